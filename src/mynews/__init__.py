@@ -1,0 +1,1 @@
+"""MyNews: a self-hosted, personalised news recommender."""

@@ -1,0 +1,1 @@
+"""The `mynews` command. Each command imports heavy libraries only when it runs."""

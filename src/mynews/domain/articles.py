@@ -1,0 +1,39 @@
+"""Articles, as they come in and as they go out in a ranked list."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+
+@dataclass(frozen=True, slots=True)
+class Article:
+    """One report. Every field is plain text except `html`, which has been sanitised."""
+
+    id: str
+    title: str
+    summary: str = ""
+    body: str = ""
+    url: str = ""
+    source: str = ""
+    category: str = ""
+    """A path such as ``sport/tennis``."""
+    published: datetime | None = None
+    image: str = ""
+    extra: dict[str, Any] | None = None
+    story: str = ""
+    """The id shared by all reports of one story. MyNews fills it."""
+    html: str = ""
+    tags: tuple[str, ...] = ()
+    """A feed's own labels and folder, which are evidence for the category."""
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    """A ranked article, with the other coverage of its story folded beneath it."""
+
+    article: Article
+    score: float
+    reason: str
+    also: tuple[Article, ...] = ()
+    update: bool = False
+    """Whether the reader has read an earlier report of this story."""

@@ -1,0 +1,34 @@
+"""Feeds: what one holds, and how a reader lists it."""
+
+from dataclasses import dataclass
+
+from mynews.domain.articles import Article
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """An item of a feed, with the two keys that recognise it in a later poll."""
+
+    key: str
+    """Unique within its feed and the same in every poll: the GUID, where that is usable."""
+    link: str
+    """The cleaned link that identifies the article across feeds, or "" if others share it."""
+    article: Article
+    """Its `id` is empty until it is stored."""
+
+
+@dataclass(frozen=True, slots=True)
+class FeedDocument:
+    title: str
+    site_url: str
+    entries: tuple[Entry, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Outline:
+    """A feed in an OPML file or a starter pack."""
+
+    url: str
+    title: str = ""
+    folder: str = ""
+    site_url: str = ""

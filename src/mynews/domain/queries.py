@@ -1,0 +1,19 @@
+"""What a caller may ask of a ranked list."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    size: int = 20
+    ranker: str = "default"
+    variety: bool = True
+    """Fold stories and balance interests. Without it, the order is by relevance alone."""
+    paper: bool = False
+    """Use the papers' literal settings."""
+    categories: tuple[str, ...] = ()
+    """Only these categories and what lies beneath them."""
+    sources: tuple[str, ...] = ()
+    max_age: timedelta | None = None
+    exclude: tuple[str, ...] = ()

@@ -1,0 +1,1 @@
+"""Models of what one reader cares about: the interest tree and the context map."""

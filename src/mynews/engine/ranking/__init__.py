@@ -1,0 +1,1 @@
+"""From candidates to an edition: signals, rankers, the blend, folding and variety."""

@@ -1,0 +1,1 @@
+"""Words, their weights, and the protocol that a sentence encoder follows."""

@@ -1,0 +1,29 @@
+"""The errors that MyNews raises on purpose. Each message is written for the user to read."""
+
+
+class MyNewsError(Exception):
+    """Base of every error that MyNews raises on purpose."""
+
+
+class InputError(MyNewsError):
+    """A file, record or argument that cannot be used. The message names the place and cause."""
+
+
+class LimitError(InputError):
+    """Input past a stated limit."""
+
+
+class NotFoundError(MyNewsError):
+    """No such article, feed, user or interest, or none that this reader may see."""
+
+
+class AccessError(MyNewsError):
+    """A wrong or missing password, key or token."""
+
+
+class SetupError(MyNewsError):
+    """Something the install lacks: a model, an extra, a valid setting."""
+
+
+class StoreError(MyNewsError):
+    """The database cannot be used: locked, full, damaged, unreachable or too new."""

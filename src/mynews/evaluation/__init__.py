@@ -1,0 +1,1 @@
+"""Replaying logs through the engine, measuring rankers, and reporting."""

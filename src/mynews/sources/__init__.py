@@ -1,0 +1,1 @@
+"""The outside world: fetching, and reading feeds, files and models."""
