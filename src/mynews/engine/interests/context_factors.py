@@ -1,0 +1,51 @@
+"""Interest factors: how much appetite is left for each unit of a context map."""
+
+import math
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mynews.engine.documents import DAY, Seconds
+
+RECOVERY: Seconds = DAY
+"""The time in which 63% of lost interest returns."""
+
+
+class InterestFactors:
+    """The λ of equation 8, one a unit: 1 at first, lower once covered, and returning with time."""
+
+    def __init__(self, units: int, recovery: Seconds = RECOVERY) -> None:
+        self._recovery = recovery
+        self._factors = np.ones(units)
+        self._time: Seconds | None = None
+
+    def at(self, now: Seconds) -> NDArray[np.float64]:
+        """A new array of λ(now) = 1 - (1 - λ) exp(-elapsed / recovery).
+
+        >>> factors = InterestFactors(2)
+        >>> factors.damp(0, 0.01, at=0)
+        >>> factors.at(DAY).round(2).tolist()
+        [0.64, 1.0]
+        """
+        if self._time is None or now <= self._time:
+            return self._factors.copy()
+        return 1 - (1 - self._factors) * math.exp((self._time - now) / self._recovery)
+
+    def damp(self, units: int | NDArray[np.intp], by: float, at: Seconds) -> None:
+        """Multiply these units' factors by `by`. A late event counts as if it came now."""
+        if self._time is None or at > self._time:
+            self._factors, self._time = self.at(at), at
+        self._factors[units] *= by
+
+    def renew(self, unit: int) -> None:
+        self._factors[unit] = 1
+
+    def state(self) -> dict[str, Any]:
+        return {"factors": self._factors.tolist(), "time": self._time}
+
+    @classmethod
+    def restore(cls, state: dict[str, Any]) -> Self:
+        restored = cls(0)
+        restored._factors, restored._time = np.array(state["factors"]), state["time"]
+        return restored
