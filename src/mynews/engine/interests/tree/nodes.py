@@ -1,0 +1,127 @@
+"""A node of the tree: its reads, and the content and energy that follow from them."""
+
+import math
+from bisect import insort
+from collections.abc import Iterable
+from copy import copy
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from mynews.engine.documents import Analysis, Document, Floats, Seconds
+from mynews.engine.interests.tree.settings import TreeSettings
+
+ROOT = ""
+
+
+@lru_cache(maxsize=4096)
+def lineage(category: str) -> tuple[str, ...]:
+    """The ids of the category nodes from the root down to this one.
+
+    >>> lineage("sport/tennis")
+    ('', 'sport', 'sport/tennis')
+    """
+    parts = [part for part in category.split("/") if part]
+    return tuple("/".join(parts[:depth]) for depth in range(len(parts) + 1))
+
+
+class Read(NamedTuple):
+    period: int
+    at: Seconds
+    weight: float
+    document: Document
+    analysis: Analysis
+
+
+@dataclass(slots=True)
+class Content:
+    """Equations 1 and 3, kept up to date within a period so that a read counts at once.
+
+    The arrays are replaced and never written to, so a copy may share them.
+    """
+
+    period: int = 0
+    """That of the latest read. Energy and count are as of then."""
+    reads: int = 0
+    count: float = 0.0
+    energy: float = 0.0
+    energy_before: float = 0.0
+    vector_before: Floats | None = None
+    total: Floats | None = None
+    """The weighted sum of this period's documents."""
+    weight: float = 0.0
+    vector: Floats | None = None
+    length: float = 1.0
+
+    def add(self, read: Read, settings: TreeSettings) -> None:
+        weight, elapsed = read.weight, read.period - self.period
+        if self.total is not None and elapsed < 0:
+            # Its own period has been folded away, so it joins this one at its present worth.
+            weight *= settings.energy_decay**-elapsed
+        document = read.analysis.vector if weight == 1 else read.analysis.vector * weight
+        if self.total is None:
+            self.period, self.total, self.weight = read.period, document, weight
+        elif elapsed > 0:
+            assert self.vector is not None
+            self.vector_before = self.vector * settings.content_decay
+            self.energy_before = self.energy * settings.energy_decay**elapsed
+            self.count *= settings.count_decay**elapsed
+            self.period, self.total, self.weight = read.period, document, weight
+        else:
+            self.total = self.total + document
+            self.weight += weight
+        self.reads += 1
+        self.count += weight
+
+        vector = self.total * ((1 - settings.content_decay) / self.weight)  # Equation 1
+        if self.vector_before is not None:
+            vector += self.vector_before
+        self.vector, self.length = vector, math.sqrt(vector.dot(vector)) or 1.0
+        # Equation 3: the sum of the cosines to unit vectors is one product with their sum.
+        self.energy = self.energy_before + float(vector.dot(self.total)) / self.length
+
+    def energy_in(self, period: int, settings: TreeSettings) -> float:
+        return self.energy * settings.energy_decay ** max(period - self.period, 0)
+
+
+@dataclass(slots=True, eq=False)
+class Node:
+    id: str
+    parent: str | None
+    category: str
+    layer: int
+    """0 for a category, 1 for an event directly beneath one, and so on down."""
+    born: int
+    name: str = ""
+    """Only an interest that the reader typed has a name of its own."""
+    kept: bool = False
+    reads: list[Read] = field(default_factory=list)
+    """Oldest first."""
+    past: Content = field(default_factory=Content)
+    """What the reads that are no longer held came to."""
+    content: Content = field(default_factory=Content)
+    """Always exactly `past` followed by `reads`, so it need not be saved."""
+
+    def add(self, read: Read, settings: TreeSettings) -> None:
+        if self.reads and read.period < self.reads[-1].period:
+            insort(self.reads, read, key=lambda held: held.period)
+            self.hold(self.reads, settings)
+        else:
+            self.reads.append(read)
+            self.content.add(read, settings)
+
+    def hold(self, reads: Iterable[Read], settings: TreeSettings) -> None:
+        """Hold these reads instead, and work out content and energy anew (equations 2 and 4)."""
+        self.reads = sorted(reads, key=lambda read: read.period)
+        self.content = copy(self.past)
+        for read in self.reads:
+            self.content.add(read, settings)
+
+    def retire_oldest(self, settings: TreeSettings) -> None:
+        self.past.add(self.reads.pop(0), settings)
+
+    def write_direction(self, row: Floats) -> None:
+        if self.content.vector is not None:
+            np.divide(self.content.vector, self.content.length, out=row)
