@@ -1,0 +1,19 @@
+"""RSS 0.9x to 2.0, Atom and JSON Feed, read into plain articles."""
+
+from mynews.domain.feeds import FeedDocument
+from mynews.sources.feeds.entries import document_from
+from mynews.sources.feeds.json_feed import read_json_feed
+from mynews.sources.feeds.rss_atom import read_xml_feed
+from mynews.sources.json_values import load_json, looks_like_json
+from mynews.sources.links import base_of
+from mynews.sources.strings import check_size
+from mynews.sources.xml import parse_xml
+
+
+def parse_feed(data: bytes, url: str = "", content_type: str = "") -> FeedDocument:
+    """The feed in these bytes. `url` is where they came from, after any redirects."""
+    check_size(len(data))
+    base = base_of(url)
+    if looks_like_json(data):
+        return document_from(read_json_feed(load_json(data), base), base)
+    return document_from(read_xml_feed(parse_xml(data, content_type), base), base)

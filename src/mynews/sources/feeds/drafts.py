@@ -1,0 +1,28 @@
+"""What every feed format boils down to, before its text is cleaned."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    """One item. The title and tags are plain text; the summary and content are unsafe HTML."""
+
+    guid: str = ""
+    title: str = ""
+    url: str = ""
+    summary: str = ""
+    content: str = ""
+    base: str = ""
+    """What links in the HTML are relative to."""
+    published: datetime | None = None
+    image: str = ""
+    tags: Sequence[str] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Channel:
+    title: str
+    site_url: str
+    drafts: Sequence[Draft]

@@ -1,0 +1,33 @@
+"""JSON Feed 1.0 and 1.1."""
+
+from mynews.errors import InputError
+from mynews.sources.feeds.drafts import Channel, Draft
+from mynews.sources.feeds.wording import headline
+from mynews.sources.json_values import list_at, text_at
+from mynews.sources.links import web_link
+from mynews.sources.markup import text_as_html
+from mynews.sources.times import time_or_none
+
+
+def read_json_feed(feed: object, base: str) -> Channel:
+    if not isinstance(feed, dict) or not isinstance(feed.get("items"), list):
+        raise InputError('JSON, but not a JSON Feed: it has no list of "items"')
+    site_url = web_link(text_at(feed, "home_page_url"), base)
+    drafts = [_draft(item, base or site_url) for item in feed["items"]]
+    return Channel(headline(text_at(feed, "title")), site_url, drafts)
+
+
+def _draft(item: object, base: str) -> Draft:
+    guid = text_at(item, "id")
+    url = web_link(text_at(item, "url"), base) or web_link(text_at(item, "external_url"), base)
+    return Draft(
+        guid=guid,
+        title=headline(text_at(item, "title")),
+        url=url or web_link(guid),
+        summary=text_as_html(text_at(item, "summary")),
+        content=text_at(item, "content_html") or text_as_html(text_at(item, "content_text")),
+        base=base or url,
+        published=time_or_none(text_at(item, "date_published") or text_at(item, "date_modified")),
+        image=web_link(text_at(item, "image") or text_at(item, "banner_image"), base),
+        tags=[tag for tag in list_at(item, "tags") if isinstance(tag, str)],
+    )

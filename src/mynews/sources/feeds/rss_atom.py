@@ -1,0 +1,203 @@
+"""RSS and Atom, read as one vocabulary because real feeds mix the two."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from datetime import datetime
+from functools import lru_cache
+from html import escape
+
+from lxml import etree
+
+from mynews.errors import InputError
+from mynews.sources.feeds.drafts import Channel, Draft
+from mynews.sources.feeds.wording import headline
+from mynews.sources.links import web_link
+from mynews.sources.markup import plain_text, text_as_html
+from mynews.sources.strings import one_line, quoted
+from mynews.sources.times import time_or_none
+from mynews.sources.xml import Element, local_name
+
+# A part of each namespace, since publishers misspell the rest, and the prefix we know it by.
+_PREFIXES = {
+    "w3.org/2005/atom": "",
+    "purl.org/atom/ns": "",
+    "purl.org/dc/": "dc:",
+    "modules/content": "content:",
+    "search.yahoo.com/mrss": "media:",
+    "purl.org/rss/1.0/modules": "module:",
+    "purl.org/rss/1.0": "",
+}
+_XML_BASE = "{http://www.w3.org/XML/1998/namespace}base"
+_RDF_ABOUT = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}about"
+_DATES = ("pubdate", "published", "issued", "dc:date", "dc:issued", "dc:created", "created")
+_EDIT_DATES = ("updated", "modified", "dc:modified")
+_IMAGES = ("media:content", "media:thumbnail", "enclosure", "link", "itunes:image", "image")
+_IMAGE_ENDINGS = (".jpg", ".jpeg", ".png", ".gif", ".webp", ".avif")
+
+
+def read_xml_feed(root: Element, base: str) -> Channel:
+    if local_name(root) not in ("rss", "feed", "rdf", "channel"):
+        raise InputError(_not_a_feed(root))
+    channel = next((child for child in root if local_name(child) == "channel"), root)
+    fields = _Fields(channel, _base(root, base) if channel is not root else base)
+    site_url = fields.link()
+    base = fields.base or site_url
+    drafts = [_draft(item, base) for item in _items(root)]
+    return Channel(fields.title(), site_url, drafts)
+
+
+def _items(parent: Element) -> Iterator[Element]:
+    for child in parent:
+        if _name(child.tag, child.prefix) in ("item", "entry"):
+            yield child
+        elif len(child):
+            yield from _items(child)
+
+
+def _draft(item: Element, base: str) -> Draft:
+    fields = _Fields(item, base)
+    url = fields.link()
+    return Draft(
+        guid=fields.text("guid", "id") or item.get(_RDF_ABOUT, ""),
+        title=fields.title(),
+        url=url,
+        summary=fields.html("description", "summary", "dc:description", "media:description"),
+        content=fields.html("content:encoded", "content", "yandex:full-text", "body"),
+        base=fields.content_base() or url,
+        published=fields.date(),
+        image=fields.image(),
+        tags=fields.tags(),
+    )
+
+
+class _Fields:
+    """The children of a channel or an item, by name."""
+
+    def __init__(self, parent: Element, base: str) -> None:
+        self.base = _base(parent, base)
+        self._children: dict[str, list[Element]] = defaultdict(list)
+        for child in parent:
+            name = _name(child.tag, child.prefix)
+            self._children[name].append(child)
+            if name in ("media:group", "media:content"):
+                for inner in child:
+                    self._children[_name(inner.tag, inner.prefix)].append(inner)
+
+    def all(self, *names: str) -> list[Element]:
+        return [child for name in names for child in self._children.get(name, ())]
+
+    def text(self, *names: str) -> str:
+        return next(filter(None, map(_text, self.all(*names))), "")
+
+    def html(self, *names: str) -> str:
+        return next(filter(None, map(_html, self.all(*names))), "")
+
+    def title(self) -> str:
+        return next(filter(None, map(_title, self.all("title", "dc:title", "media:title"))), "")
+
+    def date(self) -> datetime | None:
+        texts = map(_text, self.all(*_DATES, *_EDIT_DATES))
+        return next(filter(None, map(time_or_none, texts)), None)
+
+    def tags(self) -> list[str]:
+        labels = self.all("category", "dc:subject")
+        return [tag.get("label") or tag.get("term") or _text(tag) for tag in labels]
+
+    def content_base(self) -> str:
+        contents = self.all("content:encoded", "content", "description", "summary")
+        return _base(contents[0], self.base) if contents else self.base
+
+    def link(self) -> str:
+        """The page itself, which is never a link marked as related, self or replies."""
+        links = [link for link in self.all("link") if link.get("rel", "alternate") == "alternate"]
+        links.sort(key=lambda link: ("html" not in link.get("type", "html"), "href" in link.attrib))
+        for link in (*self.all("feedburner:origlink"), *links):
+            if url := web_link(link.get("href") or _text(link), _base(link, self.base)):
+                return url
+        for guid in self.all("guid"):
+            permanent = guid.get("isPermaLink", "true").lower() != "false"
+            if permanent and (url := web_link(_text(guid))):
+                return url
+        files = (file.get("url", "") for file in self.all("enclosure") if not _is_image(file))
+        return web_link(next(files, ""), self.base)
+
+    def image(self) -> str:
+        images = [element for element in self.all(*_IMAGES) if _is_image(element)]
+        if not images:
+            return ""
+        widest = max(images, key=_width)
+        return web_link(widest.get("url") or widest.get("href") or _text(widest), self.base)
+
+
+@lru_cache(maxsize=1024)
+def _name(tag: str, prefix: str | None) -> str:
+    """Such as "title" or "dc:date", whichever prefix the publisher chose."""
+    namespace, _, local = tag.lower().rpartition("}")
+    known = (ours for part, ours in _PREFIXES.items() if part in namespace)
+    return next(known, f"{prefix.lower()}:" if prefix else "") + local
+
+
+def _base(element: Element, inherited: str) -> str:
+    own = element.get(_XML_BASE)
+    return (own and web_link(own, inherited)) or inherited
+
+
+def _text(element: Element) -> str:
+    return ("".join(element.itertext()) if len(element) else element.text or "").strip()
+
+
+def _html(element: Element) -> str:
+    if len(element):
+        return _inline_markup(element)
+    kind = element.get("type", "html")
+    text = _text(element)
+    if kind in ("text", "plain", "text/plain") or "<" not in text:
+        # RSS holds HTML even without tags, but there a blank line can only mean a paragraph.
+        html = text_as_html(text)
+        return html.replace("&amp;", "&") if "html" in kind else html
+    return text if "html" in kind or kind.startswith("text") else ""
+
+
+def _inline_markup(element: Element) -> str:
+    """Atom's XHTML, or HTML that a publisher forgot to escape."""
+    for inner in element.iterdescendants():
+        inner.tag = local_name(inner)
+    text = element.text or ""
+    children = (etree.tostring(child, method="html", encoding="unicode") for child in element)
+    return (escape(text) if "xhtml" in element.get("type", "") else text) + "".join(children)
+
+
+def _title(element: Element) -> str:
+    if len(element) and "html" in element.get("type", ""):
+        return one_line(plain_text(_inline_markup(element)))
+    if len(element):
+        return headline(_inline_markup(element))
+    return headline(_text(element), literal=element.get("type") == "text")
+
+
+def _is_image(element: Element) -> bool:
+    name = local_name(element)
+    if name == "link":
+        return element.get("rel") == "enclosure" and element.get("type", "").startswith("image")
+    if name in ("thumbnail", "image"):
+        return not len(element)
+    if kind := element.get("medium") or element.get("type"):
+        return kind.startswith("image")
+    path = element.get("url", "").partition("?")[0].lower()
+    return path.endswith(_IMAGE_ENDINGS) or (name == "content" and "width" in element.attrib)
+
+
+def _width(image: Element) -> int:
+    width = image.get("width", "")
+    return int(width) if width.isdecimal() and len(width) < 6 else 500
+
+
+def _not_a_feed(root: Element) -> str:
+    names = {local_name(element): element for element in reversed(list(root.iter()))}
+    if local_name(root) == "opml":
+        return "an OPML list of feeds, not a feed; import it with `mynews feeds import`"
+    if names.keys().isdisjoint(("html", "head", "body", "h1", "p", "div")):
+        return f"not a feed: its XML starts with <{local_name(root)[:40]}>"
+    titles = (one_line(_text(names[name])) for name in ("title", "h1") if name in names)
+    title = next(filter(None, titles), "")
+    return "an HTML page, not a feed" + (f": {quoted(title)}" if title else "")

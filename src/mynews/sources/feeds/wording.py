@@ -1,0 +1,107 @@
+"""Headlines, leads and source names, without the debris that feeds put around them."""
+
+import re
+from html import unescape
+
+from mynews.sources.markup import TAGS
+from mynews.sources.strings import one_line, shorten
+
+TITLE_LENGTH = 1000
+LEAD_LENGTH = 500
+_MADE_TITLE_LENGTH = 100
+
+_ENTITY = re.compile(r"&#?\w{1,32};")
+_TAG = re.compile(r"<(/?)([a-zA-Z]\w*)(?:\s[^<>]*)?(/?)>")
+_CDATA = re.compile(r"<!\[CDATA\[(.*)\]\]>")
+_FORMATTING = TAGS | {"span", "font", "nobr", "wbr"}
+_SENTENCE_END = re.compile(r"""(?<=[^\sA-Z.]{2})[.!?]["'”’)]?(?= [^a-z])|[。！？]""")
+_BOILERPLATE = re.compile(
+    r"(?:^|(?<=[.!?…\]\"”]) ?)\[?"
+    r"(?:(?:Continue|Keep) [Rr]eading\b.{0,150}"
+    r"|(?:Read [Mm]ore|Read (?:the )?[Ff]ull (?:[Ss]tory|[Aa]rticle)|Weiterlesen|Lire la suite"
+    r"|Leer más|Leia mais)(?: here)?\W*"
+    r"|The post .{1,300} (?:appeared first|first appeared) on .{1,100})$"
+    r"|^submitted by /?u?/?\S+.{0,60}\[link\].*|^Comments$"
+)
+_CUT_MARK = re.compile(r" ?[\[(](?:…|\.\.\.)[\])]$")
+_SEPARATOR = re.compile(r" [-–—|:>»·]{1,2} ")
+_GENERIC = re.compile(
+    r"(?:(?:all|latest|top|breaking|rss|atom|news|stories|headlines|articles|posts|feeds?|home"
+    r"|homepage|front|page|main|and|&|2\.0)\b ?)+",
+    re.IGNORECASE,
+)
+
+
+def headline(title: str, literal: bool = False) -> str:
+    """A title as plain text, however often it was escaped.
+
+    Titles do not say whether they are HTML, so a tag counts as markup only if it is used as such.
+
+    >>> headline("<b>Fish</b> &amp;amp; the <video> tag")
+    'Fish & the <video> tag'
+    """
+    title = one_line(title[: 10 * TITLE_LENGTH])
+    if wrapped := _CDATA.fullmatch(title):
+        title = wrapped[1]
+    if "<" in title and not literal:
+        title = _without_formatting(title)
+    for _ in range(2):
+        title = _ENTITY.sub(lambda entity: _resolve(entity[0]), title)
+    return shorten(one_line(title), TITLE_LENGTH)
+
+
+def title_from(text: str) -> str:
+    """A title for a post that has none: its first sentence, or as much as fits."""
+    text = text[: 2 * _MADE_TITLE_LENGTH].partition("\n")[0]
+    end = _SENTENCE_END.search(text, 20)
+    return shorten(one_line(text[: end.end()] if end else text), _MADE_TITLE_LENGTH)
+
+
+def without_boilerplate(paragraphs: list[str]) -> list[str]:
+    """The paragraphs without a closing "Continue reading" or the like."""
+    ending = (_without_sign_off(paragraph) for paragraph in paragraphs[-2:])
+    return paragraphs[:-2] + [paragraph for paragraph in ending if paragraph]
+
+
+def lead(paragraphs: list[str]) -> str:
+    """The opening of a text, ending with a whole sentence where it can."""
+    text = " ".join(paragraphs[:50])
+    if len(text) <= LEAD_LENGTH:
+        return text
+    ends = [end.end() for end in _SENTENCE_END.finditer(text, LEAD_LENGTH // 2, LEAD_LENGTH)]
+    return text[: ends[-1]] if ends else shorten(text, LEAD_LENGTH)
+
+
+def source_name(feed_title: str) -> str:
+    """The feed's title without the parts that say nothing.
+
+    >>> source_name("Harbour Times - Top Stories | RSS")
+    'Harbour Times'
+    """
+    parts = _SEPARATOR.split(feed_title)
+    telling = [part for part in parts if not _GENERIC.fullmatch(part)]
+    return " - ".join(telling) if 0 < len(telling) < len(parts) else feed_title
+
+
+def _without_formatting(title: str) -> str:
+    closed = {name.lower() for slash, name, _ in _TAG.findall(title) if slash}
+
+    def replace(tag: re.Match[str]) -> str:
+        name = tag[2].lower()
+        if name not in _FORMATTING or not (name in closed or "=" in tag[0] or "/>" in tag[0]):
+            return tag[0]
+        return " " if name in ("br", "p", "div") else ""
+
+    return _TAG.sub(replace, title)
+
+
+def _resolve(entity: str) -> str:
+    # HTML also reads the start of "&notes;" as an entity, which no publisher means.
+    character = unescape(entity)
+    return character if len(character) <= 2 else entity
+
+
+def _without_sign_off(paragraph: str) -> str:
+    if sign_off := _BOILERPLATE.search(paragraph, max(0, len(paragraph) - 450)):
+        paragraph = paragraph[: sign_off.start()]
+    return _CUT_MARK.sub("…", paragraph) if paragraph.endswith(("]", ")")) else paragraph

@@ -1,0 +1,170 @@
+"""Files of articles or events: saved feeds, JSON Lines, JSON arrays and tables."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from functools import lru_cache
+from pathlib import Path
+from typing import TypeVar
+
+from mynews.domain.articles import Article
+from mynews.domain.events import Event
+from mynews.domain.feeds import FeedDocument
+from mynews.errors import InputError
+from mynews.sources.json_values import json_rows, looks_like_json
+from mynews.sources.records import Record, article_from, event_from
+from mynews.sources.strings import quoted, utf8
+from mynews.sources.tables import Row, table_rows
+from mynews.sources.times import DateOrder, date_order
+
+T = TypeVar("T")
+
+_MARKUP = re.compile(rb"(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?[\s\0]*<")
+_JSON_FEED = re.compile(rb'"version"\s*:\s*"https?:\\?/\\?/jsonfeed\.org')
+_FEED_SUFFIXES = (".xml", ".rss", ".atom", ".rdf")
+_PACKED = {b"PK\x03\x04": "a zip file or a workbook", b"\x1f\x8b": "a gzip file"}
+
+
+@dataclass(frozen=True)
+class _Layout:
+    """The fields of one kind of record. Names are matched without case, spaces or punctuation."""
+
+    plural: str
+    required: tuple[str, ...]
+    time: str
+    optional: tuple[str, ...]
+    synonyms: tuple[tuple[str, str], ...] = ()
+
+
+_ARTICLES = _Layout(
+    "articles",
+    ("id", "title"),
+    "published",
+    ("summary", "body", "url", "source", "category", "image", "extra"),
+)
+# Ignoring a log's "timestamp" as unknown would silently date every event now.
+_EVENTS = _Layout(
+    "events",
+    ("user", "article"),
+    "at",
+    ("type", "request_id", "position", "id"),
+    (("userid", "user"), ("articleid", "article"), ("timestamp", "at")),
+)
+
+
+def read_file(path: Path) -> FeedDocument | list[Article]:
+    """A saved feed, or a file of article records. The content decides which."""
+    with _naming(path):
+        data = _read(path)
+        if _is_feed(data, path):
+            from mynews.sources.feeds import parse_feed
+
+            return parse_feed(data)
+        return _records(data, _ARTICLES, article_from)
+
+
+def read_articles(path: Path) -> list[Article]:
+    """The articles of any file. A feed's get ids that are the same in every poll."""
+    content = read_file(path)
+    if isinstance(content, list):
+        return content
+    from mynews.sources.feeds.entries import digest
+
+    return [
+        replace(entry.article, id=digest(entry.link or f"{content.site_url} {entry.key}"))
+        for entry in content.entries
+    ]
+
+
+def read_events(path: Path, now: datetime | None = None) -> list[Event]:
+    """The events of a file, in its order. Those without a time happen `now`."""
+    moment = now or datetime.now(UTC)
+    with _naming(path):
+        return _records(_read(path), _EVENTS, lambda row, order: event_from(row, moment, order))
+
+
+def files_under(paths: Iterable[Path]) -> list[Path]:
+    """The paths, each folder replaced by its files in name order, hidden ones aside."""
+    files = []
+    for path in paths:
+        if not path.is_dir():
+            files.append(path)
+            continue
+        for file in sorted(path.rglob("*")):
+            hidden = any(part.startswith(".") for part in file.relative_to(path).parts)
+            if file.is_file() and not hidden:
+                files.append(file)
+    return files
+
+
+@contextmanager
+def _naming(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror or error}") from None
+    except InputError as error:
+        joint = "," if str(error).startswith("line ") else ":"
+        raise type(error)(f"{path}{joint} {error}") from None
+
+
+def _read(path: Path) -> bytes:
+    data = path.read_bytes()
+    for signature, kind in _PACKED.items():
+        if data.startswith(signature):
+            raise InputError(f"{kind}; unpack it, or save it as CSV")
+    return data
+
+
+def _is_feed(data: bytes, path: Path) -> bool:
+    if looks_like_json(data):
+        return _JSON_FEED.search(data) is not None and b'"items"' in data
+    return _MARKUP.match(data) is not None or path.suffix.lower() in _FEED_SUFFIXES
+
+
+def _records(
+    data: bytes, layout: _Layout, build: Callable[[Record, DateOrder | None], T]
+) -> list[T]:
+    text = utf8(data)
+    if not text.strip():
+        return []
+    if looks_like_json(data):
+        rows = list(_json_records(text, layout))
+    else:
+        rows = table_rows(text, layout.required, lambda name: _field(name, layout))
+    order = date_order(str(row.get(layout.time)) for _, row in rows)
+    records = []
+    for line, row in rows:
+        try:
+            records.append(build(row, order))
+        except InputError as error:
+            raise type(error)(f"line {line}: {error}") from None
+    return records
+
+
+def _json_records(text: str, layout: _Layout) -> Iterator[Row]:
+    for line, value in json_rows(text):
+        for member in _unwrapped(value, layout):
+            if not isinstance(member, dict):
+                raise InputError(f"line {line}: expected a JSON object, not {quoted(member)}")
+            # A field's own name wins over another spelling of it.
+            yield line, {_field(name, layout): cell for name, cell in member.items()} | member
+
+
+def _unwrapped(value: object, layout: _Layout) -> list[object]:
+    """The records in a wrapper such as {"items": […]}, or else the value itself."""
+    if isinstance(value, dict) and layout.required[0] not in value:
+        inner = value.get(layout.plural, value.get("items"))
+        if isinstance(inner, list):
+            return inner
+    return [value]
+
+
+@lru_cache(maxsize=1024)
+def _field(name: str, layout: _Layout) -> str:
+    """The field that a column or key gives, or "" if it is unknown."""
+    fields = (*layout.required, layout.time, *layout.optional)
+    known = {field.replace("_", ""): field for field in fields} | dict(layout.synonyms)
+    return known.get(re.sub(r"[\W_]", "", name).lower(), "")

@@ -1,0 +1,97 @@
+"""JSON documents and JSON Lines, within the limit on nesting."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from mynews.errors import InputError, LimitError
+from mynews.limits import NESTING
+from mynews.sources.strings import storable, utf8
+
+_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:\{|\[\s*[\[{\]])")
+_GAP = re.compile(r"[\s,\ufeff]*")
+# Python and pandas write a missing value as NaN, and not every writer escapes line breaks.
+_DECODER = json.JSONDecoder(parse_constant=lambda _: None, strict=False)
+_TOO_DEEP = f"its values are nested deeper than the limit of {NESTING}"
+
+
+def looks_like_json(data: bytes) -> bool:
+    return _START.match(data) is not None
+
+
+def load_json(data: bytes) -> object:
+    text = utf8(data)
+    value, end = _decode(text, _skip(text, 0))
+    if _skip(text, end) < len(text):
+        raise InputError(f"line {_line(text, _skip(text, end))}: text follows the end of the JSON")
+    return value
+
+
+def json_rows(text: str) -> Iterator[tuple[int, object]]:
+    """Each value of JSON Lines, or each member of an array, with the line where it starts."""
+    position, line, counted, in_array = 0, 1, 0, False
+    while (position := _skip(text, position)) < len(text):
+        if text[position] == ("]" if in_array else "["):
+            position, in_array = position + 1, not in_array
+            continue
+        line, counted = line + text.count("\n", counted, position), position
+        value, position = _decode(text, position)
+        yield line, value
+    if in_array:
+        raise InputError(f"line {_line(text, position)}: the file ends before its array does")
+
+
+def check_nesting(value: object) -> None:
+    level = [value]
+    for _ in range(NESTING):
+        members = (each.values() if isinstance(each, dict) else each for each in level)
+        level = [inner for outer in members for inner in outer if isinstance(inner, dict | list)]
+        if not level:
+            return
+    raise LimitError(_TOO_DEEP)
+
+
+def value_at(value: object, *path: str) -> object:
+    """What lies along a path of keys, or None. Other programs' JSON may have any shape."""
+    for key in path:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
+
+
+def text_at(value: object, *path: str) -> str:
+    found = value_at(value, *path)
+    return storable(str(found)).strip() if type(found) in (str, int, float) else ""
+
+
+def list_at(value: object, *path: str) -> list[Any]:
+    found = value_at(value, *path)
+    return found if isinstance(found, list) else []
+
+
+def _skip(text: str, position: int) -> int:
+    gap = _GAP.match(text, position)
+    return gap.end() if gap else position
+
+
+def _line(text: str, position: int) -> int:
+    return text.count("\n", 0, position) + 1
+
+
+def _decode(text: str, start: int) -> tuple[object, int]:
+    try:
+        value, end = _DECODER.raw_decode(text, start)
+        if text.count("[", start, end) + text.count("{", start, end) > NESTING:
+            check_nesting([] if isinstance(value, str) else value)
+    except json.JSONDecodeError as error:
+        first = _line(text, start)
+        within = f", in the value that starts on line {first}" if first < error.lineno else ""
+        raise InputError(
+            f"line {error.lineno}: not valid JSON at column {error.colno}{within}"
+            f" ({error.msg.removesuffix(' at')})"
+        ) from None
+    except ValueError:
+        raise LimitError(f"line {_line(text, start)}: a number has too many digits") from None
+    except (RecursionError, LimitError):
+        raise LimitError(f"line {_line(text, start)}: {_TOO_DEEP}") from None
+    return value, end

@@ -1,0 +1,140 @@
+"""Publishers' HTML, made safe to show or turned into plain text."""
+
+import re
+from functools import lru_cache
+from html import escape, unescape
+
+import nh3
+
+from mynews.sources.links import web_link
+from mynews.sources.strings import printable
+
+# fmt: off
+_BLOCKS = {
+    "article", "aside", "blockquote", "caption", "dd", "details", "div", "dl", "dt", "figcaption",
+    "figure", "footer", "h1", "h2", "h3", "h4", "h5", "h6", "header", "hr", "li", "ol", "p", "pre",
+    "section", "summary", "table", "tr", "ul",
+}
+TAGS = frozenset(_BLOCKS | {
+    "a", "abbr", "b", "bdi", "br", "cite", "code", "del", "em", "i", "img", "ins", "kbd", "mark",
+    "q", "rp", "rt", "ruby", "s", "samp", "small", "strong", "sub", "sup", "tbody", "td", "tfoot",
+    "th", "thead", "u",
+})
+_DROPPED_WHOLE = {
+    "button", "iframe", "noembed", "noframes", "object", "script", "select", "style", "svg",
+    "template", "textarea", "title",
+}
+# fmt: on
+_ATTRIBUTES = {
+    "*": {"dir"},
+    "a": {"href", "title"},
+    "abbr": {"title"},
+    "img": {"src", "alt", "title"},
+    "ol": {"start"},
+    "td": {"colspan", "rowspan"},
+    "th": {"colspan", "rowspan"},
+}
+
+_IMAGE_TAG = re.compile(r"""<img\b((?:[^<>"]|"[^"<]*")*+)>""", re.IGNORECASE)
+_ATTRIBUTE = re.compile(r"""(?<![\w-])([\w-]++)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"']+))""")
+_TRACKER = re.compile(
+    r"feedburner\.com/~|feedsportal\.com/|feedblitz\.com/~/i/|(?:pixel|stats)\.(?:wp|wordpress)\.com"
+    r"|doubleclick\.net/|google-analytics\.com/|medium\.com/_/stat|/~r/.*/~4/|/(?:pixel|1x1)\.gif"
+)
+_HIDING_STYLE = re.compile(r"display:\s*none|(?<![\w-])(?:width|height):\s*[01](?:px|;|$)")
+
+# These read the sanitiser's output, in which tags are lower case and attributes are quoted.
+_REST_OF_TAG = r"""\b(?:[^>"]++|"[^"]*+")*+>"""
+_BLOCK_TAG = re.compile(rf"</?(?:br|{'|'.join(sorted(_BLOCKS))}){_REST_OF_TAG}")
+_INLINE_TAG = re.compile(rf"</?{_REST_OF_TAG}")
+_IMAGE = re.compile(r'<img src="([^"]+)"')
+
+_MANY_TAGS = 2000
+
+
+def sanitise(html: str, base: str = "") -> str:
+    """HTML that runs nothing and tracks no one, with absolute http(s) links."""
+    html = _IMAGE_TAG.sub(lambda tag: _rewrite_image(tag, base), printable(html))
+    if html.count("<") > _MANY_TAGS:
+        html = _balanced(html)
+    try:
+        cleaner = _cleaner(base if _has_relative_link(html) else "")
+    except ValueError:  # the base is no valid address
+        cleaner = _cleaner("")
+    return cleaner.clean(html).strip()
+
+
+def plain_text(html: str) -> str:
+    r"""The words of any HTML, with a blank line between paragraphs.
+
+    >>> plain_text("<p>Fish &amp; <b>chips</b></p><script>go()</script><p>Peas</p>")
+    'Fish & chips\n\nPeas'
+    """
+    return "\n\n".join(paragraphs(sanitise(html)))
+
+
+def paragraphs(sanitised: str) -> list[str]:
+    """The text of each block of HTML that `sanitise` has returned."""
+    text = _BLOCK_TAG.sub("\0", sanitised).replace("</td>", " ").replace("</th>", " ")
+    blocks = unescape(_INLINE_TAG.sub("", text)).split("\0")
+    return [printable(line) for block in blocks if (line := " ".join(block.split()))]
+
+
+def first_image(sanitised: str) -> str:
+    match = _IMAGE.search(sanitised)
+    return unescape(match[1]) if match else ""
+
+
+def text_as_html(text: str) -> str:
+    lines = (line.strip() for line in re.split(r"\n\s*\n", text))
+    return "".join(f"<p>{escape(line, quote=False)}</p>" for line in lines if line)
+
+
+@lru_cache(maxsize=64)
+def _cleaner(base: str) -> nh3.Cleaner:
+    return nh3.Cleaner(
+        tags=TAGS,
+        clean_content_tags=_DROPPED_WHOLE,
+        attributes=_ATTRIBUTES,
+        set_tag_attribute_values={"img": {"loading": "lazy"}},
+        url_schemes={"http", "https"},
+        url_relative=("rewrite_with_base", base) if base else "deny",
+        link_rel="noopener noreferrer",
+    )
+
+
+def _has_relative_link(html: str) -> bool:
+    """Whether the base matters. A cleaner for each base costs more than most cleaning does."""
+    return html.count('href="http') < html.count("href") + html.count("HREF")
+
+
+def _rewrite_image(tag: re.Match[str], base: str) -> str:
+    """An image with its real address, an emoji as its character, and a tracker as nothing."""
+    found = _ATTRIBUTE.findall(tag[1])
+    attributes = {name.lower(): unescape("".join(value)) for name, *value in found}
+    source = web_link(attributes.get("data-src") or attributes.get("src", ""), base)
+    if not source or _is_tracker(source, attributes):
+        return ""
+    if "emoji" in attributes.get("class", "") or "wp-smiley" in attributes.get("class", ""):
+        return escape(attributes.get("alt", ""))
+    labels = (
+        f' {key}="{escape(attributes[key])}"' for key in ("alt", "title") if key in attributes
+    )
+    return f'<img src="{escape(source)}"{"".join(labels)}>'
+
+
+def _is_tracker(source: str, attributes: dict[str, str]) -> bool:
+    sizes = {attributes.get(side, "").removesuffix("px") for side in ("width", "height")}
+    hidden = sizes & {"0", "1"} or _HIDING_STYLE.search(attributes.get("style", ""))
+    return bool(hidden or _TRACKER.search(source))
+
+
+def _balanced(html: str) -> str:
+    """The HTML with every tag closed, if it is not too deep: cleaning is quadratic in depth."""
+    from lxml import etree
+
+    from mynews.sources.xml import check_depth
+
+    root = etree.fromstring(f"<body>{html}".encode(), etree.HTMLParser(encoding="utf-8"))
+    check_depth(root)
+    return etree.tostring(root, method="html", encoding="unicode")

@@ -1,0 +1,154 @@
+"""The rules for an article or event record, the same in a file and over HTTP."""
+
+import json
+import math
+import re
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from typing import Any
+
+from mynews.domain.articles import Article
+from mynews.domain.events import Event, EventType
+from mynews.errors import InputError, LimitError
+from mynews.limits import ARTICLE_CHARACTERS, NAME_CHARACTERS
+from mynews.sources.json_values import check_nesting, load_json
+from mynews.sources.links import web_link
+from mynews.sources.strings import one_line, quoted, shorten, storable
+from mynews.sources.times import DateOrder, parse_time
+
+Record = Mapping[str, object]
+
+_EVENT_TYPES = {kind.value: kind for kind in EventType}
+_POSITION = re.compile(r"(\d{1,9})(?:[.,]0+)?", re.ASCII)
+_EXACT_FLOATS = 2**53
+
+
+def article_from(record: Record, order: DateOrder | None = None) -> Article:
+    """The article, or an InputError that names the field. Unknown fields are ignored."""
+    article_id = _required_name(record, "id")
+    title, summary, body = _text(record, "title"), _text(record, "summary"), _text(record, "body")
+    if len(title) + len(summary) + len(body) > ARTICLE_CHARACTERS:
+        raise LimitError(f"the article is over the limit of {ARTICLE_CHARACTERS:,} characters")
+    if not title.strip():
+        title = shorten(one_line(summary or body), 100) if record.get("title") is not None else ""
+        if not title:
+            raise InputError("title is missing")
+    return Article(
+        id=article_id,
+        title=title,
+        summary=summary,
+        body=body,
+        url=_link(record, "url"),
+        source=_name(record, "source"),
+        category=_name(record, "category"),
+        published=_time(record, "published", order),
+        image=_link(record, "image"),
+        extra=_extra(record.get("extra")),
+    )
+
+
+def event_from(record: Record, now: datetime, order: DateOrder | None = None) -> Event:
+    """The event, or an InputError that names the field. One without a time happens `now`."""
+    return Event(
+        user=_required_name(record, "user"),
+        article=_required_name(record, "article"),
+        at=_time(record, "at", order) or now,
+        type=_event_type(_text(record, "type")),
+        request_id=_name(record, "request_id"),
+        position=_position(_text(record, "position").strip()),
+        id=_name(record, "id"),
+    )
+
+
+def _text(record: Record, field: str) -> str:
+    value = record.get(field)
+    if value is None:
+        return ""
+    if isinstance(value, str):
+        return storable(value)
+    if type(value) is int:
+        return str(value)
+    if type(value) is float and abs(value) < _EXACT_FLOATS:
+        return str(value).removesuffix(".0")
+    raise InputError(f"{field} must be text, not {quoted(value)}")
+
+
+def _name(record: Record, field: str) -> str:
+    name = _text(record, field)
+    if len(name) > NAME_CHARACTERS:
+        raise LimitError(f"{field} is over the limit of {NAME_CHARACTERS} characters")
+    given = record.get(field)
+    # Dropping the character, as in other text, could make two different ids the same.
+    if isinstance(given, str) and given != name:
+        raise InputError(f"{field} holds a NUL or half a surrogate pair: {quoted(given)}")
+    return name
+
+
+def _required_name(record: Record, field: str) -> str:
+    name = _name(record, field)
+    if not name.strip():
+        raise InputError(f"{field} is missing")
+    return name
+
+
+def _link(record: Record, field: str) -> str:
+    text = _text(record, field).strip()
+    link = web_link(text)
+    if text and not link:
+        raise InputError(f"{field} must start with http:// or https://, unlike {quoted(text)}")
+    return link
+
+
+def _time(record: Record, field: str, order: DateOrder | None) -> datetime | None:
+    value = record.get(field)
+    if isinstance(value, datetime):
+        return value.astimezone(UTC) if value.tzinfo else value.replace(tzinfo=UTC)
+    text = "" if value is None else str(value)
+    try:
+        return parse_time(text, order) if text.strip() else None
+    except InputError as error:
+        raise InputError(f"{field}: {error}") from None
+
+
+def _event_type(text: str) -> EventType:
+    kind = _EVENT_TYPES.get(text.strip().lower() or "read")
+    if kind is None:
+        raise InputError(f"type must be one of {', '.join(_EVENT_TYPES)}, not {quoted(text)}")
+    return kind
+
+
+def _position(text: str) -> int | None:
+    if not text:
+        return None
+    if number := _POSITION.fullmatch(text):
+        return int(number[1])
+    raise InputError(f"position must be a whole number from 0 up, not {quoted(text)}")
+
+
+def _extra(value: object) -> dict[str, Any] | None:
+    if isinstance(value, str):  # a table's cell
+        value = load_json(storable(value).encode()) if value.startswith("{") else value or None
+    if value is None:
+        return None
+    if not isinstance(value, dict):
+        raise InputError(f"extra must be a JSON object, not {quoted(value)}")
+    check_nesting(value)
+    extra: dict[str, Any] = _storable_json(value)
+    if len(json.dumps(extra, ensure_ascii=False)) > ARTICLE_CHARACTERS:
+        raise LimitError(f"extra is over the limit of {ARTICLE_CHARACTERS:,} characters")
+    return extra
+
+
+def _storable_json(value: object) -> Any:
+    match value:
+        case str():
+            return storable(value)
+        case dict():
+            return {storable(str(key)): _storable_json(inner) for key, inner in value.items()}
+        case list() | tuple():
+            return [_storable_json(inner) for inner in value]
+        case float() if not math.isfinite(value):
+            return None
+        case None | int() | float():
+            return value
+    raise InputError(f"extra holds {quoted(value)}, which JSON cannot")

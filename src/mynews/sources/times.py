@@ -1,0 +1,137 @@
+"""Dates and times in their many spellings. A time without a zone is in UTC."""
+
+import re
+from collections.abc import Iterable
+from datetime import UTC, datetime, timedelta, timezone
+from enum import Enum
+from functools import cache
+
+from mynews.errors import InputError
+from mynews.sources.calendar import ZONES, month_number
+from mynews.sources.strings import quoted
+
+_NUMBER = re.compile(r"(\d+)(?:\.\d+)?", re.ASCII)
+_YEAR_LAST = re.compile(r"(?<![\w:/.-])(\d\d?)([/.-])(\d\d?)\2(\d{4}|\d\d)(?!\d)")
+_RFC_822 = re.compile(
+    r"(?:[^\W\d]+\.?,? )?(\d\d?)\.? ([^\W\d]+)\.? (\d{4}),? (\d\d?):(\d\d)(?::(\d\d))?"
+    r" ?([+-]\d\d:?\d\d|[A-Z]{1,4}(?<![AP]M))?"
+)
+_LONGEST = 80
+
+
+class DateOrder(Enum):
+    DAY_FIRST = "day first"
+    MONTH_FIRST = "month first"
+
+
+def parse_time(text: str, order: DateOrder | None = None) -> datetime:
+    """The moment that the text names, in UTC. `order` settles a date like 03/04/2026.
+
+    >>> parse_time("Tue, 21 Apr 2020 09:30:00 BST").isoformat()
+    '2020-04-21T08:30:00+00:00'
+    """
+    text = " ".join(text.split())
+    try:
+        if len(text) > _LONGEST:
+            raise ValueError(text)
+        moment = _moment(text, order)
+        moment = moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+    except (ValueError, ArithmeticError):
+        raise InputError(
+            f"{quoted(text)} is not a date; write it like 2026-04-03T09:30:00Z"
+        ) from None
+    return moment
+
+
+def time_or_none(text: str) -> datetime | None:
+    """For feeds and exports, where a date that cannot be read must not cost the article."""
+    try:
+        moment = parse_time(text)
+    except InputError:
+        return None
+    # Year 1 and the Unix epoch are how programs write "no date".
+    return moment if moment.year > 1 and abs(moment.timestamp()) > 86_400 else None
+
+
+def date_order(column: Iterable[str]) -> DateOrder | None:
+    """The order of day and month, if the dates of one column show it and agree."""
+    matches = (_YEAR_LAST.search(text[:_LONGEST]) for text in column)
+    orders = {_evident_order(int(match[1]), int(match[3])) for match in matches if match}
+    orders.discard(None)
+    return orders.pop() if len(orders) == 1 else None
+
+
+def _moment(text: str, order: DateOrder | None) -> datetime:
+    if number := _NUMBER.fullmatch(text):
+        return _from_number(text, digits=number[1])
+    try:
+        return datetime.fromisoformat(text)
+    except ValueError:
+        pass
+    if (match := _RFC_822.fullmatch(text)) and (month := month_number(match[2])):
+        day, _, year, hour, minute, second, zone = match.groups("0")
+        clock = int(hour), int(minute), min(int(second), 59)
+        return datetime(int(year), month, int(day), *clock, tzinfo=_zone(zone))
+    return _from_free_text(_YEAR_LAST.sub(lambda date: _year_first(date, order), text))
+
+
+def _from_number(text: str, digits: str) -> datetime:
+    """20260403, 20260403093000, or Unix time in seconds down to nanoseconds."""
+    if len(text) in (8, 12, 14) and text == digits and text.startswith(("19", "20")):
+        return datetime.fromisoformat(f"{text[:8]}T{text[8:] or '00'}")
+    if len(digits) not in (9, 10, 12, 13, 15, 16, 18, 19):
+        raise ValueError(text)
+    return datetime.fromtimestamp(float(text) / 1000 ** ((len(digits) - 9) // 3), UTC)
+
+
+def _evident_order(first: int, second: int) -> DateOrder | None:
+    if first > 12 >= second:
+        return DateOrder.DAY_FIRST
+    return DateOrder.MONTH_FIRST if second > 12 >= first else None
+
+
+def _year_first(date: re.Match[str], order: DateOrder | None) -> str:
+    first, second, year = int(date[1]), int(date[3]), int(date[4])
+    if len(date[4]) == 2:
+        if date[2] == "-":
+            raise InputError(f"{quoted(date.string)} has no clear year; write it in four digits")
+        year += 2000 if year < 69 else 1900  # the POSIX rule
+    order = _evident_order(first, second) or order
+    if order is None and first != second and max(first, second) <= 12:
+        raise InputError(
+            f"{quoted(date.string)} is ambiguous: write {year}-{second:02}-{first:02} if the day"
+            f" comes first, or {year}-{first:02}-{second:02} if the month does"
+        )
+    day, month = (first, second) if order is DateOrder.DAY_FIRST else (second, first)
+    return f"{year:04}-{month:02}-{day:02}"
+
+
+def _from_free_text(text: str) -> datetime:
+    from dateutil import parser
+
+    text = re.sub(r"(?<=\d)[年月]", "-", text).replace("日", " ")
+    # dateutil reads GMT+3 as POSIX does, three hours behind. People mean ahead.
+    text = re.sub(r"(?:GMT|UTC) ?(?=[+-]\d)| \([^()]*\)$", "", text)
+    text = re.sub(r"^(\d{4})\.(\d\d?)\.", r"\1-\2-", text)
+    # It also fills gaps from the default, so a whole date is one that two defaults agree on.
+    one, other = (
+        parser.parse(text, default=datetime(year, month, month), tzinfos=_named_zone)  # noqa: DTZ001
+        for year, month in ((2000, 1), (2004, 3))
+    )
+    if one != other:
+        raise ValueError(text)
+    return one
+
+
+def _named_zone(name: str | None, offset: int | None) -> timezone:
+    return _zone(name or "0") if offset is None else timezone(timedelta(seconds=offset))
+
+
+@cache
+def _zone(name: str) -> timezone:
+    if name in ZONES:
+        return timezone(timedelta(hours=ZONES[name]))
+    if name.isalpha():
+        raise InputError(f"the time zone {name} is unknown or ambiguous; write it like +05:30")
+    hours, minutes = divmod(abs(int(name.replace(":", ""))), 100)
+    return timezone(timedelta(hours=hours, minutes=minutes) * (-1 if name[0] == "-" else 1))

@@ -1,0 +1,62 @@
+"""XML as publishers really write it, read into a tree without touching a file or the network."""
+
+from lxml import etree
+
+from mynews.errors import InputError, LimitError
+from mynews.limits import NESTING
+from mynews.sources.strings import check_size, one_line, quoted
+from mynews.sources.xml.charsets import decode
+from mynews.sources.xml.mending import TOO_DEEP, mend
+
+Element = etree._Element
+
+_TOO_DEEP = "boolean(" + "/*" * (NESTING + 1) + ")"
+
+
+def parse_xml(data: bytes, content_type: str = "") -> Element:
+    """The root element. A document that is not well formed is mended, keeping its lines."""
+    check_size(len(data))
+    text = decode(data, content_type)
+    try:
+        root = _parse(text, mended=False)
+    except etree.XMLSyntaxError as error:
+        if "amplification" in error.msg or error.code == etree.ErrorTypes.ERR_ENTITY_LOOP:
+            raise LimitError("its XML entities expand to many times its own size") from None
+        root = _parse_mended(text)
+    check_depth(root)
+    return root
+
+
+def check_depth(root: Element) -> None:
+    if root.xpath(_TOO_DEEP):
+        raise LimitError(TOO_DEEP)
+
+
+def local_name(element: Element) -> str:
+    """The tag in lower case, without its namespace or prefix."""
+    return str(element.tag).rpartition("}")[2].rpartition(":")[2].lower()
+
+
+def _parse(text: str, mended: bool) -> Element:
+    parser = etree.XMLParser(
+        encoding="utf-8",
+        resolve_entities="internal",
+        no_network=True,
+        remove_comments=True,
+        remove_pis=True,
+        collect_ids=False,
+        # Mended text has no entities to expand, and its only faults are undeclared prefixes.
+        huge_tree=mended,
+        recover=mended,
+    )
+    return etree.fromstring(text.encode(errors="replace"), parser)
+
+
+def _parse_mended(text: str) -> Element:
+    # Stray output, such as a script's warnings, may stand around the document itself.
+    wrapper = _parse(f"<document>{mend(text)}</document>", mended=True)
+    if len(wrapper) == 0:
+        start = one_line(text[:200])
+        raise InputError(f"not XML: it starts {quoted(start)}" if start else "it is empty")
+    known = (child for child in wrapper if local_name(child) in ("rss", "feed", "rdf", "opml"))
+    return next(known, wrapper[0] if len(wrapper) == 1 else wrapper)

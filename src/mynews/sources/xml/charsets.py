@@ -1,0 +1,49 @@
+"""The character set that a document says it is in."""
+
+import codecs
+import re
+
+_BOMS = {codecs.BOM_UTF8: "utf-8-sig", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
+_IN_HEADER = re.compile(r"""charset\s*=\s*["']?([\w.:-]+)""", re.IGNORECASE | re.ASCII)
+_IN_DECLARATION = re.compile(r"""\s*<\?xml[^>]*encoding\s*=\s*["']([\w.:-]+)""", re.ASCII)
+
+# Publishers name a standard and write Microsoft's superset of it, which browsers also assume.
+_SUPERSETS = {
+    "ascii": "utf-8",
+    "big5": "cp950",
+    "euc_kr": "cp949",
+    "gb2312": "gb18030",
+    "gbk": "gb18030",
+    "iso8859-1": "cp1252",
+    "iso8859-9": "cp1254",
+    "shift_jis": "cp932",
+    "tis-620": "cp874",
+    "utf-16": "utf-8",  # without a byte order mark, the claim was itself read as ASCII
+}
+_CHARSETS = re.compile(r"utf-8|utf-16-|cp\d|iso\d|euc|gb|big5|koi8|shift_jis|mac-|tis-")
+
+
+def decode(data: bytes, content_type: str = "") -> str:
+    """The text, by its byte order mark, else the header, else the declaration (RFC 7303)."""
+    bom = next((charset for mark, charset in _BOMS.items() if data.startswith(mark)), None)
+    declared = _IN_DECLARATION.match(data[:1024].decode("latin-1"))
+    charset = bom or _codec(_IN_HEADER.search(content_type)) or _codec(declared) or "utf-8"
+    return data.decode(charset, errors="mynews.stray" if charset == "utf-8" else "replace")
+
+
+def _codec(label: re.Match[str] | None) -> str | None:
+    try:
+        name = codecs.lookup(label[1]).name if label else ""
+    except LookupError:
+        return None
+    name = _SUPERSETS.get(name, name)
+    return name if _CHARSETS.match(name) else None  # Python also has codecs such as "zlib"
+
+
+def _stray_bytes(error: UnicodeError) -> tuple[str, int]:
+    """Bytes that are not UTF-8 were nearly always pasted in from Windows-1252."""
+    assert isinstance(error, UnicodeDecodeError)
+    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
+
+
+codecs.register_error("mynews.stray", _stray_bytes)

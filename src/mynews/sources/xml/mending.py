@@ -1,0 +1,119 @@
+"""Rewrites ill-formed XML as well-formed XML, with all its text on the same lines.
+
+libxml2's own recovery drops the text around a bare ampersand, and lets one unclosed tag swallow
+every later item, so it cannot be trusted with feeds.
+"""
+
+import re
+from html import escape, unescape
+from html.entities import html5
+
+from mynews.errors import LimitError
+from mynews.limits import NESTING
+from mynews.sources.strings import printable
+
+TOO_DEEP = f"its elements are nested deeper than the limit of {NESTING}"
+
+_NAME = r"[A-Za-z_][A-Za-z0-9_.-]*+(?::[A-Za-z_][A-Za-z0-9_.-]*+)?+"
+# A value ends at the quote that another attribute or the tag's end follows, so it may hold quotes.
+_VALUE = (
+    rf"""(?P<quote>["'])(?P<value>.{{0,8192}}?)(?P=quote)(?=\s*+(?:/?>|{_NAME}\s*+=\s*+["']))"""
+)
+_ATTRIBUTE = re.compile(
+    rf"""\s*+(?P<name>{_NAME})(?:\s*+=\s*+(?:{_VALUE}|(?P<bare>(?:[^\s<>/]|/(?!>))*+)))?""",
+    re.DOTALL,
+)
+_TAG_END = re.compile(r"\s*+(/?)>")
+_MARKUP = re.compile(
+    r"<!\[CDATA\[(?P<cdata>.*?)(?:\]\]>|(?=</(?:item|entry)>\s*+<(?:item|entry)\b)|\Z)"
+    r"|<!--.*?(?:-->|\Z)|<\?[^<>]*+>|<![A-Za-z][^<>\[]*+(?:\[[^\]]*+\]?\s*+)?>?"
+    rf"|</(?P<close>{_NAME})\s*+>|<(?P<open>{_NAME})",
+    re.DOTALL,
+)
+_REFERENCE = re.compile(r"&(#[0-9]{1,8};|#[xX][0-9a-fA-F]{1,8};|\w{1,32};)")
+
+_VOID = {"area", "br", "col", "embed", "hr", "img", "input", "meta", "wbr"}
+_ITEMS = {"item", "entry"}
+_CLOSED_BY_SIBLING = {"p", "li", "td", "tr", "dd", "dt", "option"}
+
+
+def mend(text: str) -> str:
+    """The text as balanced tags and escaped characters, without declarations or comments.
+
+    >>> mend("<item><title>Q&A: 1 < 2&hellip;<item></b>")
+    '<item><title>Q&amp;A: 1 &lt; 2…</title></item><item></item>'
+    """
+    text = printable(text)
+    writer = _Writer()
+    position = 0
+    while markup := _MARKUP.search(text, position):
+        writer.parts.append(_characters(text[position : markup.start()]))
+        position = markup.end()
+        if markup["open"]:
+            position = _start_tag(text, markup, writer)
+        elif markup["close"]:
+            writer.close(markup["close"])
+        elif markup["cdata"] is not None:
+            writer.parts.append(escape(markup["cdata"], quote=False))
+        else:
+            writer.parts.append("\n" * markup[0].count("\n"))
+    writer.parts.append(_characters(text[position:]))
+    return writer.finish()
+
+
+class _Writer:
+    """Collects the output, and closes whatever the input leaves open."""
+
+    def __init__(self) -> None:
+        self.parts: list[str] = []
+        self._open: list[str] = []
+
+    def open(self, name: str, attributes: dict[str, str], empty: bool) -> None:
+        if name in _ITEMS or (name in _CLOSED_BY_SIBLING and self._open[-1:] == [name]):
+            self.close(name)
+        empty = empty or name.lower() in _VOID
+        pairs = "".join(f' {key}="{value}"' for key, value in attributes.items())
+        self.parts.append(f"<{name}{pairs}{'/' * empty}>")
+        if not empty:
+            self._open.append(name)
+        if len(self._open) > NESTING:
+            raise LimitError(TOO_DEEP)
+
+    def close(self, name: str) -> None:
+        if name not in self._open:
+            name = next((other for other in self._open if other.lower() == name.lower()), "")
+        while name:
+            innermost = self._open.pop()
+            self.parts.append(f"</{innermost}>")
+            if innermost == name:
+                break
+
+    def finish(self) -> str:
+        return "".join([*self.parts, *(f"</{name}>" for name in reversed(self._open))])
+
+
+def _start_tag(text: str, markup: re.Match[str], writer: _Writer) -> int:
+    """Write the tag that starts here, or its text if it is none, and return where it ends."""
+    attributes: dict[str, str] = {}
+    position = markup.end()
+    while attribute := _ATTRIBUTE.match(text, position):
+        value = attribute["value"] or (attribute["bare"] or "").strip("\"'")
+        attributes[attribute["name"]] = _characters(value.replace("\n", " ")).replace('"', "&quot;")
+        position = attribute.end()
+    end = _TAG_END.match(text, position)
+    if end is None:
+        writer.parts.append(_characters(text[markup.start() : position]))
+        return position
+    writer.open(markup["open"], attributes, empty=bool(end[1]))
+    writer.parts.append("\n" * text.count("\n", markup.start(), end.end()))
+    return end.end()
+
+
+def _characters(text: str) -> str:
+    """Character data with HTML's entities resolved, and anything else taken literally."""
+    return escape(printable(_REFERENCE.sub(_resolve, text)), quote=False)
+
+
+def _resolve(reference: re.Match[str]) -> str:
+    name = reference[1]
+    return unescape(reference[0]) if name[0] == "#" else html5.get(name, reference[0])
