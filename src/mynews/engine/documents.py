@@ -28,7 +28,7 @@ class Analysis:
     """The id of the first article of which this is a near copy, or else its own id."""
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, slots=True, eq=False, weakref_slot=True)
 class Document:
     id: str
     title: str

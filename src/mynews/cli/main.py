@@ -1,0 +1,35 @@
+"""The list of commands, and the one place where an error becomes a message."""
+
+import sys
+
+import typer
+
+from mynews.cli import articles, feeds, reading, users
+from mynews.cli.options import global_options
+from mynews.cli.output import warn
+from mynews.errors import MyNewsError
+
+# Plain help, because importing Rich would double the time that `--help` takes.
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+app.callback()(global_options)
+app.command()(articles.refresh)
+app.command()(articles.ingest)
+app.command()(articles.articles)
+app.command()(reading.edition)
+app.command()(reading.read)
+app.command()(reading.profile)
+app.add_typer(feeds.app, name="feeds")
+app.add_typer(users.app, name="users")
+
+
+def main() -> None:
+    try:
+        app(prog_name="mynews")
+    except (MyNewsError, OSError) as error:
+        warn(f"Error: {error}")
+        sys.exit(1)

@@ -1,0 +1,94 @@
+"""Writing to the terminal. Results go to standard output, and all else to standard error."""
+
+import re
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+
+import typer
+
+from mynews.domain.articles import Item
+
+# Control characters could move the cursor or retitle the window, and the rest reorder a line.
+_UNPRINTABLE = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def plain(text: str) -> str:
+    r"""Text from a feed or a file, as one line that a terminal will only print.
+
+    >>> plain("Red\x1b[31m\nalert")
+    'Red [31m alert'
+    """
+    return _UNPRINTABLE.sub(" ", text)
+
+
+def say(text: str = "", *, bold: bool = False, dim: bool = False) -> None:
+    typer.secho(plain(text), bold=bold or None, dim=dim or None)
+
+
+def warn(text: str) -> None:
+    for line in text.split("\n"):
+        typer.echo(plain(line), err=True)
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def fail_if_any(problems: Sequence[str]) -> None:
+    """Report what went wrong in work that otherwise went ahead, and exit with status 1."""
+    for problem in problems:
+        warn(plain(problem))
+    if problems:
+        raise typer.Exit(1)
+
+
+def print_json(value: object) -> None:
+    import msgspec
+
+    typer.echo(msgspec.json.encode(value))
+
+
+def print_json_array(values: Iterable[object]) -> None:
+    """Print an array without holding all of it in memory."""
+    import msgspec
+
+    write = sys.stdout.buffer.write
+    write(b"[")
+    for index, value in enumerate(values):
+        write(b",\n" * bool(index) + msgspec.json.encode(value))
+    write(b"]\n")
+
+
+def print_items(items: Sequence[Item]) -> None:
+    for rank, item in enumerate(items, 1):
+        article = item.article
+        say(f"{rank:2}. {'Update: ' * item.update}{article.title}", bold=True)
+        facts = filter(None, [article.source, article.category, article.id])
+        say(f"    {' · '.join(facts)}", dim=True)
+        say(f"    {item.reason}")
+        for other in item.also[:3]:
+            say(f"    + {': '.join(filter(None, [other.source, other.title]))}", dim=True)
+        if len(item.also) > 3:
+            say(f"    + {len(item.also) - 3} more", dim=True)
+
+
+@contextmanager
+def progress() -> Iterator[Callable[[str, int, int], None]]:
+    """Progress bars, moved by calling with a task's name, its steps done, and its steps in all."""
+    from rich.console import Console
+    from rich.progress import Progress, TaskID
+
+    console = Console(stderr=True)
+    bars = Progress(
+        console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal
+    )
+    tasks: dict[str, TaskID] = {}
+
+    def report(task: str, done: int, total: int) -> None:
+        if task not in tasks:
+            tasks[task] = bars.add_task(task)
+        bars.update(tasks[task], completed=done, total=total)
+
+    with bars:
+        yield report

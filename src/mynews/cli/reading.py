@@ -1,0 +1,72 @@
+"""Commands for a reader: the edition, reads, and the profile that they make."""
+
+from typing import Annotated
+
+import typer
+
+from mynews.cli.options import At, Json, Paper, Size, User, clock, open_install, reader
+from mynews.cli.output import count, print_items, print_json, say
+from mynews.domain.interests import Interest, Stance
+from mynews.domain.queries import Query
+
+
+def edition(
+    user: User = None,
+    at: At = None,
+    size: Size = 20,
+    ranker: Annotated[str, typer.Option(help="Such as tree, som or newest.")] = "default",
+    paper: Paper = False,
+    json: Json = False,
+) -> None:
+    """Rank the stories that you most want now."""
+    from mynews.service import recommend
+    from mynews.service.records import item_record
+
+    with open_install() as install:
+        query = Query(size=size, ranker=ranker, paper=paper)
+        items = recommend.edition(install, reader(install, user), clock(at), query)
+    if json:
+        print_json({"items": [item_record(item) for item in items]})
+    elif items:
+        print_items(items)
+    else:
+        say("Nothing is unread. Bring in news with `mynews feeds add URL` or `mynews refresh`.")
+
+
+def read(
+    ids: Annotated[list[str], typer.Argument(help="Articles' ids.")],
+    user: User = None,
+    at: At = None,
+    json: Json = False,
+) -> None:
+    """Record that you read articles."""
+    from mynews.service import feedback
+
+    with open_install() as install:
+        feedback.react(install, reader(install, user), ids, clock(at))
+    if json:
+        print_json({"read": ids})
+    else:
+        say(f"Recorded {count(len(set(ids)), 'read')}.")
+
+
+def profile(user: User = None, at: At = None, json: Json = False) -> None:
+    """Show your interest tree."""
+    from mynews.service import recommend
+    from mynews.service.records import interest_record
+
+    with open_install() as install:
+        root = recommend.profile(install, reader(install, user), clock(at))
+    if json:
+        print_json(interest_record(root))
+    elif root.children:
+        _print_interests(root.children)
+    else:
+        say("No interests yet. They grow from what you read.")
+
+
+def _print_interests(interests: tuple[Interest, ...], depth: int = 0) -> None:
+    for interest in interests:
+        stance = "" if interest.stance is Stance.NEUTRAL else f" ({interest.stance})"
+        say(f"{interest.energy:6.1f}  {'  ' * depth}{interest.name}{stance}", bold=depth == 0)
+        _print_interests(interest.children, depth + 1)

@@ -1,0 +1,78 @@
+"""`mynews users`: accounts, and everything stored about a user."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from mynews.cli.options import Json, open_install
+from mynews.cli.output import print_json, say
+
+app = typer.Typer(help="Add, export and erase users.", no_args_is_help=True)
+
+PasswordStdin = Annotated[
+    bool, typer.Option("--password-stdin", help="Read the password from standard input.")
+]
+
+
+@app.command()
+def add(name: str, password_stdin: PasswordStdin = False) -> None:
+    """Create an account, for the pages and for phone clients."""
+    from mynews.service import accounts
+
+    with open_install() as install:
+        accounts.create(install, name, _password(password_stdin))
+    say(f"Created the account {name}.")
+
+
+@app.command()
+def password(name: str, password_stdin: PasswordStdin = False) -> None:
+    """Set an account's password, and log it out everywhere."""
+    from mynews.service import accounts
+
+    with open_install() as install:
+        accounts.set_password(install, name, _password(password_stdin))
+    say(f"Changed the password of {name}.")
+
+
+@app.command("list")
+def list_(json: Json = False) -> None:
+    """List the accounts."""
+    from mynews.service import accounts
+
+    with open_install() as install:
+        names = accounts.names(install)
+    if json:
+        print_json(names)
+    else:
+        for name in names:
+            say(name)
+
+
+@app.command()
+def export(name: str) -> None:
+    """Print all that is stored about a user, as JSON."""
+    from mynews.service import users
+
+    with open_install() as install:
+        print_json(users.export(install, users.reader(install, name)))
+
+
+@app.command()
+def erase(
+    name: str, yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False
+) -> None:
+    """Erase a user's account, history and profile, for good."""
+    from mynews.service import users
+
+    if not yes:
+        typer.confirm(f"Erase {name!r} for good?", abort=True)
+    with open_install() as install:
+        users.erase(install, users.reader(install, name))
+    say(f"Erased {name}.")
+
+
+def _password(from_stdin: bool) -> str:
+    if from_stdin:
+        return sys.stdin.readline().rstrip("\r\n")
+    return str(typer.prompt("Password", hide_input=True, confirmation_prompt=True))

@@ -1,0 +1,38 @@
+"""Recording what readers do. Each call returns once its entries are durable."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from mynews.domain.events import Action, Event, EventType
+from mynews.service.articles import require_visible
+from mynews.service.install import Install
+from mynews.store import log, marks
+
+
+def record(install: Install, events: Sequence[Event]) -> int:
+    """Log events, whether or not their articles have come yet, and count the new ones."""
+    with install.database.write() as db:
+        new = log.append_events(db, events)
+        marks.apply(db, new)
+    return len(new)
+
+
+def react(
+    install: Install,
+    user: str,
+    ids: Sequence[str],
+    at: datetime,
+    type: EventType = EventType.READ,
+    *,
+    weight: float = 1.0,
+    request_id: str = "",
+) -> None:
+    """Record a reader's own reads, stars or votes, on articles that they can see."""
+    require_visible(install, user, ids)
+    record(install, [Event(user, id, at, type, request_id, weight=weight) for id in ids])
+
+
+def act(install: Install, actions: Sequence[Action]) -> None:
+    with install.database.write() as db:
+        log.append_actions(db, actions)
+        marks.apply(db, actions)

@@ -1,0 +1,35 @@
+"""One open install: what every use case is given."""
+
+from typing import Self
+
+from mynews.errors import SetupError
+from mynews.service.analysis import Analyst
+from mynews.service.learner import Learner
+from mynews.settings import Settings
+from mynews.store.database import Database
+
+
+class Install:
+    """The settings, the database, and the two workers that follow it. Any thread may use it."""
+
+    def __init__(self, settings: Settings) -> None:
+        try:
+            settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            raise SetupError(f"{settings.home} cannot be the home folder: {error}") from error
+        self.settings = settings
+        self.database = Database(settings.database)
+        self.learner = Learner(self.database)
+        self.analyst = Analyst(self.database, settings)
+
+    def close(self) -> None:
+        try:
+            self.learner.close()
+        finally:
+            self.database.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

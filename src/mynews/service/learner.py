@@ -1,0 +1,156 @@
+"""Keeps an engine in step with the log, whichever process wrote to it."""
+
+import logging
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from itertools import groupby
+from typing import TypeVar
+
+from sqlalchemy import Connection
+
+from mynews.engine.engine import STATE_VERSION, Engine
+from mynews.errors import MyNewsError, StoreError
+from mynews.service.archive import StoredArchive, SupersededError
+from mynews.service.article_cache import ArticleCache
+from mynews.store import log, states
+from mynews.store.database import Database
+from mynews.store.log import Kind, LogEntry
+
+PAGE = 5_000
+"""Log entries read at a time."""
+LONGEST_TAIL = 100_000
+MOST_UNSAVED_READERS = 10_000
+"""Past either of these a checkpoint is made at once, to bound start-up time and memory."""
+TAIL_WORTH_SAVING = 200
+
+logger = logging.getLogger(__name__)
+Answer = TypeVar("Answer")
+
+
+class Learner:
+    """Locks are taken in one order: this one's, and then the database's write lock."""
+
+    def __init__(self, database: Database) -> None:
+        self.articles = ArticleCache(database)
+        """For use inside a question, where it is as fresh as the engine."""
+        self._database = database
+        self._archive = StoredArchive(database)
+        self._lock = threading.RLock()
+        self._engine: Engine | None = None
+        self._checkpointed = 0
+        self._head_at_restore = 0
+
+    @property
+    def position(self) -> int:
+        """The last log entry that has been learned from."""
+        return self._archive.applied
+
+    def ask(self, question: Callable[[Engine], Answer]) -> Answer:
+        """Put a question to the engine, once it knows all that has been committed."""
+        with self._lock:
+            while True:
+                try:
+                    return question(self._caught_up())
+                except SupersededError:
+                    self._engine = None
+                except states.UnusableStateError:
+                    logger.warning("A checkpoint is damaged or outdated; learning from the log.")
+                    self._engine = None
+                    with self._database.write() as db:
+                        states.discard(db)
+
+    def catch_up(self) -> None:
+        self.ask(lambda _engine: None)
+
+    def checkpoint(self) -> None:
+        self.ask(self._save)
+
+    def erase(self, user: str, delete_rows: Callable[[Connection], None]) -> None:
+        """Take a user out of what was learned, in the transaction that deletes their rows."""
+
+        def erase(engine: Engine) -> None:
+            with self._database.write() as db:
+                self._engine = None
+                while self._learn_page(engine):
+                    pass
+                engine.erase(user)
+                # First, so that the numbers of the deleted entries are never given out again.
+                reset = log.append_reset(db)
+                self._write_states(db, engine, reset)
+                delete_rows(db)
+
+        self.ask(erase)
+
+    def close(self) -> None:
+        with self._lock:
+            if self._engine and self.position - self._checkpointed >= TAIL_WORTH_SAVING:
+                # A checkpoint only saves time, so failing to make one loses nothing.
+                with suppress(MyNewsError):
+                    self._save(self._engine)
+            self._engine = None
+
+    def _caught_up(self) -> Engine:
+        # Held aside while it learns, so that an engine stopped halfway is never used again.
+        engine, self._engine = self._engine or self._restored(), None
+        while True:
+            learned = self._learn_page(engine)
+            tail = self.position - self._checkpointed
+            if learned and (tail >= LONGEST_TAIL or engine.unsaved >= MOST_UNSAVED_READERS):
+                with suppress(StoreError):
+                    self._save(engine)
+            if learned < PAGE:
+                self._engine = engine
+                return engine
+
+    def _learn_page(self, engine: Engine) -> int:
+        with self._database.read() as db:
+            entries = log.after(db, self.position, PAGE)
+        for kind, run in groupby(entries, lambda entry: entry.kind):
+            self._apply(engine, kind, list(run))
+        return len(entries)
+
+    def _restored(self) -> Engine:
+        with self._database.read() as db:
+            self._head_at_restore = log.head(db)
+            saved = states.load(db, states.SHARED, STATE_VERSION)
+        self._checkpointed = saved.position if saved else 0
+        self._archive.applied = self._archive.applying = self._checkpointed
+        self.articles.clear()
+        return Engine(self._archive, state=saved.state if saved else None)
+
+    def _apply(self, engine: Engine, kind: Kind, run: list[LogEntry]) -> None:
+        contents = [entry.content for entry in run]
+        self._archive.applying = run[-1].number
+        match kind:
+            case Kind.EVENT:
+                engine.observe(contents)
+            case Kind.ACTION:
+                for action in contents:
+                    engine.act(action)
+            case Kind.ARTICLE | Kind.ANALYSIS:
+                self.articles.drop(contents)
+                engine.add(self._archive.documents(dict.fromkeys(contents)))
+            case Kind.REMOVAL:
+                self.articles.drop(contents)
+                engine.remove(contents)
+            case Kind.RESET if run[-1].number > self._head_at_restore:
+                raise SupersededError
+        self._archive.applied = run[-1].number
+
+    def _save(self, engine: Engine) -> None:
+        if self.position == self._checkpointed:
+            return
+        with self._database.write() as db:
+            known = max(self.position, self._head_at_restore)
+            if log.targets_after(db, known, Kind.RESET) or states.position(db) > self.position:
+                return
+            self._write_states(db, engine, self.position)
+        engine.saved()
+        self._checkpointed = self.position
+
+    @staticmethod
+    def _write_states(db: Connection, engine: Engine, position: int) -> None:
+        snapshot = engine.save()
+        by_user = snapshot.readers | {states.SHARED: snapshot.shared}
+        states.save(db, by_user, position, STATE_VERSION)

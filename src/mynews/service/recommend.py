@@ -1,0 +1,69 @@
+"""Ranked lists. Asking for one teaches nothing."""
+
+from collections.abc import Callable, Sequence
+from datetime import datetime
+
+from mynews.domain.articles import Article, Item
+from mynews.domain.interests import Interest
+from mynews.domain.queries import Query
+from mynews.engine.engine import Engine, Pick
+from mynews.service.articles import require_visible
+from mynews.service.install import Install
+
+
+def edition(install: Install, user: str, at: datetime, query: Query) -> list[Item]:
+    return _items(install, lambda engine: engine.recommend(user, at.timestamp(), query))
+
+
+def after_reading(install: Install, reads: Sequence[str], at: datetime, query: Query) -> list[Item]:
+    """For a visitor who is known only by these reads."""
+    return _items(install, lambda engine: engine.recommend_after(reads, at.timestamp(), query))
+
+
+def related(install: Install, id: str, user: str | None, at: datetime, query: Query) -> list[Item]:
+    require_visible(install, user, [id])
+    return _items(install, lambda engine: engine.related(id, user, at.timestamp(), query))
+
+
+def trending(install: Install, user: str | None, at: datetime, query: Query) -> list[Item]:
+    return _items(install, lambda engine: engine.trending(user, at.timestamp(), query))
+
+
+def rank(
+    install: Install, user: str, ids: Sequence[str], at: datetime, ranker: str = "default"
+) -> list[Item]:
+    """Each of the ids once, best first, with those that are unknown last."""
+    items = _items(install, lambda engine: engine.rank(user, ids, at.timestamp(), ranker))
+    ranked = {item.article.id for item in items}
+    lowest = min(0.0, items[-1].score) if items else 0.0
+    unknown = (id for id in dict.fromkeys(ids) if id not in ranked)
+    return items + [Item(Article(id, ""), lowest, "This article is not known.") for id in unknown]
+
+
+def why_not(install: Install, user: str, id: str, at: datetime, query: Query) -> str:
+    """Why an article is not in the edition."""
+    require_visible(install, user, [id])
+    return install.learner.ask(lambda engine: engine.explain(user, id, at.timestamp(), query))
+
+
+def profile(install: Install, user: str, at: datetime) -> Interest:
+    return install.learner.ask(lambda engine: engine.profile(user, at.timestamp()))
+
+
+def _items(install: Install, choose: Callable[[Engine], list[Pick]]) -> list[Item]:
+    def chosen(engine: Engine) -> list[Item]:
+        picks = choose(engine)
+        found = install.learner.articles.find(id for p in picks for id in (p.id, *p.also))
+        return [
+            Item(
+                found[pick.id],
+                pick.score,
+                pick.reason,
+                tuple(found[id] for id in pick.also if id in found),
+                pick.update,
+            )
+            for pick in picks
+            if pick.id in found  # another process may have removed it this instant
+        ]
+
+    return install.learner.ask(chosen)

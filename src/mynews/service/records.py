@@ -1,0 +1,59 @@
+"""The public JSON shapes, which the commands and the HTTP API share."""
+
+from typing import Any
+
+from mynews.domain.articles import Article, Item
+from mynews.domain.events import Event
+from mynews.domain.interests import Interest
+from mynews.domain.times import iso
+
+Record = dict[str, Any]
+
+
+def article_record(article: Article) -> Record:
+    return {
+        "id": article.id,
+        "title": article.title,
+        "summary": article.summary,
+        "body": article.body,
+        "url": article.url,
+        "source": article.source,
+        "category": article.category,
+        "published": iso(article.published) if article.published else None,
+        "image": article.image,
+        "extra": article.extra,
+        "story": article.story,
+    }
+
+
+def item_record(item: Item) -> Record:
+    record = article_record(item.article)
+    record["score"] = item.score
+    record["reason"] = item.reason
+    record["update"] = item.update
+    record["also"] = [article_record(article) for article in item.also]
+    return record
+
+
+def event_record(event: Event) -> Record:
+    return {
+        "user": event.user,
+        "article": event.article,
+        "type": event.type,
+        "at": iso(event.at),
+        "request_id": event.request_id or None,
+        "position": event.position,
+        "id": event.id or None,
+        "weight": event.weight,
+    }
+
+
+def interest_record(interest: Interest) -> Record:
+    return {
+        "id": interest.id,
+        "name": interest.name,
+        "energy": interest.energy,
+        "stance": interest.stance,
+        "articles": list(interest.articles),
+        "children": [interest_record(child) for child in interest.children],
+    }

@@ -1,0 +1,36 @@
+"""When a feed is next polled."""
+
+import random
+
+from mynews.engine.documents import DAY, HOUR, Seconds
+
+FIRST_INTERVAL = HOUR
+SHORTEST_INTERVAL = HOUR / 4
+LONGEST_INTERVAL = 12 * HOUR
+LONGEST_WAIT = DAY
+"""The ceiling on backing off, and on a pause that a server asks for."""
+
+
+def next_interval(interval: Seconds | None, had_news: bool) -> Seconds:
+    """Follow the feed's pace: twice as often after news, and a third less often after none.
+
+    >>> next_interval(HOUR, had_news=True) / HOUR, next_interval(HOUR, had_news=False) / HOUR
+    (0.5, 1.5)
+    """
+    if interval is None:
+        return FIRST_INTERVAL
+    return min(max(interval * (0.5 if had_news else 1.5), SHORTEST_INTERVAL), LONGEST_INTERVAL)
+
+
+def back_off(failures: int) -> Seconds:
+    """Wait twice as long after each failure in a row, but never give up.
+
+    >>> [back_off(failures) / HOUR for failures in (1, 2, 3, 1000)]
+    [0.25, 0.5, 1.0, 24.0]
+    """
+    return min(SHORTEST_INTERVAL * 2.0 ** min(failures - 1, 16), LONGEST_WAIT)
+
+
+def jittered(wait: Seconds) -> Seconds:
+    """Up to a tenth longer, so that feeds added together drift apart."""
+    return min(wait, LONGEST_WAIT) * random.uniform(1, 1.1)

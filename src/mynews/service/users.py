@@ -1,0 +1,67 @@
+"""Users as a whole: the first reader, and exporting and erasing anyone."""
+
+from mynews import limits
+from mynews.domain.events import Event
+from mynews.domain.times import iso, now
+from mynews.errors import InputError
+from mynews.service import recommend
+from mynews.service.install import Install
+from mynews.service.records import Record, article_record, event_record, interest_record
+from mynews.store import accounts, articles, log, subscriptions, users
+from mynews.store.log import Kind
+
+UNNAMED = "(first reader)"
+"""Whose reading it is until the first account adopts it."""
+
+
+def reader(install: Install, name: str | None = None) -> str:
+    """The user of this name or, without one, the install's first reader."""
+    if name is not None:
+        return checked_name(name)
+    with install.database.read() as db:
+        return next((account.user for account in accounts.every(db)), UNNAMED)
+
+
+def checked_name(name: str) -> str:
+    if not (name.isprintable() and 0 < len(name) <= limits.NAME_CHARACTERS):
+        raise InputError(f"A user's name has 1 to {limits.NAME_CHARACTERS} printable characters.")
+    return name
+
+
+def events_page(
+    install: Install, user: str, after: int, limit: int
+) -> tuple[list[Event], int | None]:
+    """The user's events in order of arrival, and where the next page starts, if there is one."""
+    with install.database.read() as db:
+        entries = log.of_user(db, user, [Kind.EVENT], after, limit + 1)
+    following = entries[limit - 1].number if len(entries) > limit else None
+    return [entry.content for entry in entries[:limit]], following
+
+
+def export(install: Install, user: str) -> Record:
+    """All that is stored about a user, with the articles that they read, starred or rated."""
+    with install.database.read() as db:
+        events = [entry.content for entry in log.of_user(db, user, [Kind.EVENT])]
+        actions = [entry.content for entry in log.of_user(db, user, [Kind.ACTION])]
+        feeds = subscriptions.of(db, user)
+        account = accounts.find(db, user)
+        ids = {e.article for e in events if e.type != "shown"} | {a.target for a in actions}
+        kept = articles.find(db, articles.visible(db, user, ids))
+    return {
+        "user": user,
+        "preferences": account.preferences if account else {},
+        "subscriptions": [{"url": s.feed.url, "title": s.title, "folder": s.folder} for s in feeds],
+        "events": [event_record(event) for event in events],
+        "actions": [
+            {"type": a.type, "target": a.target, "detail": a.detail, "at": iso(a.at)}
+            for a in actions
+        ],
+        "articles": [article_record(article) for article in kept.values()],
+        "profile": interest_record(recommend.profile(install, user, now())),
+    }
+
+
+def erase(install: Install, user: str) -> None:
+    """Remove a user's account, history and private articles, and every state that names them."""
+    install.learner.erase(user, lambda db: users.erase(db, user))
+    install.database.scrub()

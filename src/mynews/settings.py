@@ -1,0 +1,64 @@
+"""Settings: a TOML file in the home folder, then the environment, then options."""
+
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any
+
+from platformdirs import user_data_path
+from pydantic import BeforeValidator, Field, ValidationError
+from pydantic_settings import (
+    BaseSettings,
+    EnvSettingsSource,
+    NoDecode,
+    SettingsConfigDict,
+)
+
+from mynews.errors import SetupError
+
+
+def _split_commas(value: object) -> object:
+    if isinstance(value, str):
+        return [part.strip() for part in value.split(",") if part.strip()]
+    return value
+
+
+Names = Annotated[tuple[str, ...], NoDecode, BeforeValidator(_split_commas)]
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="MYNEWS_", env_ignore_empty=True, frozen=True)
+
+    home: Path = Field(default_factory=lambda: user_data_path("mynews", appauthor=False))
+    database_url: str = Field(default="", repr=False)
+    encoder: str = "Xenova/all-MiniLM-L6-v2"
+    taxonomy: Path | None = None
+    fetch_allow: Names = ()
+    """Private hosts that feeds may come from."""
+    hosts: Names = ()
+    """Names by which the pages are reached, besides loopback's."""
+    keep_days: int = Field(default=90, ge=0)
+    """How long a feed's unread articles stay. 0 keeps them for good."""
+
+    @property
+    def database(self) -> str:
+        return self.database_url or f"sqlite:///{self.home / 'mynews.db'}"
+
+
+def load_settings(**options: Any) -> Settings:
+    """The settings in force. An option that is None counts as not given."""
+    given = EnvSettingsSource(Settings)() | {k: v for k, v in options.items() if v is not None}
+    home = Path(given.pop("home", None) or Settings.model_construct().home).expanduser()
+    file = home / "settings.toml"
+    try:
+        written = tomllib.loads(file.read_text("utf-8-sig")) if file.exists() else {}
+        if isinstance(written.get("taxonomy"), str):
+            written["taxonomy"] = home / Path(written["taxonomy"]).expanduser()
+        return Settings(**written | given | {"home": home})
+    except ValidationError as error:
+        problem = error.errors()[0]
+        name = str(problem["loc"][0])
+        place = "" if name in given else f"{file}: "
+        cause = "there is none of that name" if "extra" in problem["type"] else problem["msg"]
+        raise SetupError(f"{place}setting {name!r}: {cause}") from error
+    except (OSError, ValueError) as error:
+        raise SetupError(f"{file}: {error}") from error

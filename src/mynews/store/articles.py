@@ -1,0 +1,137 @@
+"""Storing, finding and removing articles."""
+
+from collections.abc import Collection, Iterator, Sequence
+from typing import Any
+
+from sqlalchemy import Connection, Row, bindparam, delete, insert, select, update
+
+from mynews.domain.articles import Article
+from mynews.domain.times import moment
+from mynews.engine.documents import Seconds
+from mynews.engine.text.tokens import article_terms
+from mynews.store import log
+from mynews.store.database import parts, rows_for
+from mynews.store.tables import articles, postings
+from mynews.store.visibility import visible_to
+
+COLUMNS = articles.c[
+    *("id", "title", "summary", "body", "url", "source", "category", "published"),
+    *("image", "extra", "story", "html", "tags"),
+]
+"""What `article_of` reads, in its order."""
+
+AMONG = articles.c.id.in_(bindparam("values", expanding=True))
+
+_ANALYSED_FROM = ("title", "summary", "body", "given_category")
+_FIND = select(*COLUMNS).where(AMONG)
+_STORED = select(*(column for column in articles.c if column.name != "vector")).where(AMONG)
+_EDIT = update(articles).where(articles.c.id == bindparam("edited"))
+
+
+def article_of(row: Sequence[Any]) -> Article:
+    """The article in a row that starts with `COLUMNS`."""
+    id, title, summary, body, url, source, category, published, *rest = row
+    image, extra, story, html, tags, *_ = rest
+    published = None if published is None else moment(published)
+    head = (id, title, summary, body, url, source, category, published)
+    return Article(*head, image, extra, story, html, tuple(tags))
+
+
+def find(db: Connection, ids: Collection[str]) -> dict[str, Article]:
+    return {row[0]: article_of(row) for row in rows_for(db, _FIND, ids)}
+
+
+def visible(db: Connection, user: str | None, ids: Collection[str]) -> set[str]:
+    """Those of the ids that exist and that the user may see."""
+    query = select(articles.c.id).where(AMONG, visible_to(user))
+    return {id for (id,) in rows_for(db, query, ids)}
+
+
+def every(db: Connection) -> Iterator[Article]:
+    """All articles in order of arrival, read a page at a time."""
+    query = select(*COLUMNS, articles.c.number).order_by(articles.c.number).limit(1000)
+    last = 0
+    while page := db.execute(query.where(articles.c.number > last)).all():
+        yield from map(article_of, page)
+        last = page[-1].number
+
+
+def put(
+    db: Connection, given: Sequence[Article], now: Seconds, origin: str = "", public: bool = True
+) -> tuple[list[str], list[str]]:
+    """Store articles under their own ids, and return the ids that were added and changed."""
+    latest = {article.id: article for article in given}
+    stored = stored_rows(db, latest)
+    added = [content(a) | {"id": id} for id, a in latest.items() if id not in stored]
+    add(db, added, now, origin, public)
+    edits = {id: content(latest[id]) | {"public": public, "origin": origin} for id in stored}
+    return [row["id"] for row in added], edit(db, edits, stored)
+
+
+def content(article: Article) -> dict[str, Any]:
+    """The columns that an article's author decides."""
+    return {
+        "title": article.title,
+        "summary": article.summary,
+        "body": article.body,
+        "html": article.html,
+        "url": article.url,
+        "source": article.source,
+        "image": article.image,
+        "extra": article.extra,
+        "tags": list(article.tags),
+        "given_category": article.category,
+        "published": article.published.timestamp() if article.published else None,
+        "terms": article_terms(article).astype("<i4").tobytes(),
+    }
+
+
+def add(
+    db: Connection, rows: list[dict[str, Any]], now: Seconds, origin: str, public: bool
+) -> None:
+    """Insert rows of `content` with an `id`, and log their arrival."""
+    if not rows:
+        return
+    numbers = log.append_changes(db, log.Kind.ARTICLE, [row["id"] for row in rows])
+    for number, row in zip(numbers, rows, strict=True):
+        row.update(origin=origin, public=public, arrived=now, logged=number, pending=True)
+        row.update(category=row["given_category"], story=row["id"], original=row["id"])
+        row["time"] = now if row["published"] is None else row["published"]
+    db.execute(insert(articles), rows)
+
+
+def stored_rows(db: Connection, ids: Collection[str]) -> dict[str, Row[*tuple[Any, ...]]]:
+    return {row.id: row for row in rows_for(db, _STORED, ids)}
+
+
+def edit(
+    db: Connection, edits: dict[str, dict[str, Any]], stored: dict[str, Row[*tuple[Any, ...]]]
+) -> list[str]:
+    """Write the edits that differ from what is stored, log them, and return their ids."""
+    changed = []
+    for id, columns in edits.items():
+        old = stored[id]._mapping
+        new = {name: value for name, value in columns.items() if value != old[name]}
+        if not new:
+            continue
+        if new.keys() & _ANALYSED_FROM:
+            new["pending"] = True
+        if new.get("given_category"):
+            new["category"] = new["given_category"]
+        if new.get("published") is not None:
+            new["time"] = new["published"]
+        db.execute(_EDIT, new | {"edited": id})
+        changed.append(id)
+    log.append_changes(db, log.Kind.ARTICLE, changed)
+    return changed
+
+
+def remove(db: Connection, ids: Collection[str]) -> list[str]:
+    """Remove articles and return the ids that existed. Their entries stay, as tombstones."""
+    found = [id for (id,) in rows_for(db, select(articles.c.id).where(AMONG), ids)]
+    carried = postings.c.article.in_(bindparam("values", expanding=True))
+    for part in parts(found):
+        db.execute(delete(articles).where(AMONG), part)
+        db.execute(delete(postings).where(carried), part)
+    log.append_changes(db, log.Kind.REMOVAL, found)
+    return found

@@ -1,0 +1,88 @@
+"""Connections and transactions."""
+
+import threading
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from sqlalchemy import Connection, Executable, Row, make_url
+from sqlalchemy.exc import ArgumentError, DatabaseError, DBAPIError, OperationalError
+
+from mynews.errors import SetupError, StoreError
+from mynews.store.dialects import DIALECTS
+from mynews.store.formats import FORMAT, migrate, stored_format
+
+# Well under both databases' limits on parameters (32,766 and 65,535).
+PARAMETERS = 5_000
+
+
+class Database:
+    """An open database, at the present format. Any thread may use it."""
+
+    def __init__(self, url: str) -> None:
+        try:
+            address = make_url(url.replace("postgres://", "postgresql://", 1))
+            self._dialect = DIALECTS[address.get_backend_name()]
+        except (ArgumentError, KeyError, ValueError) as error:
+            raise SetupError("The database URL must be like postgresql://host/name.") from error
+        self.name = address.render_as_string(hide_password=True)
+        self._engine = self._dialect.engine(address)
+        # Threads queue here, which is fairer and quicker than SQLite's sleeping and retrying.
+        self._writer = threading.Lock()
+        self._upgrade()
+
+    @contextmanager
+    def read(self) -> Iterator[Connection]:
+        """A connection on which each statement sees all that has been committed."""
+        try:
+            with self._engine.connect() as db:
+                yield db
+        except DBAPIError as error:
+            # The other kinds, such as a broken constraint, are our own mistakes.
+            if not isinstance(error, OperationalError) and type(error) is not DatabaseError:
+                raise
+            cause = str(error.orig).strip().partition("\n")[0]
+            raise StoreError(f"The database {self.name} cannot be used: {cause}.") from error
+
+    @contextmanager
+    def write(self) -> Iterator[Connection]:
+        """A transaction that is the only writer, and is durable once the block ends."""
+        with self._writer, self.read() as db:
+            self._dialect.lock(db)
+            yield db
+            db.commit()
+
+    def scrub(self) -> None:
+        with self._writer, self.read() as db:
+            self._dialect.scrub(db)
+
+    def close(self) -> None:
+        self._engine.dispose()
+
+    def _upgrade(self) -> None:
+        with self.read() as db:
+            found = stored_format(db)
+            if found == FORMAT:
+                return
+            if found > FORMAT:
+                raise StoreError(
+                    f"The database {self.name} has format {found}, and this MyNews reads up to "
+                    f"format {FORMAT}. Nothing was changed. Upgrade MyNews to open it."
+                )
+            self._dialect.prepare(db)
+        with self.write() as db:
+            migrate(db)
+
+
+def rows_for(
+    db: Connection, query: Executable, values: Collection[object], **parameters: object
+) -> list[Row[*tuple[Any, ...]]]:
+    """Run a query whose expanding parameter `values` may be of any length."""
+    return [row for part in parts(values) for row in db.execute(query, part | parameters).all()]
+
+
+def parts(values: Collection[object]) -> Iterator[dict[str, object]]:
+    """Bindings for an expanding parameter `values`, each small enough for one statement."""
+    listed = list(values)
+    for start in range(0, len(listed), PARAMETERS):
+        yield {"values": listed[start : start + PARAMETERS]}

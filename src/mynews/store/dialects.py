@@ -1,0 +1,107 @@
+"""All that differs between SQLite and PostgreSQL."""
+
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, Any, Protocol
+
+from sqlalchemy import URL, Connection, Engine, Table, create_engine, event
+
+from mynews.errors import SetupError
+
+if TYPE_CHECKING:
+    from sqlalchemy.dialects import postgresql, sqlite
+
+LOCK_WAIT_SECONDS = 30
+
+
+class Dialect(Protocol):
+    def engine(self, url: URL) -> Engine:
+        """An engine whose statements each stand alone, until `lock` begins a transaction."""
+
+    def prepare(self, db: Connection) -> None:
+        """Make the lasting settings of a database that is about to be migrated."""
+
+    def lock(self, db: Connection) -> None:
+        """Begin a transaction that is the only writer, in any process, until it ends."""
+
+    def insert(self, table: Table) -> "sqlite.Insert | postgresql.Insert":
+        """An INSERT that takes ON CONFLICT."""
+
+    def scrub(self, db: Connection) -> None:
+        """Clear deleted rows out of the files, where the database leaves that to us."""
+
+
+class SQLite:
+    def engine(self, url: URL) -> Engine:
+        engine = create_engine(
+            url,
+            isolation_level="AUTOCOMMIT",
+            connect_args={"timeout": LOCK_WAIT_SECONDS},
+            max_overflow=-1,
+            pool_use_lifo=True,
+        )
+        event.listen(engine, "connect", self._configure)
+        return engine
+
+    @staticmethod
+    def _configure(connection: Any, _record: object) -> None:
+        # Below FULL, a power cut may undo a commit that was acknowledged.
+        connection.execute("PRAGMA synchronous = FULL")
+        # An erased user must not linger in free pages.
+        connection.execute("PRAGMA secure_delete = ON")
+
+    def prepare(self, db: Connection) -> None:
+        db.exec_driver_sql("PRAGMA journal_mode = WAL")
+
+    def lock(self, db: Connection) -> None:
+        db.exec_driver_sql("BEGIN IMMEDIATE")
+
+    def insert(self, table: Table) -> "sqlite.Insert":
+        from sqlalchemy.dialects.sqlite import insert
+
+        return insert(table)
+
+    def scrub(self, db: Connection) -> None:
+        db.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+class PostgreSQL:
+    WRITE_LOCK = int.from_bytes(b"mynews")
+
+    def engine(self, url: URL) -> Engine:
+        if find_spec("psycopg") is None:
+            raise SetupError(
+                "PostgreSQL needs an extra. In the project's folder, run: pip install '.[postgres]'"
+            )
+        return create_engine(
+            url.set(drivername="postgresql+psycopg"),
+            isolation_level="AUTOCOMMIT",
+            pool_pre_ping=True,
+            pool_use_lifo=True,
+            max_overflow=15,
+        )
+
+    def prepare(self, db: Connection) -> None:
+        pass
+
+    def lock(self, db: Connection) -> None:
+        # READ COMMITTED, so that what follows sees the commit of the writer it waited for.
+        db.exec_driver_sql(
+            "BEGIN ISOLATION LEVEL READ COMMITTED;"
+            f"SET LOCAL lock_timeout = '{LOCK_WAIT_SECONDS}s';"
+            f"SELECT pg_advisory_xact_lock({self.WRITE_LOCK})"
+        )
+
+    def insert(self, table: Table) -> "postgresql.Insert":
+        from sqlalchemy.dialects.postgresql import insert
+
+        return insert(table)
+
+    def scrub(self, db: Connection) -> None:
+        pass  # autovacuum does it
+
+
+DIALECTS: dict[str, Dialect] = {"sqlite": SQLite(), "postgresql": PostgreSQL()}
+
+
+def dialect_of(db: Connection) -> Dialect:
+    return DIALECTS[db.dialect.name]

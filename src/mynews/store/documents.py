@@ -1,0 +1,106 @@
+"""Articles in the form that the engine takes, and their analyses."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+
+import numpy as np
+from sqlalchemy import Connection, bindparam, func, select, update
+
+from mynews.domain.articles import Article
+from mynews.engine.documents import Analysis, Document, Seconds
+from mynews.store import log
+from mynews.store.articles import AMONG, COLUMNS, article_of
+from mynews.store.database import rows_for
+from mynews.store.tables import articles, postings
+from mynews.store.visibility import offered_to, unread_by
+
+_DOCUMENTS = select(
+    *articles.c["id", "title", "source", "time", "terms", "published", "public"],
+    *articles.c["analysed", "vector", "category", "story", "original"],
+).where(AMONG, articles.c.logged <= bindparam("position"))
+_FEEDS = select(postings.c.article, postings.c.feed).where(
+    postings.c.article.in_(bindparam("values", expanding=True))
+)
+_PENDING = select(*COLUMNS, articles.c.given_category).where(articles.c.pending)
+_ANALYSE = (
+    update(articles)
+    .where(articles.c.id == bindparam("analysed_id"))
+    .values(pending=False, analysed=func.coalesce(articles.c.analysed, bindparam("log_number")))
+)
+
+
+def load(db: Connection, ids: Collection[str], position: int) -> list[Document]:
+    """The documents in the order asked, without what the log learned of after `position`."""
+    rows = rows_for(db, _DOCUMENTS, ids, position=position)
+    feeds = defaultdict[str, list[int]](list)
+    for article, feed in rows_for(db, _FEEDS, [row[0] for row in rows if not row[6]]):
+        feeds[article].append(feed)
+    found = {}
+    for id, title, source, time, terms, published, public, analysed, vector, *labels in rows:
+        analysis = None
+        if vector is not None and analysed <= position:
+            analysis = Analysis(np.frombuffer(vector, "<f4"), *labels)
+        audience = None if public else frozenset(feeds[id])
+        terms = np.frombuffer(terms, "<i4")
+        dated = published is not None
+        found[id] = Document(id, title, source, time, terms, analysis, dated, audience)
+    return [found[id] for id in ids if id in found]
+
+
+def latest_unread(db: Connection, user: str | None, before: Seconds, count: int) -> list[str]:
+    query = (
+        select(articles.c.id)
+        .where(articles.c.time <= before, offered_to(user), unread_by(user))
+        .order_by(articles.c.time.desc())
+        .limit(count)
+    )
+    return list(db.scalars(query))
+
+
+def latest_analysed(db: Connection, count: int) -> list[str]:
+    """The ids last analysed, in the order that they were."""
+    query = select(articles.c.id).where(articles.c.analysed.is_not(None))
+    return list(db.scalars(query.order_by(articles.c.analysed.desc()).limit(count)))[::-1]
+
+
+def pending_ids(db: Connection) -> list[str]:
+    """What awaits analysis, oldest first: the order in which stories unfold."""
+    query = select(articles.c.id).where(articles.c.pending)
+    return list(db.scalars(query.order_by(articles.c.time, articles.c.number)))
+
+
+def pending(db: Connection, ids: Collection[str]) -> dict[str, Article]:
+    """Those of the articles that await analysis, each with only the category it was given."""
+    rows = rows_for(db, _PENDING.where(AMONG), ids)
+    found = {row[0]: replace(article_of(row), category=row.given_category) for row in rows}
+    return {id: found[id] for id in ids if id in found}
+
+
+def save_analyses(db: Connection, analyses: Mapping[str, Analysis]) -> None:
+    numbers = log.append_changes(db, log.Kind.ANALYSIS, list(analyses))
+    rows = [
+        {
+            "analysed_id": id,
+            "log_number": number,
+            "vector": analysis.vector.astype("<f4").tobytes(),
+            "category": analysis.category,
+            "story": analysis.story,
+            "original": analysis.original,
+        }
+        for number, (id, analysis) in zip(numbers, analyses.items(), strict=True)
+    ]
+    if rows:
+        db.execute(_ANALYSE, rows)
+
+
+def settled_stories(db: Connection, ids: Collection[str]) -> dict[str, tuple[str, str]]:
+    """The story and original of those articles that have been analysed before."""
+    query = select(*articles.c["id", "story", "original"]).where(
+        AMONG, articles.c.analysed.is_not(None)
+    )
+    return {id: (story, original) for id, story, original in rows_for(db, query, ids)}
+
+
+def discard_vectors(db: Connection) -> None:
+    db.execute(update(articles).values(vector=None, pending=True))

@@ -1,0 +1,23 @@
+"""The database's format version, and the migrations that lead to the present one."""
+
+from sqlalchemy import Connection, inspect
+
+FORMAT = 1
+VERSION_TABLE = "format_version"
+
+
+def stored_format(db: Connection) -> int:
+    """The format that the database names, or 0 if it is new."""
+    if not inspect(db).has_table(VERSION_TABLE):
+        return 0
+    return int(db.exec_driver_sql(f"SELECT version_num FROM {VERSION_TABLE}").scalar() or 0)
+
+
+def migrate(db: Connection) -> None:
+    """Apply the missing migrations inside the caller's transaction: all of them, or none."""
+    from alembic import command
+    from alembic.config import Config
+
+    config = Config(attributes={"connection": db})
+    config.set_main_option("script_location", "mynews.store:migrations")
+    command.upgrade(config, "head")

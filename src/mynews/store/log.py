@@ -1,0 +1,134 @@
+"""The log: article changes, events and actions, numbered in commit order."""
+
+from collections.abc import Iterable, Sequence
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection, Row, bindparam, func, select
+
+from mynews.domain.events import Action, ActionType, Event, EventType
+from mynews.domain.times import moment
+from mynews.store.dialects import dialect_of
+from mynews.store.hashes import fingerprint
+from mynews.store.tables import log
+
+
+class Kind(StrEnum):
+    ARTICLE = "article"  # arrived, was edited, or joined a feed
+    ANALYSIS = "analysis"
+    REMOVAL = "removal"
+    EVENT = "event"
+    ACTION = "action"
+    RESET = "reset"  # the saved states were replaced, so every process loads them again
+
+
+class LogEntry(NamedTuple):
+    number: int
+    kind: Kind
+    content: Any
+    """An `Event`, an `Action`, an article's id, or None for a reset."""
+
+
+_HEAD = select(func.coalesce(func.max(log.c.number), 0))
+_AFTER = (
+    select(log)
+    .where(log.c.number > bindparam("after"))
+    .order_by(log.c.number)
+    .limit(bindparam("limit"))
+)
+
+
+def head(db: Connection) -> int:
+    """The number of the last entry."""
+    return int(db.execute(_HEAD).scalar_one())
+
+
+def after(db: Connection, number: int, limit: int) -> list[LogEntry]:
+    return [_entry(row) for row in db.execute(_AFTER, {"after": number, "limit": limit}).all()]
+
+
+def of_user(
+    db: Connection, user: str, kinds: Iterable[Kind], after: int = 0, limit: int | None = None
+) -> list[LogEntry]:
+    query = select(log).where(log.c.user == user, log.c.number > after, log.c.kind.in_(kinds))
+    return [_entry(row) for row in db.execute(query.order_by(log.c.number).limit(limit))]
+
+
+def events(db: Connection) -> list[Event]:
+    query = select(log).where(log.c.kind == Kind.EVENT).order_by(log.c.number)
+    return [_entry(row).content for row in db.execute(query)]
+
+
+def targets_after(db: Connection, number: int, kind: Kind) -> list[str]:
+    return list(db.scalars(select(log.c.target).where(log.c.number > number, log.c.kind == kind)))
+
+
+def append_changes(db: Connection, kind: Kind, articles: Sequence[str]) -> range:
+    """Log a change to each article, and return the entries' numbers."""
+    return _append(db, [{"kind": kind, "target": article} for article in articles])
+
+
+def append_reset(db: Connection) -> int:
+    return _append(db, [{"kind": Kind.RESET}])[0]
+
+
+def append_actions(db: Connection, actions: Iterable[Action]) -> None:
+    rows = [
+        {
+            "kind": Kind.ACTION,
+            "type": action.type,
+            "user": action.user,
+            "target": action.target,
+            "at": action.at.timestamp(),
+            "detail": action.detail,
+        }
+        for action in actions
+    ]
+    _append(db, rows)
+
+
+def append_events(db: Connection, events: Sequence[Event]) -> list[Event]:
+    """Log the events that are not there already, and return those."""
+    numbers = _append(db, [_event_row(event) for event in events])
+    kept = set(db.scalars(select(log.c.number).where(log.c.number >= numbers.start)))
+    return [event for number, event in zip(numbers, events, strict=True) if number in kept]
+
+
+def _append(db: Connection, rows: list[dict[str, Any]]) -> range:
+    # The caller holds the write lock, so no other entry can take these numbers or commit sooner.
+    first = head(db) + 1
+    for number, row in enumerate(rows, first):
+        row["number"] = number
+    if rows:
+        insert = dialect_of(db).insert(log)
+        db.execute(insert.on_conflict_do_nothing(index_elements=["user", "fingerprint"]), rows)
+    return range(first, first + len(rows))
+
+
+def _event_row(event: Event) -> dict[str, Any]:
+    at = event.at.timestamp()
+    return {
+        "kind": Kind.EVENT,
+        "type": event.type,
+        "user": event.user,
+        "target": event.article,
+        "at": at,
+        "weight": event.weight,
+        "request_id": event.request_id,
+        "position": event.position,
+        "detail": event.id,
+        "fingerprint": fingerprint(event.id or (event.type, event.article, at, event.request_id)),
+    }
+
+
+def _entry(row: Row[*tuple[Any, ...]]) -> LogEntry:
+    number, kind, type_, user, target, at, weight, request_id, position, detail, _ = row
+    if kind == Kind.EVENT:
+        event = Event(
+            user, target, moment(at), EventType(type_), request_id, position, detail, weight
+        )
+        return LogEntry(number, Kind.EVENT, event)
+    if kind == Kind.ACTION:
+        action = Action(user, ActionType(type_), target, moment(at), detail)
+        return LogEntry(number, Kind.ACTION, action)
+    return LogEntry(number, Kind(kind), target)

@@ -1,0 +1,60 @@
+"""Each reader's standing with articles: read, starred, rated."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
+
+from sqlalchemy import Connection, bindparam, select
+
+from mynews.domain.events import Action, ActionType, Event, EventType
+from mynews.store.database import rows_for
+from mynews.store.dialects import dialect_of
+from mynews.store.tables import marks
+
+
+class Mark(NamedTuple):
+    read: bool = False
+    starred: bool = False
+    rating: int = 0
+
+
+_COLUMNS: dict[EventType | ActionType, str] = {
+    EventType.READ: "read",
+    EventType.STAR: "starred",
+    EventType.LIKE: "rating",
+    EventType.DISLIKE: "rating",
+    ActionType.UNREAD: "read",
+    ActionType.UNSTAR: "starred",
+    ActionType.UNRATE: "rating",
+}
+_RATINGS = {EventType.LIKE: 1, EventType.DISLIKE: -1}
+_MARKS = select(marks.c.article, marks.c.read, marks.c.starred, marks.c.rating).where(
+    marks.c.user == bindparam("user"), marks.c.article.in_(bindparam("values", expanding=True))
+)
+
+
+def of(db: Connection, user: str, articles: Collection[str]) -> defaultdict[str, Mark]:
+    found = defaultdict[str, Mark](Mark)
+    for article, read, starred, rating in rows_for(db, _MARKS, articles, user=user):
+        found[article] = Mark(read is not None, starred is not None, rating or 0)
+    return found
+
+
+def apply(db: Connection, changes: Iterable[Event | Action]) -> None:
+    """Set the marks that events make, and clear those that actions take back."""
+    values = defaultdict[str, dict[tuple[str, str], float | None]](dict)
+    for change in changes:
+        if column := _COLUMNS.get(change.type):
+            if isinstance(change, Event):
+                value = _RATINGS.get(change.type) or change.at.timestamp()
+                values[column][change.user, change.article] = value
+            else:
+                values[column][change.user, change.target] = None
+    insert = dialect_of(db).insert(marks)
+    for column, latest in values.items():
+        db.execute(
+            insert.on_conflict_do_update(
+                index_elements=["user", "article"], set_={column: insert.excluded[column]}
+            ),
+            [{"user": u, "article": a, column: value} for (u, a), value in latest.items()],
+        )

@@ -1,0 +1,14 @@
+"""Named facts about the whole install."""
+
+from sqlalchemy import Connection, delete, insert, select
+
+from mynews.store.tables import meta
+
+
+def get(db: Connection, name: str) -> str:
+    return db.scalar(select(meta.c.value).where(meta.c.name == name)) or ""
+
+
+def put(db: Connection, name: str, value: str) -> None:
+    db.execute(delete(meta).where(meta.c.name == name))
+    db.execute(insert(meta).values(name=name, value=value))

@@ -1,0 +1,8 @@
+"""Alembic runs this file to apply the migrations in `versions`."""
+
+from alembic import context
+
+from mynews.store.formats import VERSION_TABLE
+
+context.configure(connection=context.config.attributes["connection"], version_table=VERSION_TABLE)
+context.run_migrations()

@@ -1,0 +1,74 @@
+"""Checkpoints: what was learned, saved so that start-up replays only the log's tail."""
+
+import zlib
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import msgspec
+import numpy as np
+from sqlalchemy import Connection, bindparam, delete, select
+
+from mynews.engine.archive import State
+from mynews.store import log
+from mynews.store.dialects import dialect_of
+from mynews.store.tables import states
+
+SHARED = ""
+"""The name under which the state that all readers share is saved."""
+
+_ARRAY = 1
+_LOAD = select(states).where(states.c.user == bindparam("user"))
+
+
+class UnusableStateError(Exception):
+    """A saved state is damaged, or is another version's. The log can make it again."""
+
+
+class Saved(NamedTuple):
+    position: int
+    state: State
+
+
+def load(db: Connection, user: str, version: int) -> Saved | None:
+    row = db.execute(_LOAD, {"user": user}).first()
+    if row is None:
+        return None
+    if row.version != version or row.checksum != zlib.crc32(row.data, row.position % 2**32):
+        raise UnusableStateError
+    return Saved(row.position, msgspec.msgpack.decode(row.data, ext_hook=_unpack_array))
+
+
+def position(db: Connection) -> int:
+    """How far into the log the checkpoint reaches."""
+    return db.scalar(select(states.c.position).where(states.c.user == SHARED)) or 0
+
+
+def save(db: Connection, by_user: Mapping[str, State], position: int, version: int) -> None:
+    rows = []
+    for user, state in by_user.items():
+        data = msgspec.msgpack.encode(state, enc_hook=_pack_array)
+        checksum = zlib.crc32(data, position % 2**32)
+        rows.append(
+            {"user": user, "position": position, "version": version}
+            | {"checksum": checksum, "data": data}
+        )
+    insert = dialect_of(db).insert(states)
+    db.execute(insert.on_conflict_do_update(index_elements=["user"], set_=insert.excluded), rows)
+
+
+def discard(db: Connection) -> None:
+    """Drop all that was learned, so that every process learns it again from the log."""
+    db.execute(delete(states))
+    log.append_reset(db)
+
+
+def _pack_array(value: Any) -> Any:
+    if isinstance(value, np.generic):
+        return value.item()
+    packed = msgspec.msgpack.encode((value.dtype.str, value.shape, value.tobytes()))
+    return msgspec.msgpack.Ext(_ARRAY, packed)
+
+
+def _unpack_array(_code: int, packed: memoryview) -> Any:
+    dtype, shape, data = msgspec.msgpack.decode(packed, type=tuple[str, list[int], bytearray])
+    return np.frombuffer(data, dtype).reshape(shape)

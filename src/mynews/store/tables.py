@@ -1,0 +1,193 @@
+"""The tables. Times are seconds since 1970 in UTC. A change here needs a migration."""
+
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Boolean,
+    Column,
+    Double,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+)
+
+metadata = MetaData()
+
+# SQLite numbers rows only through a column declared INTEGER, which there holds 64 bits.
+Serial = BigInteger().with_variant(Integer(), "sqlite")
+
+meta = Table(
+    "meta",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("value", Text, nullable=False),
+)
+
+# The one history that all learning is derived from, in commit order.
+log = Table(
+    "log",
+    metadata,
+    Column("number", Serial, primary_key=True, autoincrement=False),
+    Column("kind", Text, nullable=False),
+    Column("type", Text),
+    Column("user", Text),
+    Column("target", Text),
+    Column("at", Double),
+    Column("weight", Double),
+    Column("request_id", Text),
+    Column("position", BigInteger),
+    Column("detail", Text),  # an event's own id, or an action's detail
+    Column("fingerprint", BigInteger),  # the same for every delivery of one event
+    Index("log_by_user", "user", "number"),
+    Index("log_once", "user", "fingerprint", unique=True),
+)
+
+# What was learned from the log up to `position`: the shared state under "", then each reader's.
+states = Table(
+    "states",
+    metadata,
+    Column("user", Text, primary_key=True),
+    Column("position", BigInteger, nullable=False),
+    Column("version", Integer, nullable=False),
+    Column("checksum", BigInteger, nullable=False),
+    Column("data", LargeBinary, nullable=False),
+)
+
+# Long columns come last, so that reading the short ones does not walk past them.
+articles = Table(
+    "articles",
+    metadata,
+    Column("number", Serial, primary_key=True),
+    Column("id", Text, nullable=False, unique=True),
+    Column("public", Boolean, nullable=False),  # else it reaches its feeds' subscribers
+    Column("time", Double, nullable=False),  # what it ranks and sorts by
+    Column("published", Double),
+    Column("arrived", Double, nullable=False),
+    Column("logged", BigInteger, nullable=False),  # the log's number for its arrival
+    Column("analysed", BigInteger),  # and for its first analysis
+    Column("pending", Boolean, nullable=False),  # its present text awaits analysis
+    Column("origin", Text, nullable=False),  # the one scope whose edits change its text
+    Column("link", BigInteger),  # a hash of the link that recognises it in another feed
+    Column("story", Text, nullable=False),
+    Column("original", Text, nullable=False),
+    Column("category", Text, nullable=False),
+    Column("given_category", Text, nullable=False),
+    Column("source", Text, nullable=False),
+    Column("title", Text, nullable=False),
+    Column("terms", LargeBinary, nullable=False),
+    Column("vector", LargeBinary),
+    Column("url", Text, nullable=False),
+    Column("image", Text, nullable=False),
+    Column("tags", JSON, nullable=False),
+    Column("extra", JSON(none_as_null=True)),
+    Column("summary", Text, nullable=False),
+    Column("body", Text, nullable=False),
+    Column("html", Text, nullable=False),
+    Index("articles_by_time", "time", "public"),
+    Index("articles_by_link", "link"),
+    Index("articles_by_story", "story"),
+    Index("articles_by_analysis", "analysed"),
+    Index("articles_pending", "pending", "time"),
+    sqlite_autoincrement=True,  # phone clients keep numbers, so none is ever used again
+)
+
+feeds = Table(
+    "feeds",
+    metadata,
+    Column("number", Serial, primary_key=True),
+    Column("url", Text, nullable=False, unique=True),
+    Column("host", Text, nullable=False),
+    Column("private", Boolean, nullable=False),
+    Column("title", Text, nullable=False, server_default=""),
+    Column("site_url", Text, nullable=False, server_default=""),
+    Column("etag", Text, nullable=False, server_default=""),
+    Column("last_modified", Text, nullable=False, server_default=""),
+    Column("digest", BigInteger),  # of the last body that was stored
+    Column("interval", Double),
+    Column("due", Double),  # null once the publisher has said that it is gone
+    Column("paused_until", Double, nullable=False, server_default="0"),
+    Column("succeeded", Double),
+    Column("failures", Integer, nullable=False, server_default="0"),
+    Column("error", Text, nullable=False, server_default=""),
+    sqlite_autoincrement=True,
+)
+
+# Addresses that a feed has moved from.
+aliases = Table(
+    "aliases",
+    metadata,
+    Column("url", Text, primary_key=True),
+    Column("feed", BigInteger, nullable=False),
+)
+
+# Every entry seen in a scope (a feed, or a saved feed). It outlives its article, as a tombstone.
+entries = Table(
+    "entries",
+    metadata,
+    Column("scope", Text, primary_key=True),
+    Column("key", BigInteger, primary_key=True, autoincrement=False),
+    Column("article", Text, nullable=False),
+    Column("digest", BigInteger, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+# Which feeds carry which articles.
+postings = Table(
+    "postings",
+    metadata,
+    Column("feed", BigInteger, primary_key=True, autoincrement=False),
+    Column("article", Text, primary_key=True),
+    Index("postings_by_article", "article"),
+    sqlite_with_rowid=False,
+)
+
+subscriptions = Table(
+    "subscriptions",
+    metadata,
+    Column("user", Text, primary_key=True),
+    Column("feed", BigInteger, primary_key=True, autoincrement=False),
+    Column("title", Text, nullable=False),  # the reader's own name for it, if any
+    Column("folder", Text, nullable=False),
+    Column("since", Double, nullable=False),
+    Column("never_miss", Boolean, nullable=False),
+    Column("full_text", Boolean, nullable=False),
+    Index("subscriptions_by_feed", "feed"),
+)
+
+# Each reader's present standing with an article, kept in step with the log.
+marks = Table(
+    "marks",
+    metadata,
+    Column("user", Text, primary_key=True),
+    Column("article", Text, primary_key=True),
+    Column("read", Double),
+    Column("starred", Double),
+    Column("rating", Integer),  # 1 liked, -1 disliked
+    Index("marks_by_article", "article"),
+    sqlite_with_rowid=False,
+)
+
+accounts = Table(
+    "accounts",
+    metadata,
+    Column("number", Serial, primary_key=True),
+    Column("user", Text, nullable=False, unique=True),
+    Column("password_hash", Text, nullable=False),
+    Column("preferences", JSON, nullable=False),
+)
+
+# API keys, sessions and other bearer secrets. Only their hashes are kept.
+tokens = Table(
+    "tokens",
+    metadata,
+    Column("digest", Text, primary_key=True),
+    Column("kind", Text, nullable=False),
+    Column("user", Text),
+    Column("name", Text, nullable=False),
+    Column("scopes", JSON, nullable=False),
+    Column("created", Double, nullable=False),
+    Column("expires", Double),
+)
