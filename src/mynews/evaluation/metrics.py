@@ -43,10 +43,10 @@ class Ranking:
         return cls.by_score(-np.arange(np.size(relevant)), relevant, missing)
 
     def auc(self) -> float:
-        """The chance that a relevant article is above an irrelevant one."""
+        """The chance that a relevant article in the list is above an irrelevant one."""
         others = self.sizes - self.found
         below = others.sum() - others.cumsum() + others / 2
-        pairs = self.wanted * others.sum()
+        pairs = self.found.sum() * others.sum()
         return float(self.found @ below / pairs) if pairs else float("nan")
 
     def reciprocal_rank(self, depth: int | None = None) -> float:

@@ -177,8 +177,10 @@ class InterestTree:
 
     def _merge(self, node: Node) -> None:
         assert node.parent is not None
-        self._move(node.reads, node, self._nodes[node.parent])
-        del self._nodes[node.id]
+        parent = self._nodes[node.parent]
+        parent.past.absorb(node.past, self.settings)
+        parent.hold(parent.reads + self._nodes.pop(node.id).reads, self.settings)
+        self._arrays = self._view = None
 
     def _keep_within_bounds(self) -> None:
         nodes = self._nodes.values()

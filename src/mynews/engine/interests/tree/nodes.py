@@ -14,6 +14,8 @@ from mynews.engine.documents import Analysis, Document, Floats, Seconds
 from mynews.engine.interests.tree.settings import TreeSettings
 
 ROOT = ""
+FADED = 1e-6
+"""An energy too small to matter, and still large enough to divide by."""
 
 
 @lru_cache(maxsize=4096)
@@ -55,20 +57,21 @@ class Content:
     vector: Floats | None = None
     length: float = 1.0
 
-    def add(self, read: Read, settings: TreeSettings) -> None:
-        weight, elapsed = read.weight, read.period - self.period
+    def add(self, document: Floats, period: int, weight: float, settings: TreeSettings) -> None:
+        elapsed = period - self.period
         if self.total is not None and elapsed < 0:
             # Its own period has been folded away, so it joins this one at its present worth.
             weight *= settings.energy_decay**-elapsed
-        document = read.analysis.vector if weight == 1 else read.analysis.vector * weight
+        if weight != 1:
+            document = document * weight
         if self.total is None:
-            self.period, self.total, self.weight = read.period, document, weight
+            self.period, self.total, self.weight = period, document, weight
         elif elapsed > 0:
             assert self.vector is not None
             self.vector_before = self.vector * settings.content_decay
             self.energy_before = self.energy * settings.energy_decay**elapsed
             self.count *= settings.count_decay**elapsed
-            self.period, self.total, self.weight = read.period, document, weight
+            self.period, self.total, self.weight = period, document, weight
         else:
             self.total = self.total + document
             self.weight += weight
@@ -81,6 +84,11 @@ class Content:
         self.vector, self.length = vector, math.sqrt(vector.dot(vector)) or 1.0
         # Equation 3: the sum of the cosines to unit vectors is one product with their sum.
         self.energy = self.energy_before + float(vector.dot(self.total)) / self.length
+
+    def absorb(self, other: "Content", settings: TreeSettings) -> None:
+        """Take in a summary of other reads as one read, of their direction and their energy."""
+        if other.vector is not None and other.energy > FADED:
+            self.add(other.vector / other.length, other.period, other.energy, settings)
 
     def energy_in(self, period: int, settings: TreeSettings) -> float:
         return self.energy * settings.energy_decay ** max(period - self.period, 0)
@@ -110,17 +118,18 @@ class Node:
             self.hold(self.reads, settings)
         else:
             self.reads.append(read)
-            self.content.add(read, settings)
+            self.content.add(read.analysis.vector, read.period, read.weight, settings)
 
     def hold(self, reads: Iterable[Read], settings: TreeSettings) -> None:
         """Hold these reads instead, and work out content and energy anew (equations 2 and 4)."""
         self.reads = sorted(reads, key=lambda read: read.period)
         self.content = copy(self.past)
         for read in self.reads:
-            self.content.add(read, settings)
+            self.content.add(read.analysis.vector, read.period, read.weight, settings)
 
     def retire_oldest(self, settings: TreeSettings) -> None:
-        self.past.add(self.reads.pop(0), settings)
+        read = self.reads.pop(0)
+        self.past.add(read.analysis.vector, read.period, read.weight, settings)
 
     def write_direction(self, row: Floats) -> None:
         if self.content.vector is not None:
