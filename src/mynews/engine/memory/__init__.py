@@ -1,0 +1,1 @@
+"""What the engine remembers: the live articles, the crowd, and each reader."""

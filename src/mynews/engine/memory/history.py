@@ -1,0 +1,97 @@
+"""What one reader has read, starred and rated."""
+
+from bisect import insort
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from mynews.engine.archive import State
+from mynews.engine.documents import Analysis, Document, Seconds
+
+MARKS = 20_000
+"""The articles that stay hidden once read: more than can be live for long."""
+READS = 200
+DISLIKES = 50
+
+SKIM_GAP: Seconds = 10.0
+SKIM_LENGTH = 12
+"""More weak reads than this, each within the gap of the last, are scrolling and not reading."""
+
+
+class Mark(NamedTuple):
+    """Where a reader stands with an article, and how much of that has been learned."""
+
+    read: float | None = None
+    """The weight of their strongest read."""
+    starred: bool = False
+    rating: int = 0
+    learned: float = 0.0
+    """The `strength` that the reader's profile holds. It lags while the article is awaited."""
+
+    @property
+    def strength(self) -> float:
+        """1 for an article opened, more for a star or a like, and -1 for a dislike."""
+        return -1.0 if self.rating < 0 else (self.read or 0.0) + self.starred + self.rating
+
+
+class Read(NamedTuple):
+    document: Document
+    analysis: Analysis
+    at: Seconds
+    weight: float
+
+
+class History:
+    def __init__(self) -> None:
+        self.marks: dict[str, Mark] = {}
+        """Every article here is hidden from the reader's editions."""
+        self.reads: list[Read] = []
+        """The latest that taught something, in order of time."""
+        self.dislikes: list[Read] = []
+        self._skim: list[str] = []
+        self._skimmed_at: Seconds = 0.0
+
+    def mark(self, article: str, mark: Mark) -> None:
+        if mark == Mark():
+            self.marks.pop(article, None)
+            return
+        self.marks[article] = mark
+        if len(self.marks) > MARKS:
+            del self.marks[next(iter(self.marks))]
+
+    def keep(self, read: Read) -> None:
+        """Old reads that arrive late, as in an import, cannot push out newer ones."""
+        reads, limit = (self.reads, READS) if read.weight > 0 else (self.dislikes, DISLIKES)
+        insort(reads, read, key=lambda kept: kept.at)
+        del reads[:-limit]
+
+    def drop(self, article: str) -> Read | None:
+        for reads in (self.reads, self.dislikes):
+            for place, read in enumerate(reads):
+                if read.document.id == article:
+                    return reads.pop(place)
+        return None
+
+    def skimmed(self, article: str, at: Seconds) -> list[str]:
+        """Note a weak read. Returns the articles that it shows to have been scrolled past."""
+        if abs(at - self._skimmed_at) > SKIM_GAP:
+            self._skim = []
+        self._skimmed_at = at
+        if len(self._skim) > SKIM_LENGTH:
+            return [article]
+        self._skim.append(article)
+        return list(self._skim) if len(self._skim) > SKIM_LENGTH else []
+
+    def state(self) -> State:
+        return {
+            "marks": {article: list(mark) for article, mark in self.marks.items()},
+            "kept": [[r.document.id, r.at, r.weight] for r in self.reads + self.dislikes],
+            "skim": list(self._skim),
+            "skimmed_at": self._skimmed_at,
+        }
+
+    def load(self, state: State, documents: Mapping[str, Document]) -> None:
+        self.marks = {article: Mark(*mark) for article, mark in state["marks"].items()}
+        self._skim, self._skimmed_at = list(state["skim"]), state["skimmed_at"]
+        for article, at, weight in state["kept"]:
+            if (document := documents.get(article)) and document.analysis:
+                self.keep(Read(document, document.analysis, at, weight))

@@ -1,0 +1,171 @@
+"""The live articles, as contiguous arrays with a row for each."""
+
+from collections.abc import Iterable, Set
+from dataclasses import replace
+from hashlib import blake2b
+from itertools import repeat
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mynews.engine.archive import State
+from mynews.engine.documents import Document, Seconds
+from mynews.engine.memory.columns import Labels, Mask, Rows, compact, with_room
+
+LEADING_TERMS = 20
+"""A headline and the start of its summary. A fixed number makes word matching array work."""
+
+
+def stable_hash(text: str) -> int:
+    """63 bits that are the same in every process."""
+    return int.from_bytes(blake2b(text.encode(errors="replace"), digest_size=8).digest()) >> 1
+
+
+class LiveIndex:
+    """Every column has spare room at its end: only the first `len(index)` rows mean anything."""
+
+    _ARRAYS = ("vectors", "terms", "times", "active", "dated", "analysed", "hashes")
+
+    def __init__(self) -> None:
+        self.documents: list[Document] = []
+        self.version = 0
+        """Changes whenever a row does, so that what is worked out from the rows can be cached."""
+        self._row_of: dict[str, int] = {}
+
+        self.vectors = np.zeros((0, 0), np.float32)
+        """Zero for an article that is not yet analysed."""
+        self.terms = np.zeros((0, LEADING_TERMS), np.int32)
+        """Padded with -1."""
+        self.times = np.zeros(0)
+        self.active = np.zeros(0)
+        """When it was published or last read."""
+        self.dated = np.zeros(0, np.bool_)
+        self.analysed = np.zeros(0, np.bool_)
+        self.hashes = np.zeros(0, np.int64)
+        """Of the ids. They break ties, so that no order of input can favour an article."""
+
+        self.categories = Labels[str]()
+        self.sections = Labels[str]()
+        """The top level of the category."""
+        self.sources = Labels[str]()
+        self.stories = Labels[str]()
+        self.originals = Labels[str]()
+        self.voices = Labels[tuple[str, str]]()
+        """Story and source together, to count the outlets that carry a story."""
+        self.audiences = Labels[frozenset[int] | None]()
+
+    def __len__(self) -> int:
+        return len(self.documents)
+
+    def row(self, article: str) -> int | None:
+        return self._row_of.get(article)
+
+    def rows(self, articles: Iterable[str]) -> Rows:
+        """One for each id, with -1 for those that are not live."""
+        return np.fromiter(map(self._row_of.get, articles, repeat(-1)), np.intp)
+
+    def live_rows(self, articles: Iterable[str]) -> Rows:
+        rows = self.rows(articles)
+        return rows[rows >= 0]
+
+    def put(self, document: Document) -> int:
+        """Add an article, or replace an earlier form of it. Returns its row."""
+        row = self._row_of.setdefault(document.id, len(self))
+        time = active = document.time
+        if row < len(self):
+            self.documents[row] = document
+            active = max(active, self.active[row])
+            if not document.dated:
+                time = min(time, self.times[row])
+        else:
+            self.documents.append(document)
+            self.make_room(len(self))
+            self.hashes[row] = stable_hash(document.id)
+        self.times[row], self.active[row], self.dated[row] = time, active, document.dated
+        self._describe(row, document)
+        self.version += 1
+        return row
+
+    def _describe(self, row: int, document: Document) -> None:
+        terms = document.terms[:LEADING_TERMS]
+        self.terms[row] = -1
+        self.terms[row, : len(terms)] = terms
+        self.sources[row], self.audiences[row] = document.source, document.feeds
+        analysis = document.analysis
+        self.analysed[row] = analysis is not None
+        if analysis and not self.vectors.shape[1]:
+            self.vectors = np.zeros((len(self.vectors), len(analysis.vector)), np.float32)
+        self.vectors[row] = analysis.vector if analysis else 0
+        self.categories[row] = category = analysis.category if analysis else ""
+        self.sections[row] = category.partition("/")[0]
+        self.stories[row] = analysis.story if analysis else document.id
+        self.voices[row] = self.stories[row], document.source
+        self.originals[row] = analysis.original if analysis else document.id
+
+    def notice(self, row: int, at: Seconds, *, read: bool) -> None:
+        """An event shows that an undated article was out by then, and a read keeps it live."""
+        if at < self.times[row] and not self.dated[row]:
+            self.times[row] = at
+            self.version += 1
+        if read and at > self.active[row]:
+            self.active[row] = at
+
+    def visible(self, feeds: Set[int], now: Seconds) -> Mask:
+        """The articles that a subscriber to these feeds may see, and that are out by `now`."""
+        size = len(self)
+        out = (self.times[:size] <= now) | ~self.dated[:size]
+        if self.audiences.values == [None]:
+            return out
+        return out & self.audiences.where(lambda its: its is None or not its.isdisjoint(feeds), size)
+
+    def make_room(self, rows: int) -> None:
+        if rows > len(self.times):
+            for name in self._ARRAYS:
+                setattr(self, name, with_room(getattr(self, name), rows))
+            for labels in self._labels():
+                labels.make_room(rows)
+
+    def keep(self, kept: Rows) -> None:
+        """Drop every other row. The kept ones stay in order."""
+        self.documents = [self.documents[row] for row in kept.tolist()]
+        self._row_of = {document.id: row for row, document in enumerate(self.documents)}
+        for column in self._arrays():
+            compact(column, kept)
+        for labels in self._labels():
+            labels.keep(kept)
+        self.version += 1
+
+    def truncate(self, size: int) -> None:
+        """Drop the rows that were added last."""
+        while len(self) > size:
+            del self._row_of[self.documents.pop().id]
+            self.version += 1
+
+    def _arrays(self) -> list[NDArray[Any]]:
+        return [getattr(self, name) for name in self._ARRAYS]
+
+    def _labels(self) -> list[Labels[Any]]:
+        return [column for column in vars(self).values() if isinstance(column, Labels)]
+
+    def state(self) -> State:
+        size = len(self)
+        return {
+            "ids": list(self._row_of),
+            "times": self.times[:size].copy(),
+            "active": self.active[:size].copy(),
+            "analysed": self.analysed[:size].copy(),
+        }
+
+    def load(self, state: State, documents: Iterable[Document]) -> Rows:
+        """Fill an empty index. Returns the saved rows whose articles still exist."""
+        found = {document.id: document for document in documents}
+        kept = np.flatnonzero([article in found for article in state["ids"]])
+        self.make_room(len(kept))
+        for row in kept.tolist():
+            document = found[state["ids"][row]]
+            # An analysis made after the checkpoint must come from the log, like any other change.
+            self.put(document if state["analysed"][row] else replace(document, analysis=None))
+        self.times[: len(kept)] = state["times"][kept]
+        self.active[: len(kept)] = state["active"][kept]
+        return kept
