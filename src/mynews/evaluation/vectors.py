@@ -28,6 +28,7 @@ class CachedEncoder:
         try:
             self._path.parent.mkdir(parents=True, exist_ok=True)
             with closing(sqlite3.connect(self._path, timeout=60)) as cache:
+                cache.execute("PRAGMA synchronous = OFF")
                 cache.execute("CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector)")
                 return self._encode(texts, cache)
         except (OSError, sqlite3.Error) as error:
