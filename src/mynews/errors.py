@@ -21,6 +21,10 @@ class AccessError(MyNewsError):
     """A wrong or missing password, key or token."""
 
 
+class ThrottledError(MyNewsError):
+    """Too many attempts or requests in too short a time."""
+
+
 class SetupError(MyNewsError):
     """Something the install lacks: a model, an extra, a valid setting."""
 

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from mynews.cli import articles, feeds, reading, users
+from mynews.cli import articles, feeds, keys, reading, serve, users
 from mynews.cli.options import global_options
 from mynews.cli.output import warn
 from mynews.errors import MyNewsError
@@ -17,6 +17,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.callback()(global_options)
+app.command()(serve.demo)
+app.command()(serve.serve)
 app.command()(articles.refresh)
 app.command()(articles.ingest)
 app.command()(articles.articles)
@@ -25,6 +27,7 @@ app.command()(reading.read)
 app.command()(reading.profile)
 app.add_typer(feeds.app, name="feeds")
 app.add_typer(users.app, name="users")
+app.add_typer(keys.app, name="keys")
 
 
 def main() -> None:

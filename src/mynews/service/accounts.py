@@ -3,7 +3,7 @@
 from functools import cache
 
 from argon2 import PasswordHasher
-from argon2.exceptions import VerificationError
+from argon2.exceptions import InvalidHashError, VerificationError
 
 from mynews.errors import AccessError, InputError, NotFoundError
 from mynews.service.install import Install
@@ -51,7 +51,7 @@ def check_password(install: Install, user: str, password: str) -> None:
     try:
         # A name without an account takes as long to refuse as a wrong password does.
         _hasher.verify(account.password_hash if account else _decoy(), password)
-    except VerificationError:
+    except (VerificationError, InvalidHashError):
         account = None
     if account is None:
         raise AccessError("The name or password is wrong.")

@@ -3,7 +3,7 @@
 from mynews import limits
 from mynews.domain.events import Event
 from mynews.domain.times import iso, now
-from mynews.errors import InputError
+from mynews.errors import InputError, NotFoundError
 from mynews.service import recommend
 from mynews.service.install import Install
 from mynews.service.records import Record, article_record, event_record, interest_record
@@ -63,5 +63,8 @@ def export(install: Install, user: str) -> Record:
 
 def erase(install: Install, user: str) -> None:
     """Remove a user's account, history and private articles, and every state that names them."""
+    with install.database.read() as db:
+        if not users.known(db, user) and not accounts.find(db, user):
+            raise NotFoundError(f"There is no user named {user!r}.")
     install.learner.erase(user, lambda db: users.erase(db, user))
     install.database.scrub()

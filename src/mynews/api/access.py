@@ -1,0 +1,25 @@
+"""Checking a request's key."""
+
+from http import HTTPStatus
+from typing import Annotated
+
+from fastapi import Depends, HTTPException, Request, params
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+
+from mynews.domain.scopes import Scope
+from mynews.errors import AccessError
+from mynews.service import keys
+
+Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
+
+
+def needs(scope: Scope) -> list[params.Depends]:
+    """The dependencies of a route that only a key with this scope may call."""
+
+    async def check(request: Request, bearer: Bearer) -> None:
+        if bearer is None:
+            raise AccessError("Send 'Authorization: Bearer KEY'. `mynews keys create` makes one.")
+        if scope not in keys.scopes_of(request.app.state.install, bearer.credentials):
+            raise HTTPException(HTTPStatus.FORBIDDEN, f"The key lacks the scope '{scope}'.")
+
+    return [Depends(check)]

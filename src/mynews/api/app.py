@@ -1,0 +1,52 @@
+"""The API as an application of its own."""
+
+from importlib.metadata import version
+from typing import Any
+
+from fastapi import FastAPI, Response
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
+
+from mynews.api import lists, metrics, problems, shapes, users, writes
+from mynews.api.access import needs
+from mynews.domain.scopes import Scope
+from mynews.service.install import Install
+
+PREFIXES = ("/api/v1/", "/healthz", "/metrics", "/openapi.json")
+"""The paths that belong to this application."""
+
+_PROBLEM: dict[str, Any] = {
+    "description": "A problem document (RFC 9457)",
+    "content": {problems.MEDIA_TYPE: {"schema": shapes.Problem.model_json_schema()}},
+}
+
+
+def create_app(install: Install) -> FastAPI:
+    app = FastAPI(
+        title="MyNews",
+        version=version("mynews"),
+        responses={"4XX": _PROBLEM, "5XX": _PROBLEM},
+        docs_url=None,  # its page would load scripts from another host
+        redoc_url=None,
+        redirect_slashes=False,
+    )
+    app.state.install = install
+    registry = metrics.registry_for(install)
+    app.add_middleware(metrics.TimeRequests, registry=registry)
+    problems.answer_with_problems(app)
+    for router in (lists.router, writes.router, users.router):
+        app.include_router(router, prefix="/api/v1")
+
+    @app.get("/healthz", tags=["Operations"])
+    def health() -> dict[str, str]:
+        """200 when the database answers and all in it has been learned from."""
+        install.learner.catch_up()
+        return {"status": "ready"}
+
+    @app.get(
+        "/metrics", tags=["Operations"], dependencies=needs(Scope.METRICS), response_class=Response
+    )
+    def scrape() -> Response:
+        """Metrics in Prometheus's text format."""
+        return Response(generate_latest(registry), media_type=CONTENT_TYPE_PLAIN_0_0_4)
+
+    return app

@@ -1,0 +1,46 @@
+"""Ranked lists. Asking for one teaches nothing: only events do."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Response
+
+from mynews.api.access import needs
+from mynews.api.answers import ranking
+from mynews.api.requests import ListRequest, PathName, RankRequest, VisitorRequest
+from mynews.api.shapes import Ranking
+from mynews.domain.scopes import Scope
+from mynews.routing import Installed
+from mynews.service import recommend
+
+router = APIRouter(tags=["Lists"], dependencies=needs(Scope.RECOMMEND))
+Asked = Annotated[ListRequest, Query()]
+
+
+@router.get("/users/{user:path}/recommendations", response_model=Ranking)
+def recommendations(user: PathName, asked: Asked, install: Installed) -> Response:
+    """What a user most wants and has not read. An unknown user gets a cold-start list."""
+    return ranking(recommend.edition(install, user, asked.time, asked.query))
+
+
+@router.post("/rank", response_model=Ranking)
+def rank(asked: RankRequest, install: Installed) -> Response:
+    """Each given article once, best first, unfolded, with unknown ids last."""
+    return ranking(recommend.rank(install, asked.user, asked.articles, asked.time, asked.ranker))
+
+
+@router.post("/recommendations", response_model=Ranking)
+def visitor_recommendations(asked: VisitorRequest, install: Installed) -> Response:
+    """Recommendations for an anonymous visitor, from a list of reads. Nothing is stored."""
+    return ranking(recommend.after_reading(install, asked.reads, asked.time, asked.query))
+
+
+@router.get("/articles/{id:path}/related", response_model=Ranking)
+def related(id: PathName, asked: Asked, install: Installed) -> Response:
+    """What to read after this article."""
+    return ranking(recommend.related(install, id, None, asked.time, asked.query))
+
+
+@router.get("/trending", response_model=Ranking)
+def trending(asked: Asked, install: Installed) -> Response:
+    """What is being read and covered most now."""
+    return ranking(recommend.trending(install, None, asked.time, asked.query))

@@ -1,0 +1,89 @@
+"""The records' shapes, for the OpenAPI document. Tests hold the answers to them."""
+
+from datetime import datetime
+from typing import Any
+
+from pydantic import BaseModel, Field
+
+from mynews import limits
+from mynews.api.requests import Name
+from mynews.domain.events import EventType
+from mynews.domain.interests import Stance
+
+
+class Article(BaseModel):
+    id: Name
+    title: str
+    summary: str = ""
+    body: str = ""
+    url: str = ""
+    source: str = ""
+    category: str = Field("", description="A path such as sport/tennis. Filled if not given.")
+    published: datetime | None = None
+    image: str = ""
+    extra: dict[str, Any] | None = Field(None, description="Returned untouched.")
+
+
+class StoredArticle(Article):
+    story: str
+
+
+class Item(StoredArticle):
+    score: float
+    reason: str
+    update: bool = Field(description="The user has read an earlier report of this story.")
+    also: list[StoredArticle] = Field(description="The other coverage, folded beneath it.")
+
+
+class Ranking(BaseModel):
+    request_id: str = Field(description="Send it back with the showings and reads of this list.")
+    items: list[Item]
+
+
+class Event(BaseModel):
+    user: Name
+    article: Name
+    type: EventType = EventType.READ
+    at: datetime | None = None
+    request_id: str | None = None
+    position: int | None = Field(None, ge=0)
+    id: str | None = Field(None, description="A retry with the same id counts once.")
+
+
+class EventPage(BaseModel):
+    items: list[Event]
+    next: str | None
+
+
+class Interest(BaseModel):
+    id: str
+    name: str
+    energy: float
+    stance: Stance
+    articles: list[str]
+    children: list["Interest"]
+
+
+class ArticleReceipt(BaseModel):
+    added: int
+    updated: int
+
+
+class EventReceipt(BaseModel):
+    accepted: int
+    duplicates: int
+
+
+class Problem(BaseModel):
+    type: str
+    title: str
+    status: int
+    detail: str
+
+
+def batch_of(model: type[BaseModel]) -> dict[str, Any]:
+    """The OpenAPI request body of a route that reads an array of records for itself."""
+    record = model.model_json_schema(ref_template="#/components/schemas/{model}")
+    record.pop("$defs", None)
+    schema = {"type": "array", "items": record, "maxItems": limits.BATCH}
+    return {"requestBody": {"required": True, "content": {"application/json": {"schema": schema}}}}

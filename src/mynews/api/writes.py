@@ -1,0 +1,83 @@
+"""Articles and events coming in. A batch is stored whole, or refused whole."""
+
+from collections.abc import Callable
+from http import HTTPStatus
+from typing import Annotated, Any, TypeVar
+
+from fastapi import APIRouter, Depends, Request, Response
+
+from mynews import limits
+from mynews.api import shapes
+from mynews.api.access import needs
+from mynews.api.answers import answer
+from mynews.api.requests import PathName
+from mynews.domain.scopes import Scope
+from mynews.domain.times import now
+from mynews.errors import InputError, LimitError
+from mynews.routing import Installed
+from mynews.service import feedback, ingest
+from mynews.sources.json_values import load_json
+from mynews.sources.records import article_from, event_from
+
+router = APIRouter(tags=["Articles and events"])
+Parsed = TypeVar("Parsed")
+
+
+async def _body(request: Request) -> bytes:
+    return await request.body()
+
+
+Body = Annotated[bytes, Depends(_body)]
+
+
+@router.post(
+    "/articles",
+    dependencies=needs(Scope.ARTICLES),
+    response_model=shapes.ArticleReceipt,
+    openapi_extra=shapes.batch_of(shapes.Article),
+)
+def add_articles(body: Body, install: Installed) -> Response:
+    """Add articles, or update those whose ids are known."""
+    intake = ingest.ingest_articles(install, _batch(body, article_from), now())
+    return answer({"added": intake.added, "updated": intake.updated})
+
+
+@router.delete(
+    "/articles/{id:path}", dependencies=needs(Scope.ARTICLES), status_code=HTTPStatus.NO_CONTENT
+)
+def remove_article(id: PathName, install: Installed) -> None:
+    """Remove an article from the store and from every list."""
+    ingest.remove_article(install, id)
+
+
+@router.post(
+    "/events",
+    dependencies=needs(Scope.EVENTS),
+    response_model=shapes.EventReceipt,
+    openapi_extra=shapes.batch_of(shapes.Event),
+)
+def add_events(body: Body, install: Installed) -> Response:
+    """Report events. Those that come late, twice or before their article count once."""
+    at = now()
+    events = _batch(body, lambda record: event_from(record, at))
+    accepted = feedback.record(install, events)
+    install.learner.catch_up()
+    return answer({"accepted": accepted, "duplicates": len(events) - accepted})
+
+
+def _batch(body: bytes, parse: Callable[[dict[str, Any]], Parsed]) -> list[Parsed]:
+    records = load_json(body)
+    if not isinstance(records, list):
+        raise InputError("The body must be a JSON array.")
+    if len(records) > limits.BATCH:
+        raise LimitError(f"The batch has {len(records):,} rows; the limit is {limits.BATCH:,}.")
+    parsed = []
+    for index, record in enumerate(records):
+        try:
+            if not isinstance(record, dict):
+                raise InputError("it must be a JSON object")
+            parsed.append(parse(record))
+        except InputError as error:
+            message = f"Row {index + 1} (index {index}): {error}. Nothing was stored."
+            raise type(error)(message) from None
+    return parsed

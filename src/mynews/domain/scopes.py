@@ -1,0 +1,11 @@
+"""What an API key may do."""
+
+from enum import StrEnum
+
+
+class Scope(StrEnum):
+    ARTICLES = "articles"  # add, update and remove articles
+    EVENTS = "events"  # report events
+    RECOMMEND = "recommend"  # ask for ranked lists
+    USERS = "users"  # read, export and erase a user's data
+    METRICS = "metrics"

@@ -1,0 +1,1 @@
+"""The Google Reader API, which phone and desktop readers speak."""

@@ -1,0 +1,31 @@
+"""What the three HTTP front ends share."""
+
+from http import HTTPStatus
+from typing import Annotated
+
+from fastapi import Depends, Request
+
+from mynews import errors
+from mynews.service.install import Install
+
+_STATUSES = {
+    errors.LimitError: HTTPStatus.REQUEST_ENTITY_TOO_LARGE,
+    errors.InputError: HTTPStatus.UNPROCESSABLE_ENTITY,
+    errors.NotFoundError: HTTPStatus.NOT_FOUND,
+    errors.AccessError: HTTPStatus.UNAUTHORIZED,
+    errors.ThrottledError: HTTPStatus.TOO_MANY_REQUESTS,
+}
+
+
+def status_of(error: errors.MyNewsError) -> HTTPStatus:
+    """The status for an error. What is not the caller's fault is a 503, and worth a retry."""
+    matches = (status for kind, status in _STATUSES.items() if isinstance(error, kind))
+    return next(matches, HTTPStatus.SERVICE_UNAVAILABLE)
+
+
+async def _install(request: Request) -> Install:
+    install: Install = request.app.state.install
+    return install
+
+
+Installed = Annotated[Install, Depends(_install)]

@@ -1,0 +1,61 @@
+"""Work that recurs beside the requests. Each chore has a thread, so none waits for another."""
+
+import logging
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from mynews.domain.times import now
+from mynews.errors import MyNewsError
+from mynews.service.install import Install
+from mynews.service.refresh import refresh
+
+WAIT_AFTER_FAILURE = 30
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, slots=True)
+class Chore:
+    name: str
+    every_seconds: float
+    work: Callable[[], object]
+
+
+def chores(install: Install, polling: bool) -> list[Chore]:
+    listed = [
+        Chore("Following the log", 0.5, install.learner.catch_up),
+        Chore("Analysing articles", 1, install.analyst.analyse_pending),
+        Chore("Saving a checkpoint", 300, install.learner.checkpoint),
+    ]
+    if polling:
+        listed.append(Chore("Polling feeds", 2, lambda: refresh(install, now())))
+    return listed
+
+
+@contextmanager
+def doing(listed: list[Chore]) -> Iterator[None]:
+    stop = threading.Event()
+    # Daemons, since every step of a chore is a transaction and may be cut short.
+    threads = [threading.Thread(target=_repeat, args=(c, stop), daemon=True) for c in listed]
+    for thread in threads:
+        thread.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        for thread in threads:
+            thread.join(timeout=2)
+
+
+def _repeat(chore: Chore, stop: threading.Event) -> None:
+    wait = min(chore.every_seconds, 60)
+    while not stop.wait(wait):
+        try:
+            chore.work()
+            wait = chore.every_seconds
+        except Exception as error:
+            unexpected = not isinstance(error, MyNewsError)
+            logger.error("%s failed: %s", chore.name, error, exc_info=unexpected)
+            wait = WAIT_AFTER_FAILURE

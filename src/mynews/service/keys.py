@@ -1,0 +1,38 @@
+"""API keys: hashed, scoped and revocable."""
+
+from collections.abc import Sequence
+
+from mynews.domain.scopes import Scope
+from mynews.domain.times import now
+from mynews.errors import AccessError, InputError, NotFoundError
+from mynews.service.install import Install
+from mynews.store import tokens
+from mynews.store.tokens import Token, TokenKind
+
+
+def create(install: Install, name: str, scopes: Sequence[Scope] = ()) -> str:
+    """Make a key, with every scope unless some are named. This is the only sight of it."""
+    with install.database.write() as db:
+        if any(key.name == name for key in tokens.every(db, TokenKind.KEY)):
+            raise InputError(f"There is already a key named {name!r}.")
+        granted = scopes or list(Scope)
+        return tokens.issue(db, TokenKind.KEY, now().timestamp(), name=name, scopes=granted)
+
+
+def listing(install: Install) -> list[Token]:
+    with install.database.read() as db:
+        return tokens.every(db, TokenKind.KEY)
+
+
+def revoke(install: Install, name: str) -> None:
+    with install.database.write() as db:
+        if not tokens.revoke(db, kind=TokenKind.KEY, name=name):
+            raise NotFoundError(f"There is no key named {name!r}.")
+
+
+def scopes_of(install: Install, secret: str) -> list[str]:
+    with install.database.read() as db:
+        key = tokens.find(db, TokenKind.KEY, secret, now().timestamp())
+    if key is None:
+        raise AccessError("The key is wrong, or has been revoked.")
+    return key.scopes
