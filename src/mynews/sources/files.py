@@ -13,7 +13,8 @@ from mynews.domain.articles import Article
 from mynews.domain.events import Event
 from mynews.domain.feeds import FeedDocument
 from mynews.errors import InputError
-from mynews.sources.json_values import json_rows, looks_like_json
+from mynews.sources.formats import looks_like_json, looks_like_json_feed, looks_like_xml
+from mynews.sources.json_values import json_rows
 from mynews.sources.records import Record, article_from, event_from
 from mynews.sources.strings import quoted, utf8
 from mynews.sources.tables import Row, table_rows
@@ -21,8 +22,6 @@ from mynews.sources.times import DateOrder, date_order
 
 T = TypeVar("T")
 
-_MARKUP = re.compile(rb"(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?[\s\0]*<")
-_JSON_FEED = re.compile(rb'"version"\s*:\s*"https?:\\?/\\?/jsonfeed\.org')
 _FEED_SUFFIXES = (".xml", ".rss", ".atom", ".rdf")
 _PACKED = {b"PK\x03\x04": "a zip file or a workbook", b"\x1f\x8b": "a gzip file"}
 
@@ -56,7 +55,7 @@ _EVENTS = _Layout(
 
 def read_file(path: Path) -> FeedDocument | list[Article]:
     """A saved feed, or a file of article records. The content decides which."""
-    with _naming(path):
+    with naming(path):
         data = _read(path)
         if _is_feed(data, path):
             from mynews.sources.feeds import parse_feed
@@ -81,7 +80,7 @@ def read_articles(path: Path) -> list[Article]:
 def read_events(path: Path, now: datetime | None = None) -> list[Event]:
     """The events of a file, in its order. Those without a time happen `now`."""
     moment = now or datetime.now(UTC)
-    with _naming(path):
+    with naming(path):
         return _records(_read(path), _EVENTS, lambda row, order: event_from(row, moment, order))
 
 
@@ -100,7 +99,8 @@ def files_under(paths: Iterable[Path]) -> list[Path]:
 
 
 @contextmanager
-def _naming(path: Path) -> Iterator[None]:
+def naming(path: Path) -> Iterator[None]:
+    """Put the file's name in front of any error from reading it."""
     try:
         yield
     except OSError as error:
@@ -120,8 +120,8 @@ def _read(path: Path) -> bytes:
 
 def _is_feed(data: bytes, path: Path) -> bool:
     if looks_like_json(data):
-        return _JSON_FEED.search(data) is not None and b'"items"' in data
-    return _MARKUP.match(data) is not None or path.suffix.lower() in _FEED_SUFFIXES
+        return looks_like_json_feed(data)
+    return looks_like_xml(data) or path.suffix.lower() in _FEED_SUFFIXES
 
 
 def _records(
@@ -168,3 +168,6 @@ def _field(name: str, layout: _Layout) -> str:
     fields = (*layout.required, layout.time, *layout.optional)
     known = {field.replace("_", ""): field for field in fields} | dict(layout.synonyms)
     return known.get(re.sub(r"[\W_]", "", name).lower(), "")
+
+
+_naming = naming

@@ -9,15 +9,10 @@ from mynews.errors import InputError, LimitError
 from mynews.limits import NESTING
 from mynews.sources.strings import storable, utf8
 
-_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:\{|\[\s*[\[{\]])")
 _GAP = re.compile(r"[\s,\ufeff]*")
 # Python and pandas write a missing value as NaN, and not every writer escapes line breaks.
 _DECODER = json.JSONDecoder(parse_constant=lambda _: None, strict=False)
 _TOO_DEEP = f"its values are nested deeper than the limit of {NESTING}"
-
-
-def looks_like_json(data: bytes) -> bool:
-    return _START.match(data) is not None
 
 
 def load_json(data: bytes) -> object:
@@ -43,7 +38,7 @@ def json_rows(text: str) -> Iterator[tuple[int, object]]:
 
 
 def check_nesting(value: object) -> None:
-    level = [value]
+    level: list[Any] = [value]
     for _ in range(NESTING):
         members = (each.values() if isinstance(each, dict) else each for each in level)
         level = [inner for outer in members for inner in outer if isinstance(inner, dict | list)]

@@ -7,7 +7,7 @@ from enum import Enum
 from functools import cache
 
 from mynews.errors import InputError
-from mynews.sources.calendar import ZONES, month_number
+from mynews.sources.date_names import ZONES, month_number
 from mynews.sources.strings import quoted
 
 _NUMBER = re.compile(r"(\d+)(?:\.\d+)?", re.ASCII)

@@ -20,6 +20,9 @@ class Draft:
     image: str = ""
     tags: Sequence[str] = ()
 
+    def is_empty(self) -> bool:
+        return not (self.title or self.url or self.summary or self.content or self.image)
+
 
 @dataclass(frozen=True, slots=True)
 class Channel:

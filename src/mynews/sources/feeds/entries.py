@@ -14,15 +14,16 @@ from mynews.sources.links import clean_link, host_of
 from mynews.sources.markup import first_image, paragraphs, sanitise, text_as_html
 from mynews.sources.strings import one_line, shorten
 
+LONGEST_KEY = 512  # PostgreSQL cannot index much more
+
 _MOST_TAGS = 20
-_LONGEST_KEY = 512  # PostgreSQL cannot index much more
 _OPENING = 1500  # characters, which hold too few tags to pass any limit
 
 
 def document_from(channel: Channel, url: str) -> FeedDocument:
     title = shorten(channel.title or host_of(channel.site_url or url), NAME_CHARACTERS)
     source = wording.source_name(title)
-    drafts = [draft for draft in channel.drafts if _says_something(draft)]
+    drafts = [draft for draft in channel.drafts if not draft.is_empty()]
     articles = [article_from_draft(draft, source) for draft in drafts]
     # An item that a feed lists twice is one item, not two that share a GUID.
     distinct: dict[tuple[str, ...], tuple[str, Article]] = {}
@@ -36,14 +37,14 @@ def document_from(channel: Channel, url: str) -> FeedDocument:
 def article_from_draft(draft: Draft, source: str) -> Article:
     html, text = _content(draft.content or draft.summary, draft.base)
     opening = _content(draft.summary, draft.base)[1] if draft.content and draft.summary else text
-    # Some feeds repeat the title as the summary, which would hide the real lead.
-    summary = wording.lead(opening if opening and opening != [draft.title] else text)
+    summary = wording.lead(opening, draft.title) or wording.lead(text, draft.title)
+    has_more = not all(line in summary or line == draft.title for line in text)
     body = "\n\n".join(text)
     return Article(
         id="",
         title=draft.title or wording.title_from(body or summary) or _nameless(draft.url),
         summary=summary,
-        body=body if len(body) > len(summary) + len(text) else "",
+        body=body if has_more else "",
         url=clean_link(draft.url),
         source=source,
         published=draft.published,
@@ -55,10 +56,6 @@ def article_from_draft(draft: Draft, source: str) -> Article:
 
 def digest(*parts: str) -> str:
     return blake2b("\0".join(parts).encode(), digest_size=12).hexdigest()
-
-
-def _says_something(draft: Draft) -> bool:
-    return bool(draft.title or draft.url or draft.summary or draft.content or draft.image)
 
 
 def _content(unsafe: str, base: str) -> tuple[str, list[str]]:
@@ -115,4 +112,4 @@ def _keys(guid: str, article: Article, site_url: str) -> tuple[str, ...]:
 
 
 def _bounded(key: str) -> str:
-    return key if len(key) <= _LONGEST_KEY else digest(key)
+    return key if len(key) <= LONGEST_KEY else digest(key)

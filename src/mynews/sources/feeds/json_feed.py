@@ -1,15 +1,17 @@
-"""JSON Feed 1.0 and 1.1."""
+"""JSON Feed 1.0 and 1.1, and RSS written as JSON."""
 
 from mynews.errors import InputError
 from mynews.sources.feeds.drafts import Channel, Draft
 from mynews.sources.feeds.wording import headline
-from mynews.sources.json_values import list_at, text_at
+from mynews.sources.json_values import list_at, text_at, value_at
 from mynews.sources.links import web_link
 from mynews.sources.markup import text_as_html
 from mynews.sources.times import time_or_none
 
 
 def read_json_feed(feed: object, base: str) -> Channel:
+    if channel := value_at(feed, "rss", "channel"):
+        return _rss_channel(channel, base)
     if not isinstance(feed, dict) or not isinstance(feed.get("items"), list):
         raise InputError('JSON, but not a JSON Feed: it has no list of "items"')
     site_url = web_link(text_at(feed, "home_page_url"), base)
@@ -31,3 +33,18 @@ def _draft(item: object, base: str) -> Draft:
         image=web_link(text_at(item, "image") or text_at(item, "banner_image"), base),
         tags=[tag for tag in list_at(item, "tags") if isinstance(tag, str)],
     )
+
+
+def _rss_channel(channel: object, base: str) -> Channel:
+    drafts = [
+        Draft(
+            guid=text_at(item, "guid") or text_at(item, "guid", "#value"),
+            title=headline(text_at(item, "title")),
+            url=web_link(text_at(item, "link"), base),
+            summary=text_at(item, "description"),
+            base=base,
+            published=time_or_none(text_at(item, "pubDate")),
+        )
+        for item in list_at(channel, "item")
+    ]
+    return Channel(headline(text_at(channel, "title")), web_link(text_at(channel, "link")), drafts)

@@ -4,15 +4,15 @@ from collections import defaultdict
 from collections.abc import Iterator
 from datetime import datetime
 from functools import lru_cache
-from html import escape
+from html import escape, unescape
 
 from lxml import etree
 
 from mynews.errors import InputError
 from mynews.sources.feeds.drafts import Channel, Draft
 from mynews.sources.feeds.wording import headline
-from mynews.sources.links import web_link
-from mynews.sources.markup import plain_text, text_as_html
+from mynews.sources.links import base_of, web_link
+from mynews.sources.markup import text_as_html
 from mynews.sources.strings import one_line, quoted
 from mynews.sources.times import time_or_none
 from mynews.sources.xml import Element, local_name
@@ -41,14 +41,14 @@ def read_xml_feed(root: Element, base: str) -> Channel:
     channel = next((child for child in root if local_name(child) == "channel"), root)
     fields = _Fields(channel, _base(root, base) if channel is not root else base)
     site_url = fields.link()
-    base = fields.base or site_url
+    base = fields.base or fields.own_address() or site_url
     drafts = [_draft(item, base) for item in _items(root)]
     return Channel(fields.title(), site_url, drafts)
 
 
 def _items(parent: Element) -> Iterator[Element]:
     for child in parent:
-        if _name(child.tag, child.prefix) in ("item", "entry"):
+        if _name(child) in ("item", "entry"):
             yield child
         elif len(child):
             yield from _items(child)
@@ -77,11 +77,11 @@ class _Fields:
         self.base = _base(parent, base)
         self._children: dict[str, list[Element]] = defaultdict(list)
         for child in parent:
-            name = _name(child.tag, child.prefix)
+            name = _name(child)
             self._children[name].append(child)
             if name in ("media:group", "media:content"):
                 for inner in child:
-                    self._children[_name(inner.tag, inner.prefix)].append(inner)
+                    self._children[_name(inner)].append(inner)
 
     def all(self, *names: str) -> list[Element]:
         return [child for name in names for child in self._children.get(name, ())]
@@ -107,13 +107,17 @@ class _Fields:
         contents = self.all("content:encoded", "content", "description", "summary")
         return _base(contents[0], self.base) if contents else self.base
 
+    def own_address(self) -> str:
+        links = (link.get("href", "") for link in self.all("link") if link.get("rel") == "self")
+        return base_of(web_link(next(links, "")))
+
     def link(self) -> str:
         """The page itself, which is never a link marked as related, self or replies."""
         links = [link for link in self.all("link") if link.get("rel", "alternate") == "alternate"]
         links.sort(key=lambda link: ("html" not in link.get("type", "html"), "href" in link.attrib))
         for link in (*self.all("feedburner:origlink"), *links):
             if url := web_link(link.get("href") or _text(link), _base(link, self.base)):
-                return url
+                return url.replace("&amp;", "&")  # escaped twice
         for guid in self.all("guid"):
             permanent = guid.get("isPermaLink", "true").lower() != "false"
             if permanent and (url := web_link(_text(guid))):
@@ -129,9 +133,13 @@ class _Fields:
         return web_link(widest.get("url") or widest.get("href") or _text(widest), self.base)
 
 
-@lru_cache(maxsize=1024)
-def _name(tag: str, prefix: str | None) -> str:
+def _name(element: Element) -> str:
     """Such as "title" or "dc:date", whichever prefix the publisher chose."""
+    return _known_name(str(element.tag), element.prefix)
+
+
+@lru_cache(maxsize=1024)
+def _known_name(tag: str, prefix: str | None) -> str:
     namespace, _, local = tag.lower().rpartition("}")
     known = (ours for part, ours in _PREFIXES.items() if part in namespace)
     return next(known, f"{prefix.lower()}:" if prefix else "") + local
@@ -151,6 +159,8 @@ def _html(element: Element) -> str:
         return _inline_markup(element)
     kind = element.get("type", "html")
     text = _text(element)
+    if kind == "html" and "<" not in text and text.startswith("&lt;") and "&lt;/" in text:
+        return unescape(text)  # escaped twice
     if kind in ("text", "plain", "text/plain") or "<" not in text:
         # RSS holds HTML even without tags, but there a blank line can only mean a paragraph.
         html = text_as_html(text)
@@ -168,11 +178,8 @@ def _inline_markup(element: Element) -> str:
 
 
 def _title(element: Element) -> str:
-    if len(element) and "html" in element.get("type", ""):
-        return one_line(plain_text(_inline_markup(element)))
-    if len(element):
-        return headline(_inline_markup(element))
-    return headline(_text(element), literal=element.get("type") == "text")
+    text = _inline_markup(element) if len(element) else _text(element)
+    return headline(text, literal=element.get("type") == "text" and not len(element))
 
 
 def _is_image(element: Element) -> bool:

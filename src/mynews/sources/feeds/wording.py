@@ -2,6 +2,7 @@
 
 import re
 from html import unescape
+from itertools import dropwhile
 
 from mynews.sources.markup import TAGS
 from mynews.sources.strings import one_line, shorten
@@ -11,18 +12,19 @@ LEAD_LENGTH = 500
 _MADE_TITLE_LENGTH = 100
 
 _ENTITY = re.compile(r"&#?\w{1,32};")
-_TAG = re.compile(r"<(/?)([a-zA-Z]\w*)(?:\s[^<>]*)?(/?)>")
+_TAG = re.compile(r"<(/?)([a-zA-Z]\w*)(?:\s[^<>]*|/)?>")
 _CDATA = re.compile(r"<!\[CDATA\[(.*)\]\]>")
 _FORMATTING = TAGS | {"span", "font", "nobr", "wbr"}
 _SENTENCE_END = re.compile(r"""(?<=[^\sA-Z.]{2})[.!?]["'”’)]?(?= [^a-z])|[。！？]""")
 _BOILERPLATE = re.compile(
     r"(?:^|(?<=[.!?…\]\"”]) ?)\[?"
     r"(?:(?:Continue|Keep) [Rr]eading\b.{0,150}"
-    r"|(?:Read [Mm]ore|Read (?:the )?[Ff]ull (?:[Ss]tory|[Aa]rticle)|Weiterlesen|Lire la suite"
-    r"|Leer más|Leia mais)(?: here)?\W*"
+    r"|(?:[Rr]ead [Mm]ore|Read (?:the )?[Ff]ull (?:[Ss]tory|[Aa]rticle)|Weiterlesen|Lire la suite"
+    r"|Leer más|Leia mais|Подробнее|Читать далее)(?: here)?\W*"
     r"|The post .{1,300} (?:appeared first|first appeared) on .{1,100})$"
-    r"|^submitted by /?u?/?\S+.{0,60}\[link\].*|^Comments$"
+    r"|submitted by \S+.{0,60}\[link\].*|^Comments$"
 )
+_DATELINE = re.compile(r"[\w ,.]{4,20} \d{4},? \d\d?:\d\d(?: [AP]M)?")
 _CUT_MARK = re.compile(r" ?[\[(](?:…|\.\.\.)[\])]$")
 _SEPARATOR = re.compile(r" [-–—|:>»·]{1,2} ")
 _GENERIC = re.compile(
@@ -63,9 +65,10 @@ def without_boilerplate(paragraphs: list[str]) -> list[str]:
     return paragraphs[:-2] + [paragraph for paragraph in ending if paragraph]
 
 
-def lead(paragraphs: list[str]) -> str:
-    """The opening of a text, ending with a whole sentence where it can."""
-    text = " ".join(paragraphs[:50])
+def lead(paragraphs: list[str], title: str) -> str:
+    """The opening of a text, after any title or date, ending with a whole sentence if it can."""
+    opening = dropwhile(lambda line: line == title or _DATELINE.fullmatch(line), paragraphs[:50])
+    text = " ".join(opening)
     if len(text) <= LEAD_LENGTH:
         return text
     ends = [end.end() for end in _SENTENCE_END.finditer(text, LEAD_LENGTH // 2, LEAD_LENGTH)]
@@ -84,13 +87,15 @@ def source_name(feed_title: str) -> str:
 
 
 def _without_formatting(title: str) -> str:
-    closed = {name.lower() for slash, name, _ in _TAG.findall(title) if slash}
+    closed = {name.lower() for slash, name in _TAG.findall(title) if slash}
 
     def replace(tag: re.Match[str]) -> str:
         name = tag[2].lower()
-        if name not in _FORMATTING or not (name in closed or "=" in tag[0] or "/>" in tag[0]):
-            return tag[0]
-        return " " if name in ("br", "p", "div") else ""
+        if name == "br":
+            return tag[0] if f" {tag[0]} " in title and "/" not in tag[0] else " "
+        if name in _FORMATTING and (name in closed or "=" in tag[0]):
+            return " " if name in ("p", "div") else ""
+        return tag[0]
 
     return _TAG.sub(replace, title)
 

@@ -1,7 +1,6 @@
 """Being a good guest: few connections to each host, and a pause when it asks for one."""
 
 import asyncio
-import random
 import time
 from collections import defaultdict
 from collections.abc import AsyncIterator
@@ -17,7 +16,6 @@ CONNECTIONS = 64
 CONNECTIONS_PER_HOST = 6
 LONGEST_PAUSE = 24 * 3600.0
 _DEFAULT_PAUSE = 60.0
-_JITTER = 0.1
 
 
 class Manners:
@@ -51,8 +49,7 @@ class Manners:
             if status == HTTPStatus.SERVICE_UNAVAILABLE:
                 return None  # one broken feed says nothing about the host's others
             seconds = _DEFAULT_PAUSE
-        # Jitter, so that everyone who was turned away does not come back at the same moment.
-        seconds = min(seconds * random.uniform(1, 1 + _JITTER), LONGEST_PAUSE)
+        seconds = min(seconds, LONGEST_PAUSE)
         self._pauses[url.origin()] = (time.monotonic() + seconds, status)
         return seconds
 

@@ -5,7 +5,10 @@ import re
 
 _BOMS = {codecs.BOM_UTF8: "utf-8-sig", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
 _IN_HEADER = re.compile(r"""charset\s*=\s*["']?([\w.:-]+)""", re.IGNORECASE | re.ASCII)
-_IN_DECLARATION = re.compile(r"""\s*<\?xml[^>]*encoding\s*=\s*["']([\w.:-]+)""", re.ASCII)
+_IN_DOCUMENT = re.compile(
+    r"""<(?:\?xml[^<>]*encoding|meta[^<>]*charset)\s*=\s*["']?([\w.:-]+)""",
+    re.IGNORECASE | re.ASCII,
+)
 
 # Publishers name a standard and write Microsoft's superset of it, which browsers also assume.
 _SUPERSETS = {
@@ -26,8 +29,13 @@ _CHARSETS = re.compile(r"utf-8|utf-16-|cp\d|iso\d|euc|gb|big5|koi8|shift_jis|mac
 def decode(data: bytes, content_type: str = "") -> str:
     """The text, by its byte order mark, else the header, else the declaration (RFC 7303)."""
     bom = next((charset for mark, charset in _BOMS.items() if data.startswith(mark)), None)
-    declared = _IN_DECLARATION.match(data[:1024].decode("latin-1"))
-    charset = bom or _codec(_IN_HEADER.search(content_type)) or _codec(declared) or "utf-8"
+    served = _codec(_IN_HEADER.search(content_type))
+    declared = _codec(_IN_DOCUMENT.search(data[:1024].decode("latin-1")))
+    if served and declared and (served == "utf-8") != (declared == "utf-8"):
+        # One of the two is a default that nobody changed, and it is as often one as the other.
+        is_utf8 = data.decode(errors="ignore").encode() == data
+        served = "utf-8" if is_utf8 else (declared if served == "utf-8" else served)
+    charset = bom or served or declared or "utf-8"
     return data.decode(charset, errors="mynews.stray" if charset == "utf-8" else "replace")
 
 

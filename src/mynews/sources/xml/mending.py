@@ -15,9 +15,12 @@ from mynews.sources.strings import printable
 TOO_DEEP = f"its elements are nested deeper than the limit of {NESTING}"
 
 _NAME = r"[A-Za-z_][A-Za-z0-9_.-]*+(?::[A-Za-z_][A-Za-z0-9_.-]*+)?+"
-# A value ends at the quote that another attribute or the tag's end follows, so it may hold quotes.
+# Some exports leave quotation marks and whole tags unescaped in a value. So it ends only at a mark
+# that another attribute or the end of the tag follows.
+_INNER_TAG = r"""<\w++(?:\s++[\w-]++="[^"<>]*+")++\s*+/?>"""
 _VALUE = (
-    rf"""(?P<quote>["'])(?P<value>.{{0,8192}}?)(?P=quote)(?=\s*+(?:/?>|{_NAME}\s*+=\s*+["']))"""
+    rf"""(?P<quote>["'])(?P<value>(?>{_INNER_TAG}|.){{0,8192}}?)(?P=quote)"""
+    rf"""(?=\s*+(?:/?>|{_NAME}\s*+=\s*+["']))"""
 )
 _ATTRIBUTE = re.compile(
     rf"""\s*+(?P<name>{_NAME})(?:\s*+=\s*+(?:{_VALUE}|(?P<bare>(?:[^\s<>/]|/(?!>))*+)))?""",
@@ -34,6 +37,7 @@ _REFERENCE = re.compile(r"&(#[0-9]{1,8};|#[xX][0-9a-fA-F]{1,8};|\w{1,32};)")
 
 _VOID = {"area", "br", "col", "embed", "hr", "img", "input", "meta", "wbr"}
 _ITEMS = {"item", "entry"}
+_FIELDS = {"title", "link", "guid", "description", "pubDate"}
 _CLOSED_BY_SIBLING = {"p", "li", "td", "tr", "dd", "dt", "option"}
 
 
@@ -68,9 +72,14 @@ class _Writer:
         self.parts: list[str] = []
         self._open: list[str] = []
 
+    def inside(self, name: str) -> bool:
+        return bool(self._open) and self._open[-1] == name
+
     def open(self, name: str, attributes: dict[str, str], empty: bool) -> None:
-        if name in _ITEMS or (name in _CLOSED_BY_SIBLING and self._open[-1:] == [name]):
+        if name in _ITEMS or (name in _CLOSED_BY_SIBLING and self.inside(name)):
             self.close(name)
+        elif name in _FIELDS and self._open and self._open[-1] in _FIELDS:
+            self.close(self._open[-1])
         empty = empty or name.lower() in _VOID
         pairs = "".join(f' {key}="{value}"' for key, value in attributes.items())
         self.parts.append(f"<{name}{pairs}{'/' * empty}>")
@@ -101,12 +110,18 @@ def _start_tag(text: str, markup: re.Match[str], writer: _Writer) -> int:
         attributes[attribute["name"]] = _characters(value.replace("\n", " ")).replace('"', "&quot;")
         position = attribute.end()
     end = _TAG_END.match(text, position)
-    if end is None:
+    if end is None or (writer.inside("title") and _is_mention(text, markup["open"], end)):
         writer.parts.append(_characters(text[markup.start() : position]))
         return position
     writer.open(markup["open"], attributes, empty=bool(end[1]))
     writer.parts.append("\n" * text.count("\n", markup.start(), end.end()))
     return end.end()
+
+
+def _is_mention(text: str, name: str, end: re.Match[str]) -> bool:
+    """Whether a tag in a title is never closed there, as in "The <video> tag"."""
+    rest = text[end.end() : end.end() + 1000].partition("</title")[0]
+    return not end[1] and name not in _FIELDS and f"</{name}" not in rest
 
 
 def _characters(text: str) -> str:

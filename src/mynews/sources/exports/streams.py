@@ -1,0 +1,52 @@
+"""Google Reader's stream of items, which FreshRSS, Inoreader and Feedly still export."""
+
+from mynews.sources.exports.history import Export, Saved, saved
+from mynews.sources.feeds.drafts import Draft
+from mynews.sources.feeds.wording import headline
+from mynews.sources.json_values import list_at, text_at, value_at
+from mynews.sources.links import web_link
+from mynews.sources.times import time_or_none
+
+_READ = ("/state/com.google/read", "/tag/global.read")
+_STARRED = ("/state/com.google/starred", "/state/org.freshrss/starred", "/tag/global.saved")
+_DATES = ("published", "updated", "crawled", "crawlTimeMsec", "timestampUsec")
+
+
+def read_stream(items: list[object], stream_id: str = "") -> Export:
+    """The items, but no feeds: an old star's origin need not be a current subscription."""
+    export = Export()
+    for number, item in enumerate(items, start=1):
+        draft = _draft(item)
+        if draft.is_empty():
+            export.problems.append(f"item {number} has no title, link or text")
+        else:
+            export.entries.append(_saved(item, draft, stream_id))
+    return export
+
+
+def _draft(item: object) -> Draft:
+    links = [
+        text_at(link, "href") for key in ("canonical", "alternate") for link in list_at(item, key)
+    ]
+    links += [text_at(item, key) for key in ("canonical", "canonicalUrl", "originId")]
+    url = next(filter(None, map(web_link, links)), "")
+    return Draft(
+        title=headline(text_at(item, "title")),
+        url=url,
+        summary=text_at(item, "summary", "content"),
+        content=text_at(item, "content", "content"),
+        base=url,
+        published=next(filter(None, (time_or_none(text_at(item, key)) for key in _DATES)), None),
+        image=web_link(text_at(item, "visual", "url")),
+    )
+
+
+def _saved(item: object, draft: Draft, stream_id: str) -> Saved:
+    labels = (*list_at(item, "categories"), *list_at(item, "tags"))
+    states = [stream_id, *(text_at(label) or text_at(label, "id") for label in labels)]
+    return saved(
+        draft,
+        feed_title=text_at(item, "origin", "title"),
+        read=value_at(item, "unread") is False or any(state.endswith(_READ) for state in states),
+        starred=any(state.endswith(_STARRED) for state in states),
+    )

@@ -1,0 +1,91 @@
+"""Web pages: the feeds that one points to, and the article that one holds."""
+
+import re
+import warnings
+
+from lxml import html
+from lxml.etree import ParserError
+
+from mynews.errors import InputError, LimitError
+from mynews.limits import ARTICLE_CHARACTERS
+from mynews.sources.links import base_of, host_of, web_link
+from mynews.sources.markup import paragraphs, sanitise
+from mynews.sources.strings import check_size, printable
+from mynews.sources.xml import check_depth
+from mynews.sources.xml.charsets import decode
+
+MOST_TAGS = 50_000
+"""In a page to extract an article from. A long encyclopaedia entry has about half as many."""
+
+_MOST_FEEDS = 10
+_FEED_TYPE = re.compile(r"\s*application/(?:(?:rss|atom|rdf)\+xml|feed\+json)", re.IGNORECASE)
+_FEED_ADDRESS = re.compile(
+    r"(?:[/.](?:rss2?|atom)|/feeds?|/(?:rss|atom|feed|index)\.xml|/feed\.json|[?&]feed=\w+)/?$",
+    re.IGNORECASE,
+)
+
+
+def discover_feeds(page: bytes, url: str) -> list[str]:
+    """The feeds that a page declares, or else links to on its own site, the likeliest first."""
+    root = _parse(page)
+    base = _base(root, url)
+    declared = [
+        web_link(link.get("href", ""), base) for link in root.iter("link") if _is_feed(link)
+    ]
+    if not any(declared):
+        links = (web_link(anchor.get("href", ""), base) for anchor in root.iter("a"))
+        declared = [link for link in links if _FEED_ADDRESS.search(link) and _same_site(link, url)]
+    feeds = dict.fromkeys(filter(None, declared))
+    return sorted(feeds, key=lambda feed: "comments" in feed.lower())[:_MOST_FEEDS]
+
+
+def extract_article(page: bytes, url: str, content_type: str = "") -> str:
+    """The page's article as sanitised HTML, without its headline, menus or comments."""
+    if page.count(b"<") - page.count(b"</") > MOST_TAGS:
+        raise LimitError(f"the page has more than the limit of {MOST_TAGS:,} tags")
+    root = _parse(page, content_type)
+    check_depth(root)
+    base = _base(root, url)
+    with warnings.catch_warnings(action="ignore"):  # about proxies, which we never let it use
+        import trafilatura
+    extracted = trafilatura.extract(
+        root,
+        url=base or None,
+        output_format="html",
+        include_comments=False,
+        include_formatting=True,
+        include_images=True,
+        include_links=True,
+    )
+    article = re.sub(r"^<h1>.*?</h1>\s*", "", sanitise(extracted or "", base), flags=re.DOTALL)
+    length = sum(map(len, paragraphs(article)))
+    if not length:
+        raise InputError("no article was found in the page")
+    if length > ARTICLE_CHARACTERS:
+        raise LimitError(f"the article is over the limit of {ARTICLE_CHARACTERS:,} characters")
+    return article
+
+
+def _parse(page: bytes, content_type: str = "") -> html.HtmlElement:
+    check_size(len(page))
+    parser = html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
+    try:
+        return html.document_fromstring(printable(decode(page, content_type)).encode(), parser)
+    except ParserError:  # nothing but white space or comments
+        return html.Element("html")
+
+
+def _base(root: html.HtmlElement, url: str) -> str:
+    declared = root.find(".//base[@href]")
+    own = "" if declared is None else web_link(declared.get("href", ""), base_of(url))
+    return own or base_of(url)
+
+
+def _is_feed(link: html.HtmlElement) -> bool:
+    relations = link.get("rel", "").lower().split()
+    typed = _FEED_TYPE.match(link.get("type", "")) or _FEED_ADDRESS.search(link.get("href", ""))
+    return "feed" in relations or ("alternate" in relations and typed is not None)
+
+
+def _same_site(link: str, url: str) -> bool:
+    return f".{host_of(link)}".endswith(f".{host_of(url)}")
