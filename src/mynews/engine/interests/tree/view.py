@@ -56,7 +56,7 @@ class Layout:
         return np.where(willing.any(axis=1), merit.argmax(axis=1), homes)
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, slots=True, eq=False, weakref_slot=True)
 class TreeView:
     """A tree at one moment. A tree that has learned nothing has no nodes, not even a root."""
 
@@ -97,6 +97,6 @@ class TreeView:
 
 
 def normalise(scores: Floats) -> Floats:
-    """Divide by the batch's maximum, as section 3.4 ends."""
-    highest = scores.max(initial=0.0)
-    return scores / highest if highest > 0 else scores
+    """Divide each row by its maximum over the batch, as section 3.4 ends."""
+    highest = scores.max(axis=-1, keepdims=True, initial=0.0)
+    return np.asarray(scores / np.where(highest > 0, highest, 1))
