@@ -4,6 +4,7 @@ from pathlib import Path
 
 from mynews.engine.text.encoder import Encoder
 from mynews.errors import SetupError
+from mynews.sources.cache import cached
 
 LEXICAL = "lexical"
 DEFAULT = "Xenova/all-MiniLM-L6-v2"
@@ -58,11 +59,25 @@ def _weights(folder: Path) -> Path | None:
     return next((folder / file for file in _WEIGHTS if (folder / file).is_file()), None)
 
 
-def _graph(folder: Path) -> Path:
+def _graph(folder: Path) -> Path | bytes:
     weights = _weights(folder)
     if weights is None:
         raise FileNotFoundError("it has no model.onnx")
-    return weights
+    if weights.suffix == ".onnx":
+        return weights
+    key = [str(weights.resolve()), weights.stat().st_size, weights.stat().st_mtime]
+    return cached("bert", key, lambda: _converted(weights))
+
+
+def _converted(weights: Path) -> bytes:
+    try:
+        from mynews.sources.bert import convert
+    except ImportError as error:
+        raise SetupError(
+            "This encoder has to be converted to ONNX, which needs an extra: "
+            "pip install 'mynews[multilingual]'"
+        ) from error
+    return convert(weights)
 
 
 def _cached(name: str) -> Path | None:

@@ -1,22 +1,20 @@
 """Reads a taxonomy from a TOML file."""
 
-import hashlib
 import tomllib
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
 import msgspec
 import numpy as np
-from platformdirs import user_cache_path
 
 from mynews.engine.documents import Floats
 from mynews.engine.stories.taxonomy import Category, Taxonomy
 from mynews.engine.text.encoder import Encoder
 from mynews.errors import InputError
 from mynews.limits import NAME_CHARACTERS
+from mynews.sources.cache import cached
 
 
 class _Description(msgspec.Struct, forbid_unknown_fields=True):
@@ -71,14 +69,6 @@ def _categories(names: tuple[str, ...], table: object) -> Iterator[Category]:
 def _encode_once(encoder: Encoder, examples: Sequence[str]) -> Floats:
     """The examples' vectors, kept on disk because making them takes a second or more."""
     # One fresh vector in the key tells apart two models that go by the same name.
-    probe = encoder.encode(examples[:1]).tobytes()
-    key = hashlib.sha256(msgspec.json.encode([encoder.name, probe, list(examples)])).hexdigest()
-    path = user_cache_path("mynews") / f"examples-{key[:24]}.npy"
-    with suppress(OSError, ValueError, EOFError):
-        return np.asarray(np.load(path, allow_pickle=False), np.float32)
-    vectors = encoder.encode(examples)
-    # A cache that cannot be written costs only time, and a half-written one fails to load.
-    with suppress(OSError):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        np.save(path, vectors)
-    return vectors
+    key = [encoder.name, encoder.encode(examples[:1]).tobytes(), list(examples)]
+    content = cached("examples", key, lambda: encoder.encode(examples).tobytes())
+    return np.frombuffer(content, np.float32).reshape(len(examples), encoder.dimensions)
