@@ -4,6 +4,7 @@ import pytest
 
 from mynews.service.install import Install
 from mynews.settings import Settings
+from tests.support import postgresql
 from tests.support.feeds import LOOPBACK
 
 
@@ -16,8 +17,17 @@ def _own_home(monkeypatch, tmp_path):
 
 
 @pytest.fixture
-def settings(tmp_path):
-    return Settings(home=tmp_path / "home", encoder="lexical", fetch_allow=LOOPBACK)
+def postgresql_url():
+    with postgresql.empty_database() as url:
+        yield url
+
+
+@pytest.fixture(params=["sqlite", "postgresql"] if postgresql.SERVER else ["sqlite"])
+def settings(request, tmp_path):
+    """Every test that has an install runs on each database."""
+    url = request.getfixturevalue("postgresql_url") if request.param == "postgresql" else ""
+    home = tmp_path / "home"
+    return Settings(home=home, database_url=url, encoder="lexical", fetch_allow=LOOPBACK)
 
 
 @pytest.fixture

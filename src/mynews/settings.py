@@ -41,10 +41,6 @@ class Settings(BaseSettings):
     keep_days: int = Field(default=90, ge=0)
     """How long a feed's unread articles stay. 0 keeps them for good."""
 
-    @property
-    def database(self) -> str:
-        return self.database_url or f"sqlite:///{self.home / 'mynews.db'}"
-
 
 def load_settings(**options: Any) -> Settings:
     """The settings in force. An option that is None counts as not given."""

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from mynews.cli import articles, feeds, keys, reading, serve, users
+from mynews.cli import articles, feeds, keys, maintenance, newsletter, reading, serve, users
 from mynews.cli.options import global_options
 from mynews.cli.output import warn
 from mynews.errors import MyNewsError
@@ -25,6 +25,13 @@ app.command()(articles.articles)
 app.command()(reading.edition)
 app.command()(reading.read)
 app.command()(reading.profile)
+app.command()(newsletter.editions)
+app.command()(maintenance.doctor)
+app.command()(maintenance.backup)
+app.command()(maintenance.restore)
+app.command()(maintenance.move)
+app.command()(maintenance.rebuild)
+app.command()(maintenance.prune)
 app.add_typer(feeds.app, name="feeds")
 app.add_typer(users.app, name="users")
 app.add_typer(keys.app, name="keys")

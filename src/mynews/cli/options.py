@@ -34,6 +34,11 @@ User = Annotated[
     str | None, typer.Option("--user", metavar="NAME", help="By default, the first reader.")
 ]
 Size = Annotated[int, typer.Option("-n", min=1, help="How many stories.")]
+Ranker = Annotated[str, typer.Option("--ranker", help="Such as tree, som or newest.")]
+Scheduler = Annotated[
+    str | None,
+    typer.Option("--scheduler", metavar="ADDRESS", help="Run on this Dask scheduler's workers."),
+]
 Paper = Annotated[bool, typer.Option("--paper", help="Use the papers' literal settings.")]
 
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from mynews.cli.options import At, Json, Paper, Size, User, clock, open_install, reader
+from mynews.cli.options import At, Json, Paper, Ranker, Size, User, clock, open_install, reader
 from mynews.cli.output import count, print_items, print_json, say
 from mynews.domain.interests import Interest, Stance
 from mynews.domain.queries import Query
@@ -14,7 +14,7 @@ def edition(
     user: User = None,
     at: At = None,
     size: Size = 20,
-    ranker: Annotated[str, typer.Option(help="Such as tree, som or newest.")] = "default",
+    ranker: Ranker = "default",
     paper: Paper = False,
     json: Json = False,
 ) -> None:

@@ -10,6 +10,7 @@ from mynews.domain.times import now
 from mynews.errors import MyNewsError
 from mynews.service.install import Install
 from mynews.service.refresh import refresh
+from mynews.service.retention import prune
 
 WAIT_AFTER_FAILURE = 30
 
@@ -28,6 +29,7 @@ def chores(install: Install, polling: bool) -> list[Chore]:
         Chore("Following the log", 0.5, install.learner.catch_up),
         Chore("Analysing articles", 1, install.analyst.analyse_pending),
         Chore("Saving a checkpoint", 300, install.learner.checkpoint),
+        Chore("Pruning", 6 * 3600, lambda: prune(install, now())),
     ]
     if polling:
         listed.append(Chore("Polling feeds", 2, lambda: refresh(install, now())))

@@ -18,7 +18,7 @@ class Install:
         except OSError as error:
             raise SetupError(f"{settings.home} cannot be the home folder: {error}") from error
         self.settings = settings
-        self.database = Database(settings.database)
+        self.database = open_database(settings)
         self.learner = Learner(self.database)
         self.analyst = Analyst(self.database, settings)
 
@@ -33,3 +33,9 @@ class Install:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+def open_database(settings: Settings) -> Database:
+    if settings.database_url:
+        return Database.named(settings.database_url)
+    return Database.at(settings.home / "mynews.db")

@@ -56,15 +56,19 @@ class Learner:
                     self._engine = None
                 except states.UnusableStateError:
                     logger.warning("A checkpoint is damaged or outdated; learning from the log.")
-                    self._engine = None
-                    with self._database.write() as db:
-                        states.discard(db)
+                    self._start_over()
 
     def catch_up(self) -> None:
         self.ask(lambda _engine: None)
 
     def checkpoint(self) -> None:
         self.ask(self._save)
+
+    def rebuild(self) -> None:
+        """Learn everything again from the log, in this process and in every other."""
+        with self._lock:
+            self._start_over()
+            self.checkpoint()
 
     def erase(self, user: str, delete_rows: Callable[[Connection], None]) -> None:
         """Take a user out of what was learned, in the transaction that deletes their rows."""
@@ -89,6 +93,11 @@ class Learner:
                 with suppress(MyNewsError):
                     self._save(self._engine)
             self._engine = None
+
+    def _start_over(self) -> None:
+        self._engine = None
+        with self._database.write() as db:
+            states.discard(db)
 
     def _caught_up(self) -> Engine:
         # Held aside while it learns, so that an engine stopped halfway is never used again.

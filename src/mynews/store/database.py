@@ -3,9 +3,10 @@
 import threading
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from typing import Any
+from pathlib import Path
+from typing import Any, Self
 
-from sqlalchemy import Connection, Executable, Row, make_url
+from sqlalchemy import URL, Connection, Executable, Row, make_url
 from sqlalchemy.exc import ArgumentError, DatabaseError, DBAPIError, OperationalError
 
 from mynews.errors import SetupError, StoreError
@@ -19,17 +20,28 @@ PARAMETERS = 5_000
 class Database:
     """An open database, at the present format. Any thread may use it."""
 
-    def __init__(self, url: str) -> None:
-        try:
-            address = make_url(url.replace("postgres://", "postgresql://", 1))
-            self._dialect = DIALECTS[address.get_backend_name()]
-        except (ArgumentError, KeyError, ValueError) as error:
-            raise SetupError("The database URL must be like postgresql://host/name.") from error
-        self.name = address.render_as_string(hide_password=True)
+    def __init__(self, address: URL) -> None:
+        self._dialect = DIALECTS[address.get_backend_name()]
+        is_file = address.get_backend_name() == "sqlite"
+        self.name = address.database if is_file else address.set(query={}).render_as_string()
         self._engine = self._dialect.engine(address)
         # Threads queue here, which is fairer and quicker than SQLite's sleeping and retrying.
         self._writer = threading.Lock()
         self._upgrade()
+
+    @classmethod
+    def at(cls, file: Path) -> Self:
+        return cls(URL.create("sqlite", database=str(file)))
+
+    @classmethod
+    def named(cls, url: str) -> Self:
+        try:
+            address = make_url(url.replace("postgres://", "postgresql://", 1))
+        except (ArgumentError, ValueError):
+            address = None
+        if address is None or address.get_backend_name() not in DIALECTS:
+            raise SetupError("The database URL must be like postgresql://host/name.")
+        return cls(address)
 
     @contextmanager
     def read(self) -> Iterator[Connection]:
@@ -51,6 +63,17 @@ class Database:
             self._dialect.lock(db)
             yield db
             db.commit()
+
+    @contextmanager
+    def snapshot(self) -> Iterator[Connection]:
+        """A connection that sees one moment throughout, and holds up no writer."""
+        with self.read() as db:
+            self._dialect.snapshot(db)
+            yield db
+
+    def faults(self) -> list[str]:
+        with self.read() as db:
+            return self._dialect.faults(db)
 
     def scrub(self) -> None:
         with self._writer, self.read() as db:

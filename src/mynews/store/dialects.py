@@ -3,7 +3,7 @@
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any, Protocol
 
-from sqlalchemy import URL, Connection, Engine, Table, create_engine, event
+from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, func, select
 
 from mynews.errors import SetupError
 
@@ -22,6 +22,15 @@ class Dialect(Protocol):
 
     def lock(self, db: Connection) -> None:
         """Begin a transaction that is the only writer, in any process, until it ends."""
+
+    def snapshot(self, db: Connection) -> None:
+        """Begin a transaction that reads one moment throughout."""
+
+    def resume_numbering(self, db: Connection, table: Table) -> None:
+        """After rows were copied in with their numbers, make new rows take higher ones."""
+
+    def faults(self, db: Connection) -> list[str]:
+        """What is damaged in the database's files, where it leaves us to look."""
 
     def insert(self, table: Table) -> "sqlite.Insert | postgresql.Insert":
         """An INSERT that takes ON CONFLICT."""
@@ -54,6 +63,15 @@ class SQLite:
 
     def lock(self, db: Connection) -> None:
         db.exec_driver_sql("BEGIN IMMEDIATE")
+
+    def snapshot(self, db: Connection) -> None:
+        db.exec_driver_sql("BEGIN")
+
+    def resume_numbering(self, db: Connection, table: Table) -> None:
+        pass  # it follows the highest number by itself
+
+    def faults(self, db: Connection) -> list[str]:
+        return [line for line in db.exec_driver_sql("PRAGMA quick_check").scalars() if line != "ok"]
 
     def insert(self, table: Table) -> "sqlite.Insert":
         from sqlalchemy.dialects.sqlite import insert
@@ -90,6 +108,18 @@ class PostgreSQL:
             f"SET LOCAL lock_timeout = '{LOCK_WAIT_SECONDS}s';"
             f"SELECT pg_advisory_xact_lock({self.WRITE_LOCK})"
         )
+
+    def snapshot(self, db: Connection) -> None:
+        db.exec_driver_sql("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
+
+    def resume_numbering(self, db: Connection, table: Table) -> None:
+        if (column := table.autoincrement_column) is not None:
+            sequence = func.pg_get_serial_sequence(table.name, column.name)
+            highest = func.greatest(func.max(column), func.nextval(sequence))
+            db.execute(select(func.setval(sequence, highest)))
+
+    def faults(self, db: Connection) -> list[str]:
+        return []  # its files are the server's
 
     def insert(self, table: Table) -> "postgresql.Insert":
         from sqlalchemy.dialects.postgresql import insert

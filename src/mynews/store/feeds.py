@@ -12,6 +12,7 @@ from mynews.store.entries import Scope
 from mynews.store.tables import aliases, feeds, subscriptions
 
 _AMONG = feeds.c.number.in_(bindparam("values", expanding=True))
+_SUBSCRIBED = exists().where(subscriptions.c.feed == feeds.c.number)
 _CHANGE = update(feeds).where(feeds.c.number == bindparam("changed"))
 
 
@@ -56,9 +57,7 @@ def claim(
     db: Connection, now: Seconds, lease: Seconds, every: bool, only: Collection[int] | None
 ) -> list[Feed]:
     """Take the feeds to poll, and put off their next turn so that no other process takes them."""
-    query = select(feeds).where(
-        exists().where(subscriptions.c.feed == feeds.c.number), feeds.c.paused_until <= now
-    )
+    query = select(feeds).where(_SUBSCRIBED, feeds.c.paused_until <= now)
     if not every:
         query = query.where(feeds.c.due <= now)
     found = [Feed(*row) for row in db.execute(query.order_by(feeds.c.number))]
@@ -92,6 +91,13 @@ def folders(db: Connection, feed: int) -> list[str]:
     """The folders that the feed's subscribers keep it in."""
     query = select(func.distinct(subscriptions.c.folder)).where(subscriptions.c.feed == feed)
     return sorted(filter(None, db.scalars(query)))
+
+
+def counts(db: Connection) -> tuple[int, int]:
+    """How many feeds have subscribers, and how many of those are failing."""
+    query = select(func.count(), func.count().filter(feeds.c.failures > 0)).where(_SUBSCRIBED)
+    subscribed, failing = db.execute(query).one()
+    return subscribed, failing
 
 
 def _host(url: str) -> str:

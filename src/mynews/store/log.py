@@ -68,8 +68,11 @@ def append_changes(db: Connection, kind: Kind, articles: Sequence[str]) -> range
     return _append(db, [{"kind": kind, "target": article} for article in articles])
 
 
-def append_reset(db: Connection) -> int:
-    return _append(db, [{"kind": Kind.RESET}])[0]
+def append_reset(db: Connection, after: int = 0) -> int:
+    """Log a reset, with a number that is also above `after`."""
+    number = max(head(db), after) + 1
+    db.execute(log.insert(), {"number": number, "kind": Kind.RESET})
+    return number
 
 
 def append_actions(db: Connection, actions: Iterable[Action]) -> None:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from sqlalchemy import Connection, bindparam, select
+from sqlalchemy import Connection, bindparam, or_, select
 
 from mynews.domain.events import Action, ActionType, Event, EventType
 from mynews.store.database import rows_for
@@ -28,8 +28,10 @@ _COLUMNS: dict[EventType | ActionType, str] = {
     ActionType.UNRATE: "rating",
 }
 _RATINGS = {EventType.LIKE: 1, EventType.DISLIKE: -1}
+_AMONG = marks.c.article.in_(bindparam("values", expanding=True))
+KEPT = or_(*(column.is_not(None) for column in marks.c["read", "starred", "rating"]))
 _MARKS = select(marks.c.article, marks.c.read, marks.c.starred, marks.c.rating).where(
-    marks.c.user == bindparam("user"), marks.c.article.in_(bindparam("values", expanding=True))
+    marks.c.user == bindparam("user"), _AMONG
 )
 
 
@@ -38,6 +40,12 @@ def of(db: Connection, user: str, articles: Collection[str]) -> defaultdict[str,
     for article, read, starred, rating in rows_for(db, _MARKS, articles, user=user):
         found[article] = Mark(read is not None, starred is not None, rating or 0)
     return found
+
+
+def kept(db: Connection, articles: Collection[str]) -> set[str]:
+    """Those of the articles that anybody has read, starred or rated."""
+    query = select(marks.c.article).where(_AMONG, KEPT)
+    return {article for (article,) in rows_for(db, query, articles)}
 
 
 def apply(db: Connection, changes: Iterable[Event | Action]) -> None:

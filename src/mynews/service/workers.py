@@ -1,0 +1,31 @@
+"""Where batch work runs: on this machine's cores, or on a Dask cluster."""
+
+from collections.abc import Iterator
+from concurrent.futures import Executor
+from contextlib import contextmanager
+from importlib.util import find_spec
+
+from loky import ProcessPoolExecutor
+
+from mynews.errors import SetupError
+
+
+@contextmanager
+def workers(scheduler: str | None = None) -> Iterator[Executor]:
+    """An executor. On a cluster, a task whose worker dies is run again by another."""
+    if scheduler is None:
+        with ProcessPoolExecutor(env={"OPENBLAS_NUM_THREADS": "1"}) as executor:
+            yield executor
+        return
+    if find_spec("distributed") is None:
+        raise SetupError(
+            "A cluster needs an extra. In the project's folder, run: pip install '.[cluster]'"
+        )
+    from distributed import Client
+
+    try:
+        client = Client(scheduler, timeout=10)
+    except (OSError, ValueError) as error:
+        raise SetupError(f"No Dask scheduler answers at {scheduler}: {error}") from error
+    with client:
+        yield client.get_executor(pure=False)

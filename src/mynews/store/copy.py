@@ -1,0 +1,25 @@
+"""Copying a whole install from one database to another, of either kind."""
+
+from sqlalchemy import Connection, delete, insert, select
+
+from mynews.store import log
+from mynews.store.dialects import dialect_of
+from mynews.store.tables import accounts, metadata, tokens
+
+PAGE = 2_000
+
+
+def is_empty(db: Connection) -> bool:
+    return not log.head(db) and not any(db.execute(select(t)).first() for t in (accounts, tokens))
+
+
+def replace_all(source: Connection, target: Connection) -> None:
+    """Give the target, which is in a write transaction, the source's rows in place of its own."""
+    known_to_followers = log.head(target)
+    for table in metadata.tables.values():
+        target.execute(delete(table))
+        rows = source.execute(select(table).execution_options(yield_per=PAGE))
+        for page in rows.mappings().partitions():
+            target.execute(insert(table), [dict(row) for row in page])
+        dialect_of(target).resume_numbering(target, table)
+    log.append_reset(target, after=known_to_followers)

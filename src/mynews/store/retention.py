@@ -1,0 +1,41 @@
+"""Which articles are old enough to go."""
+
+from sqlalchemy import Connection, and_, exists, func, or_, select
+
+from mynews.engine.documents import Seconds
+from mynews.store.marks import KEPT
+from mynews.store.tables import articles, marks, postings, subscriptions
+
+NEWEST_KEPT = 50
+"""Of each feed, however old they are, so that a quiet blog is never emptied."""
+
+
+def expired(db: Connection, before: Seconds, ingested: bool) -> list[str]:
+    """Feeds' articles, and `ingested` ones too, that came before a time and nobody has kept."""
+    posted = postings.c.article == articles.c.id
+    marked = exists().where(marks.c.article == articles.c.id, KEPT)
+    never_miss = exists().where(
+        posted, subscriptions.c.feed == postings.c.feed, subscriptions.c.never_miss
+    )
+    from_feed = and_(~articles.c.public, exists().where(posted))
+    old = select(articles.c.id).where(
+        articles.c.time < before,
+        articles.c.arrived < before,
+        or_(from_feed, articles.c.public) if ingested else from_feed,
+        ~marked,
+        ~never_miss,
+    )
+    ids = list(db.scalars(old))
+    newest = _newest_of_each_feed(db) if ids else set()
+    return [id for id in ids if id not in newest]
+
+
+def _newest_of_each_feed(db: Connection) -> set[str]:
+    place = func.row_number().over(partition_by=postings.c.feed, order_by=articles.c.time.desc())
+    ranked = (
+        select(articles.c.id, place.label("place"))
+        .join(postings, postings.c.article == articles.c.id)
+        .where(postings.c.feed.in_(select(subscriptions.c.feed)))
+        .subquery()
+    )
+    return set(db.scalars(select(ranked.c.id).where(ranked.c.place <= NEWEST_KEPT)))

@@ -1,0 +1,77 @@
+import json
+import subprocess
+import sys
+
+import httpx2
+
+from mynews.domain.times import iso
+from mynews.service.records import article_record
+from tests.support.commands import run, run_json, started
+from tests.support.feeds import FeedServer, item, rss
+from tests.support.news import NOON, newsroom
+
+AT = ("--at", iso(NOON))
+
+
+def test_reading_chess_leans_the_edition_to_chess_and_keeps_other_news(settings, tmp_path):
+    file = tmp_path / "articles.jsonl"
+    file.write_text("\n".join(json.dumps(article_record(a)) for a in newsroom(each=30)))
+    assert run_json(settings, "ingest", file, *AT)["added"] == 150
+    run_json(settings, "read", *(f"chess-{number}" for number in range(8)), *AT)
+    items = run_json(settings, "edition", *AT)["items"]
+    assert len({item["story"] for item in items}) == 20
+    assert 7 <= sum(item["category"] == "sport/chess" for item in items) <= 16
+    assert all(item["reason"] for item in items)
+    assert run_json(settings, "profile", *AT)["children"][0]["name"] == "Sport"
+
+
+def test_feeds_are_added_refreshed_and_listed(settings):
+    with FeedServer() as server:
+        url = server.serve("/feed", rss(item("Dockers strike", guid="1")))
+        run_json(settings, "feeds", "add", url, "--folder", "Local")
+        server.serve("/feed", rss(item("Comet seen", guid="2")))
+        assert run_json(settings, "refresh", "--all")["added"] == 1
+    listed = {"url": url, "title": "Harbour Times", "folder": "Local", "error": None}
+    assert run_json(settings, "feeds", "list") == [listed]
+    assert len(run_json(settings, "articles")) == 2
+
+
+def test_a_bad_file_exits_1_with_one_message(settings, tmp_path):
+    (tmp_path / "bad.csv").write_text("id,title,published\n1,One,soon\n")
+    finished = run(settings, "ingest", tmp_path / "bad.csv")
+    assert finished.returncode == 1
+    (message,) = finished.stderr.splitlines()
+    assert "bad.csv, line 2: published: 'soon' is not a date" in message
+
+
+def test_a_title_cannot_drive_the_terminal(settings, tmp_path):
+    (tmp_path / "a.jsonl").write_text(json.dumps({"id": "1", "title": "\x1b]0;hi\x07Red\x9b31m"}))
+    run(settings, "ingest", tmp_path / "a.jsonl")
+    shown = run(settings, "edition").stdout
+    assert "Red" in shown
+    assert shown.replace("\n", "").isprintable()
+
+
+def test_help_imports_no_heavy_library():
+    code = "import sys, mynews.cli.main; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"numpy", "sqlalchemy", "pydantic", "rich", "fastapi"} & set(loaded)
+
+
+def test_commands_work_beside_a_server_which_then_stops_cleanly(settings, tmp_path):
+    (tmp_path / "a.csv").write_text("id,title\n1,Ferry late\n")
+    with started(settings, "serve", "--no-refresh") as (server, address):
+        key = run(settings, "keys", "create", "site").stdout.strip()
+        run(settings, "ingest", tmp_path / "a.csv")
+        listed = httpx2.get(
+            f"{address}/api/v1/trending", headers={"Authorization": f"Bearer {key}"}
+        )
+        assert [item["title"] for item in listed.json()["items"]] == ["Ferry late"]
+    assert server.returncode == 0
+
+
+def test_the_demo_shows_an_edition_and_leaves_the_real_home_alone(settings):
+    with started(settings, "demo") as (_, address):
+        page = httpx2.get(address, timeout=30).raise_for_status().text
+    assert "fiction" in page
+    assert not settings.home.exists()
