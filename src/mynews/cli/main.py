@@ -5,6 +5,7 @@ import sys
 import typer
 
 from mynews.cli import articles, feeds, keys, maintenance, newsletter, reading, serve, users
+from mynews.cli.filter import filter_stream
 from mynews.cli.options import global_options
 from mynews.cli.output import warn
 from mynews.errors import MyNewsError
@@ -25,6 +26,7 @@ app.command()(articles.articles)
 app.command()(reading.edition)
 app.command()(reading.read)
 app.command()(reading.profile)
+app.command("filter")(filter_stream)
 app.command()(newsletter.editions)
 app.command()(maintenance.doctor)
 app.command()(maintenance.backup)

@@ -32,8 +32,8 @@ class InterestFactors:
             return self._factors.copy()
         return 1 - (1 - self._factors) * math.exp((self._time - now) / self._recovery)
 
-    def damp(self, units: int | NDArray[np.intp], by: float, at: Seconds) -> None:
-        """Multiply these units' factors by `by`. A late event counts as if it came now."""
+    def damp(self, units: int | NDArray[np.bool_], by: float, at: Seconds) -> None:
+        """Multiply a unit's factor, or a mask's, by `by`. A late event counts as if it came now."""
         if self._time is None or at > self._time:
             self._factors, self._time = self.at(at), at
         self._factors[units] *= by

@@ -9,7 +9,6 @@ from collections.abc import Callable, Sequence
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from mynews.domain.interests import MapUnit
 from mynews.engine.documents import Floats, Seconds
@@ -93,18 +92,16 @@ class ContextMap:
         if self._units.size:
             self.factors.damp(int((self._units @ vector).argmax()), SHOWING, at)
 
-    def match(self, vectors: Floats) -> tuple[NDArray[np.intp], Floats]:
-        """For (n, dimensions) unit vectors: each one's best unit, and its cosine to that unit."""
-        if not self:
-            return np.zeros(len(vectors), np.intp), np.zeros(len(vectors), np.float32)
-        cosines = vectors @ self._units.T
-        cosines[:, self._mass == 0] = -1
-        best = cosines.argmax(axis=1)
-        return best, cosines[np.arange(len(best)), best]
+    def cosines(self, vectors: Floats) -> Floats:
+        """Between (n, dimensions) unit vectors and the units; zero for an empty unit."""
+        if not self._units.size:
+            return np.zeros((len(vectors), len(self._mass)), np.float32)
+        return vectors @ self._units.T
 
     def relevance(self, vectors: Floats) -> Floats:
         """The Filtering score of section 3.1: the cosine to the best unit."""
-        return self.match(vectors)[1]
+        relevance: Floats = self.cosines(vectors).max(axis=1)
+        return relevance
 
     def outline(self, now: Seconds, name: Callable[[list[str]], Sequence[str]]) -> list[MapUnit]:
         """Every unit, row by row. `name` gives the words for some articles' ids, newest first."""

@@ -1,12 +1,11 @@
 """Choosing a varied list from a shortlist: fold each story, then balance what is left.
 
-Rankers score on different scales, so only their order is used. An article costs the logarithm
-of its rank, and each choice raises the cost of the articles like it. An interest factor of one
-half, say, counts as standing twice as far down the list.
+Every candidate has a cost, the cheapest is chosen, and each choice raises the cost of the
+candidates like it. Costs are logarithms, so a factor that damps an interest is simply added.
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +15,17 @@ from mynews.engine.interests.context_map import ContextMap
 
 Codes = NDArray[np.integer]
 """Equal numbers stand for equal things."""
+
+COPY = 0.8
+"""Articles whose words overlap this much are folded, whatever their stories."""
+ECHO = 0.5
+"""Those that overlap this much may be different news, but read alike, so they wait."""
+ECHO_COST = 2.0
+
+HEAD_START = 5
+"""Added to every rank, since first and second place differ by less than a factor of two."""
+COLD_CATEGORY = 0.7
+"""How categories are damped while nothing is known of the reader."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -29,8 +39,17 @@ class Shortlist:
     sources: Codes
     categories: Codes
     """Top levels only."""
-    copies: NDArray[np.bool_] | None = None
-    """(n, n): the pairs of near copies, if they may lie in different stories."""
+    overlaps: Floats | None = None
+    """(n, n) cosines by words, for when copies may lie in different stories."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Appetite:
+    """Where a shortlist lies on a context map, and how much interest each unit has left."""
+
+    cosines: Floats
+    """(n, units)."""
+    factors: NDArray[np.float64]
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,19 +65,16 @@ class Slot:
 
 @dataclass(frozen=True, slots=True)
 class Variety:
-    """What each choice leaves of the appetite for more of the same; 1 is no damping."""
+    """What each choice leaves of the wish for more of the same; 1 is no damping."""
 
-    unit: float = 0.6
+    interest: float = 0.8
+    """For an article on the very same part of the map, and in proportion for one near it."""
     source: float = 0.8
     category: float = 0.95
-    cold_category: float = 0.7
-    """In place of `category` while nothing is known of the reader."""
     likeness: float = 0.3
     """For a cosine of 1 to the nearest article chosen, and in proportion for less."""
     memory: float = 0.5
     """How much of the damping by earlier showings carries into this list."""
-    head_start: float = 5.0
-    """Added to every rank, since first and second place differ by less than a factor of two."""
     explore_every: int = 5
     """Every so many slots, one goes to the category with fewest so far. 0 is never."""
 
@@ -73,23 +89,37 @@ def select(
     now: Seconds = 0.0,
     variety: Variety = EDITION,
 ) -> list[Slot]:
+    """An edition. Rankers score on different scales, so only their order is used.
+
+    A factor of one half counts as standing twice as far down the list.
+    """
+    ranks = np.argsort(-shortlist.scores, kind="stable").argsort()
+    costs = np.log(ranks + HEAD_START)
+    if not context:
+        return arrange(shortlist, costs, size, None, replace(variety, category=COLD_CATEGORY))
+    appetite = Appetite(context.cosines(shortlist.vectors), context.factors.at(now))
+    return arrange(shortlist, costs, size, appetite, variety)
+
+
+def arrange(
+    shortlist: Shortlist,
+    costs: NDArray[np.floating],
+    size: int,
+    appetite: Appetite | None,
+    variety: Variety,
+) -> list[Slot]:
     """Up to `size` slots, one a story; fewer only if the stories run out. Changes nothing."""
-    order = np.argsort(-shortlist.scores, kind="stable")
+    order = np.argsort(costs, kind="stable")
     _, first = np.unique(shortlist.stories[order], return_index=True)
     leads = order[np.sort(first)]
+    costs = costs[leads].astype(np.float64)
     vectors, categories = shortlist.vectors[leads], shortlist.categories[leads]
+    sources = shortlist.sources[leads]
 
-    costs = np.log(np.arange(len(leads)) + variety.head_start)
-    groups = [
-        (shortlist.sources[leads], variety.source),
-        (categories, variety.category if context else variety.cold_category),
-    ]
-    if context:
-        units, _ = context.match(vectors)
-        costs -= np.log(1 - variety.memory * (1 - context.factors.at(now)))[units]
-        groups.append((units, variety.unit))
-    codes = np.array([codes for codes, _ in groups])
-    penalties = -np.log([damping for _, damping in groups])
+    places = np.zeros((len(leads), 0), np.float32)
+    if appetite:
+        places = _places(appetite.cosines[leads])
+        costs -= places**2 @ np.log(1 - variety.memory * (1 - appetite.factors))
 
     nearest = np.zeros(len(leads), np.float32)
     chosen: list[int] = []
@@ -103,13 +133,29 @@ def select(
             pick = _from_rarest_category(total, categories, chosen)
         chosen.append(pick)
         exploring.append(pick != best)
-        costs += penalties @ (codes == codes[:, pick, None])
+
         costs[pick] = np.inf
-        if shortlist.copies is not None:
-            costs[shortlist.copies[leads[pick], leads]] = np.inf
+        costs -= places @ (math.log(variety.interest) * places[pick])
+        costs[sources == sources[pick]] -= math.log(variety.source)
+        costs[categories == categories[pick]] -= math.log(variety.category)
         np.maximum(nearest, vectors @ vectors[pick], out=nearest)
+        if shortlist.overlaps is not None:
+            overlaps = shortlist.overlaps[leads[pick], leads]
+            costs[overlaps > ECHO] += ECHO_COST
+            costs[overlaps > COPY] = np.inf
     folded = _fold(shortlist, order, leads[chosen])
     return [Slot(*slot) for slot in zip(leads[chosen].tolist(), folded, exploring, strict=True)]
+
+
+def _places(cosines: Floats) -> Floats:
+    """Each article's spread over the map, at unit length.
+
+    One interest spans several units. If a choice damped its best unit alone, as the paper's
+    does, the next article on the subject would just claim the unit beside it.
+    """
+    spread = np.maximum(cosines, 0) ** 2
+    places: Floats = spread / np.sqrt(np.vecdot(spread, spread) + 1e-30)[:, None]
+    return places
 
 
 def _from_rarest_category(costs: NDArray[np.float64], categories: Codes, chosen: list[int]) -> int:
@@ -123,8 +169,8 @@ def _fold(
 ) -> list[tuple[int, ...]]:
     """The rows beneath each lead. A row that two leads could claim goes to the first."""
     claims = shortlist.stories[leads, None] == shortlist.stories
-    if shortlist.copies is not None:
-        claims |= shortlist.copies[leads]
+    if shortlist.overlaps is not None:
+        claims |= shortlist.overlaps[leads] > COPY
     claims[:, leads] = False
     folded: list[list[int]] = [[] for _ in leads]
     rows = order[claims.any(axis=0)[order]]

@@ -1,0 +1,99 @@
+"""The word space of section 2: one axis for each word of the context and the stream."""
+
+from array import array
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from mynews.engine.text.tokens import term, tokens
+
+Rows = NDArray[np.intp]
+"""Documents, by their place in a corpus."""
+
+_SKIPPED = -1
+
+
+class Corpus:
+    """Texts as sequences of axes and as sparse vectors, a row for each text."""
+
+    def __init__(self, texts: Iterable[str]) -> None:
+        axes = _Axes()
+        found = array("i")
+        ends = [0]
+        for text in texts:
+            found.extend(map(axes.__getitem__, tokens(text)))
+            ends.append(len(found))
+        sequence = np.array(found, np.int32)
+        kept = sequence != _SKIPPED
+        self._sequence = sequence[kept]
+        self._starts = np.concatenate([[0], kept.cumsum()])[ends].astype(np.int32)
+
+        self.words = axes.spellings
+        """Each axis as it was first spelt, in lower case."""
+        self.counts = csr_array(
+            (np.ones(len(self._sequence), np.float32), self._sequence, self._starts),
+            shape=(len(ends) - 1, len(self.words)),
+            copy=True,
+        )
+        self.counts.sum_duplicates()
+        documents = np.bincount(self.counts.indices, minlength=len(self.words))
+        self.idf = np.log(len(ends) / (0.5 + documents)).astype(np.float32)
+        """Near zero for a stream's boilerplate, which general English takes for rare words."""
+
+    def sequence(self, row: int) -> NDArray[np.int32]:
+        return self._sequence[self._starts[row] : self._starts[row + 1]]
+
+    @cached_property
+    def tf(self) -> csr_array:
+        return unit_rows(self.counts)
+
+    @cached_property
+    def tfidf(self) -> csr_array:
+        weighted = self.counts.copy()
+        weighted.data = (1 + np.log(weighted.data)) * self.idf[weighted.indices]
+        return unit_rows(weighted)
+
+    def name(self, weights: NDArray[np.floating], count: int = 3) -> tuple[str, ...]:
+        """The words on the heaviest axes of a vector in this space."""
+        axes = np.flatnonzero(weights > 0)
+        heaviest = axes[np.argsort(-weights[axes], kind="stable")[:count]]
+        return tuple(self.words[axis] for axis in heaviest)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Context:
+    """The documents of a corpus that say what a reader cares about."""
+
+    corpus: Corpus
+    rows: Rows
+    """Each has at least one word."""
+    weights: NDArray[np.float64]
+    """The w of equation 3, above zero."""
+
+
+def unit_rows(matrix: csr_array) -> csr_array:
+    """Each row at unit length; an empty row stays empty."""
+    scaled = matrix.copy()
+    scaled.data /= np.repeat(np.sqrt((matrix**2).sum(axis=1)), np.diff(matrix.indptr))
+    return scaled
+
+
+class _Axes(dict[str, int]):
+    """The axis of each token. Tokens with one stem share an axis, made when it is first met."""
+
+    def __init__(self) -> None:
+        self.spellings: list[str] = []
+        self._by_term: dict[int, int] = {}
+
+    def __missing__(self, token: str) -> int:
+        # Figures are rare, so they would weigh a lot, but they say nothing about the subject.
+        found = term(token) if any(map(str.isalpha, token)) else None
+        if found is not None and found not in self._by_term:
+            self._by_term[found] = len(self.spellings)
+            self.spellings.append(token.lower())
+        self[token] = _SKIPPED if found is None else self._by_term[found]
+        return self[token]

@@ -1,0 +1,114 @@
+"""The default method: relevant by words and meaning, each story once, and interests in balance."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mynews.domain.filtering import FilterQuery
+from mynews.engine.documents import Floats
+from mynews.engine.interests.context_corpus import Context, Corpus, Rows
+from mynews.engine.interests.context_documents import DocumentMap, Texts
+from mynews.engine.interests.context_factors import InterestFactors
+from mynews.engine.interests.context_map import SHOWING
+from mynews.engine.ranking.variety import COPY, Appetite, Shortlist, Variety, arrange
+from mynews.engine.text.tokens import article_text
+from mynews.service.filtering.annotation import Annotator
+from mynews.service.filtering.job import Choice, Job, Outcome
+
+VARIETY = Variety(interest=0.84, source=0.97, category=1.0, likeness=0.8, explore_every=0)
+"""Milder than an edition's, because costs here come from cosines, which lie closer than ranks."""
+
+CONTEXT_DOCUMENTS = 400
+"""Nine units learn nothing more from more, so a larger context is sampled."""
+SHORTLIST_CHARACTERS = 120_000
+"""How much of the stream is encoded, which is most of the time that a run takes."""
+FAINT = 0.01
+"""An article with no greater cosine to any unit has nothing to do with the context."""
+
+
+def balanced_list(job: Job, query: FilterQuery, annotator: Annotator) -> Outcome:
+    context, tfidf = _sampled(job.context), job.context.corpus.tfidf
+    by_words = DocumentMap(Texts.of(tfidf[context.rows]), context.weights)
+    rows = _shortlist(job, by_words, query.size)
+    articles = annotator.annotate([job.articles[row] for row in rows], job.now)
+
+    meanings = annotator.meanings([job.articles[row] for row in context.rows])
+    documents = Texts.of(tfidf[context.rows], meanings)
+    interests = DocumentMap(documents, context.weights)
+    factors = _factors(job, interests)
+
+    sentences = annotator.meanings(articles)
+    texts = Texts.of(tfidf[rows], sentences)
+    cosines = interests.cosines(texts)
+    scores, units = cosines.max(axis=1), cosines.argmax(axis=1)
+    shortlist = Shortlist(
+        scores,
+        sentences,
+        stories=_codes([article.story for article in articles]),
+        sources=_codes([article.source for article in articles]),
+        categories=np.zeros(len(rows), np.intp),
+        overlaps=_overlaps(context.corpus, rows),
+    )
+    # Balance would undo the documents' weights, so they also give their units a head start.
+    costs = -np.log(np.maximum(scores, FAINT) * np.sqrt(interests.weights[units]))
+    costs[scores <= (FAINT if query.threshold is None else query.threshold)] = np.inf
+    slots = arrange(shortlist, costs, query.size, Appetite(cosines, factors.at(job.now)), VARIETY)
+
+    nearest = context.rows[texts.cosines(documents).argmax(axis=1)]
+    choices = []
+    for slot in slots:
+        lead, also = slot.lead, tuple(articles[other] for other in slot.also)
+        score, unit = float(scores[lead]), int(units[lead])
+        choices.append(
+            Choice(int(rows[lead]), articles[lead], score, unit, int(nearest[lead]), also)
+        )
+        factors.damp(unit, SHOWING, job.now)
+    return Outcome(choices, interests.units, factors)
+
+
+def _sampled(context: Context) -> Context:
+    if len(context.rows) <= CONTEXT_DOCUMENTS:
+        return context
+    # Each keeps its weight, and the chances are weighted too, so a heavy one is hardly ever lost.
+    chances = context.weights / context.weights.sum()
+    kept = np.random.default_rng(0).choice(len(chances), CONTEXT_DOCUMENTS, False, chances)
+    return Context(context.corpus, context.rows[kept], context.weights[kept])
+
+
+def _shortlist(job: Job, interests: DocumentMap, size: int) -> Rows:
+    """The best by words, taken from each unit in turn so that no interest is cut off."""
+    tfidf = job.context.corpus.tfidf
+    cosines = interests.cosines(Texts.of(tfidf[job.stream]))
+    scores, units = cosines.max(axis=1), cosines.argmax(axis=1)
+    turns = np.empty(len(scores))
+    for unit in range(cosines.shape[1]):
+        members = np.flatnonzero(units == unit)
+        turns[members[np.argsort(-scores[members], kind="stable")]] = np.arange(len(members))
+    rows = job.stream[np.lexsort((-scores, turns, scores <= FAINT))]
+
+    count, characters = 0, 0
+    while count < len(rows) and (characters < SHORTLIST_CHARACTERS or count < 5 * size):
+        characters += max(len(article_text(job.articles[rows[count]])), 100)
+        count += 1
+    rows = rows[:count]
+    repeats = (tfidf[rows] @ tfidf[job.covered_rows].T).toarray() > COPY
+    return np.sort(rows[~repeats.any(axis=1)])
+
+
+def _factors(job: Job, interests: DocumentMap) -> InterestFactors:
+    """The map is new on every run, so what was covered is placed on it afresh, by its words."""
+    factors = InterestFactors(len(interests.units))
+    cosines = job.context.corpus.tfidf[job.covered_rows] @ interests.units.T
+    for each, at in zip(cosines, job.covered.values(), strict=True):
+        if each.max() > 3 * FAINT:
+            factors.damp(int(each.argmax()), SHOWING, at)
+    return factors
+
+
+def _overlaps(corpus: Corpus, rows: Rows) -> Floats:
+    """Cosines by TF-IDF."""
+    overlaps: Floats = (corpus.tfidf[rows] @ corpus.tfidf[rows].T).toarray()
+    return overlaps
+
+
+def _codes(names: list[str]) -> NDArray[np.intp]:
+    return np.unique(names, return_inverse=True)[1]
