@@ -4,7 +4,17 @@ import sys
 
 import typer
 
-from mynews.cli import articles, feeds, keys, maintenance, newsletter, reading, serve, users
+from mynews.cli import (
+    articles,
+    evaluate,
+    feeds,
+    keys,
+    maintenance,
+    newsletter,
+    reading,
+    serve,
+    users,
+)
 from mynews.cli.filter import filter_stream
 from mynews.cli.options import global_options
 from mynews.cli.output import warn
@@ -27,6 +37,7 @@ app.command()(reading.edition)
 app.command()(reading.read)
 app.command()(reading.profile)
 app.command("filter")(filter_stream)
+app.command()(evaluate.evaluate)
 app.command()(newsletter.editions)
 app.command()(maintenance.doctor)
 app.command()(maintenance.backup)

@@ -73,6 +73,7 @@ class Plot:
     """The name of its file, without `.svg`."""
     caption: str
     panels: Sequence[Lines | Intervals]
+    same_scale: bool = False
 
     def svg(self) -> str:
         from matplotlib import rc_context
@@ -96,7 +97,8 @@ class Plot:
                 figsize=(max(3.2 * columns, 5.5), 2.7 * rows + 0.4), layout="constrained"
             )
             for number, panel in enumerate(self.panels, start=1):
-                panel.draw(figure.add_subplot(rows, columns, number))
+                first = figure.axes[0] if self.same_scale and figure.axes else None
+                panel.draw(figure.add_subplot(rows, columns, number, sharey=first))
             if labels := self.panels[0].labels():
                 lines, across = figure.axes[0].lines, min(len(labels), 2 * columns + 2)
                 figure.legend(

@@ -20,6 +20,14 @@ class Table:
     def texts(self) -> list[list[str]]:
         return [[_text(cell) for cell in row] for row in self.rows]
 
+    def lines(self) -> list[str]:
+        """The table in aligned plain text."""
+        rows = [list(self.header), *self.texts()]
+        first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
+        return [
+            "  ".join([name.ljust(first), *map(str.rjust, rest, widths)]) for name, *rest in rows
+        ]
+
 
 @dataclass(frozen=True, slots=True)
 class Section:

@@ -72,7 +72,7 @@ def build_timeline(
             step.histories[first.user] = history
             arrivals.mentioned(history, steps[0].at - HISTORY_AGE)
         if step.trial and step.trial.candidates:
-            arrivals.mentioned(step.trial.candidates, step.at)
+            arrivals.mentioned(step.trial.candidates, step.at, shown=True)
         elif not step.trial:
             arrivals.mentioned([event.article for event in step.events], step.at)
         step.documents = arrivals.take()
@@ -117,10 +117,11 @@ class _Arrivals:
         while self._schedule and self._schedule[-1][0] <= now:
             self.mentioned([self._schedule.pop()[1]], now)
 
-    def mentioned(self, ids: Iterable[str], at: Seconds) -> None:
+    def mentioned(self, ids: Iterable[str], at: Seconds, *, shown: bool = False) -> None:
         for article_id in ids:
             if article := self._waiting.pop(article_id, None):
-                time = article.published.timestamp() if article.published else at
+                # One that is being shown is out, whatever its date says.
+                time = article.published.timestamp() if article.published and not shown else at
                 terms, dated = article_terms(article), article.published is not None
                 document = Document(article.id, article.title, article.source, time, terms)
                 self._arrived.append((article, replace(document, dated=dated)))

@@ -12,6 +12,7 @@ import numpy as np
 from mynews.engine.documents import Floats
 from mynews.engine.interests.ogm import ogm, shared_layers
 from mynews.engine.interests.tree import PAPER, TreeView, normalise
+from mynews.engine.memory.columns import Rows
 from mynews.engine.memory.reader import Reader
 from mynews.engine.ranking.ranker import Candidates, Request, Scores
 
@@ -31,14 +32,19 @@ class _Collaborative:
     reason: str = "It suits readers whose interests are like yours."
 
 
+@dataclass(frozen=True)
 class PBCF(_Collaborative):
     """Profile-based: trees give the pseudo ratings, and their OGM chooses the neighbours."""
+
+    stories: bool = True
+    """Whether OGM goes below the categories. With the paper's settings it never does."""
 
     def score(self, request: Request, candidates: Candidates) -> Scores:
         settings = PAPER if request.paper else request.reader.tree.settings
         readers = [request.reader, *request.peers(self.pool)]
         views = [reader.view(settings, request.now) for reader in readers]
-        own, *others = (shared_layers(view, stories=not request.paper) for view in views)
+        stories = self.stories and not request.paper
+        own, *others = (shared_layers(view, stories=stories) for view in views)
         likeness = np.array([ogm(own, other) for other in others])
         nearest = _nearest(likeness, self.neighbours)
 
@@ -92,12 +98,12 @@ def pearson(ratings: Floats) -> Floats:
     return np.asarray(np.maximum(correlations, 0))
 
 
-def _nearest(likeness: Scores, count: int) -> np.ndarray:
+def _nearest(likeness: Scores, count: int) -> Rows:
     # Rounded so that readers who are equally alike are taken in order of recency.
     return np.argsort(-likeness.round(5), kind="stable")[:count]
 
 
-def _batch(request: Request, candidates: Candidates) -> tuple[Candidates, np.ndarray]:
+def _batch(request: Request, candidates: Candidates) -> tuple[Candidates, Rows]:
     """The articles that means and correlations run over, and the candidates' places in them."""
     own = request.index.live_rows(r.document.id for r in request.reader.history.reads[-OWN_READS:])
     trail = request.articles.crowd.trail

@@ -11,11 +11,11 @@ class TreeSettings:
     """The paper gives no value but `relaxation`. The others come from `mynews reproduce`."""
 
     period: Seconds = DAY
-    content_decay: float = 0.9
+    content_decay: float = 0.8
     """Alpha of equation 1."""
-    energy_decay: float = 0.95
+    energy_decay: float = 0.9
     """Beta of equation 3."""
-    count_decay: float = 0.95
+    count_decay: float = 0.9
     """Decay of the number of documents, by which energy is divided to judge diversity."""
     longest_gap: int | None = 7
     """Time away counts as at most this many periods, and so does the age of an imported read."""
@@ -26,13 +26,13 @@ class TreeSettings:
     """What the threshold is multiplied by for each layer above that."""
     gated: bool = False
     """Whether an event takes documents only from its own category."""
-    softness: float = 0.1
+    softness: float = 0.25
     """The temperature of soft assignment in prediction. At 0, one node scores a document."""
 
     split_by: Literal["story", "k-means", "category"] = "story"
     """With `story`, k-means is the fallback. With `category` there are no events at all."""
     split_energy: float = 2.0
-    split_diversity: float = 0.6
+    split_diversity: float = 0.5
     split_every: int = 8
     """A node is considered for k-means once in this many reads."""
     merge_energy: float = 0.7

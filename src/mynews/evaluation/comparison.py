@@ -1,0 +1,147 @@
+"""Comparing rankers on one replay."""
+
+import time
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from mynews.domain.times import iso, moment
+from mynews.engine.documents import Seconds
+from mynews.engine.engine import Engine
+from mynews.engine.ranking.ranker import Ranker
+from mynews.engine.tuning import Tuning
+from mynews.errors import InputError
+from mynews.evaluation.intervals import Estimate, bootstrap
+from mynews.evaluation.metrics import Ranking, Values, repeat_rate
+from mynews.evaluation.replay import Replay
+from mynews.evaluation.timeline import Timeline
+from mynews.evaluation.trials import Trial
+from mynews.service.progress import Progress, silent
+
+TOP = 20
+
+Measures = dict[str, Callable[[Ranking], float]]
+
+OF_THE_TOP: Measures = {
+    "hr@20": lambda ranking: ranking.hit_rate(TOP),
+    "mrr@20": lambda ranking: ranking.reciprocal_rank(TOP),
+    "ndcg@5": lambda ranking: ranking.ndcg(5),
+    "ndcg@10": lambda ranking: ranking.ndcg(10),
+    "precision@5": lambda ranking: ranking.precision(5),
+    "precision@10": lambda ranking: ranking.precision(10),
+    "precision@20": lambda ranking: ranking.precision(TOP),
+}
+OF_A_WHOLE_LIST: Measures = {
+    "auc": Ranking.auc,
+    "mrr": Ranking.reciprocal_rank,
+    "map": Ranking.average_precision,
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    log: str
+    shown: bool
+    """Whether shown lists were ranked, rather than everything."""
+    trials: list[Trial]
+    values: dict[str, dict[str, Values]]
+    """By ranker and then metric, with one value for each trial."""
+    coverage: dict[str, float]
+    """The share of the articles on offer that were ever in a ranker's top 20."""
+    seconds: dict[str, float]
+    """CPU time spent ranking."""
+
+    def means(self) -> dict[str, dict[str, float]]:
+        return {
+            ranker: {metric: float(np.nanmean(values)) for metric, values in metrics.items()}
+            | {"coverage": self.coverage[ranker]}
+            for ranker, metrics in self.values.items()
+        }
+
+    def estimate(self, ranker: str, metric: str, minus: str | None = None) -> Estimate:
+        """With `minus`, how far the ranker is ahead of that other one on the same trials."""
+        values = self.values[ranker][metric] - (self.values[minus][metric] if minus else 0)
+        return bootstrap(values, groups=[trial.user for trial in self.trials])
+
+
+def compare(
+    timeline: Timeline,
+    rankers: Sequence[str],
+    test_from: Seconds | None = None,
+    *,
+    custom: Mapping[str, Ranker] | None = None,
+    paper: bool = False,
+    tuning: Tuning | None = None,
+    progress: Progress = silent,
+) -> Comparison:
+    """Measure the named rankers, and any `custom` ones, on the trials from `test_from` on.
+
+    By default those are the last fifth.
+    """
+    trials = _trials_from(timeline, test_from)
+    tuning = tuning or Tuning()
+    tuning = replace(tuning, learn=tuning.learn and "default" in rankers)
+    replay = Replay(timeline, tuning, progress)
+    replay.engine.rankers.update(custom or {})
+    stories = {id_: d.analysis.story for id_, d in timeline.documents().items() if d.analysis}
+    measures = OF_A_WHOLE_LIST | OF_THE_TOP if timeline.shown else OF_THE_TOP
+    tallies = {name: _Tally(measures, stories) for name in [*rankers, *(custom or {})]}
+    for trial in replay:
+        if trial.at >= trials[0].at:
+            for name, tally in tallies.items():
+                tally.put(trial, replay.engine, name, paper)
+
+    offered = {article for trial in trials for article in trial.candidates or ()} or stories
+    return Comparison(
+        timeline.name,
+        timeline.shown,
+        trials,
+        {name: tally.columns() for name, tally in tallies.items()},
+        {name: len(tally.covered) / max(len(offered), 1) for name, tally in tallies.items()},
+        {name: tally.seconds for name, tally in tallies.items()},
+    )
+
+
+def _trials_from(timeline: Timeline, start: Seconds | None) -> list[Trial]:
+    trials = timeline.trials()
+    if not trials:
+        raise InputError(
+            f"{timeline.name}: nothing to test on. That takes a shown list that was partly read,"
+            " or a second read by one user."
+        )
+    if start is None:
+        start = trials[len(trials) * 4 // 5].at
+    if trials[-1].at < start:
+        first, last = (iso(moment(trial.at)) for trial in (trials[0], trials[-1]))
+        raise InputError(
+            f"{timeline.name}: nothing to test on from {iso(moment(start))}."
+            f" Choose a time between {first} and {last}."
+        )
+    return [trial for trial in trials if trial.at >= start]
+
+
+class _Tally:
+    def __init__(self, measures: Measures, stories: dict[str, str]) -> None:
+        self.covered: set[str] = set()
+        self.seconds = 0.0
+        self._measures, self._stories = measures, stories
+        self._values: dict[str, list[float]] = defaultdict(list)
+
+    def put(self, trial: Trial, engine: Engine, ranker: str, paper: bool) -> None:
+        started = time.process_time()
+        size = len(trial.candidates) if trial.candidates else TOP
+        ids, scores = engine.scores(trial.user, trial.candidates, trial.at, ranker, paper, size)
+        self.seconds += time.process_time() - started
+
+        relevant = [article in trial.wanted for article in ids]
+        ranking = Ranking.by_score(scores, relevant, missing=len(trial.wanted) - sum(relevant))
+        for metric, measure in self._measures.items():
+            self._values[metric].append(measure(ranking))
+        stories = np.array([self._stories[article] for article in ids[:TOP]])
+        self._values["repeats"].append(repeat_rate(stories[:, None] == stories))
+        self.covered.update(ids[:TOP])
+
+    def columns(self) -> dict[str, Values]:
+        return {metric: np.array(values) for metric, values in self._values.items()}

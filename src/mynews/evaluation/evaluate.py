@@ -1,0 +1,63 @@
+"""From a click log to a comparison of rankers."""
+
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from os import PathLike
+from pathlib import Path
+
+from mynews.engine.archive import MemoryArchive
+from mynews.engine.engine import Engine
+from mynews.engine.ranking.ranker import Ranker
+from mynews.engine.stories.analyser import Analyser
+from mynews.engine.text.encoder import Encoder
+from mynews.errors import InputError
+from mynews.evaluation.comparison import Comparison, compare
+from mynews.evaluation.logs import Log, read_log
+from mynews.evaluation.timeline import build_timeline
+from mynews.evaluation.vectors import CachedEncoder
+from mynews.service.progress import Progress, silent
+from mynews.settings import Settings, load_settings
+from mynews.sources.encoders import load_encoder
+from mynews.sources.taxonomy import load_taxonomy
+
+
+def evaluate(
+    log: Log | str | PathLike[str],
+    rankers: Sequence[str] = (),
+    *,
+    custom: Mapping[str, Ranker] | None = None,
+    test_from: datetime | None = None,
+    test_until: datetime | None = None,
+    paper: bool = False,
+    use_showings: bool = True,
+    settings: Settings | None = None,
+    progress: Progress = silent,
+) -> Comparison:
+    """Replay a log, or the folder that holds one, and measure the named and the `custom` rankers.
+
+    Nothing from `test_until` on is replayed, so settings can be tuned on the days before a test.
+    Without `use_showings`, or if there are none, each read is picked from all unread articles.
+    """
+    choices = [*ranker_names(), *(custom or {})]
+    for name in rankers:
+        if name not in choices:
+            raise InputError(f"There is no ranker {name!r}. Choose from {', '.join(choices)}.")
+    settings = settings or load_settings()
+    timeline = build_timeline(
+        log if isinstance(log, Log) else read_log(Path(log)),
+        Analyser(cached_encoder(settings), load_taxonomy(settings.taxonomy)),
+        until=test_until.timestamp() if test_until else float("inf"),
+        use_showings=use_showings,
+        progress=progress,
+    )
+    start = test_from.timestamp() if test_from else None
+    return compare(timeline, rankers, start, custom=custom, paper=paper, progress=progress)
+
+
+def ranker_names() -> list[str]:
+    return list(Engine(MemoryArchive()).rankers)
+
+
+def cached_encoder(settings: Settings) -> Encoder | None:
+    encoder = load_encoder(settings.encoder)
+    return CachedEncoder(encoder) if encoder else None
