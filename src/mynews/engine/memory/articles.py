@@ -45,7 +45,7 @@ class Articles:
         if held:
             self._held[document.id] = document
         self.admit(document)
-        return held is not None and _content(held) != _content(document)
+        return bool(held and held.analysis and _content(held) != _content(document))
 
     def admit(self, document: Document) -> int:
         """Make an article live. Returns its row."""
@@ -55,11 +55,12 @@ class Articles:
         self.crowd.make_room(len(self.index))
         return row
 
-    def remove(self, ids: Sequence[str]) -> None:
-        for article in ids:
-            self._held.pop(article, None)
+    def remove(self, ids: Sequence[str]) -> set[str]:
+        """Returns those that a reader in memory may have learned from."""
+        held = {article for article in ids if self._held.pop(article, None)}
         if len(rows := self.index.live_rows(ids)):
             self._keep(np.delete(np.arange(len(self.index)), rows))
+        return held
 
     def find(self, ids: Iterable[str]) -> dict[str, Document]:
         """Those that exist, live or not."""

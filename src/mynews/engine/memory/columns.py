@@ -1,6 +1,7 @@
 """The parts of a table with a row for each article."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
+from itertools import repeat
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -50,9 +51,9 @@ class Labels(Generic[Value]):
     def __getitem__(self, row: int) -> Value:
         return self.values[int(self.codes[row])]
 
-    def code(self, value: Value) -> int:
-        """The value's number, or -1 if no row has it."""
-        return self._code_of.get(value, -1)
+    def codes_of(self, values: Iterable[Value]) -> Rows:
+        """The number of each value, or -1 if it has none."""
+        return np.fromiter(map(self._code_of.get, values, repeat(-1)), np.intp)
 
     def where(self, test: Callable[[Value], bool], size: int) -> Mask:
         """Which of the first `size` rows pass a test, which is put once to each value."""

@@ -1,7 +1,9 @@
 """What all readers together have been shown and have read."""
 
+import numpy as np
+
 from mynews.engine.archive import State
-from mynews.engine.documents import DAY, HOUR, Seconds
+from mynews.engine.documents import DAY, HOUR, Floats, Seconds
 from mynews.engine.memory.columns import Rows
 from mynews.engine.memory.counters import FadingCounts
 from mynews.engine.memory.trail import Trail
@@ -22,6 +24,7 @@ class Crowd:
         """The reads that followed a showing."""
         self.expected = FadingCounts(half_lives)
         """What `chosen` would be if readers went by position alone."""
+        self.has_showings = False
         self.trail = Trail()
         self._counts = {"reads": self.reads, "chosen": self.chosen, "expected": self.expected}
 
@@ -31,6 +34,17 @@ class Crowd:
     def read(self, user: str, row: int, at: Seconds) -> None:
         self.reads.add(row, at)
         self.trail.append(user, row, at)
+
+    def choose(self, row: int, shown: Rows, positions: Floats, at: Seconds) -> None:
+        """One article was read from a list. Each in the list had a chance, by its position."""
+        chances = 1 / np.sqrt(1 + np.maximum(positions, 0))
+        self.chosen.add(row, at)
+        self.expected.add_each(shown, at, chances / chances.sum())
+        self.has_showings = True
+
+    def appeal(self, rows: Rows, now: Seconds) -> Floats:
+        """(half-lives, rows): the log of reads over reads expected. Exposure cannot raise it."""
+        return np.log((self.chosen.at(rows, now) + 1) / (self.expected.at(rows, now) + 1))
 
     def unread(self, user: str, row: int) -> None:
         for at in self.trail.take_back(user, row):
@@ -52,9 +66,10 @@ class Crowd:
 
     def state(self, size: int) -> State:
         counts = {name: counts.state(size) for name, counts in self._counts.items()}
-        return {**counts, "trail": self.trail.state()}
+        return {**counts, "trail": self.trail.state(), "has_showings": self.has_showings}
 
     def load(self, state: State) -> None:
+        self.has_showings = state["has_showings"]
         self.trail.load(state["trail"])
         for name, counts in self._counts.items():
             counts.load(state[name])

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mynews.engine.archive import State
-from mynews.engine.documents import Document, Seconds
+from mynews.engine.documents import Document, Seconds, Terms
 from mynews.engine.memory.columns import Labels, Mask, Rows, compact, with_room
 
 LEADING_TERMS = 20
@@ -32,6 +32,8 @@ class LiveIndex:
         self.version = 0
         """Changes whenever a row does, so that what is worked out from the rows can be cached."""
         self._row_of: dict[str, int] = {}
+        self._text: tuple[int, Terms, Rows] | None = None
+        """All the terms end to end, and where each article's stop, as of some version."""
 
         self.vectors = np.zeros((0, 0), np.float32)
         """Zero for an article that is not yet analysed."""
@@ -117,7 +119,25 @@ class LiveIndex:
         out = (self.times[:size] <= now) | ~self.dated[:size]
         if self.audiences.values == [None]:
             return out
-        return out & self.audiences.where(lambda its: its is None or not its.isdisjoint(feeds), size)
+        return out & self.audiences.where(
+            lambda its: its is None or not its.isdisjoint(feeds), size
+        )
+
+    def containing(self, phrase: Terms) -> Mask:
+        """The articles whose headline or lead has these terms, one after another."""
+        found = np.zeros(len(self), np.bool_)
+        if not len(phrase) or not len(self):
+            return found
+        if self._text is None or self._text[0] != self.version:
+            texts = [document.terms for document in self.documents]
+            self._text = self.version, np.concatenate(texts), np.cumsum(list(map(len, texts)))
+        _, text, ends = self._text
+        starts = np.flatnonzero(text == phrase[0])
+        rows = np.searchsorted(ends, starts, side="right")
+        fits = starts + len(phrase) <= ends[rows]
+        matches = (text[starts[fits, None] + np.arange(len(phrase))] == phrase).all(axis=1)
+        found[rows[fits][matches]] = True
+        return found
 
     def make_room(self, rows: int) -> None:
         if rows > len(self.times):

@@ -62,6 +62,8 @@ class Readers:
 
     def reload(self, articles: Collection[str]) -> None:
         """Let those who hold edited or removed articles see them as a newly loaded reader would."""
+        if not articles:
+            return
         for readers in (self._saved, self._changed):
             for user, reader in list(readers.items()):
                 if not reader.history.marks.keys().isdisjoint(articles):

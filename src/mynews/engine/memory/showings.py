@@ -26,7 +26,9 @@ class Showings:
     def add(self, article: str, at: Seconds, request_id: str, position: int | None) -> bool:
         """Whether it counts: an article is shown once in a list, however often it is reported."""
         for showing in reversed(self.lists):
-            if showing.request_id == request_id and (request_id or abs(at - showing.at) < SAME_LIST):
+            if showing.request_id == request_id and (
+                request_id or abs(at - showing.at) < SAME_LIST
+            ):
                 break
         else:
             showing = Showing(request_id, at)

@@ -59,6 +59,9 @@ class Candidates:
     def __len__(self) -> int:
         return len(self.rows)
 
+    def __getitem__(self, places: Rows) -> "Candidates":
+        return Candidates(self.index, self.rows[places])
+
     @property
     def documents(self) -> list[Document]:
         return [self.index.documents[row] for row in self.rows.tolist()]

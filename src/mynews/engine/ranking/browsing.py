@@ -1,0 +1,45 @@
+"""Rankers for lists that are not about the reader: related articles, and what is trending."""
+
+import numpy as np
+
+from mynews.engine.documents import DAY
+from mynews.engine.memory.crowd import QUORUM
+from mynews.engine.ranking.ranker import Candidates, Request, Scores
+from mynews.engine.ranking.reasons import quoted
+from mynews.engine.ranking.signals import feeds
+
+ALIKE_WORDS = 0.5
+
+
+class Related:
+    """By likeness to the article in one row, in meaning and in words."""
+
+    def __init__(self, request: Request, row: int) -> None:
+        self._row = row
+        self.reason = f"Related to {quoted(request.index.documents[row].title)}."
+
+    def score(self, request: Request, candidates: Candidates) -> Scores:
+        index, frequencies = request.index, request.articles.frequencies
+        own, terms = index.terms[self._row], index.terms[candidates.rows]
+        own = np.unique(own[own >= 0])
+        places, columns = np.isin(terms, own, kind="table").nonzero()
+        shared = np.bincount(places, frequencies.idf(terms[places, columns]), len(candidates))
+        words = np.minimum(shared / (frequencies.idf(own).sum() or 1), 1)
+        return np.asarray(candidates.dot(index.vectors[[self._row]])[:, 0] + ALIKE_WORDS * words)
+
+
+class Trending:
+    """By reads in the last hours. Where nothing is being read, by fresh and wide coverage."""
+
+    reason = "In the news now."
+
+    def score(self, request: Request, candidates: Candidates) -> Scores:
+        supply = feeds.Supply.of(request)
+        outlets = supply.outlets[request.index.stories.codes[candidates.rows]]
+        news = outlets / (1 + np.maximum(supply.newest - candidates.times, 0) / DAY)
+        crowd = request.articles.crowd
+        # In a household, a list by reads would be a list of what the other person has read.
+        if crowd.trail.population < QUORUM // 2 + 1:
+            return np.asarray(news)
+        _, hour, hours, day, _ = crowd.reads.at(candidates.rows, request.now)
+        return np.asarray(hour + hours + day / 4 + news / (10 * news.max() + 1e-9))

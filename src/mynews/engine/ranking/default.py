@@ -1,0 +1,87 @@
+"""The default ranker: a learned blend of content, crowd and feed signals."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from mynews.engine.documents import Floats
+from mynews.engine.memory.columns import Rows
+from mynews.engine.ranking.blend import Blend, matrix
+from mynews.engine.ranking.ranker import Candidates, Ranker, Request, Scores
+from mynews.engine.ranking.reasons import Reasons, drawback
+from mynews.engine.ranking.signals.catalogue import PLACE, SIGNALS
+from mynews.engine.ranking.signals.gather import Evidence
+from mynews.engine.tuning import Group
+
+Narrow = Callable[[Scores], Rows]
+"""Given rough scores, the places of the candidates that deserve a closer look."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Scored:
+    candidates: Candidates
+    scores: Scores
+    reasons: Callable[[Rows], list[str]]
+    """For the candidates in these places."""
+    shortfall: Callable[[int, Rows], str] = lambda place, rivals: ""
+    """What most holds back the candidate in one place against some others, if that is known."""
+
+
+class DefaultRanker:
+    reason = "Picked for you."
+
+    def __init__(self, groups: frozenset[Group]) -> None:
+        self.groups = groups
+        self.blend = Blend()
+
+    def score(self, request: Request, candidates: Candidates) -> Scores:
+        return self.judge(request, candidates, None).scores
+
+    def judge(self, request: Request, candidates: Candidates, narrow: Narrow | None) -> Scored:
+        evidence = Evidence(request, self.groups)
+        weights = self.blend.weights(request.reader, visiting=evidence.taste.is_visiting)
+        candidates, signals, usual = measure(evidence, weights, candidates, narrow)
+
+        def reasons(places: Rows) -> list[str]:
+            contributions = weights[:, None] * (signals[:, places] - usual[:, None])
+            return Reasons(evidence, candidates[places]).give(contributions)
+
+        def shortfall(place: int, rivals: Rows) -> str:
+            return drawback(weights * (signals[:, place] - signals[:, rivals].mean(axis=1)))
+
+        return Scored(candidates, weights @ signals, reasons, shortfall)
+
+
+def measure(
+    evidence: Evidence, weights: Floats, candidates: Candidates, narrow: Narrow | None
+) -> tuple[Candidates, Floats, Floats]:
+    """The shortlist, its (signals, candidates), and what each signal is for a usual candidate."""
+    values = evidence.cheap(candidates)
+    usual = np.zeros(len(SIGNALS), np.float32)
+    for name, value in values.items():
+        usual[PLACE[name]] = value.sum() / max(len(value), 1)
+    if narrow:
+        rough = np.zeros(len(candidates), np.float32)
+        for name, value in values.items():
+            rough += weights[PLACE[name]] * value
+        places = narrow(rough)
+        candidates, values = candidates[places], {name: v[places] for name, v in values.items()}
+    return candidates, matrix(values | evidence.costly(candidates), len(candidates)), usual
+
+
+def judge(
+    ranker: Ranker, request: Request, candidates: Candidates, narrow: Narrow | None = None
+) -> Scored:
+    """Score with any ranker, keeping the shortlist that `narrow` picks."""
+    if not len(candidates):
+        return Scored(candidates, np.zeros(0), lambda _: [])
+    if isinstance(ranker, DefaultRanker):
+        return ranker.judge(request, candidates, narrow)
+    scores = np.asarray(ranker.score(request, candidates), np.float64)
+    if scores.shape != (len(candidates),) or not np.isfinite(scores).all():
+        raise ValueError(f"{type(ranker).__name__} must give one finite score for each candidate")
+    if narrow:
+        places = narrow(scores)
+        candidates, scores = candidates[places], scores[places]
+    return Scored(candidates, scores, lambda places: [ranker.reason] * len(places))

@@ -1,0 +1,110 @@
+"""Turning reads into choices that the blend can learn from."""
+
+import numpy as np
+
+from mynews.engine.archive import State
+from mynews.engine.documents import Floats, Seconds
+from mynews.engine.memory.columns import Rows
+from mynews.engine.memory.showings import Showing
+from mynews.engine.ranking.blend import Choice
+from mynews.engine.ranking.default import DefaultRanker, measure
+from mynews.engine.ranking.order import best_first
+from mynews.engine.ranking.ranker import Candidates, Request, Scores
+from mynews.engine.ranking.signals.catalogue import PLACE
+from mynews.engine.ranking.signals.gather import Evidence
+
+POOL = 1_000
+RIVALS = 64
+"""Of each, so many of the strongest are taken, and as many again are drawn from the rest."""
+
+
+class Allowance:
+    """A lesson costs as much as thirty events, so only some reads can be lessons.
+
+    A new install learns from every read, and so does a quiet one. A busy one thins them out.
+    """
+
+    HEAD_START = 500
+    EVENTS_A_LESSON = 64
+    QUIET: Seconds = 600.0
+    MOST = 20.0
+
+    def __init__(self) -> None:
+        self._credit, self._events, self._latest = 0.0, 0, 0.0
+
+    def earn(self, at: Seconds) -> None:
+        self._events += 1
+        earned = max(self.HEAD_START / self._events, 1 / self.EVENTS_A_LESSON)
+        if at > self._latest:
+            earned += (at - self._latest) / self.QUIET
+            self._latest = at
+        self._credit = min(self._credit + earned, self.MOST)
+
+    def spend(self, *, shown: bool) -> bool:
+        """Choices from showings are better evidence, so they have the first call."""
+        if self._credit < (1 if shown else self.MOST / 2):
+            return False
+        self._credit -= 1
+        return True
+
+    def state(self) -> State:
+        return {"credit": self._credit, "events": self._events, "latest": self._latest}
+
+    def load(self, state: State) -> None:
+        self._credit, self._events, self._latest = state["credit"], state["events"], state["latest"]
+
+
+def choice_of(
+    ranker: DefaultRanker, request: Request, row: int, showing: Showing | None
+) -> Choice | None:
+    """The read of `row` as it looked just before it was made; None if there was no alternative."""
+    evidence = Evidence(request, ranker.groups, showing)
+    visiting = evidence.taste.is_visiting
+    weights = ranker.blend.weights(request.reader, visiting=visiting)
+    unread = request.visible.copy()
+    unread[request.marked] = False
+    if showing:
+        others = request.index.live_rows(showing.positions)
+        others = others[unread[others]]
+    else:
+        others = np.flatnonzero(unread)
+    if not len(others):
+        return None
+    if not showing:
+        return Choice(*_among_all(evidence, weights, row, others), False, visiting)
+    options = Candidates(request.index, np.append(row, others))
+    _, signals, _ = measure(evidence, weights, options, None)
+    positions = [showing.positions[document.id] for document in options.documents]
+    signals[PLACE["position"]] = np.log1p(np.maximum(positions, 0))
+    return Choice(signals, np.ones(len(options), np.float32), True, visiting)
+
+
+def _among_all(
+    evidence: Evidence, weights: Floats, row: int, others: Rows
+) -> tuple[Floats, Floats]:
+    """Sampled softmax: everything unread is a rival, and a weighted sample stands for it."""
+    index = evidence.request.index
+    random = np.random.default_rng([int(index.hashes[row]), abs(int(evidence.request.now))])
+    places, counts = _sample(Candidates(index, others), index.active[others], POOL, random)
+    pool = Candidates(index, others[places])
+
+    def narrow(rough: Scores) -> Rows:
+        nonlocal counts
+        kept, further = _sample(pool, rough[1:], RIVALS, random)
+        counts = np.append(np.float32(1), counts[kept] * further)
+        return np.append(0, kept + 1)
+
+    _, signals, _ = measure(evidence, weights, Candidates(index, np.append(row, pool.rows)), narrow)
+    return signals, counts
+
+
+def _sample(
+    candidates: Candidates, merit: Scores, count: int, random: np.random.Generator
+) -> tuple[Rows, Floats]:
+    """The places of the best `count` and of `count` others, and how many each stands for."""
+    if len(candidates) <= 2 * count:
+        return np.arange(len(candidates)), np.ones(len(candidates), np.float32)
+    best = best_first(candidates, merit, count)
+    rest = np.delete(np.arange(len(candidates)), best)
+    drawn = rest[random.choice(len(rest), count, replace=False)]
+    return np.append(best, drawn), np.repeat(np.array([1, len(rest) / count], np.float32), count)
