@@ -1,92 +1,119 @@
-"""Gives each article its vector, category and story."""
+"""Gives each article its vector, its category and its story."""
 
-import hashlib
-from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from mynews.domain.articles import Article
-from mynews.engine.documents import DAY, Analysis, Document, Floats
+from mynews.engine.documents import Analysis, Document, Floats
 from mynews.engine.stories.categories import Categoriser
+from mynews.engine.stories.clustering import Meaning, first_report, place
+from mynews.engine.stories.report import Report
 from mynews.engine.stories.taxonomy import Taxonomy
-from mynews.engine.stories.window import Window
-from mynews.engine.text.encoder import Encoder
-from mynews.engine.text.sketch import sketch
+from mynews.engine.stories.window import Entry, Window
+from mynews.engine.text.encoder import Encoder, unrelated_cosine
+from mynews.engine.text.sketch import hashed, sketch
 from mynews.engine.text.tokens import article_text
 
 WINDOW = 10_000
-SKETCH_DIMENSIONS = 384
+"""A new article is compared with this many of the latest."""
+
+_SKETCH_DIMENSIONS = 384
+_FILING_WEIGHT = 0.35
+"""The length, beside 1 for its words, of an article's category and tags in its sketch."""
 
 
 @dataclass(frozen=True, slots=True)
 class Encoded:
-    vectors: list[Floats | None]
+    """What can be worked out about each article without looking at any other."""
+
+    meanings: list[Meaning | None]
+    """None where there is no encoder, or it does not know the language."""
     categories: list[str]
 
 
 class Analyser:
+    """The results are the same however the articles are batched."""
+
     def __init__(self, encoder: Encoder | None, taxonomy: Taxonomy) -> None:
-        self.dimensions = encoder.dimensions if encoder else SKETCH_DIMENSIONS
+        self.dimensions = encoder.dimensions if encoder else _SKETCH_DIMENSIONS
         self._encoder = encoder
-        self._taxonomy = taxonomy
-        self._window = Window(WINDOW)
+        self._fallback = taxonomy.fallback
+        self._categoriser = Categoriser(taxonomy, encoder)
+        self._window = Window(WINDOW, self.dimensions)
 
     def encode(self, articles: Sequence[Article]) -> Encoded:
+        """The slow part. It learns nothing, so it needs no lock."""
         texts = [article_text(article) for article in articles]
-        known: dict[str, Floats] = {}
-        if self._encoder:
-            understood = [text for text in dict.fromkeys(texts) if self._encoder.knows(text)]
-            known = dict(zip(understood, self._encoder.encode(understood), strict=True))
-        vectors = [known.get(text) for text in texts]
+        understood = self._meanings(texts)
+        meanings = [understood.get(text) for text in texts]
         categories = [
-            article.category or self._categoriser.categorise(article, vector)
-            for article, vector in zip(articles, vectors, strict=True)
+            article.category or self._categoriser.categorise(article, meaning and meaning.vector)
+            for article, meaning in zip(articles, meanings, strict=True)
         ]
-        return Encoded(vectors, categories)
+        return Encoded(meanings, categories)
 
     def analyse(
         self, articles: Sequence[Article], documents: Sequence[Document], encoded: Encoded
     ) -> list[Analysis]:
-        found = []
-        window = self._window
-        for document, vector, category in zip(
-            documents, encoded.vectors, encoded.categories, strict=True
-        ):
-            story = hashlib.blake2b(document.id.encode(), digest_size=6).hexdigest()
-            original = document.id
-            terms = document.terms if len(document.terms) else np.array([0], np.int32)
-            ids, weights = window.frequencies.weigh(terms)
-            if vector is None:
-                vector = sketch(ids, weights, self.dimensions)
-            rare = sorted((window.postings.get(t, {}) for t in ids.tolist()), key=len)
-            near = Counter(i for posting in rare if len(posting) < 200 for i in posting)
-            best = 0.6
-            for i, _ in near.most_common(10):
-                other = window.documents[i]
-                assert other.analysis
-                if document.feeds == frozenset() or abs(other.time - document.time) > 5 * DAY:
-                    continue
-                if (cosine := float(other.analysis.vector @ vector)) > best:
-                    best, story = cosine, other.analysis.story
-                    original = other.analysis.original if cosine > 0.95 else document.id
-            if (earlier := window.documents.get(document.id)) and earlier.analysis:
-                story, original = earlier.analysis.story, earlier.analysis.original
-            found.append(Analysis(vector, category, story, original))
-            self.remember([replace(document, analysis=found[-1])])
-        return found
+        """Analyse in the order given, and remember. The documents are of the same articles."""
+        each = zip(articles, documents, encoded.meanings, encoded.categories, strict=True)
+        return [self._analyse(*one) for one in each]
 
     def remember(self, documents: Iterable[Document]) -> None:
+        """Take in documents that were analysed earlier or elsewhere, oldest first."""
         for document in documents:
-            if document.analysis and document.feeds != frozenset():
-                self._window.add(document)
+            if (analysis := document.analysis) and not _is_private(document):
+                report = Report.of(document)
+                entry = Entry(report.title, report.source, analysis.story, analysis.original)
+                self._window.add(document.id, report, analysis.vector, entry)
 
     def forget(self, ids: Iterable[str]) -> None:
         for article_id in ids:
             self._window.remove(article_id)
 
+    def _meanings(self, texts: Sequence[str]) -> dict[str, Meaning]:
+        if self._encoder is None:
+            return {}
+        worded = (text for text in dict.fromkeys(texts) if any(map(str.isalpha, text)))
+        known = list(filter(self._encoder.knows, worded))
+        vectors = self._encoder.encode(known) if known else ()
+        return {t: Meaning(v, self._unrelated) for t, v in zip(known, vectors, strict=True)}
+
+    def _analyse(
+        self, article: Article, document: Document, meaning: Meaning | None, category: str
+    ) -> Analysis:
+        report = Report.of(document)
+        vector = meaning.vector if meaning else self._sketch(article, document, category)
+        if _is_private(document):
+            entry = first_report(document.id, report)
+        else:
+            if before := self._window.get(document.id):
+                entry = Entry(report.title, report.source, before.story, before.original)
+            else:
+                entry = place(self._window, document.id, report, meaning)
+            self._window.add(document.id, report, vector, entry)
+        return Analysis(vector, category, entry.story, entry.original)
+
+    def _sketch(self, article: Article, document: Document, category: str) -> Floats:
+        """Words alone miss that two articles share a subject, so how they are filed counts too."""
+        ids, weights = self._window.frequencies.weigh(document.terms)
+        filing = {tag.casefold() for tag in article.tags}
+        if category != self._fallback:
+            filing |= {category, category.partition("/")[0]}
+        if not filing and not len(ids):
+            filing = {document.id}  # like nothing else
+        shares = np.full(len(filing), _FILING_WEIGHT / max(len(filing), 1) ** 0.5, np.float32)
+        ids = np.concatenate([ids, hashed(sorted(filing))])
+        return sketch(ids, np.concatenate([weights, shares]), self.dimensions)
+
     @cached_property
-    def _categoriser(self) -> Categoriser:
-        return Categoriser(self._taxonomy, self._encoder)
+    def _unrelated(self) -> float:
+        return unrelated_cosine(self._encoder) if self._encoder else 0.0
+
+
+def _is_private(document: Document) -> bool:
+    """Whether it is a reader's own text, which joins no story and attracts none."""
+    return document.feeds == frozenset()

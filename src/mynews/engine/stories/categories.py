@@ -1,6 +1,9 @@
-"""Files articles under categories."""
+"""Files an article under a category, by its meaning, its words and where its feed put it."""
 
-from collections.abc import Sequence
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from functools import cached_property
 
 import numpy as np
 
@@ -8,23 +11,127 @@ from mynews.domain.articles import Article
 from mynews.engine.documents import Floats
 from mynews.engine.stories.taxonomy import Taxonomy
 from mynews.engine.text.encoder import Encoder
-from mynews.engine.text.tokens import article_terms, terms
+from mynews.engine.text.tokens import article_terms, stems, terms
+
+# Evidence is added up as log odds.
+_MEANING = 16.0
+_SECTION = 3.0
+_CHANCE_IN_WORDS = 0.9
+"""About what one vague word gives."""
+
+_LISTED_WORD = 3
+"""A word that a category lists counts as much as this many of its examples."""
+_MOST_TAGS = 20
+_NUMBERED_SECTION = re.compile(r"([^\W\d]+)(?:-[^\W\d]+){0,2}-\d+")
 
 
 class Categoriser:
     def __init__(self, taxonomy: Taxonomy, encoder: Encoder | None) -> None:
-        self._fallback = taxonomy.fallback
-        self._leaves = [c for c in taxonomy.categories if c.examples]
-        self._terms = [set(terms(" ".join((c.words, *c.examples))).tolist()) for c in self._leaves]
-        if encoder:
-            vectors = taxonomy.encode_examples(encoder, [e for c in self._leaves for e in c.examples])
-            ends = np.cumsum([len(c.examples) for c in self._leaves])[:-1]
-            centres = np.array([part.mean(axis=0) for part in np.split(vectors, ends)])
-            self._centres = centres / np.linalg.norm(centres, axis=1, keepdims=True)
+        self._taxonomy = taxonomy
+        self._encoder = encoder
+        self._leaves = taxonomy.leaves()
+        tops = dict.fromkeys(leaf.top for leaf in self._leaves)
+        self._under = np.array([[leaf.top == top for leaf in self._leaves] for top in tops])
+        """Shape (top levels, leaves)."""
+        self._siblings = self._under.T @ self._under
 
     def categorise(self, article: Article, vector: Floats | None) -> str:
+        """`vector` is the article's sentence vector, if it has one."""
+        evidence = self._by_words(article) + _SECTION * self._by_sections(article)
+        chance = _CHANCE_IN_WORDS
         if vector is not None:
-            return self._leaves[int(np.argmax(self._centres @ vector))].path
-        found = set(article_terms(article).tolist())
-        shared: Sequence[int] = [len(found & known) for known in self._terms]
-        return self._leaves[int(np.argmax(shared))].path if any(shared) else self._fallback
+            evidence += _MEANING * self._by_meaning(vector)
+            # The cosines are noisy, and the largest of n standard normals is about √(2 ln n).
+            chance = np.sqrt(2 * np.log(len(evidence)))
+        if evidence.max() <= chance:
+            return self._taxonomy.fallback
+        # The top level is chosen first, so that evidence spread over its leaves is not lost.
+        odds = self._under * np.exp(evidence - evidence.max())
+        odds = odds[(odds.sum(axis=1) / np.sqrt(self._under.sum(axis=1))).argmax()]
+        best = [self._leaves[i] for i in np.flatnonzero(odds >= 0.999 * odds.max())]
+        if len(best) == 1:
+            return best[0].path
+        general = f"{best[0].top}/general"
+        return general if any(leaf.path == general for leaf in self._leaves) else best[0].top
+
+    def _by_meaning(self, vector: Floats) -> Floats:
+        """Cosines to each leaf's examples, less what all the examples have in common."""
+        mean, centres = self._centres
+        return centres @ _unit(vector - mean)
+
+    def _by_words(self, article: Article) -> Floats:
+        rows, weights = self._lexicon
+        found = np.concatenate([article_terms(article), terms(" ".join(_tags(article)))])
+        known = [rows[term] for term in sorted(set(found.tolist())) if term in rows]
+        return np.asarray(weights[known].sum(axis=0) / max(len(known), 1) ** 0.5, np.float32)
+
+    def _by_sections(self, article: Article) -> Floats:
+        names = {tuple(stems(name)) for name in (*_tags(article), *_url_sections(article.url))}
+        named = [self._sections[name] for name in names if name in self._sections]
+        return np.max([np.zeros(len(self._leaves), np.float32), *named], axis=0)
+
+    @cached_property
+    def _centres(self) -> tuple[Floats, Floats]:
+        assert self._encoder is not None
+        groups = [leaf.descriptions() for leaf in self._leaves]
+        texts = [text for group in groups for text in group]
+        vectors = self._taxonomy.encode_examples(self._encoder, texts)
+        ends = np.cumsum([len(group) for group in groups])
+        centres = np.array([part.mean(axis=0) for part in np.split(vectors, ends[:-1])])
+        mean = vectors.mean(axis=0)
+        return mean, _unit(centres - mean)
+
+    @cached_property
+    def _lexicon(self) -> tuple[dict[int, int], Floats]:
+        """A row for each term, and in each row the term's evidence for every leaf."""
+        counted: Counter[tuple[int, int]] = Counter()
+        for column, leaf in enumerate(self._leaves):
+            for example in leaf.examples:
+                counted.update((term, column) for term in set(terms(example).tolist()))
+        for category in self._taxonomy.categories:
+            listed = set(terms(" ".join((category.words, *category.names))).tolist())
+            columns = [i for i, leaf in enumerate(self._leaves) if category.holds(leaf)]
+            weight = _LISTED_WORD if len(columns) == 1 else _LISTED_WORD - 1
+            counted.update({(term, column): weight for term in listed for column in columns})
+        rows = {term: row for row, term in enumerate(dict.fromkeys(term for term, _ in counted))}
+        counts = np.zeros((len(rows), len(self._leaves)), np.float32)
+        for (term, column), count in counted.items():
+            counts[rows[term], column] = count
+        # A word of one leaf says something for its siblings too.
+        shared = counts @ self._siblings / self._siblings.sum(axis=0)
+        # A word says less the more top levels it is spread over (the root of Simpson's index).
+        spread = counts @ self._under.T / np.sqrt(self._under.sum(axis=1))
+        focus = np.linalg.norm(spread, axis=1) / spread.sum(axis=1)
+        return rows, (np.log1p(2 * (counts + shared)) * focus[:, None]).astype(np.float32)
+
+    @cached_property
+    def _sections(self) -> dict[tuple[str, ...], Floats]:
+        """For each name of a section, 1 for the leaves it names and less for their siblings."""
+        sections: defaultdict[tuple[str, ...], Floats] = defaultdict(
+            lambda: np.zeros(len(self._leaves), np.float32)
+        )
+        for category in self._taxonomy.categories:
+            held = np.array([category.holds(leaf) for leaf in self._leaves])
+            evidence = np.where(held, 1, 0.6 * (self._siblings @ held)).astype(np.float32)
+            for name in {tuple(stems(name)) for name in category.names} - {()}:
+                sections[name] = np.maximum(sections[name], evidence)
+        return dict(sections)
+
+
+def _tags(article: Article) -> list[str]:
+    """A folder such as ``News/Science & Health`` counts as each of its parts."""
+    tags = [tag[:100] for tag in article.tags[:_MOST_TAGS]]
+    return [part for tag in tags for part in re.split(r"[/&,|>]| and ", tag)]
+
+
+def _url_sections(url: str) -> Iterator[str]:
+    """What may name a section: ``sport.host``, ``/sport/``, and ``/sport-123`` at the end."""
+    host, *folders = re.split("[?#]", url[:500].partition("://")[2])[0].rstrip("/").split("/")
+    yield from host.split(".")[:-2]
+    yield from folders[:-1]
+    if folders and (numbered := _NUMBERED_SECTION.fullmatch(folders[-1])):
+        yield numbered[1]
+
+
+def _unit(vectors: Floats) -> Floats:
+    return np.asarray(vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-6))

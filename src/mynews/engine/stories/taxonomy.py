@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from mynews.engine.documents import Floats
 from mynews.engine.text.encoder import Encoder
 
+_NAMELESS = ("general", "other")
+
 
 @dataclass(frozen=True, slots=True)
 class Category:
@@ -22,6 +24,18 @@ class Category:
     def top(self) -> str:
         return self.path.partition("/")[0]
 
+    @property
+    def names(self) -> tuple[str, ...]:
+        own = self.path.rpartition("/")[2]
+        return self.sections if own in _NAMELESS else (own, *self.sections)
+
+    def holds(self, other: "Category") -> bool:
+        return self.path in (other.path, other.top)
+
+    def descriptions(self) -> tuple[str, ...]:
+        """Texts whose meaning is the category's: its examples, and its name with its words."""
+        return (*self.examples, f"{self.path.replace('/', ': ')}. {' '.join(self.words.split())}")
+
 
 def _encode_afresh(encoder: Encoder, examples: Sequence[str]) -> Floats:
     return encoder.encode(examples)
@@ -34,3 +48,8 @@ class Taxonomy:
     """Where an article goes when nothing tells what it is about."""
     encode_examples: Callable[[Encoder, Sequence[str]], Floats] = _encode_afresh
     """Whoever loads a taxonomy may keep these vectors between runs."""
+
+    def leaves(self) -> list[Category]:
+        """Where articles can go: any category with examples, or with nothing beneath it."""
+        parents = {category.top for category in self.categories if category.path != category.top}
+        return [c for c in self.categories if c.examples or c.path not in parents]

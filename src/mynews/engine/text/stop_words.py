@@ -39,3 +39,33 @@ OTHER_LANGUAGES = frozenset(
 )
 
 STOP_WORDS = ENGLISH | OTHER_LANGUAGES
+
+CALENDAR = frozenset(
+    """
+    monday tuesday wednesday thursday friday saturday sunday weekend morning evening
+    january february march april june july august september october november december
+    jan feb apr jun jul aug sep sept oct nov dec
+    """.split()  # noqa: SIM905
+)
+
+FURNITURE = frozenset(
+    """
+    today tonight daily weekly news latest breaking live updates briefing newsletter roundup
+    digest bulletin headlines podcast video watch photos pictures opinion exclusive
+    """.split()  # noqa: SIM905
+)
+"""Words that tell the form of a report, and not its subject."""
+
+HEADLINESE = frozenset(
+    """
+    accuse admit agree announce appear approve arrive ask bad beat become begin best big blame
+    break bring call claim come confirm continue day declare defend deny die early end enter expect
+    explain face fall find first five found four full give good great grow head held help high hit
+    hold join keep kill know last late launch lead learn leave left long look lose lost man mean
+    month move need new next offer old open part pass people plan prepare push put raise reach
+    ready remain report respond return reveal review rise run second see seek seen send set share
+    show slam start stay stop take taken tell ten thing think third three time told took top try
+    turn two unveil urge use vow want warn way week win woman won work year
+    """.split()  # noqa: SIM905
+)
+"""Words that fill headlines on any subject, and so make poor names for one."""

@@ -11,10 +11,14 @@ from mynews.engine.text.tokens import TERM_SPACE
 
 
 class Frequencies:
-    """How many documents each term has appeared in."""
+    """How many documents each term has appeared in.
 
-    def __init__(self) -> None:
-        self.documents = 0
+    `prior` is a number of imagined documents that hold none of the terms. It keeps the names in
+    a big story from looking like common words while there are few other documents.
+    """
+
+    def __init__(self, prior: int = 0) -> None:
+        self.documents = prior
         self._counts = np.zeros(TERM_SPACE, np.int32)
 
     def add(self, terms: Terms) -> None:
@@ -28,7 +32,7 @@ class Frequencies:
         self._counts[terms] -= 1
 
     def idf(self, ids: NDArray[np.integer[Any]]) -> Floats:
-        """Smoothed inverse document frequency, 1 + ln((1 + N) / (1 + df)), in the shape of `ids`."""
+        """Inverse document frequency, 1 + ln((1 + N) / (1 + df)), in the shape of `ids`."""
         ratio = np.float32(1 + self.documents) / (1 + self._counts[ids]).astype(np.float32)
         return np.asarray(1 + np.log(ratio), np.float32)
 

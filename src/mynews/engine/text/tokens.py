@@ -22,7 +22,7 @@ LEAD_CHARACTERS = 600
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _ASCII_WORD = re.compile(r"[A-Za-z0-9]+(?:(?:'|(?<=[0-9])[.,](?=[0-9]))[A-Za-z0-9]+)*")
 _INITIALS = re.compile(r"\.(?<=\b[A-Z]\.)(?=[A-Z]\b)")
-_ELISION = re.compile(r"^(?:[cdjlmnst]|qu|[dn]ell|all)'(?=\w\w)")
+_CLITICS = re.compile(r"^(?:[cdjlmnst]|qu|[dn]ell|all)'(?=\w\w)|'s$", re.IGNORECASE)
 # Latin and Greek accents, and the vowel points of Hebrew and Arabic, are often left off. The
 # marks of Indic scripts and Thai are letters, and stay.
 _OPTIONAL_MARKS = re.compile("[\u0300-\u036f\u0591-\u05c7\u0640\u064b-\u065f]")
@@ -94,8 +94,17 @@ def term(token: str) -> int | None:
     return zlib.crc32(_stem(word).encode()) % TERM_SPACE if word else None
 
 
+def bare(token: str) -> str:
+    """The token without a possessive ending or an elided article.
+
+    >>> bare("Brady's"), bare("l'Europe")
+    ('Brady', 'Europe')
+    """
+    return _CLITICS.sub("", token) if "'" in token else token
+
+
 def _word(token: str) -> str:
-    word = _ELISION.sub("", token.lower()).removesuffix("'s")
+    word = bare(token).lower()
     is_name = token in ("US", "UN", "WHO", "LA", "IT")
     is_letter = len(word) == 1 and not is_unspaced(word)
     return "" if is_letter or (word in STOP_WORDS and not is_name) else word
