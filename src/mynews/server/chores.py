@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from mynews.domain.times import now
 from mynews.errors import MyNewsError
+from mynews.service import editions, full_text
 from mynews.service.install import Install
 from mynews.service.refresh import refresh
 from mynews.service.retention import prune
@@ -29,10 +30,12 @@ def chores(install: Install, polling: bool) -> list[Chore]:
         Chore("Following the log", 0.5, install.learner.catch_up),
         Chore("Analysing articles", 1, install.analyst.analyse_pending),
         Chore("Saving a checkpoint", 300, install.learner.checkpoint),
+        Chore("Making editions", 60, lambda: editions.make_due(install, now())),
         Chore("Pruning", 6 * 3600, lambda: prune(install, now())),
     ]
     if polling:
         listed.append(Chore("Polling feeds", 2, lambda: refresh(install, now())))
+        listed.append(Chore("Fetching full texts", 60, lambda: full_text.fetch_wanted(install)))
     return listed
 
 

@@ -15,12 +15,14 @@ SHORTEST_PASSWORD = 8
 _hasher = PasswordHasher()
 
 
-def create(install: Install, user: str, password: str) -> None:
+def create(install: Install, user: str, password: str, *, only_first: bool = False) -> None:
     """Add an account. The first one adopts whatever the unnamed first reader has done."""
     if checked_name(user) != user.strip() or user == UNNAMED:
         raise InputError(f"{user!r} cannot be a name.")
     password_hash = _hashed(password)
     with install.database.write() as db:
+        if only_first and accounts.every(db):
+            raise AccessError("This install already has its first account.")
         if accounts.find(db, user):
             raise InputError(f"There is already an account named {user!r}.")
         if not accounts.every(db) and users.known(db, UNNAMED):

@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING
 from sqlalchemy import Connection
 
 from mynews.domain.articles import Article
+from mynews.engine.documents import Floats
 from mynews.errors import SetupError
 from mynews.service.progress import Progress, silent
 from mynews.settings import Settings
-from mynews.store import documents, log, meta, states
+from mynews.store import documents, log, meta, search, states
 from mynews.store.database import Database
 from mynews.store.hashes import short_id
 
@@ -60,6 +61,14 @@ class Analyst:
                 batch = self._analyse_batch(batch)
             progress("Analysing articles", min(start + BATCH, len(ids)), len(ids))
 
+    def meaning_of(self, text: str) -> Floats | None:
+        """A sentence vector to compare with articles', if the encoder knows the text's language."""
+        # Analysis holds the lock while it waits to write, and a search should not wait for that.
+        if (analyser := self._analyser) is None:
+            with self._lock:
+                analyser = self._loaded()
+        return analyser.encode([Article("", text, category="query")]).vectors[0]
+
     def _analyse_batch(self, batch: dict[str, Article]) -> dict[str, Article]:
         """Analyse and store a batch. If it changed while being encoded, return what is left."""
         with self._lock:
@@ -83,6 +92,7 @@ class Analyst:
                     for id, (story, original) in documents.settled_stories(db, batch).items():
                         by_id[id] = replace(by_id[id], story=story, original=original)
                     documents.save_analyses(db, by_id)
+                    search.index(db, batch)
                     self._seen = log.head(db)
             except BaseException:
                 self._analyser = None  # it remembers stories that were never stored

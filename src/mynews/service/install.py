@@ -4,13 +4,16 @@ from typing import Self
 
 from mynews.errors import SetupError
 from mynews.service.analysis import Analyst
+from mynews.service.backlog import Backlogs
 from mynews.service.learner import Learner
+from mynews.service.neighbours import Neighbours
+from mynews.service.throttle import Throttle
 from mynews.settings import Settings
 from mynews.store.database import Database
 
 
 class Install:
-    """The settings, the database, and the two workers that follow it. Any thread may use it."""
+    """The settings, the database, and what follows it in memory. Any thread may use it."""
 
     def __init__(self, settings: Settings) -> None:
         try:
@@ -21,6 +24,9 @@ class Install:
         self.database = open_database(settings)
         self.learner = Learner(self.database)
         self.analyst = Analyst(self.database, settings)
+        self.backlogs = Backlogs(self.database)
+        self.neighbours = Neighbours(self.database)
+        self.throttle = Throttle()
 
     def close(self) -> None:
         try:

@@ -31,7 +31,8 @@ def store_poll(db: Connection, feed: Feed, poll: Poll, now: Seconds) -> tuple[li
     if document := poll.document:
         labelled = _labelled(document.entries, feed, feeds.folders(db, feed.number))
         added, updated = entries.merge(db, feed.scope, labelled, now)
-        feeds.change(db, feed.number, title=document.title, site_url=document.site_url)
+        quiet = schedule.is_quiet(document.entries, feed.interval)
+        feeds.change(db, feed.number, title=document.title, site_url=document.site_url, quiet=quiet)
     fetched = poll.fetched
     # A 304 may leave out either validator, and then the stored one still holds.
     unchanged = fetched.body is None
@@ -45,6 +46,7 @@ def store_poll(db: Connection, feed: Feed, poll: Poll, now: Seconds) -> tuple[li
         interval=interval,
         due=now + schedule.jittered(interval),
         succeeded=now,
+        started=feed.started or now,
         failures=0,
         error="",
     )

@@ -1,9 +1,10 @@
 """Polling feeds: fetched together, parsed in worker processes, and stored as they come."""
 
 import asyncio
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from datetime import datetime
 from hashlib import blake2b
+from typing import TypeVar
 
 from loky import cpu_count, get_reusable_executor
 
@@ -23,6 +24,7 @@ LEASE = 15 * 60
 MOST_WORKERS = 4
 
 Outcome = tuple[Feed, Poll | MyNewsError]
+Parsed = TypeVar("Parsed")
 
 
 def refresh(
@@ -51,10 +53,14 @@ async def parsed(fetched: Fetched, last: int | None = None) -> Poll:
     digest = int.from_bytes(blake2b(fetched.body, digest_size=8).digest(), signed=True)
     if digest == last:
         return Poll(fetched, digest, None)
-    # In a thread, parsing would hold the interpreter's lock and slow every page being served.
+    document = await in_worker(parse_feed, fetched.body, fetched.url, fetched.content_type)
+    return Poll(fetched, digest, document)
+
+
+async def in_worker(parse: Callable[..., Parsed], *arguments: object) -> Parsed:
+    """In a thread, parsing would hold the interpreter's lock and slow every page being served."""
     workers = get_reusable_executor(min(cpu_count(), MOST_WORKERS), timeout=30)
-    parsing = workers.submit(parse_feed, fetched.body, fetched.url, fetched.content_type)
-    return Poll(fetched, digest, await asyncio.wrap_future(parsing))
+    return await asyncio.wrap_future(workers.submit(parse, *arguments))
 
 
 async def _poll_all(

@@ -1,7 +1,9 @@
 """When a feed is next polled."""
 
 import random
+from collections.abc import Sequence
 
+from mynews.domain.feeds import Entry
 from mynews.engine.documents import DAY, HOUR, Seconds
 
 FIRST_INTERVAL = HOUR
@@ -9,6 +11,7 @@ SHORTEST_INTERVAL = HOUR / 4
 LONGEST_INTERVAL = 12 * HOUR
 LONGEST_WAIT = DAY
 """The ceiling on backing off, and on a pause that a server asks for."""
+QUIET_GAP = 3 * DAY
 
 
 def next_interval(interval: Seconds | None, had_news: bool) -> Seconds:
@@ -34,3 +37,11 @@ def back_off(failures: int) -> Seconds:
 def jittered(wait: Seconds) -> Seconds:
     """Up to a tenth longer, so that feeds added together drift apart."""
     return min(wait, LONGEST_WAIT) * random.uniform(1, 1.1)
+
+
+def is_quiet(entries: Sequence[Entry], interval: Seconds | None) -> bool:
+    """Whether a feed's latest posts are days apart. Without dates, its polling interval tells."""
+    dates = sorted(e.article.published.timestamp() for e in entries if e.article.published)[-8:]
+    if len(dates) < 2:
+        return len(entries) < 2 or interval == LONGEST_INTERVAL
+    return (dates[-1] - dates[0]) / (len(dates) - 1) >= QUIET_GAP

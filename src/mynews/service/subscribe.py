@@ -50,8 +50,16 @@ def import_opml(install: Install, user: str, opml: bytes, at: datetime) -> tuple
     from mynews.sources.opml import parse_opml
 
     outlines = parse_opml(opml)
-    usable, problems = [], list(outlines.problems)
-    for outline in outlines.feeds:
+    added, problems = subscribe_usable(install, user, outlines.feeds, at)
+    return added, [*outlines.problems, *problems]
+
+
+def subscribe_usable(
+    install: Install, user: str, outlines: Iterable[Outline], at: datetime
+) -> tuple[int, list[str]]:
+    """As `subscribe`, but a bad address is reported and stops no other."""
+    usable, problems = [], []
+    for outline in outlines:
         try:
             address(outline.url)
             usable.append(outline)

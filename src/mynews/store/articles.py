@@ -9,9 +9,9 @@ from mynews.domain.articles import Article
 from mynews.domain.times import moment
 from mynews.engine.documents import Seconds
 from mynews.engine.text.tokens import article_terms
-from mynews.store import log
+from mynews.store import log, search
 from mynews.store.database import parts, rows_for
-from mynews.store.tables import articles, postings
+from mynews.store.tables import articles, full_texts, postings
 from mynews.store.visibility import visible_to
 
 COLUMNS = articles.c[
@@ -129,9 +129,11 @@ def edit(
 def remove(db: Connection, ids: Collection[str]) -> list[str]:
     """Remove articles and return the ids that existed. Their entries stay, as tombstones."""
     found = [id for (id,) in rows_for(db, select(articles.c.id).where(AMONG), ids)]
-    carried = postings.c.article.in_(bindparam("values", expanding=True))
+    removed = bindparam("values", expanding=True)
     for part in parts(found):
+        search.remove(db, list(db.scalars(select(articles.c.number).where(AMONG), part)))
         db.execute(delete(articles).where(AMONG), part)
-        db.execute(delete(postings).where(carried), part)
+        for table in (postings, full_texts):
+            db.execute(delete(table).where(table.c.article.in_(removed)), part)
     log.append_changes(db, log.Kind.REMOVAL, found)
     return found

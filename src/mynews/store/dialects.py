@@ -1,9 +1,23 @@
 """All that differs between SQLite and PostgreSQL."""
 
+from collections.abc import Sequence
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any, Protocol
 
-from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, func, select
+from sqlalchemy import (
+    URL,
+    ColumnElement,
+    Connection,
+    Engine,
+    Table,
+    column,
+    create_engine,
+    event,
+    func,
+    select,
+    table,
+    text,
+)
 
 from mynews.errors import SetupError
 
@@ -11,6 +25,12 @@ if TYPE_CHECKING:
     from sqlalchemy.dialects import postgresql, sqlite
 
 LOCK_WAIT_SECONDS = 30
+
+WORDS = table("words", column("rowid"), column("words"))
+"""The index of each article's words, under its number. `rowid` is the name that SQLite needs."""
+
+Phrase = Sequence[str]
+"""Words in a row, made of letters and digits only."""
 
 
 class Dialect(Protocol):
@@ -37,6 +57,17 @@ class Dialect(Protocol):
 
     def scrub(self, db: Connection) -> None:
         """Clear deleted rows out of the files, where the database leaves that to us."""
+
+    def create_words(self, db: Connection) -> None:
+        """Make the table `WORDS`."""
+
+    def add_words(self, db: Connection, rows: list[dict[str, object]]) -> None:
+        """Index rows of `number`, `title` and `text`."""
+
+    def match(
+        self, phrases: Sequence[Phrase], every: bool
+    ) -> tuple[ColumnElement[bool], ColumnElement[float]]:
+        """Whether a row of `WORDS` has every phrase (or any), and how well: higher is better."""
 
 
 class SQLite:
@@ -79,7 +110,27 @@ class SQLite:
         return insert(table)
 
     def scrub(self, db: Connection) -> None:
+        # A deleted row's words stay in the index until its segments are merged.
+        db.exec_driver_sql("INSERT INTO words(words) VALUES ('optimize')")
         db.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def create_words(self, db: Connection) -> None:
+        # The text comes with its words marked out, and `ascii` leaves other scripts as they are.
+        db.exec_driver_sql(
+            "CREATE VIRTUAL TABLE words USING fts5(title, text, tokenize = 'porter ascii')"
+        )
+
+    def add_words(self, db: Connection, rows: list[dict[str, object]]) -> None:
+        db.execute(
+            text("INSERT INTO words(rowid, title, text) VALUES (:number, :title, :text)"), rows
+        )
+
+    def match(
+        self, phrases: Sequence[Phrase], every: bool
+    ) -> tuple[ColumnElement[bool], ColumnElement[float]]:
+        quoted = [f'"{" ".join(phrase)}"' for phrase in phrases]
+        query = (" AND " if every else " OR ").join(quoted)
+        return WORDS.c.words.match(query), -func.bm25(WORDS.c.words, 5, 1)
 
 
 class PostgreSQL:
@@ -128,6 +179,27 @@ class PostgreSQL:
 
     def scrub(self, db: Connection) -> None:
         pass  # autovacuum does it
+
+    def create_words(self, db: Connection) -> None:
+        # English stems with no stop words, as in SQLite: "The Who" must be found.
+        db.exec_driver_sql(
+            "CREATE TEXT SEARCH DICTIONARY stems (TEMPLATE = snowball, LANGUAGE = english);"
+            "CREATE TEXT SEARCH CONFIGURATION news (COPY = simple);"
+            "ALTER TEXT SEARCH CONFIGURATION news ALTER MAPPING FOR asciiword WITH stems;"
+            "CREATE TABLE words (rowid bigint PRIMARY KEY, words tsvector NOT NULL);"
+            "CREATE INDEX words_by_word ON words USING gin (words)"
+        )
+
+    def add_words(self, db: Connection, rows: list[dict[str, object]]) -> None:
+        words = "setweight(to_tsvector('news', :title), 'A') || to_tsvector('news', :text)"
+        db.execute(text(f"INSERT INTO words VALUES (:number, {words})"), rows)
+
+    def match(
+        self, phrases: Sequence[Phrase], every: bool
+    ) -> tuple[ColumnElement[bool], ColumnElement[float]]:
+        joined = [" <-> ".join(phrase) for phrase in phrases]
+        query = func.to_tsquery("news", (" & " if every else " | ").join(joined))
+        return WORDS.c.words.bool_op("@@")(query), func.ts_rank(WORDS.c.words, query, 1)
 
 
 DIALECTS: dict[str, Dialect] = {"sqlite": SQLite(), "postgresql": PostgreSQL()}

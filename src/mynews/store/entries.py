@@ -8,7 +8,7 @@ from sqlalchemy import Connection, bindparam, select
 
 from mynews.domain.feeds import Entry
 from mynews.engine.documents import Seconds
-from mynews.store import articles, log, tables
+from mynews.store import articles, imports, log, tables
 from mynews.store.database import rows_for
 from mynews.store.dialects import dialect_of
 from mynews.store.hashes import fingerprint, short_id
@@ -65,6 +65,7 @@ def merge(
     joined = [id for id in joined if stored[id].origin != scope.name]
     new = [row["id"] for row in added] + joined
     _offer(db, scope, new, joined)
+    imports.keep_read(db, new, now)
     insert = dialect_of(db).insert(entries)
     db.execute(
         insert.on_conflict_do_update(index_elements=["scope", "key"], set_=insert.excluded),

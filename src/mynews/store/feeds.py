@@ -33,6 +33,8 @@ class Feed:
     succeeded: Seconds | None
     failures: int
     error: str
+    started: Seconds | None
+    quiet: bool
 
     @property
     def scope(self) -> Scope:

@@ -63,6 +63,14 @@ def targets_after(db: Connection, number: int, kind: Kind) -> list[str]:
     return list(db.scalars(select(log.c.target).where(log.c.number > number, log.c.kind == kind)))
 
 
+def changes_for(db: Connection, user: str, after: int) -> list[tuple[Kind, str | None, str]]:
+    """The kind, type and target of later entries that may change what the user has to read."""
+    query = select(log.c.kind, log.c.type, log.c.target).where(
+        log.c.number > after, log.c.kind != Kind.ANALYSIS, func.coalesce(log.c.user, user) == user
+    )
+    return [(Kind(kind), type_, target) for kind, type_, target in db.execute(query).all()]
+
+
 def append_changes(db: Connection, kind: Kind, articles: Sequence[str]) -> range:
     """Log a change to each article, and return the entries' numbers."""
     return _append(db, [{"kind": kind, "target": article} for article in articles])

@@ -16,6 +16,7 @@ class Mark(NamedTuple):
     read: bool = False
     starred: bool = False
     rating: int = 0
+    separated: bool = False
 
 
 _COLUMNS: dict[EventType | ActionType, str] = {
@@ -26,19 +27,23 @@ _COLUMNS: dict[EventType | ActionType, str] = {
     ActionType.UNREAD: "read",
     ActionType.UNSTAR: "starred",
     ActionType.UNRATE: "rating",
+    ActionType.SEPARATE: "separated",
+    ActionType.REJOIN: "separated",
 }
 _RATINGS = {EventType.LIKE: 1, EventType.DISLIKE: -1}
 _AMONG = marks.c.article.in_(bindparam("values", expanding=True))
 KEPT = or_(*(column.is_not(None) for column in marks.c["read", "starred", "rating"]))
-_MARKS = select(marks.c.article, marks.c.read, marks.c.starred, marks.c.rating).where(
+_MARKS = select(*marks.c["article", "read", "starred", "rating", "separated"]).where(
     marks.c.user == bindparam("user"), _AMONG
 )
 
 
 def of(db: Connection, user: str, articles: Collection[str]) -> defaultdict[str, Mark]:
     found = defaultdict[str, Mark](Mark)
-    for article, read, starred, rating in rows_for(db, _MARKS, articles, user=user):
-        found[article] = Mark(read is not None, starred is not None, rating or 0)
+    for article, read, starred, rating, separated in rows_for(db, _MARKS, articles, user=user):
+        found[article] = Mark(
+            read is not None, starred is not None, rating or 0, separated is not None
+        )
     return found
 
 
@@ -57,7 +62,8 @@ def apply(db: Connection, changes: Iterable[Event | Action]) -> None:
                 value = _RATINGS.get(change.type) or change.at.timestamp()
                 values[column][change.user, change.article] = value
             else:
-                values[column][change.user, change.target] = None
+                at = change.at.timestamp() if change.type == ActionType.SEPARATE else None
+                values[column][change.user, change.target] = at
     insert = dialect_of(db).insert(marks)
     for column, latest in values.items():
         db.execute(

@@ -8,7 +8,8 @@ from sqlalchemy import ColumnElement, Connection, delete, select, update
 from mynews.domain.events import Action, ActionType
 from mynews.domain.feeds import Outline
 from mynews.domain.times import moment
-from mynews.store import log
+from mynews.engine.documents import Seconds
+from mynews.store import imports, log
 from mynews.store.dialects import dialect_of
 from mynews.store.feeds import Feed
 from mynews.store.tables import feeds, subscriptions
@@ -38,6 +39,22 @@ def of(db: Connection, user: str, feed: int | None = None) -> list[Subscription]
     return sorted(found, key=lambda s: (s.folder.casefold(), s.title.casefold(), s.feed.number))
 
 
+def folders(db: Connection, user: str) -> dict[int, str]:
+    """The folder of each of the user's feeds."""
+    query = select(subscriptions.c.feed, subscriptions.c.folder)
+    return dict(db.execute(query.where(subscriptions.c.user == user)).tuples().all())
+
+
+def watched(db: Connection, user: str) -> list[tuple[int, Seconds, Seconds | None]]:
+    """The user's quiet and "never miss" feeds, when they subscribed, and the first poll."""
+    query = select(feeds.c.number, subscriptions.c.since, feeds.c.started).where(
+        subscriptions.c.user == user,
+        subscriptions.c.feed == feeds.c.number,
+        subscriptions.c.never_miss | feeds.c.quiet,
+    )
+    return list(db.execute(query).tuples().all())
+
+
 def add(db: Connection, user: str, feed: int, outline: Outline, at: datetime) -> bool:
     """Subscribe, and say whether that is new. An existing subscription stays as it is."""
     insert = dialect_of(db).insert(subscriptions).on_conflict_do_nothing()
@@ -46,6 +63,7 @@ def add(db: Connection, user: str, feed: int, outline: Outline, at: datetime) ->
     if db.execute(insert.returning(subscriptions.c.feed), row).first() is None:
         return False
     log.append_actions(db, [Action(user, ActionType.SUBSCRIBE, str(feed), at)])
+    imports.keep_read_in_feed(db, user, feed, at.timestamp())
     return True
 
 

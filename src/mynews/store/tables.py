@@ -86,7 +86,10 @@ articles = Table(
     Column("summary", Text, nullable=False),
     Column("body", Text, nullable=False),
     Column("html", Text, nullable=False),
-    Index("articles_by_time", "time", "public"),
+    # These two answer what lists ask of an article without reading its long row.
+    Index("articles_by_time", "time", "number", "arrived", "public", "id"),
+    Index("articles_by_id", "id", "time", "arrived", "number"),
+    Index("articles_public", "public", "id"),
     Index("articles_by_link", "link"),
     Index("articles_by_story", "story"),
     Index("articles_by_analysis", "analysed"),
@@ -112,6 +115,8 @@ feeds = Table(
     Column("succeeded", Double),
     Column("failures", Integer, nullable=False, server_default="0"),
     Column("error", Text, nullable=False, server_default=""),
+    Column("started", Double),  # the first poll that succeeded, which brought its archive
+    Column("quiet", Boolean, nullable=False, server_default="0"),  # it posts every few days or less
     sqlite_autoincrement=True,
 )
 
@@ -166,7 +171,9 @@ marks = Table(
     Column("read", Double),
     Column("starred", Double),
     Column("rating", Integer),  # 1 liked, -1 disliked
+    Column("separated", Double),  # "not the same story"
     Index("marks_by_article", "article"),
+    Index("marks_by_star", "user", "starred"),
     sqlite_with_rowid=False,
 )
 
@@ -190,4 +197,48 @@ tokens = Table(
     Column("scopes", JSON, nullable=False),
     Column("created", Double, nullable=False),
     Column("expires", Double),
+)
+
+editions = Table(
+    "editions",
+    metadata,
+    Column("number", Serial, primary_key=True),
+    Column("user", Text, nullable=False),
+    Column("made", Double, nullable=False),
+    Column("shown", Double),
+    Column("request_id", Text, nullable=False),
+    Column("slots", JSON, nullable=False),  # ids and reasons; the text stays with the articles
+    Index("editions_by_user", "user", "number"),
+    sqlite_autoincrement=True,  # phone clients keep ids that are made from these numbers
+)
+
+# What a reader brought from elsewhere, by link, so that the feeds' own copies are recognised.
+imports = Table(
+    "imports",
+    metadata,
+    Column("url", Text, primary_key=True),
+    Column("user", Text, primary_key=True),
+    Column("article", Text, nullable=False),
+    Column("read", Boolean, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+# Each reader has their own, since even that a page was fetched says who read what.
+full_texts = Table(
+    "full_texts",
+    metadata,
+    Column("article", Text, primary_key=True),
+    Column("user", Text, primary_key=True),
+    Column("html", Text, nullable=False),  # empty if the page could not be had
+)
+
+# The signs of each article's vector, a bit each, for search by meaning. The table for search by
+# words differs between the databases, so the dialect makes it.
+signs = Table(
+    "signs",
+    metadata,
+    Column("turn", Serial, primary_key=True),  # grows with each analysis
+    Column("number", BigInteger, nullable=False, unique=True),
+    Column("bits", LargeBinary, nullable=False),
+    sqlite_autoincrement=True,
 )

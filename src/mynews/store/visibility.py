@@ -21,12 +21,16 @@ def visible_to(user: str | None) -> ColumnElement[bool]:
     """What is offered, plus the reader's own texts and what they kept from feeds they left."""
     if user is None:
         return articles.c.public
+    return or_(offered_to(user), articles.c.origin == shelf_of(user), kept_by(user))
+
+
+def kept_by(user: str) -> ColumnElement[bool]:
     kept = exists().where(
         marks.c.user == user,
         marks.c.article == articles.c.id,
         or_(marks.c.read.is_not(None), marks.c.starred.is_not(None)),
     )
-    return or_(offered_to(user), articles.c.origin == shelf_of(user), kept.correlate(articles))
+    return kept.correlate(articles)
 
 
 def shelf_of(user: str) -> str:

@@ -3,6 +3,8 @@
 import sqlalchemy as sa
 from alembic import op
 
+from mynews.store.dialects import dialect_of
+
 revision = "1"
 down_revision = None
 
@@ -58,10 +60,24 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_index("articles_by_analysis", "articles", ["analysed"])
+    op.create_index("articles_by_id", "articles", ["id", "time", "arrived", "number"])
     op.create_index("articles_by_link", "articles", ["link"])
     op.create_index("articles_by_story", "articles", ["story"])
-    op.create_index("articles_by_time", "articles", ["time", "public"])
+    op.create_index("articles_by_time", "articles", ["time", "number", "arrived", "public", "id"])
     op.create_index("articles_pending", "articles", ["pending", "time"])
+    op.create_index("articles_public", "articles", ["public", "id"])
+    op.create_table(
+        "editions",
+        sa.Column("number", Serial, nullable=False),
+        sa.Column("user", sa.Text(), nullable=False),
+        sa.Column("made", sa.Double(), nullable=False),
+        sa.Column("shown", sa.Double(), nullable=True),
+        sa.Column("request_id", sa.Text(), nullable=False),
+        sa.Column("slots", sa.JSON(), nullable=False),
+        sa.PrimaryKeyConstraint("number"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("editions_by_user", "editions", ["user", "number"])
     op.create_table(
         "entries",
         sa.Column("scope", sa.Text(), nullable=False),
@@ -88,9 +104,27 @@ def upgrade() -> None:
         sa.Column("succeeded", sa.Double(), nullable=True),
         sa.Column("failures", sa.Integer(), server_default="0", nullable=False),
         sa.Column("error", sa.Text(), server_default="", nullable=False),
+        sa.Column("started", sa.Double(), nullable=True),
+        sa.Column("quiet", sa.Boolean(), server_default="0", nullable=False),
         sa.PrimaryKeyConstraint("number"),
         sa.UniqueConstraint("url"),
         sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "full_texts",
+        sa.Column("article", sa.Text(), nullable=False),
+        sa.Column("user", sa.Text(), nullable=False),
+        sa.Column("html", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("article", "user"),
+    )
+    op.create_table(
+        "imports",
+        sa.Column("url", sa.Text(), nullable=False),
+        sa.Column("user", sa.Text(), nullable=False),
+        sa.Column("article", sa.Text(), nullable=False),
+        sa.Column("read", sa.Boolean(), nullable=False),
+        sa.PrimaryKeyConstraint("url", "user"),
+        sqlite_with_rowid=False,
     )
     op.create_table(
         "log",
@@ -116,10 +150,12 @@ def upgrade() -> None:
         sa.Column("read", sa.Double(), nullable=True),
         sa.Column("starred", sa.Double(), nullable=True),
         sa.Column("rating", sa.Integer(), nullable=True),
+        sa.Column("separated", sa.Double(), nullable=True),
         sa.PrimaryKeyConstraint("user", "article"),
         sqlite_with_rowid=False,
     )
     op.create_index("marks_by_article", "marks", ["article"])
+    op.create_index("marks_by_star", "marks", ["user", "starred"])
     op.create_table(
         "meta",
         sa.Column("name", sa.Text(), nullable=False),
@@ -134,6 +170,15 @@ def upgrade() -> None:
         sqlite_with_rowid=False,
     )
     op.create_index("postings_by_article", "postings", ["article"])
+    op.create_table(
+        "signs",
+        sa.Column("turn", Serial, nullable=False),
+        sa.Column("number", sa.BigInteger(), nullable=False),
+        sa.Column("bits", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("turn"),
+        sa.UniqueConstraint("number"),
+        sqlite_autoincrement=True,
+    )
     op.create_table(
         "states",
         sa.Column("user", sa.Text(), nullable=False),
@@ -166,3 +211,4 @@ def upgrade() -> None:
         sa.Column("expires", sa.Double(), nullable=True),
         sa.PrimaryKeyConstraint("digest"),
     )
+    dialect_of(op.get_bind()).create_words(op.get_bind())

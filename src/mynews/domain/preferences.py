@@ -1,0 +1,25 @@
+"""What a reader has chosen about their editions and pages."""
+
+from dataclasses import dataclass
+
+from mynews.domain.queries import Query
+
+
+@dataclass(frozen=True, slots=True)
+class Preferences:
+    ranker: str = "default"
+    paper: bool = False
+    size: int = 20
+    times: tuple[str, ...] = ("07:00",)
+    """When a new edition is due each day. With none, editions are made only on demand."""
+    time_zone: str = "UTC"
+    images: bool = False
+    """Load pictures, which tells their publishers what is being read."""
+    full_text: bool = False
+    """Fetch the whole text of any article that is opened, whatever its feed's setting."""
+    welcomed: bool = False
+    """Whether the first run is over."""
+
+    @property
+    def query(self) -> Query:
+        return Query(size=self.size, ranker=self.ranker, paper=self.paper)

@@ -1,0 +1,76 @@
+"""What each reader has not read, held as arrays and kept in step with the log.
+
+Every page shows unread counts, and counting 100,000 rows for each would take longer than all the
+rest. Pruning bounds a backlog, so this does not grow with the archive.
+"""
+
+import threading
+from collections.abc import Collection
+
+import numpy as np
+from numpy.typing import NDArray
+from sqlalchemy import Connection
+
+from mynews.domain.events import ActionType, EventType
+from mynews.store import listings, log
+from mynews.store.database import Database
+from mynews.store.log import Kind
+
+CAPACITY = 1_000_000
+"""Rows for all readers together. Past it, those who came least recently are dropped."""
+LONGEST_TAIL = 50_000
+"""With more log entries than this to look through, loading afresh is quicker."""
+
+_ROW = np.dtype(
+    [("key", "i8"), ("feed", "i8"), ("number", "i8"), ("time", "f8"), ("arrived", "f8")]
+)
+
+Backlog = NDArray[np.void]
+"""A row for each unread article and each of the reader's feeds that carries it, in order of
+`time` and `number`. `key` is a hash of the article's id."""
+
+
+class Backlogs:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._lock = threading.Lock()
+        self._held: dict[str, tuple[int, Backlog]] = {}
+        """With the log position that each is true of, the least recently used first."""
+
+    def of(self, user: str) -> Backlog:
+        with self._database.read() as db:
+            head = log.head(db)
+            position, backlog = self._held.get(user, (0, None))
+            if backlog is None or head - position > LONGEST_TAIL:
+                backlog = _load(db, user)
+            elif head != position:
+                backlog = _caught_up(db, user, backlog, position)
+        with self._lock:
+            self._held.pop(user, None)
+            while self._held and sum(len(rows) for _, rows in self._held.values()) > CAPACITY:
+                del self._held[next(iter(self._held))]
+            self._held[user] = head, backlog
+        return backlog
+
+
+def _caught_up(db: Connection, user: str, backlog: Backlog, position: int) -> Backlog:
+    touched = set()
+    for kind, type_, target in log.changes_for(db, user, position):
+        if kind == Kind.RESET or type_ in (ActionType.SUBSCRIBE, ActionType.UNSUBSCRIBE):
+            return _load(db, user)
+        if type_ in (None, EventType.READ, ActionType.UNREAD):
+            touched.add(target)
+    if not touched:
+        return backlog
+    kept = backlog[~np.isin(backlog["key"], [hash(id) for id in touched])]
+    return _in_order(np.concatenate([kept, _load(db, user, touched)]))
+
+
+def _load(db: Connection, user: str, among: Collection[str] | None = None) -> Backlog:
+    rows = listings.unread_postings(db, user, among)
+    return _in_order(np.fromiter(((hash(id), *facts) for id, *facts in rows), _ROW))
+
+
+def _in_order(rows: Backlog) -> Backlog:
+    # Complex numbers sort by both parts at once, and this sort is quick on rows nearly in order.
+    return rows[np.argsort(rows["time"] + 1j * rows["number"], kind="stable")]

@@ -1,0 +1,134 @@
+"""The plain view: articles in order of time, and how many are unread."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from mynews.domain.articles import Article
+from mynews.domain.selections import Place, Selection, folder_path
+from mynews.domain.times import now
+from mynews.errors import InputError, NotFoundError
+from mynews.service.backlog import Backlog
+from mynews.service.install import Install
+from mynews.store import listings, marks, subscriptions
+from mynews.store.marks import Mark
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    articles: list[Article]
+    marks: Mapping[str, Mark]
+    next: str
+    """The cursor of the page that follows, or "" at the end."""
+
+
+@dataclass(frozen=True, slots=True)
+class Counts:
+    """An article that is in several feeds counts once in the total, and once in a folder."""
+
+    total: int
+    feeds: Counter[int]
+    folders: Counter[str]
+
+
+def page(
+    install: Install, user: str, selection: Selection, cursor: str = "", size: int = 50
+) -> Page:
+    found = places(install, user, selection, place_of(cursor), size + 1)
+    with install.database.read() as db:
+        shown = list(listings.numbered(db, user, [p.number for p in found[:size]]).values())
+        marked = marks.of(db, user, [article.id for article in shown])
+    return Page(shown, marked, cursor_of(found[size - 1]) if len(found) > size else "")
+
+
+def places(
+    install: Install, user: str, selection: Selection, after: Place | None, count: int
+) -> list[Place]:
+    feeds = feeds_in(install, user, selection)
+    if selection.unread and not (selection.starred or selection.read):
+        return _unread(_published(install, user), selection, feeds, after, count)
+    with install.database.read() as db:
+        return listings.places(db, user, selection, feeds, after, count, now().timestamp())
+
+
+def feeds_in(install: Install, user: str, selection: Selection) -> list[int] | None:
+    """The subscriptions that a selection is narrowed to, or None if it is not."""
+    if selection.feed is None and selection.folder is None:
+        return None
+    with install.database.read() as db:
+        folders = subscriptions.folders(db, user)
+    feeds = [
+        feed
+        for feed, folder in folders.items()
+        if selection.feed in (None, feed) and selection.folder in (None, *folder_path(folder))
+    ]
+    if not feeds:
+        raise NotFoundError(f"There is no such {'folder' if selection.feed is None else 'feed'}.")
+    return feeds
+
+
+def unread_counts(install: Install, user: str) -> Counts:
+    backlog = _published(install, user)
+    with install.database.read() as db:
+        paths = {feed: folder_path(name) for feed, name in subscriptions.folders(db, user).items()}
+    counts = np.bincount(backlog["feed"], minlength=max(paths, default=0) + 1).tolist()
+    feeds = Counter({feed: counts[feed] for feed in paths})
+    folders = Counter[str]()
+    for feed, path in paths.items():
+        for folder in path:
+            folders[folder] += feeds[feed]
+    # An article's rows are next to each other, and few articles have more than one.
+    again = np.flatnonzero(backlog["number"][1:] == backlog["number"][:-1])
+    carriers = defaultdict[int, list[int]](list)
+    for number, feed in backlog[np.union1d(again, again + 1)][["number", "feed"]].tolist():
+        carriers[number].append(feed)
+    for together, articles in Counter(map(tuple, carriers.values())).items():
+        for folder, times in Counter(f for feed in together for f in paths.get(feed, ())).items():
+            folders[folder] -= (times - 1) * articles
+    return Counts(len(backlog) - len(again), feeds, folders)
+
+
+def has_articles(install: Install, user: str) -> bool:
+    return bool(places(install, user, Selection(), None, 1))
+
+
+def cursor_of(place: Place) -> str:
+    return f"{place.time!r}_{place.number}"
+
+
+def place_of(cursor: str) -> Place | None:
+    """
+    >>> place_of(cursor_of(Place(1.5, 7))), place_of("")
+    (Place(time=1.5, number=7), None)
+    """
+    time, _, number = cursor.partition("_")
+    try:
+        return Place(float(time), int(np.int64(number))) if cursor else None
+    except (ValueError, OverflowError) as error:
+        raise InputError("That is not a place in this list.") from error
+
+
+def _published(install: Install, user: str) -> Backlog:
+    backlog = install.backlogs.of(user)
+    return backlog[: np.searchsorted(backlog["time"], now().timestamp(), side="right")]
+
+
+def _unread(
+    backlog: Backlog, selection: Selection, feeds: list[int] | None, after: Place | None, count: int
+) -> list[Place]:
+    times, numbers = backlog["time"], backlog["number"]
+    wanted = np.ones(len(backlog), bool) if feeds is None else np.isin(backlog["feed"], feeds)
+    if selection.arrived_after is not None:
+        wanted &= backlog["arrived"] >= selection.arrived_after
+    if selection.arrived_before is not None:
+        wanted &= backlog["arrived"] <= selection.arrived_before
+    if after:
+        beyond = np.greater if selection.oldest_first else np.less
+        wanted &= np.where(
+            times == after.time, beyond(numbers, after.number), beyond(times, after.time)
+        )
+    rows = np.flatnonzero(wanted)[:: 1 if selection.oldest_first else -1]
+    rows = rows[np.diff(numbers[rows], prepend=-1) != 0][:count]
+    return list(map(Place, times[rows].tolist(), numbers[rows].tolist()))

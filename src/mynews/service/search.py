@@ -1,0 +1,65 @@
+"""Finding articles by their words or by their meaning. An article is found once it is analysed."""
+
+from collections.abc import Sequence
+
+from mynews.domain.articles import Article
+from mynews.domain.times import now
+from mynews.engine.documents import Floats
+from mynews.errors import LimitError
+from mynews.service.install import Install
+from mynews.store import articles, search
+
+LONGEST_QUERY = 1_000
+COMPARED = 400
+"""The nearest articles by their signs, whose whole vectors are then compared."""
+LEAST_SIMILARITY = 0.25
+"""Below this cosine, two texts have nothing to do with each other."""
+
+
+def by_words(install: Install, user: str, text: str, size: int = 50) -> list[Article]:
+    """The articles that have every word, best first. Quotation marks make a phrase."""
+    return _matching(install, user, _checked(text), size, every=True)
+
+
+def by_meaning(install: Install, user: str, text: str, size: int = 50) -> list[Article]:
+    """The articles nearest in meaning. Where the encoder is no help, those with any word."""
+    if not _checked(text):
+        return []
+    meaning = install.analyst.meaning_of(text)
+    if meaning is None:
+        return _matching(install, user, text, size, every=False)
+    nearby = _nearby(install, user, meaning, max(size, COMPARED))
+    similarity = {id: float(vector @ meaning) for id, vector in nearby.items()}
+    best = sorted(similarity, key=similarity.__getitem__, reverse=True)[:size]
+    return _articles(install, [id for id in best if similarity[id] >= LEAST_SIMILARITY])
+
+
+def _nearby(install: Install, user: str, meaning: Floats, count: int) -> dict[str, Floats]:
+    """Most of the nearest may be other readers', so look further until there are enough."""
+    numbers = install.neighbours.nearest(meaning)
+    found: dict[str, Floats] = {}
+    start, step = 0, count
+    with install.database.read() as db:
+        while start < len(numbers) and len(found) < count // 2:
+            part = numbers[start : start + step].tolist()
+            found |= search.vectors(db, user, part, now().timestamp())
+            start, step = start + step, min(2 * step, 8 * count)
+    return {id: vector for id, vector in found.items() if vector.shape == meaning.shape}
+
+
+def _matching(install: Install, user: str, text: str, size: int, every: bool) -> list[Article]:
+    with install.database.read() as db:
+        ids = search.matching(db, user, text, now().timestamp(), size, every=every)
+    return _articles(install, ids)
+
+
+def _articles(install: Install, ids: Sequence[str]) -> list[Article]:
+    with install.database.read() as db:
+        found = articles.find(db, ids)
+    return [found[id] for id in ids if id in found]
+
+
+def _checked(text: str) -> str:
+    if len(text) > LONGEST_QUERY:
+        raise LimitError(f"A search has at most {LONGEST_QUERY:,} characters.")
+    return text.strip()

@@ -1,0 +1,79 @@
+"""Slows the guessing of passwords, without letting a stranger keep an owner out for long."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from ipaddress import IPv6Address, ip_address
+from math import ceil
+from typing import NamedTuple
+
+from mynews.engine.documents import Seconds
+from mynews.errors import ThrottledError
+
+
+class Allowance(NamedTuple):
+    failures: int
+    within: Seconds
+
+
+FOR_NAME_FROM_ADDRESS = Allowance(5, 300)
+FROM_ADDRESS = Allowance(30, 300)
+FOR_NAME = Allowance(20, 60)
+"""From all addresses together, other than those from which the owner has logged in."""
+
+Key = tuple[str | None, str | None]
+
+
+class Throttle:
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._lapses: dict[Key, list[Seconds]] = {}
+        """For a name, an address or both, when each recent failure stops counting."""
+        self._familiar: set[Key] = set()
+        # Each Argon2 check takes 64 MB.
+        self._checks = threading.Semaphore(2)
+
+    @contextmanager
+    def attempt(self, name: str, address: str, now: Seconds) -> Iterator[None]:
+        """Counts as a failure until the block ends well, so guessing in parallel gains nothing."""
+        both = name, _network(address)
+        allowances: dict[Key, Allowance] = {
+            both: FOR_NAME_FROM_ADDRESS,
+            (None, both[1]): FROM_ADDRESS,
+        }
+        if both not in self._familiar:
+            allowances[name, None] = FOR_NAME
+        self._charge(allowances, now)
+        with self._checks:
+            yield
+        with self._lock:
+            self._familiar.add(both)
+            for key in allowances:
+                self._lapses[key] = [] if key == both else self._lapses.get(key, [])[:-1]
+
+    def _charge(self, allowances: dict[Key, Allowance], now: Seconds) -> None:
+        with self._lock:
+            live = ((key, [t for t in times if t > now]) for key, times in self._lapses.items())
+            self._lapses = {key: times for key, times in live if times}
+            for key, allowance in allowances.items():
+                if len(times := self._lapses.get(key, [])) >= allowance.failures:
+                    minutes = ceil((times[0] - now) / 60)
+                    wait = "a minute" if minutes == 1 else f"{minutes} minutes"
+                    raise ThrottledError(f"Too many wrong passwords. Try again in {wait}.")
+            for key, allowance in allowances.items():
+                self._lapses.setdefault(key, []).append(now + allowance.within)
+
+
+def _network(address: str) -> str:
+    """One IPv6 subscriber has a whole /64 to choose addresses from.
+
+    >>> _network("2001:db8::1") == _network("2001:db8::2"), _network("::ffff:192.0.2.1")
+    (True, '192.0.2.1')
+    """
+    try:
+        parsed = ip_address(address)
+    except ValueError:
+        return address
+    if isinstance(parsed, IPv6Address):
+        return str(parsed.ipv4_mapped or parsed.packed[:8].hex())
+    return address

@@ -1,0 +1,79 @@
+"""Editions as they were made: which articles, in what order, and why."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+from uuid import uuid4
+
+from sqlalchemy import Connection, Row, bindparam, delete, func, insert, select, update
+
+from mynews.engine.documents import Seconds
+from mynews.store.tables import editions, marks
+
+KEPT = 120
+"""For each reader."""
+
+
+class Slot(NamedTuple):
+    ids: Sequence[str]
+    """The lead, and then the other coverage."""
+    score: float
+    reason: str
+    update: bool
+
+
+@dataclass(frozen=True, slots=True)
+class StoredEdition:
+    number: int
+    made: Seconds
+    shown: Seconds | None
+    request_id: str
+    slots: list[Slot]
+
+    @property
+    def ids(self) -> list[str]:
+        return [id for slot in self.slots for id in slot.ids]
+
+
+_THEIRS = select(*editions.c["number", "made", "shown", "request_id", "slots"]).where(
+    editions.c.user == bindparam("user")
+)
+_LATEST = _THEIRS.order_by(editions.c.number.desc()).limit(bindparam("count"))
+_NUMBERED = _THEIRS.where(editions.c.number == bindparam("number"))
+
+
+def add(db: Connection, user: str, slots: list[Slot], now: Seconds) -> StoredEdition:
+    row = {"user": user, "made": now, "request_id": uuid4().hex, "slots": slots}
+    db.execute(insert(editions), row)
+    theirs = select(editions.c.number).where(editions.c.user == user)
+    stale = theirs.order_by(editions.c.number.desc()).offset(KEPT)
+    db.execute(delete(editions).where(editions.c.number.in_(stale)))
+    return latest(db, user)[0]
+
+
+def latest(db: Connection, user: str, count: int = 1) -> list[StoredEdition]:
+    return [_edition(row) for row in db.execute(_LATEST, {"user": user, "count": count}).all()]
+
+
+def find(db: Connection, user: str, number: int) -> StoredEdition | None:
+    if not 0 < number < 2**63:
+        return None
+    row = db.execute(_NUMBERED, {"user": user, "number": number}).first()
+    return _edition(row) if row else None
+
+
+def last_read(db: Connection, user: str, edition: StoredEdition) -> Seconds | None:
+    theirs = (marks.c.user == user) & marks.c.article.in_(edition.ids)
+    read: Seconds | None = db.scalar(select(func.max(marks.c.read)).where(theirs))
+    return read
+
+
+def set_shown(db: Connection, number: int, now: Seconds) -> bool:
+    """Whether this is the first time."""
+    unshown = (editions.c.number == number) & editions.c.shown.is_(None)
+    return db.execute(update(editions).where(unshown).values(shown=now)).rowcount > 0
+
+
+def _edition(row: Row[*tuple[Any, ...]]) -> StoredEdition:
+    number, made, shown, request_id, slots = row
+    return StoredEdition(number, made, shown, request_id, [Slot(*slot) for slot in slots])

@@ -1,0 +1,148 @@
+"""A reader's articles in order of time."""
+
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from sqlalchemy import (
+    BindParameter,
+    ColumnElement,
+    Connection,
+    Row,
+    Select,
+    bindparam,
+    exists,
+    func,
+    literal,
+    select,
+    tuple_,
+    union_all,
+)
+
+from mynews.domain.articles import Article
+from mynews.domain.selections import Place, Selection
+from mynews.engine.documents import Seconds
+from mynews.store.articles import AMONG, COLUMNS, article_of
+from mynews.store.database import rows_for
+from mynews.store.tables import articles, marks, postings, subscriptions
+from mynews.store.visibility import offered_to, unread_by, visible_to
+
+EVERYONE = 0
+"""Stands for the feed of an article that reaches every reader."""
+FEW = 3_000
+"""Sorting this many articles is quicker than looking for them among all the others."""
+
+_VALUES: BindParameter[Any] = bindparam("values", expanding=True)
+
+
+def places(
+    db: Connection,
+    user: str,
+    selection: Selection,
+    feeds: Collection[int] | None,
+    after: Place | None,
+    count: int,
+    now: Seconds,
+) -> list[Place]:
+    """The selection's next articles. `feeds` are those of the user's that it is narrowed to."""
+    query = select(articles.c.time, articles.c.number).where(articles.c.time <= now)
+    # Each condition comes with a list of ids that holds all that it matches.
+    sources = [_marked(user, name) for name in ("starred", "read") if getattr(selection, name)]
+    if feeds is not None:
+        sources.append(_carried(feeds))
+    sources = sources or [_offered(user)]
+    query = query.where(*(condition for condition, _ in sources))
+    ids = sources[0][1]
+    if db.execute(select(func.count()).select_from(ids.limit(FEW).subquery())).scalar_one() < FEW:
+        query = query.where(articles.c.id.in_(ids))
+    if selection.unread:
+        query = query.where(unread_by(user))
+    if selection.arrived_after is not None:
+        query = query.where(articles.c.arrived >= selection.arrived_after)
+    if selection.arrived_before is not None:
+        query = query.where(articles.c.arrived <= selection.arrived_before)
+    place = tuple_(articles.c.time, articles.c.number)
+    if after:
+        query = query.where(place > after if selection.oldest_first else place < after)
+    order = [c if selection.oldest_first else c.desc() for c in articles.c["time", "number"]]
+    return [Place(*row) for row in db.execute(query.order_by(*order).limit(count)).all()]
+
+
+def unread_postings(
+    db: Connection, user: str, among: Collection[str] | None = None
+) -> Sequence[Row[*tuple[Any, ...]]]:
+    """Rows of id, feed, number, time and arrival: one for each way an unread article comes."""
+    facts = articles.c["number", "time", "arrived"]
+    subscribed = (
+        select(articles.c.id, postings.c.feed, *facts)
+        .join_from(postings, articles, articles.c.id == postings.c.article)
+        .where(_subscribes(user), unread_by(user))
+    )
+    public = select(articles.c.id, literal(EVERYONE), *facts).where(
+        articles.c.public, unread_by(user)
+    )
+    if among is None:
+        return [*db.execute(subscribed).all(), *db.execute(public).all()]
+    return [row for q in (subscribed, public) for row in rows_for(db, q.where(AMONG), among)]
+
+
+def numbered(db: Connection, user: str, numbers: Collection[int]) -> dict[int, Article]:
+    """Those of the articles that the user may see, in the order asked."""
+    query = select(*COLUMNS, articles.c.number).where(
+        articles.c.number.in_(_VALUES), visible_to(user)
+    )
+    found = {row.number: article_of(row) for row in rows_for(db, query, numbers)}
+    return {number: found[number] for number in numbers if number in found}
+
+
+def ids_of(db: Connection, user: str, numbers: Collection[int]) -> dict[int, str]:
+    query = select(articles.c.number, articles.c.id).where(
+        articles.c.number.in_(_VALUES), visible_to(user)
+    )
+    return {row.number: row.id for row in rows_for(db, query, numbers)}
+
+
+def story(db: Connection, user: str, id: str, count: int) -> list[Article]:
+    """The latest reports of a story that the user may see, oldest first."""
+    query = select(*COLUMNS).where(articles.c.story == id, visible_to(user))
+    latest = query.order_by(articles.c.time.desc(), articles.c.number.desc()).limit(count)
+    return [article_of(row) for row in db.execute(latest).all()][::-1]
+
+
+def feeds_of(db: Connection, user: str, ids: Collection[str]) -> dict[str, list[int]]:
+    """For those of the articles that come through the user's feeds, which feeds."""
+    query = select(postings.c.article, postings.c.feed).where(
+        postings.c.article.in_(_VALUES), _subscribes(user)
+    )
+    found: dict[str, list[int]] = {}
+    for id, feed in rows_for(db, query.order_by(postings.c.feed + 0), ids):
+        found.setdefault(id, []).append(feed)
+    return found
+
+
+Source = tuple[ColumnElement[bool], Select[Any]]
+
+
+def _subscribes(user: str) -> ColumnElement[bool]:
+    subscribed = exists().where(
+        subscriptions.c.user == user, subscriptions.c.feed == postings.c.feed
+    )
+    return subscribed.correlate(postings)
+
+
+def _marked(user: str, column: str) -> Source:
+    ids = select(marks.c.article).where(marks.c.user == user, marks.c[column].is_not(None))
+    return ids.where(marks.c.article == articles.c.id).correlate(articles).exists(), ids
+
+
+def _carried(feeds: Collection[int]) -> Source:
+    carriers = select(postings.c.feed).where(postings.c.article == articles.c.id)
+    # Adding 0 makes the database look up the article's few feeds, not try each of the folder's.
+    carried = carriers.where((postings.c.feed + 0).in_(feeds)).correlate(articles).exists()
+    return carried, select(postings.c.article).where(postings.c.feed.in_(feeds))
+
+
+def _offered(user: str) -> Source:
+    theirs = select(subscriptions.c.feed).where(subscriptions.c.user == user)
+    carried = select(postings.c.article).where(postings.c.feed.in_(theirs))
+    public = select(articles.c.id).where(articles.c.public).correlate(None)
+    return offered_to(user), select(union_all(carried, public).subquery())
