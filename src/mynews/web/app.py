@@ -1,23 +1,44 @@
 """The pages as an application of their own."""
 
-import secrets
-from dataclasses import dataclass, field
-
-from fastapi import FastAPI
+from fastapi import Depends, FastAPI
 
 from mynews.service.install import Install
+from mynews.web import cookies, problems
+from mynews.web.access import Access
+from mynews.web.assets import router as assets
+from mynews.web.guard import Guard
+from mynews.web.routes import (
+    account,
+    article,
+    browse,
+    feedback,
+    feeds,
+    imports,
+    interests,
+    logins,
+    settings,
+    today,
+    welcome,
+)
 
+__all__ = ["Access", "create_app"]
 
-@dataclass(frozen=True, slots=True)
-class Access:
-    setup_token: str = field(default_factory=lambda: secrets.token_urlsafe(16))
-    """Printed at start-up. Only its holder can create the first account."""
-    demo_user: str | None = None
-    """In the demo, every visitor is this reader."""
+_TOPICS = (
+    today, article, feedback, browse, interests, feeds, imports, settings, account, logins, welcome
+)  # fmt: skip
 
 
 def create_app(install: Install, access: Access) -> FastAPI:
-    app = FastAPI(openapi_url=None)
+    app = FastAPI(
+        openapi_url=None,
+        redirect_slashes=False,
+        dependencies=[Depends(cookies.check_form), Depends(problems.refuse_nul)],
+    )
     app.state.install = install
     app.state.access = access
+    app.add_middleware(Guard, hosts=install.settings.hosts)
+    problems.answer_with_pages(app)
+    app.include_router(assets)
+    for topic in _TOPICS:
+        app.include_router(topic.router)
     return app

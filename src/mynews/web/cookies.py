@@ -1,0 +1,91 @@
+"""The browser's secret, and the proofs made from it that a request is the reader's own.
+
+Every browser holds one secret. After a login it is the session's; before, it is a random one
+that only ties the login form to that browser.
+"""
+
+import hmac
+import secrets
+from datetime import timedelta
+
+from fastapi import HTTPException, Request, Response, status
+
+_SECRET = "mynews"
+_INSIDE = "mynews-inside"
+"""Sent only with requests that start on this site, for browsers that do not say so themselves."""
+_LIFETIME = timedelta(days=365)
+_OWN_SITES = ("same-origin", "none")  # "none" is a bookmark, or an address that was typed
+
+
+def get(request: Request, name: str) -> str:
+    return request.cookies.get(_full_name(request, name), "")
+
+
+def put(
+    request: Request,
+    response: Response,
+    name: str,
+    value: str,
+    lifetime: timedelta = _LIFETIME,
+) -> None:
+    """Set a cookie or, with an empty value, remove it."""
+    response.set_cookie(
+        _full_name(request, name),
+        value,
+        max_age=int(lifetime.total_seconds()) if value else 0,
+        httponly=True,
+        secure=request.url.scheme == "https",
+        samesite="strict" if name == _INSIDE else "lax",
+    )
+
+
+def secret_of(request: Request) -> str:
+    return get(request, _SECRET)
+
+
+def new_secret() -> str:
+    return secrets.token_hex(32)
+
+
+def keep_secret(request: Request, response: Response, secret: str) -> None:
+    put(request, response, _SECRET, secret)
+    put(request, response, _INSIDE, secret and "yes")
+
+
+def sign(secret: str, message: str) -> str:
+    return hmac.new(secret.encode(), message.encode(), "sha256").hexdigest()[:32]
+
+
+def same(given: str, expected: str) -> bool:
+    return hmac.compare_digest(given.encode(errors="replace"), expected.encode())
+
+
+def form_token(secret: str) -> str:
+    return sign(secret, "form")
+
+
+async def check_form(request: Request) -> None:
+    """Refuse a form that did not come from one of our pages in this browser (CSRF)."""
+    if request.method in ("GET", "HEAD"):
+        return
+    secret, token = secret_of(request), str((await request.form()).get("csrf", ""))
+    site = request.headers.get("sec-fetch-site", "none")
+    if not (secret and same(token, form_token(secret)) and site in _OWN_SITES):
+        raise HTTPException(
+            status.HTTP_403_FORBIDDEN,
+            "This form is out of date, or came from another site. Reload its page and try again.",
+        )
+
+
+def opened_by_reader(request: Request) -> bool:
+    """Whether the reader went to this page themselves, and another site did not send them."""
+    if request.method != "GET" or request.headers.get("sec-fetch-dest", "document") != "document":
+        return False
+    # Browsers name the site only over https and on loopback.
+    site = request.headers.get("sec-fetch-site")
+    return site in _OWN_SITES if site else bool(get(request, _INSIDE))
+
+
+def _full_name(request: Request, name: str) -> str:
+    # The prefix stops a neighbouring subdomain from planting the cookie.
+    return f"__Host-{name}" if request.url.scheme == "https" else name

@@ -1,0 +1,77 @@
+"""What every request must pass, and the headers that every answer carries."""
+
+from collections.abc import Collection
+from http import HTTPStatus
+from ipaddress import ip_address
+from urllib.parse import urlsplit
+
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.responses import PlainTextResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
+    "manifest-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'; "
+    "img-src 'self'"
+)
+WITH_REMOTE_IMAGES = {"Content-Security-Policy": f"{_POLICY} https: http:"}
+_HEADERS = {
+    "Content-Security-Policy": _POLICY,
+    "Referrer-Policy": "no-referrer",
+    "X-Content-Type-Options": "nosniff",
+    # Browsers otherwise look up the host of every link, which tells publishers of the visit.
+    "X-DNS-Prefetch-Control": "off",
+    "Cross-Origin-Opener-Policy": "same-origin",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Cache-Control": "no-store",
+}
+
+
+class Guard:
+    def __init__(self, app: ASGIApp, hosts: Collection[str]) -> None:
+        self._app = app
+        self._hosts = {_name(host) for host in hosts} - {""}
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def guarded(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                for name, value in _HEADERS.items():
+                    headers.setdefault(name, value)
+            await send(message)
+
+        answer = self._refusal(Headers(scope=scope)) or self._app
+        await answer(scope, receive, guarded)
+
+    def _refusal(self, headers: Headers) -> Response | None:
+        host = _name(headers.get("host", ""))
+        # Any site can point its own name at this machine, and would then share our origin.
+        if not _is_loopback(host) and host not in self._hosts:
+            return PlainTextResponse(
+                f"MyNews does not answer to the name {host!r}. If that name is yours, add it to "
+                "the `hosts` setting (MYNEWS_HOSTS) and start the server again.",
+                HTTPStatus.BAD_REQUEST,
+            )
+        # A page loaded on a guess would count as shown or read. Refused, it is loaded on the click.
+        if any("prefetch" in headers.get(name, "") for name in ("sec-purpose", "purpose", "x-moz")):
+            return PlainTextResponse("Pages are not prefetched.", HTTPStatus.SERVICE_UNAVAILABLE)
+        return None
+
+
+def _name(host: str) -> str:
+    """The name alone.
+
+    >>> _name("News.Example:8000"), _name("https://news.example/"), _name("[::1]:80")
+    ('news.example', 'news.example', '::1')
+    """
+    try:
+        return urlsplit(host if "//" in host else f"//{host}").hostname or ""
+    except ValueError:
+        return ""
+
+
+def _is_loopback(name: str) -> bool:
+    try:
+        return ip_address(name).is_loopback
+    except ValueError:
+        return name == "localhost" or name.endswith(".localhost")

@@ -1,0 +1,68 @@
+"""The answer to a form: back to a page of this site, which says once what was done."""
+
+import json
+from base64 import urlsafe_b64decode, urlsafe_b64encode
+from dataclasses import asdict, dataclass
+from datetime import timedelta
+from typing import Annotated
+
+from fastapi import Form, Request, Response, status
+from fastapi.responses import RedirectResponse
+
+from mynews.web import cookies
+
+_COOKIE = "mynews-notice"
+_LIFETIME = timedelta(minutes=1)
+_LONGEST = 3800
+"""Browsers drop a cookie of more than 4 KB."""
+
+Back = Annotated[str, Form()]
+"""The page that a form is on."""
+
+
+@dataclass(frozen=True, slots=True)
+class Notice:
+    text: str
+    undo: dict[str, str | list[str]] | None = None
+    """The fields of a form that takes it back, with its address under "action"."""
+
+
+def local(address: str) -> str:
+    r"""The address if it is on this site, and otherwise the front page.
+
+    >>> local("/latest?feed=2"), local("//example.org"), local(r"/\example.org"), local("/\t/a")
+    ('/latest?feed=2', '/', '/', '/')
+    """
+    inside = address.startswith("/") and not address.startswith(("//", "/\\"))
+    return address if inside and address.isprintable() else "/"
+
+
+def go(address: str) -> Response:
+    return RedirectResponse(local(address), status.HTTP_303_SEE_OTHER)
+
+
+def done(request: Request, back: str, text: str, /, **undo: str | list[str]) -> Response:
+    """Go back and show `text`, with an Undo button if its `action` and fields are given."""
+    payload = _encoded(Notice(text, undo | {"back": local(back)} if undo else None))
+    if len(payload) > _LONGEST:
+        payload = _encoded(Notice(text[:300]))
+    signed = f"{payload}.{cookies.sign(cookies.secret_of(request), payload)}"
+    response = go(back)
+    cookies.put(request, response, _COOKIE, signed, _LIFETIME)
+    return response
+
+
+def waiting(request: Request) -> Notice | None:
+    payload, _, signature = cookies.get(request, _COOKIE).partition(".")
+    if not cookies.same(signature, cookies.sign(cookies.secret_of(request), payload)):
+        return None
+    return Notice(**json.loads(urlsafe_b64decode(f"{payload}==")))
+
+
+def clear(request: Request, response: Response) -> None:
+    cookies.put(request, response, _COOKIE, "")
+
+
+def _encoded(notice: Notice) -> str:
+    text = json.dumps(asdict(notice), ensure_ascii=False, separators=(",", ":"))
+    return urlsafe_b64encode(text.encode()).decode().rstrip("=")

@@ -1,0 +1,55 @@
+"""Filling in a template, with what every page needs."""
+
+from http import HTTPStatus
+from zoneinfo import ZoneInfo
+
+from fastapi import Request, Response
+from fastapi.responses import HTMLResponse
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from mynews.domain.times import iso, now
+from mynews.sources.links import host_of, redact, web_link
+from mynews.web import assets, cookies, notices, wording
+from mynews.web.access import access_of
+from mynews.web.guard import WITH_REMOTE_IMAGES
+
+_templates = Environment(
+    loader=PackageLoader("mynews.web"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    auto_reload=False,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_templates.globals |= {"assets": assets.ADDRESSES, "link": wording.link}
+_templates.filters |= wording.FILTERS | {
+    "iso": iso,
+    "host": host_of,
+    "redact": redact,
+    "web_link": web_link,
+}
+
+
+def render(
+    request: Request, template: str, status: HTTPStatus = HTTPStatus.OK, **values: object
+) -> Response:
+    """A page. `values` may override `here`, where its forms come back to, and `images`."""
+    reader = getattr(request.state, "reader", None)
+    secret = cookies.secret_of(request) or cookies.new_secret()
+    common = {
+        "reader": reader,
+        "demo": access_of(request).demo_user is not None,
+        "csrf": cookies.form_token(secret),
+        "notice": notices.waiting(request),
+        "here": request.url.path + (f"?{request.url.query}" if request.url.query else ""),
+        "now": now().astimezone(ZoneInfo(reader.preferences.time_zone if reader else "UTC")),
+        "images": bool(reader and reader.preferences.images),
+    } | values
+    html = _templates.get_template(f"{template}.html").render(common)
+    response = HTMLResponse(html, status, WITH_REMOTE_IMAGES if common["images"] else None)
+    if common["notice"]:
+        notices.clear(request, response)
+    # Another site's POST comes without our cookie, and must not get the session replaced.
+    if request.method == "GET" and not cookies.secret_of(request):
+        cookies.keep_secret(request, response, secret)
+    return response

@@ -1,0 +1,70 @@
+"""The reader whom a request is for."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from http import HTTPStatus
+from typing import Annotated
+
+from fastapi import Depends, Path, Query, Request, Response
+
+from mynews.domain.preferences import Preferences
+from mynews.domain.times import now
+from mynews.errors import AccessError, InputError
+from mynews.routing import Installed
+from mynews.service import logins, preferences
+from mynews.service.install import Install
+from mynews.web import cookies, notices
+from mynews.web.access import access_of
+from mynews.web.pages import render
+
+LARGEST_NUMBER = 2**63 - 1
+"""The largest that a database can look up."""
+Number = Annotated[int, Path(ge=0, le=LARGEST_NUMBER)]
+OptionalNumber = Annotated[int, Query(ge=0, le=LARGEST_NUMBER)]
+
+
+class LoggedOutError(Exception):
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class LoggedIn:
+    request: Request
+    install: Install
+    name: str
+    preferences: Preferences
+    now: datetime
+
+    def page(self, template: str, **values: object) -> Response:
+        return render(self.request, template, HTTPStatus.OK, **values)
+
+    def done(self, back: str, text: str, /, **undo: str | list[str]) -> Response:
+        return notices.done(self.request, back, text, **undo)
+
+    def refuse_in_demo(self, what: str) -> None:
+        if access_of(self.request).demo_user:
+            raise InputError(f"The demo cannot {what}. Run “mynews serve” for your own news.")
+
+
+def user_of(request: Request, install: Install) -> str | None:
+    with suppress(AccessError):
+        return access_of(request).demo_user or logins.user_of(install, cookies.secret_of(request))
+    return None
+
+
+def address_of(request: Request) -> str:
+    """Where a request comes from, which is what logins are throttled by."""
+    return request.client.host if request.client else ""
+
+
+def _reader(request: Request, install: Installed) -> LoggedIn:
+    if (user := user_of(request, install)) is None:
+        raise LoggedOutError
+    request.state.reader = reader = LoggedIn(
+        request, install, user, preferences.of(install, user), now()
+    )
+    return reader
+
+
+Reader = Annotated[LoggedIn, Depends(_reader)]

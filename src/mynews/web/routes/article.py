@@ -1,0 +1,102 @@
+"""One article: its text, its story's timeline, and why it was or was not chosen."""
+
+from typing import Annotated
+
+import nh3
+from fastapi import APIRouter, Form, Response
+from markupsafe import Markup
+
+from mynews.domain.articles import Article
+from mynews.domain.queries import Query
+from mynews.errors import NotFoundError
+from mynews.service import articles, editions, full_text, reading, recommend
+from mynews.sources.markup import TAGS, text_as_html
+from mynews.web.cookies import opened_by_reader
+from mynews.web.notices import Back, go
+from mynews.web.reader import OptionalNumber, Reader
+from mynews.web.wording import link
+
+RELATED = Query(size=4)
+WORDS_A_MINUTE = 230
+
+_without_images = nh3.Cleaner(
+    tags=TAGS - {"img"}, attributes={**nh3.ALLOWED_ATTRIBUTES, "*": {"dir", "title"}}
+).clean
+
+router = APIRouter()
+
+
+@router.get("/article")
+def read(
+    reader: Reader, id: str, edition: OptionalNumber = 0, images: bool = False, peek: bool = False
+) -> Response:
+    """With `peek`, which is how its own forms come back to it, the visit is not a read."""
+    install, user = reader.install, reader.name
+    article = articles.article(install, user, id)
+    following = _following(reader, edition, id)
+    own_visit = opened_by_reader(reader.request)
+    if own_visit and not peek:
+        reading.opened(install, user, id, reader.now, edition)
+    # Another site must not be able to ask for the images on the reader's behalf.
+    asked = images and own_visit
+    shown = asked or reader.preferences.images
+    extracted = full_text.stored(install, user, id)
+    html = extracted or article.html or text_as_html(article.body or article.summary)
+    return reader.page(
+        "article",
+        article=article,
+        text=Markup(html if shown else _without_images(html)),
+        images=shown,
+        pictured="<img " in html,
+        minutes=round(len(html.split()) / WORDS_A_MINUTE),
+        extracted=bool(extracted),
+        extract_now=own_visit and not (peek or extracted) and full_text.wanted(install, user, id),
+        mark=reading.marks(install, user, [id])[id],
+        feeds=reading.feeds_of(install, user, id),
+        reports=len(reading.timeline(install, user, id)),
+        related=recommend.related(install, id, user, reader.now, RELATED),
+        edition=edition,
+        following=following,
+        here=link("/article", id=id, edition=edition, images=int(asked), peek=1),
+    )
+
+
+@router.post("/article/full-text")
+def extract(reader: Reader, id: Annotated[str, Form()], back: Back = "/") -> Response:
+    reader.refuse_in_demo("fetch pages")
+    full_text.extract(reader.install, reader.name, id)
+    return go(back)
+
+
+@router.get("/story")
+def timeline(reader: Reader, id: str) -> Response:
+    article = articles.article(reader.install, reader.name, id)
+    reports = reading.timeline(reader.install, reader.name, id)
+    marks = reading.marks(reader.install, reader.name, [report.id for report in reports])
+    return reader.page("timeline", article=article, reports=reports, marks=marks)
+
+
+@router.get("/why")
+def why(reader: Reader, id: str) -> Response:
+    return reader.page(
+        "why",
+        article=articles.article(reader.install, reader.name, id),
+        answer=editions.why_not(reader.install, reader.name, id, reader.now),
+        marks=reading.marks(reader.install, reader.name, [id]),
+    )
+
+
+def _following(reader: Reader, number: int, id: str) -> Article | None:
+    """The next story of an edition that is still unread."""
+    if not number:
+        return None
+    try:
+        edition = editions.find(reader.install, reader.name, number)
+    except NotFoundError:  # a bookmark outlives its edition
+        return None
+    passed = False
+    for item in edition.items:
+        if passed and not edition.marks[item.article.id].read:
+            return item.article
+        passed = passed or any(report.id == id for report in (item.article, *item.also))
+    return None

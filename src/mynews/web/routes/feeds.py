@@ -1,0 +1,92 @@
+"""A reader's subscriptions, and the health of each."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Response
+
+from mynews import limits
+from mynews.domain.feeds import Outline
+from mynews.service import discover, loading, starter_packs, subscribe
+from mynews.web.notices import Back
+from mynews.web.reader import Number, Reader
+from mynews.web.wording import count
+
+Name = Annotated[str, Form(max_length=limits.NAME_CHARACTERS)]
+
+router = APIRouter()
+
+
+@router.get("/feeds")
+def listing(reader: Reader) -> Response:
+    return reader.page("feeds", subscriptions=subscribe.listing(reader.install, reader.name))
+
+
+@router.post("/feeds")
+def add(
+    reader: Reader, address: Annotated[str, Form()], folder: Name = "", back: Back = "/feeds"
+) -> Response:
+    reader.refuse_in_demo("fetch feeds")
+    outline = Outline(address, folder=folder.strip())
+    added = discover.add_feed(reader.install, reader.name, outline, reader.now)
+    return reader.done(back, f"You now follow {added.title}.")
+
+
+@router.post("/feeds/packs")
+def add_packs(
+    reader: Reader, pack: Annotated[list[str], Form(default_factory=list)], back: Back = "/feeds"
+) -> Response:
+    added = starter_packs.subscribe_to(reader.install, reader.name, pack, reader.now)
+    return reader.done(back, f"{count(added, 'feed')} added.")
+
+
+@router.get("/feeds.opml")
+def export(reader: Reader) -> Response:
+    return Response(
+        subscribe.export_opml(reader.install, reader.name),
+        media_type="text/x-opml",
+        headers={"Content-Disposition": 'attachment; filename="mynews-feeds.opml"'},
+    )
+
+
+@router.get("/feeds/{feed}")
+def show(reader: Reader, feed: Number) -> Response:
+    return reader.page(
+        "feed",
+        subscription=subscribe.subscription(reader.install, reader.name, feed),
+        subscriptions=subscribe.listing(reader.install, reader.name),
+    )
+
+
+@router.post("/feeds/{feed}")
+def edit(
+    reader: Reader,
+    feed: Number,
+    title: Name = "",
+    folder: Name = "",
+    never_miss: Annotated[bool, Form()] = False,
+    full_text: Annotated[bool, Form()] = False,
+) -> Response:
+    subscribe.edit(
+        reader.install,
+        reader.name,
+        feed,
+        title=title.strip(),
+        folder=folder.strip(),
+        never_miss=never_miss,
+        full_text=full_text,
+    )
+    return reader.done(f"/feeds/{feed}", "Saved.")
+
+
+@router.post("/feeds/{feed}/check")
+def check(reader: Reader, feed: Number) -> Response:
+    reader.refuse_in_demo("fetch feeds")
+    polled = loading.poll_now(reader.install, reader.name, feed, reader.now)
+    return reader.done(f"/feeds/{feed}", "It is failing." if polled.feed.error else "Checked.")
+
+
+@router.post("/feeds/{feed}/remove")
+def remove(reader: Reader, feed: Number) -> Response:
+    title = subscribe.subscription(reader.install, reader.name, feed).title
+    subscribe.unsubscribe(reader.install, reader.name, feed, reader.now)
+    return reader.done("/feeds", f"You no longer follow {title}.")

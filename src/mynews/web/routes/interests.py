@@ -1,0 +1,107 @@
+"""What has been learned of a reader, and their say in it."""
+
+from collections.abc import Iterator
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, File, Form, Response, UploadFile
+
+from mynews.domain.events import ActionType, RuleEffect
+from mynews.domain.interests import Interest, Stance
+from mynews.service import preferences, reading, recommend, steering
+from mynews.web.notices import Back
+from mynews.web.reader import Reader
+
+READS_SHOWN = 5
+HERE = "/interests"
+
+_STEERED = {
+    "boost": "Boosted. Your next edition will have more of it.",
+    "mute": "Muted. It will stay out of your editions.",
+    "reset": "Neither boosted nor muted.",
+    "forget": "Forgotten.",
+}
+_RESTORING = {Stance.NEUTRAL: "reset", Stance.BOOSTED: "boost", Stance.MUTED: "mute"}
+
+router = APIRouter()
+
+
+@router.get("/interests")
+def show(reader: Reader) -> Response:
+    install, user = reader.install, reader.name
+    root = recommend.profile(install, user, reader.now)
+    behind = {node.id: _reads_behind(node) for node in _walk(root)}
+    shown = {id for ids in behind.values() for id in ids[:READS_SHOWN]}
+    return reader.page(
+        "interests",
+        root=root,
+        behind=behind,
+        reads_shown=READS_SHOWN,
+        articles=reading.find(install, user, list(shown)),
+        units=steering.context_map(install, user, reader.now),
+        categories=steering.categories(install),
+        rules=steering.rules(install, user),
+        rankers=steering.rankers(install),
+    )
+
+
+@router.post("/interests/steer")
+def steer(
+    reader: Reader,
+    id: Annotated[str, Form()],
+    verb: Annotated[Literal["boost", "mute", "reset", "forget"], Form()],
+    was: Annotated[Stance | None, Form()] = None,
+    back: Back = HERE,
+) -> Response:
+    steering.steer(reader.install, reader.name, id, ActionType(verb), reader.now)
+    if was is None or verb == "forget":
+        return reader.done(back, _STEERED[verb])
+    return reader.done(back, _STEERED[verb], action="/interests/steer", id=id, verb=_RESTORING[was])
+
+
+@router.post("/interests/describe")
+def describe(reader: Reader, sentence: Annotated[str, Form()]) -> Response:
+    steering.describe(reader.install, reader.name, sentence, reader.now)
+    return reader.done(HERE, "Interest added.")
+
+
+@router.post("/interests/documents")
+def describe_by_documents(
+    reader: Reader, name: Annotated[str, Form()], documents: Annotated[list[UploadFile], File()]
+) -> Response:
+    files = [(document.filename or "", document.file.read()) for document in documents]
+    steering.describe_by_documents(reader.install, reader.name, name, files, reader.now)
+    return reader.done(HERE, "Interest added.")
+
+
+@router.post("/interests/rules")
+def set_rule(
+    reader: Reader,
+    kind: Annotated[Literal["word-rule", "source-rule"], Form()],
+    text: Annotated[str, Form()],
+    effect: Annotated[RuleEffect | None, Form()] = None,
+    was: Annotated[str, Form()] = "",
+    back: Back = HERE,
+) -> Response:
+    """Without an `effect`, the rule is dropped."""
+    steering.set_rule(reader.install, reader.name, ActionType(kind), text, effect, reader.now)
+    undo = {"action": "/interests/rules", "kind": kind, "text": text, "effect": was}
+    said = "Rule saved. It applies from your next edition." if effect else "Rule removed."
+    return reader.done(back, said, **undo, was=effect or "")
+
+
+@router.post("/interests/ranker")
+def choose_ranker(
+    reader: Reader, ranker: Annotated[str, Form()], paper: Annotated[bool, Form()] = False
+) -> Response:
+    preferences.change(reader.install, reader.name, ranker=ranker, paper=paper)
+    return reader.done(HERE, "Saved. It applies from your next edition.")
+
+
+def _walk(node: Interest) -> Iterator[Interest]:
+    yield node
+    for child in node.children:
+        yield from _walk(child)
+
+
+def _reads_behind(node: Interest) -> list[str]:
+    return list(dict.fromkeys(id for below in _walk(node) for id in below.articles))

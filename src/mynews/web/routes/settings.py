@@ -1,0 +1,75 @@
+"""How and where a reader gets their edition."""
+
+from functools import cache
+from typing import Annotated
+from zoneinfo import available_timezones
+
+from fastapi import APIRouter, Form, Response
+
+from mynews.service import logins, preferences, steering
+from mynews.web.reader import Reader
+
+HERE = "/settings"
+Tick = Annotated[bool, Form()]
+
+router = APIRouter()
+
+
+@router.get("/settings")
+def show(reader: Reader) -> Response:
+    return _page(reader)
+
+
+@router.post("/settings/edition")
+def schedule(
+    reader: Reader,
+    times: Annotated[list[str], Form(default_factory=list)],
+    time_zone: Annotated[str, Form()],
+    size: Annotated[int, Form()],
+) -> Response:
+    filled = tuple(time for time in times if time)
+    preferences.change(reader.install, reader.name, times=filled, time_zone=time_zone, size=size)
+    return reader.done(HERE, "Saved.")
+
+
+@router.post("/settings/reading")
+def reading(reader: Reader, images: Tick = False, full_text: Tick = False) -> Response:
+    preferences.change(reader.install, reader.name, images=images, full_text=full_text)
+    return reader.done(HERE, "Saved.")
+
+
+@router.post("/settings/phones/revoke")
+def revoke_phone(reader: Reader, digest: Annotated[str, Form()]) -> Response:
+    logins.revoke(reader.install, reader.name, digest)
+    return reader.done(HERE, "That app is logged out.")
+
+
+@router.post("/settings/atom")
+def new_atom_address(reader: Reader) -> Response:
+    # Answered without a redirect, because only its hash is kept and this is the one sight of it.
+    return _page(reader, atom_secret=logins.new_feed_token(reader.install, reader.name))
+
+
+@router.post("/settings/atom/revoke")
+def revoke_atom_address(reader: Reader) -> Response:
+    logins.revoke_feed_token(reader.install, reader.name)
+    return reader.done(HERE, "The address no longer works.")
+
+
+def _page(reader: Reader, atom_secret: str = "") -> Response:
+    install, user = reader.install, reader.name
+    return reader.page(
+        "settings",
+        zones=sorted({*_zones(), reader.preferences.time_zone}),
+        server=str(reader.request.base_url).rstrip("/"),
+        phones=logins.phones(install, user),
+        atom=logins.feed_token(install, user),
+        atom_secret=atom_secret,
+        encoder=steering.suggested_encoder(install, user),
+        here=HERE,
+    )
+
+
+@cache
+def _zones() -> set[str]:
+    return {"UTC"} | {zone for zone in available_timezones() if "/" in zone and "Etc/" not in zone}

@@ -1,0 +1,58 @@
+"""Today's edition, and past ones."""
+
+from fastapi import APIRouter, Response
+
+from mynews.service import browse, editions, loading, reading, waiting
+from mynews.service.editions import Edition
+from mynews.web.notices import go
+from mynews.web.reader import Number, Reader
+
+router = APIRouter()
+
+
+@router.get("/")
+def today(reader: Reader) -> Response:
+    install, user = reader.install, reader.name
+    edition = editions.current(install, user, reader.now)
+    if edition.items:
+        return _page(reader, edition, latest=True)
+    progress, articles = loading.progress(install, user), browse.has_articles(install, user)
+    if not (articles or progress.feeds or reader.preferences.welcomed):
+        return go("/welcome")
+    return reader.page("no_edition", progress=progress, has_articles=articles)
+
+
+@router.post("/editions")
+def make(reader: Reader) -> Response:
+    if editions.make(reader.install, reader.name, reader.now).items:
+        return go("/")
+    return reader.done("/", "There is nothing unread to make an edition from.")
+
+
+@router.get("/editions")
+def past(reader: Reader) -> Response:
+    return reader.page("editions", issues=editions.past(reader.install, reader.name))
+
+
+@router.get("/editions/{number}")
+def one(reader: Reader, number: Number) -> Response:
+    edition = editions.find(reader.install, reader.name, number)
+    newest = editions.past(reader.install, reader.name)[0]
+    return _page(reader, edition, latest=newest.number == number)
+
+
+def _page(reader: Reader, edition: Edition, latest: bool) -> Response:
+    install, user = reader.install, reader.name
+    editions.show(install, user, edition, reader.now)
+    posts = waiting.posts(install, user, exclude=list(edition.marks)) if latest else []
+    return reader.page(
+        "today",
+        edition=edition,
+        latest=latest,
+        read=sum(edition.marks[item.article.id].read for item in edition.items),
+        posts=posts,
+        marks=reading.marks(install, user, [post.id for post in posts]),
+        due=editions.next_due(reader.preferences, reader.now),
+        # By number, so that feedback comes back to this edition even if another has fallen due.
+        here=f"/editions/{edition.number}",
+    )

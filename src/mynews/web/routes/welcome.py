@@ -1,0 +1,47 @@
+"""The first run: feeds, then interests while the feeds load, then the first edition."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Response
+
+from mynews.service import editions, loading, preferences, starter_packs, steering
+from mynews.web.notices import go
+from mynews.web.reader import Reader
+
+router = APIRouter()
+
+
+@router.get("/welcome")
+def feeds(reader: Reader) -> Response:
+    progress = loading.progress(reader.install, reader.name)
+    return reader.page("welcome_feeds", packs=starter_packs.packs(), progress=progress)
+
+
+@router.get("/welcome/interests")
+def interests(reader: Reader) -> Response:
+    topics = [path for path in steering.categories(reader.install) if "/" not in path]
+    return reader.page("welcome_interests", topics=topics)
+
+
+@router.post("/welcome/interests")
+def choose_interests(
+    reader: Reader,
+    topic: Annotated[list[str], Form(default_factory=list)],
+    sentences: Annotated[str, Form()] = "",
+) -> Response:
+    steering.pick_categories(reader.install, reader.name, topic, reader.now)
+    for sentence in filter(str.strip, sentences.splitlines()):
+        steering.describe(reader.install, reader.name, sentence, reader.now)
+    return go("/welcome/edition")
+
+
+@router.get("/welcome/edition")
+def wait(reader: Reader) -> Response:
+    return reader.page("welcome_edition", progress=loading.progress(reader.install, reader.name))
+
+
+@router.post("/welcome/edition")
+def finish(reader: Reader) -> Response:
+    preferences.change(reader.install, reader.name, welcomed=True)
+    editions.make(reader.install, reader.name, reader.now)
+    return go("/")

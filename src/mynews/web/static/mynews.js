@@ -1,0 +1,179 @@
+// Everything works without this file. It sends forms in place and adds the keyboard.
+
+const one = (selector, within = document) => within.querySelector(selector);
+const all = (selector, within = document) => [...within.querySelectorAll(selector)];
+
+// Forms in place. The server answers a form with a whole page, as it does without JavaScript.
+// From that page come the form's own region (data-region) and whatever is marked data-fresh.
+
+async function fetchPage(address, options) {
+  const response = await fetch(address, options);
+  const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  return { response, page };
+}
+
+function replace(old, page) {
+  const fresh = page.getElementById(old.id);
+  if (!fresh) {
+    // It has left this list. It stays in place, hidden, in case that is undone.
+    if (old === current()) move(1) || move(-1);
+    old.hidden = true;
+    return;
+  }
+  for (const { id, open } of all("details[id]", old)) {
+    page.getElementById(id)?.toggleAttribute("open", open);
+  }
+  const focused = old.contains(document.activeElement) && document.activeElement;
+  const chosen = old.classList.contains("current");
+  old.replaceWith(fresh);
+  fresh.classList.toggle("current", chosen);
+  if (focused) refocus(fresh, focused);
+}
+
+function refocus(region, old) {
+  const twin = old.id && document.getElementById(old.id);
+  if (!twin) region.tabIndex = -1;
+  (twin || region).focus({ preventScroll: true });
+}
+
+function complain(form, message) {
+  const problem = Object.assign(document.createElement("p"), { textContent: message });
+  problem.role = "alert";
+  if (form.matches(".stack")) {
+    problem.className = "problem";
+    form.append(problem);
+  } else {
+    problem.className = "notice";
+    one("#notices").replaceChildren(problem);
+  }
+}
+
+async function send(form, body, regionId) {
+  try {
+    const { response, page } = await fetchPage(form.getAttribute("action"), { method: "POST", body });
+    if (!response.ok) return complain(form, one("#problem", page)?.textContent ?? response.statusText);
+    if (new URL(response.url).pathname === "/login") return location.reload();
+    // An answer that is a page of its own, such as an import's report, takes the whole place.
+    if (!response.redirected && !page.getElementById(regionId)) regionId = "main";
+    const notices = one("#notices", page);
+    one("form", notices)?.setAttribute("data-region-id", regionId);
+    one("#notices").replaceChildren(...notices.children);
+    for (const part of [document.getElementById(regionId), ...all("[data-fresh]")]) {
+      if (part?.isConnected) replace(part, page);
+    }
+    watch();
+  } catch {
+    complain(form, "MyNews cannot be reached. Check your connection, and try again.");
+  }
+}
+
+// One at a time, since each answer brings its own notice.
+let queue = Promise.resolve();
+
+document.addEventListener("submit", (event) => {
+  const { target: form, submitter } = event;
+  if (form.method !== "post") return;
+  if (form.ariaBusy) return event.preventDefault();
+  form.ariaBusy = "true";
+  const regionId = form.dataset.regionId ?? form.closest("[data-region]")?.id;
+  if (!regionId || form.matches("[data-leaves]")) return;
+  event.preventDefault();
+  one(".problem", form)?.remove();
+  const body = new FormData(form, submitter);
+  queue = queue.then(() => send(form, body, regionId)).finally(() => (form.ariaBusy = null));
+});
+
+// Going straight to the publisher counts as opening the story.
+for (const type of ["click", "auxclick"]) {
+  document.addEventListener(type, (event) => {
+    const form = event.button < 2 && event.target.closest("a[data-opens]")?.closest("form");
+    if (form) form.requestSubmit(one("[value=open]", form));
+  });
+}
+
+// Progress, while feeds load.
+let timer;
+
+function watch() {
+  clearTimeout(timer);
+  const watched = one("[data-watch]");
+  if (!watched) return;
+  timer = setTimeout(async () => {
+    const answer = await fetchPage(watched.dataset.watch).catch(() => null);
+    const fresh = answer?.page.getElementById(watched.id);
+    if (fresh && !fresh.isEqualNode(watched)) replace(watched, answer.page);
+    watch();
+  }, 1000);
+}
+
+// The keyboard. A key presses the control that names it in data-key, in the current story first.
+
+const stories = () => all(".story").filter((story) => story.checkVisibility());
+const current = () => one(".story.current");
+
+function choose(story) {
+  current()?.classList.remove("current");
+  story.classList.add("current");
+  history.replaceState({ story: story.id }, "");
+  one(".headline a", story).focus({ preventScroll: true });
+}
+
+function move(step) {
+  const list = stories();
+  const place = list.indexOf(current());
+  const story = place < 0 ? list.find((s) => s.getBoundingClientRect().top >= 0) : list[place + step];
+  if (story) {
+    choose(story);
+    story.scrollIntoView({ block: "nearest" });
+  }
+  return story;
+}
+
+function press(key) {
+  const selector = `[data-key="${CSS.escape(key)}"]`;
+  const ofStory = current() && one(selector, current());
+  const control = ofStory || all(selector).find((found) => !found.closest(".story"));
+  if (control?.matches("input")) control.select();
+  else control?.click();
+  return control;
+}
+
+let prefix = "";
+
+document.addEventListener("keydown", (event) => {
+  const typing = event.target.closest("input:not([type=checkbox], [type=radio]), textarea, select");
+  if (typing || event.ctrlKey || event.metaKey || event.altKey || event.key.length > 1) return;
+  if (localStorage.getItem("keys") === "off") return;
+  const key = prefix + event.key;
+  prefix = key === "g" ? "g " : "";
+  const step = { j: 1, k: -1 }[key];
+  if ((step && move(step)) || press(key)) event.preventDefault();
+});
+
+document.addEventListener("click", (event) => {
+  if (event.target.closest("[data-back]") && history.length > 1) {
+    event.preventDefault();
+    history.back();
+  }
+  if (event.target.matches("input[readonly]")) event.target.select();
+});
+
+// Single keys get in the way of dictation, so they can be turned off.
+const keys = one("#use-keys");
+if (keys) {
+  keys.checked = localStorage.getItem("keys") !== "off";
+  keys.addEventListener("change", () => localStorage.setItem("keys", keys.checked ? "on" : "off"));
+}
+
+for (const zone of all("[data-own-zone]")) {
+  zone.value = Intl.DateTimeFormat().resolvedOptions().timeZone;
+}
+
+addEventListener("pageshow", () => {
+  for (const form of all("form[aria-busy]")) form.ariaBusy = null;
+  const story = document.getElementById(history.state?.story) ?? one(".story:target");
+  if (story) choose(story);
+});
+
+watch();
+one("[data-send-now]")?.requestSubmit();

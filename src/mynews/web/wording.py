@@ -1,0 +1,89 @@
+"""How the templates put times, counts and addresses."""
+
+from collections.abc import Callable
+from datetime import datetime, timedelta
+from hashlib import blake2s
+from urllib.parse import urlencode
+
+from mynews.domain.times import moment
+
+_MINUTE, _HOUR, _DAY = timedelta(minutes=1), timedelta(hours=1), timedelta(days=1)
+
+
+def link(path: str, **query: object) -> str:
+    """An address on this site, without the parameters that are empty.
+
+    >>> link("/latest", folder="News/Arts & books", feed=0)
+    '/latest?folder=News%2FArts+%26+books'
+    """
+    given = {name: value for name, value in query.items() if value}
+    return f"{path}?{urlencode(given)}" if given else path
+
+
+def anchor(id: str) -> str:
+    """An element's id for anything, whatever characters its own id has."""
+    return f"n{blake2s(id.encode(), digest_size=6).hexdigest()}"
+
+
+def count(number: int, one: str, many: str = "") -> str:
+    """
+    >>> count(1, "feed"), count(1200, "feed"), count(0, "story", "stories")
+    ('1 feed', '1,200 feeds', '0 stories')
+    """
+    return f"{number:,} {one if number == 1 else many or one + 's'}"
+
+
+def topic(path: str) -> str:
+    """
+    >>> topic("technology/artificial-intelligence"), topic("NHS waiting lists")
+    ('Artificial intelligence', 'NHS waiting lists')
+    """
+    return capital(path.rpartition("/")[2].replace("-", " "))
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def span(length: timedelta) -> str:
+    """
+    >>> [span(timedelta(minutes=minutes)) for minutes in (0, 59, 90, 3000)]
+    ['1 minute', '59 minutes', '1 hour', '2 days']
+    """
+    if length < _HOUR:
+        return count(max(length // _MINUTE, 1), "minute")
+    return count(length // _HOUR, "hour") if length < _DAY else count(length // _DAY, "day")
+
+
+def age(time: datetime, now: datetime) -> str:
+    """How long ago, or the date once that is easier to place."""
+    if now - time >= 7 * _DAY:
+        return _date(_local(time, now), now, "%b")
+    return "just now" if now - time < _MINUTE else f"{span(now - time)} ago"
+
+
+def day(time: datetime, now: datetime) -> str:
+    """The day in the time zone of `now`, such as "Monday 1 June"."""
+    local = _local(time, now)
+    return f"{local:%A} {_date(local, now, '%B')}"
+
+
+def clock(time: datetime, now: datetime) -> str:
+    return f"{_local(time, now):%H:%M}"
+
+
+def _date(local: datetime, now: datetime, month: str) -> str:
+    return f"{local.day} {local:{month}}" + (f" {local.year}" if local.year != now.year else "")
+
+
+def _local(time: datetime, now: datetime) -> datetime:
+    try:
+        return time.astimezone(now.tzinfo)
+    except OverflowError:  # feeds do give the year 1, or 9999
+        return time
+
+
+FILTERS: dict[str, Callable[..., object]] = {
+    function.__name__: function
+    for function in (age, anchor, capital, clock, count, day, moment, span, topic)
+}
