@@ -56,7 +56,7 @@ def export(install: Install, user: str) -> Record:
             {"type": a.type, "target": a.target, "detail": a.detail, "at": iso(a.at)}
             for a in actions
         ],
-        "articles": [article_record(article) for article in kept.values()],
+        "articles": [article_record(article) for _, article in sorted(kept.items())],
         "profile": interest_record(recommend.profile(install, user, now())),
     }
 
