@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from mynews.cli.options import Json, Paper, parse_time_option, settings
+from mynews.cli.options import Json, Paper, Scheduler, parse_time_option, settings
 from mynews.cli.output import print_json, progress, say, warn
 
 if TYPE_CHECKING:
@@ -24,7 +24,9 @@ def _time(description: str) -> object:
 def evaluate(
     log: Annotated[
         Path | None,
-        typer.Argument(help="A folder with a click log. By default, this install's own history."),
+        typer.Argument(
+            help="A click log or a news collection. By default, this install's history."
+        ),
     ] = None,
     test_from: Annotated[
         datetime | None, _time("Measure from here on. By default, on the last fifth.")
@@ -44,27 +46,58 @@ def evaluate(
 ) -> None:
     """Replay a click log in time order, and compare rankers on it."""
     from mynews.evaluation import evaluate as evaluation
+    from mynews.evaluation.logs import is_log
     from mynews.evaluation.summary import record, summarise
+    from mynews.sources.collections import is_collection
 
     names = [name.strip() for given in ranker or [] for name in given.split(",") if name.strip()]
     with progress() as report_progress:
-        comparison = evaluation.evaluate(
-            log or _own_history(),
-            evaluation.ranker_names() if names == ["all"] else names or USUAL_RANKERS,
-            test_from=test_from,
-            test_until=test_until,
-            paper=paper,
-            use_showings=showings,
-            settings=settings(),
-            progress=report_progress,
-        )
-    sections = summarise(comparison) if report or not json else []
+        if log and not is_log(log) and is_collection(log):
+            from mynews.evaluation.context_evaluation import evaluate_collection
+
+            methods, encoder = (
+                [n for n in names if n != "all"],
+                evaluation.cached_encoder(settings()),
+            )
+            means, sections = evaluate_collection(log, methods, paper, encoder, report_progress)
+            figures: object = {"rankers": means}
+        else:
+            comparison = evaluation.evaluate(
+                log or _own_history(),
+                evaluation.ranker_names() if "all" in names else names or USUAL_RANKERS,
+                test_from=test_from,
+                test_until=test_until,
+                paper=paper,
+                use_showings=showings,
+                settings=settings(),
+                progress=report_progress,
+            )
+            figures, sections = record(comparison), summarise(comparison)
     if json:
-        print_json(record(comparison))
+        print_json(figures)
     else:
         _print(sections)
     if report:
         _write(report, "Rankers compared", sections)
+
+
+def reproduce(
+    data: Annotated[
+        Path, typer.Argument(help="A click log, a news collection, or a folder of those.")
+    ],
+    report: Annotated[Path, typer.Option(metavar="DIR", help="Write the HTML report here.")] = Path(
+        "mynews-report"
+    ),
+    scheduler: Scheduler = None,
+) -> None:
+    """Run the two papers' own experiments, and write a report."""
+    from mynews.evaluation import reproduce as experiments
+    from mynews.service.workers import workers
+
+    with workers(scheduler) as executor, progress() as report_progress:
+        sections = experiments.reproduce(data, settings(), executor.map, report_progress)
+    _print(sections)
+    _write(report, "The papers' experiments", sections)
 
 
 def _own_history() -> "Log":

@@ -264,7 +264,7 @@ def test_a_new_reader_sees_named_events_beneath_their_categories():
     root = tree.outline(0, frequencies)
 
     (sport,) = root.children
-    assert [child.name for child in sport.children] == ["tennis", "golf"]
+    assert [child.name for child in sport.children] == ["Tennis", "Golf"]
     assert [child.children[0].name.lower() for child in sport.children] == ["wimbledon", "masters"]
     assert sport.children[1].children[0].articles == ("Masters 0.2", "Masters 0.1", "Masters 0.0")
     assert root.energy == pytest.approx(tree.view(0).energies.sum())

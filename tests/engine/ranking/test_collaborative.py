@@ -87,7 +87,7 @@ def slow_equation_5(ratings, likeness, weight, self_weight):
     mean = {user: statistics.mean(ratings[user]) for user in ratings}
     pearson = {u: max(statistics.correlation(ratings[own], ratings[u]), 0) for u in others}
     likeness = likeness or pearson
-    nearest = sorted(others[::-1], key=lambda u: -round(likeness[u], 5))[:NEIGHBOURS]
+    nearest = sorted(others, key=lambda u: (round(likeness[u], 5), u))[-NEIGHBOURS:]
     w = {user: weight(user) * pearson[user] for user in nearest}
     return [
         mean[own]

@@ -27,6 +27,16 @@ def outline(nodes: list[Node], view: TreeView, frequencies: Frequencies) -> Inte
     return interest
 
 
+def category_name(path: str) -> str:
+    """A category as a person would write it.
+
+    >>> category_name("sport/american-football"), category_name("technology/ai")
+    ('American football', 'AI')
+    """
+    name = path.rpartition("/")[2].replace("-", " ").replace("_", " ") or ROOT_NAME
+    return name.upper() if len(name) <= 2 else name[0].upper() + name[1:]
+
+
 def _name(node: Node, titles: list[str], frequencies: Frequencies) -> str:
     own_name = node.name or (label(titles, frequencies) if node.layer and titles else "")
-    return own_name or node.category.rpartition("/")[2] or ROOT_NAME
+    return own_name or category_name(node.category)

@@ -1,0 +1,94 @@
+"""The sensitivity sweep of section 6.3, by which the tree's settings are chosen."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from mynews.engine.documents import Analysis, Document, Seconds
+from mynews.engine.interests.tree import InterestTree, TreeSettings
+from mynews.evaluation.metrics import Ranking
+from mynews.evaluation.timeline import Timeline
+from mynews.evaluation.trials import is_read
+
+VALUES: dict[str, Sequence[Any]] = {
+    "softness": [0, 0.1, 0.25, 1],
+    "content_decay": [0.3, 0.8, 0.97],
+    "energy_decay": [0.5, 0.8, 0.9, 0.99],
+    "threshold": [0.25, 0.5, 0.75],
+    "split_energy": [1, 2, 8],
+    "split_diversity": [0.3, 0.5, 0.9],
+    "merge_energy": [0.2, 0.7, 2],
+    "merge_age": [1, 3, 7],
+    "split_by": ["category", "k-means", "story"],
+}
+
+
+class Quiz(NamedTuple):
+    """What a user has read since their last list, and then the next list."""
+
+    reads: list[tuple[Document, Seconds]]
+    at: Seconds
+    candidates: list[Analysis]
+    relevant: list[bool]
+
+
+Mapper = Callable[[Callable[[TreeSettings], float], Sequence[TreeSettings]], Iterable[float]]
+"""The built-in `map`, or that of an executor."""
+
+
+def quizzes(timeline: Timeline) -> list[list[Quiz]]:
+    """For each user, all that a tree is taught and asked. A tree needs nobody else's reads."""
+    documents = timeline.documents()
+    reads: dict[str, list[tuple[Document, Seconds]]] = defaultdict(list)
+    by_user: dict[str, list[Quiz]] = defaultdict(list)
+    for step in timeline.steps:
+        for user, history in step.histories.items():
+            reads[user] += [
+                (documents[a], timeline.history_time) for a in history if a in documents
+            ]
+        if (trial := step.trial) and trial.candidates:
+            analyses = [analysis for a in trial.candidates if (analysis := documents[a].analysis)]
+            relevant = [article in trial.wanted for article in trial.candidates]
+            quiz = Quiz(reads.pop(trial.user, []), trial.at, analyses, relevant)
+            by_user[trial.user].append(quiz)
+        for event in filter(is_read, step.events):
+            if event.article in documents:
+                reads[event.user].append((documents[event.article], event.at.timestamp()))
+    return list(by_user.values())
+
+
+def rankings(users: list[list[Quiz]], settings: TreeSettings) -> Iterable[Ranking]:
+    for user in users:
+        tree = InterestTree(settings)
+        for quiz in user:
+            for document, at in quiz.reads:
+                tree.learn(document, at)
+            view = tree.view(quiz.at)
+            vectors = np.array([candidate.vector for candidate in quiz.candidates])
+            cosines = vectors @ view.vectors.reshape(-1, vectors.shape[1]).T
+            paths = [candidate.category for candidate in quiz.candidates]
+            scores, _ = view.predict(cosines, np.arange(len(paths)), paths)
+            yield Ranking.by_score(scores, quiz.relevant)
+
+
+def mean_precision(users: list[list[Quiz]], settings: TreeSettings) -> float:
+    return float(np.mean([ranking.precision(10) for ranking in rankings(users, settings)]))
+
+
+def sweep(
+    users: list[list[Quiz]], base: TreeSettings, mapper: Mapper = map
+) -> dict[str, dict[str, float]]:
+    """Precision at 10 for each of the `VALUES`, with the other settings as in `base`."""
+    tried = {
+        name: {str(value): replace(base, **{name: value}) for value in values}
+        for name, values in VALUES.items()
+    }
+    distinct = list(dict.fromkeys(each for row in tried.values() for each in row.values()))
+    found = dict(zip(distinct, mapper(partial(mean_precision, users), distinct), strict=True))
+    return {
+        name: {value: found[each] for value, each in row.items()} for name, row in tried.items()
+    }
