@@ -12,7 +12,8 @@ from typing import TypeVar
 from mynews.domain.articles import Article
 from mynews.domain.events import Event
 from mynews.domain.feeds import FeedDocument
-from mynews.errors import InputError
+from mynews.errors import InputError, LimitError
+from mynews.limits import MEGABYTE
 from mynews.sources.formats import looks_like_json, looks_like_json_feed, looks_like_xml
 from mynews.sources.json_values import json_rows
 from mynews.sources.records import Record, article_from, event_from
@@ -20,9 +21,13 @@ from mynews.sources.strings import quoted, utf8
 from mynews.sources.tables import Row, table_rows
 from mynews.sources.times import DateOrder, date_order
 
+FILE_BYTES = 512 * MEGABYTE
+"""One file of records, which is read whole so that a fault in it changes nothing."""
+
 T = TypeVar("T")
 
 _FEED_SUFFIXES = (".xml", ".rss", ".atom", ".rdf")
+_JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 _PACKED = {b"PK\x03\x04": "a zip file or a workbook", b"\x1f\x8b": "a gzip file"}
 
 
@@ -61,7 +66,7 @@ def read_file(path: Path) -> FeedDocument | list[Article]:
             from mynews.sources.feeds import parse_feed
 
             return parse_feed(data)
-        return _records(data, _ARTICLES, article_from)
+        return _records(data, path, _ARTICLES, article_from)
 
 
 def read_articles(path: Path) -> list[Article]:
@@ -81,7 +86,8 @@ def read_events(path: Path, now: datetime | None = None) -> list[Event]:
     """The events of a file, in its order. Those without a time happen `now`."""
     moment = now or datetime.now(UTC)
     with naming(path):
-        return _records(_read(path), _EVENTS, lambda row, order: event_from(row, moment, order))
+        data = _read(path)
+        return _records(data, path, _EVENTS, lambda row, order: event_from(row, moment, order))
 
 
 def files_under(paths: Iterable[Path]) -> list[Path]:
@@ -111,6 +117,8 @@ def naming(path: Path) -> Iterator[None]:
 
 
 def _read(path: Path) -> bytes:
+    if path.stat().st_size > FILE_BYTES:
+        raise LimitError(f"larger than the limit of {FILE_BYTES // MEGABYTE} MB; split it")
     data = path.read_bytes()
     for signature, kind in _PACKED.items():
         if data.startswith(signature):
@@ -125,12 +133,12 @@ def _is_feed(data: bytes, path: Path) -> bool:
 
 
 def _records(
-    data: bytes, layout: _Layout, build: Callable[[Record, DateOrder | None], T]
+    data: bytes, path: Path, layout: _Layout, build: Callable[[Record, DateOrder | None], T]
 ) -> list[T]:
     text = utf8(data)
     if not text.strip():
-        return []
-    if looks_like_json(data):
+        raise InputError("it is empty")
+    if looks_like_json(data) or path.suffix.lower() in _JSON_SUFFIXES:
         rows = list(_json_records(text, layout))
     else:
         rows = table_rows(text, layout.required, lambda name: _field(name, layout))
@@ -168,6 +176,3 @@ def _field(name: str, layout: _Layout) -> str:
     fields = (*layout.required, layout.time, *layout.optional)
     known = {field.replace("_", ""): field for field in fields} | dict(layout.synonyms)
     return known.get(re.sub(r"[\W_]", "", name).lower(), "")
-
-
-_naming = naming

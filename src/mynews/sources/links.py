@@ -1,13 +1,15 @@
 """Web addresses: making them absolute, comparing them, and keeping their secrets."""
 
 import re
+from itertools import pairwise
 from urllib.parse import unquote, urljoin, urlsplit
 
 from mynews.sources.strings import printable
 
 _LONGEST = 8192
 _WEB = re.compile(r"https?://[^\s/?#]", re.IGNORECASE)
-_CREDENTIALS = re.compile(r"(?<=://)[^/?#]*@")
+# The second form is a password typed with a / or # in it, which no port could be mistaken for.
+_CREDENTIALS = re.compile(r"^(\s*\w+://)?(?:[^/?#]*|[^/?#@:\[]*:(?!\d*(?:[/?#]|$))[^@]*)@")
 _TRACKING = re.compile(
     r"utm_\w+|at_(?:medium|campaign|custom\d|link_\w+|bbc_team|format|ptr_\w+)"
     r"|ns_(?:mchannel|campaign|source|linkname|fee)|(?:pk|mtm)_(?:campaign|kwd|source|medium)"
@@ -22,6 +24,7 @@ _SECRET_NAME = re.compile(
     re.IGNORECASE,
 )
 _LONG_WORD = re.compile(r"[A-Za-z0-9]{16,}|[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}")
+_SECRET_FOLDERS = ("private", "secret", "token", "key", "auth")
 _PUBLIC_IDS = ("channel_id", "playlist_id")  # YouTube's, which look like tokens
 _HIDDEN = "***"
 
@@ -72,7 +75,7 @@ def host_of(url: str) -> str:
 
 def base_of(url: str) -> str:
     """An address to resolve links against, so that they inherit no password or token."""
-    return _CREDENTIALS.sub("", url, count=1).partition("#")[0].partition("?")[0]
+    return _CREDENTIALS.sub(r"\1", url).partition("#")[0].partition("?")[0]
 
 
 def is_private(feed_url: str) -> bool:
@@ -86,10 +89,13 @@ def redact(url: str) -> str:
     >>> redact("https://ann:pw@example.org/feed?format=rss&token=abc")
     'https://***@example.org/feed?format=rss&token=***'
     """
-    url = _CREDENTIALS.sub(f"{_HIDDEN}@", url, count=1)
+    url = _CREDENTIALS.sub(rf"\1{_HIDDEN}@", url)
     rest, mark, query = url.partition("?")
     parts = rest.split("/")
-    parts[3:] = [_HIDDEN if _has_token(part) else part for part in parts[3:]]
+    parts[3:] = [
+        _HIDDEN if _has_token(part) or (part and before.lower() in _SECRET_FOLDERS) else part
+        for before, part in pairwise(parts[2:])
+    ]
     return "/".join(parts) + mark + "&".join(map(_redact_parameter, query.split("&")))
 
 

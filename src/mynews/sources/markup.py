@@ -5,9 +5,13 @@ from functools import lru_cache
 from html import escape, unescape
 
 import nh3
+from lxml import etree
 
+from mynews.errors import LimitError
+from mynews.limits import ARTICLE_CHARACTERS
 from mynews.sources.links import web_link
-from mynews.sources.strings import printable
+from mynews.sources.strings import composed, printable
+from mynews.sources.xml import check_depth
 
 # fmt: off
 _BLOCKS = {
@@ -21,22 +25,24 @@ TAGS = frozenset(_BLOCKS | {
     "th", "thead", "u",
 })
 _DROPPED_WHOLE = {
-    "button", "iframe", "noembed", "noframes", "object", "script", "select", "style", "svg",
-    "template", "textarea", "title",
+    "button", "iframe", "noembed", "noframes", "noscript", "object", "script", "select",
+    "style", "svg", "template", "textarea", "title",
 }
 # fmt: on
 _ATTRIBUTES = {
-    "*": {"dir"},
     "a": {"href", "title"},
     "abbr": {"title"},
     "img": {"src", "alt", "title"},
     "ol": {"start"},
+    "p": {"dir"},
+    "div": {"dir"},
     "td": {"colspan", "rowspan"},
     "th": {"colspan", "rowspan"},
 }
 
 _IMAGE_TAG = re.compile(r"""<img\b((?:[^<>"]|"[^"<]*")*+)>""", re.IGNORECASE)
 _ATTRIBUTE = re.compile(r"""(?<![\w-])([\w-]++)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"']+))""")
+_RELATIVE_LINK = re.compile(r"""href\s*+=\s*+(?!["']?https?://)""", re.IGNORECASE)
 _TRACKER = re.compile(
     r"feedburner\.com/~|feedsportal\.com/|feedblitz\.com/~/i/|(?:pixel|stats)\.(?:wp|wordpress)\.com"
     r"|doubleclick\.net/|google-analytics\.com/|medium\.com/_/stat|/~r/.*/~4/|/(?:pixel|1x1)\.gif"
@@ -49,16 +55,24 @@ _BLOCK_TAG = re.compile(rf"</?(?:br|{'|'.join(sorted(_BLOCKS))}){_REST_OF_TAG}")
 _INLINE_TAG = re.compile(rf"</?{_REST_OF_TAG}")
 _IMAGE = re.compile(r'<img src="([^"]+)"')
 
-_MANY_TAGS = 2000
+MOST_TAGS = 100_000
+MOST_CHARACTERS = 8 * ARTICLE_CHARACTERS
+"""Of one article's HTML, without its inline images."""
+
+# HTML's parsing rules are quadratic at worst. Below this many tags times characters, that is cheap.
+_CHEAP = 20_000_000
+_MANY_ATTRIBUTES = re.compile(r"""<(?=[a-zA-Z])(?:(?:[^\s<>"]|"[^"<]*+")++\s++){1000}""")
 
 
 def sanitise(html: str, base: str = "") -> str:
     """HTML that runs nothing and tracks no one, with absolute http(s) links."""
-    html = _IMAGE_TAG.sub(lambda tag: _rewrite_image(tag, base), printable(html))
-    if html.count("<") > _MANY_TAGS:
+    html = _IMAGE_TAG.sub(lambda tag: _rewrite_image(tag, base), composed(printable(html)))
+    if (html.count("<") + 200) * len(html) > _CHEAP:
+        check_markup(html)
         html = _balanced(html)
     try:
-        cleaner = _cleaner(base if _has_relative_link(html) else "")
+        # Making a cleaner for each base would cost more than most cleaning does.
+        cleaner = _cleaner(base if _RELATIVE_LINK.search(html) else "")
     except ValueError:  # the base is no valid address
         cleaner = _cleaner("")
     return cleaner.clean(html).strip()
@@ -71,6 +85,16 @@ def plain_text(html: str) -> str:
     'Fish & chips\n\nPeas'
     """
     return "\n\n".join(paragraphs(sanitise(html)))
+
+
+def check_markup(html: str) -> None:
+    """Refuse HTML that would take too long to parse."""
+    if len(html) > MOST_CHARACTERS:
+        raise LimitError(f"its HTML is longer than the limit of {MOST_CHARACTERS:,} characters")
+    if html.count("<") > MOST_TAGS:
+        raise LimitError(f"it has more than the limit of {MOST_TAGS:,} tags")
+    if _MANY_ATTRIBUTES.search(html):
+        raise LimitError("one of its tags has more than the limit of 1,000 attributes")
 
 
 def paragraphs(sanitised: str) -> list[str]:
@@ -103,11 +127,6 @@ def _cleaner(base: str) -> nh3.Cleaner:
     )
 
 
-def _has_relative_link(html: str) -> bool:
-    """Whether the base matters. A cleaner for each base costs more than most cleaning does."""
-    return html.count('href="http') < html.count("href") + html.count("HREF")
-
-
 def _rewrite_image(tag: re.Match[str], base: str) -> str:
     """An image with its real address, an emoji as its character, and a tracker as nothing."""
     found = _ATTRIBUTE.findall(tag[1])
@@ -130,11 +149,7 @@ def _is_tracker(source: str, attributes: dict[str, str]) -> bool:
 
 
 def _balanced(html: str) -> str:
-    """The HTML with every tag closed, if it is not too deep: cleaning is quadratic in depth."""
-    from lxml import etree
-
-    from mynews.sources.xml import check_depth
-
+    """The HTML with every tag closed, unless it is nested too deep."""
     root = etree.fromstring(f"<body>{html}".encode(), etree.HTMLParser(encoding="utf-8"))
     check_depth(root)
     return etree.tostring(root, method="html", encoding="unicode")

@@ -35,6 +35,12 @@ def parse_opml(data: bytes) -> Outlines:
             problems.append(found)
         elif found.url not in feeds or (found.folder and not feeds[found.url].folder):
             feeds[found.url] = found
+    # Mending leaves a tag as text when it can make nothing of it.
+    for element in root.iter():
+        if "<outline" in f"{element.text}{element.tail}":
+            problems.append(f"after line {element.sourceline}: an outline is too damaged to read")
+    if local_name(root) == "opml" and b"</opml" not in data.replace(b"\0", b"").lower():
+        problems.append("the file ends before </opml>, so feeds may be missing")
     return Outlines(list(feeds.values()), problems)
 
 

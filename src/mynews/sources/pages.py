@@ -7,17 +7,15 @@ from lxml import html
 from lxml.etree import ParserError
 
 from mynews.errors import InputError, LimitError
-from mynews.limits import ARTICLE_CHARACTERS
+from mynews.limits import ARTICLE_CHARACTERS, MEGABYTE
 from mynews.sources.links import base_of, host_of, web_link
-from mynews.sources.markup import paragraphs, sanitise
+from mynews.sources.markup import check_markup, paragraphs, sanitise
 from mynews.sources.strings import check_size, printable
 from mynews.sources.xml import check_depth
 from mynews.sources.xml.charsets import decode
 
-MOST_TAGS = 50_000
-"""In a page to extract an article from. A long encyclopaedia entry has about half as many."""
-
 _MOST_FEEDS = 10
+_START_OF_PAGE = 2 * MEGABYTE
 _FEED_TYPE = re.compile(r"\s*application/(?:(?:rss|atom|rdf)\+xml|feed\+json)", re.IGNORECASE)
 _FEED_ADDRESS = re.compile(
     r"(?:[/.](?:rss2?|atom)|/feeds?|/(?:rss|atom|feed|index)\.xml|/feed\.json|[?&]feed=\w+)/?$",
@@ -27,7 +25,7 @@ _FEED_ADDRESS = re.compile(
 
 def discover_feeds(page: bytes, url: str) -> list[str]:
     """The feeds that a page declares, or else links to on its own site, the likeliest first."""
-    root = _parse(page)
+    root = _parse(page[:_START_OF_PAGE])
     base = _base(root, url)
     declared = [
         web_link(link.get("href", ""), base) for link in root.iter("link") if _is_feed(link)
@@ -41,8 +39,6 @@ def discover_feeds(page: bytes, url: str) -> list[str]:
 
 def extract_article(page: bytes, url: str, content_type: str = "") -> str:
     """The page's article as sanitised HTML, without its headline, menus or comments."""
-    if page.count(b"<") - page.count(b"</") > MOST_TAGS:
-        raise LimitError(f"the page has more than the limit of {MOST_TAGS:,} tags")
     root = _parse(page, content_type)
     check_depth(root)
     base = _base(root, url)
@@ -68,9 +64,11 @@ def extract_article(page: bytes, url: str, content_type: str = "") -> str:
 
 def _parse(page: bytes, content_type: str = "") -> html.HtmlElement:
     check_size(len(page))
+    text = printable(decode(page, content_type))
+    check_markup(text)
     parser = html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
     try:
-        return html.document_fromstring(printable(decode(page, content_type)).encode(), parser)
+        return html.document_fromstring(text.encode(), parser)
     except ParserError:  # nothing but white space or comments
         return html.Element("html")
 

@@ -13,20 +13,22 @@ from mynews.errors import InputError, LimitError
 from mynews.limits import ARTICLE_CHARACTERS, NAME_CHARACTERS
 from mynews.sources.json_values import check_nesting, load_json
 from mynews.sources.links import web_link
-from mynews.sources.strings import one_line, quoted, shorten, storable
+from mynews.sources.strings import composed, one_line, quoted, shorten, storable
 from mynews.sources.times import DateOrder, parse_time
 
 Record = Mapping[str, object]
 
 _EVENT_TYPES = {kind.value: kind for kind in EventType}
-_POSITION = re.compile(r"(\d{1,9})(?:[.,]0+)?", re.ASCII)
+_POSITION = re.compile(r"(\d{1,9})(?:[.,]0)?", re.ASCII)
+_OWN_PATH = re.compile(r"/(?!/)[^\s\\]{0,8192}")
+_SCRIPT = re.compile(r"(?:javascript|vbscript|data):", re.IGNORECASE)
 _EXACT_FLOATS = 2**53
 
 
 def article_from(record: Record, order: DateOrder | None = None) -> Article:
     """The article, or an InputError that names the field. Unknown fields are ignored."""
     article_id = _required_name(record, "id")
-    title, summary, body = _text(record, "title"), _text(record, "summary"), _text(record, "body")
+    title, summary, body = (composed(_text(record, key)) for key in ("title", "summary", "body"))
     if len(title) + len(summary) + len(body) > ARTICLE_CHARACTERS:
         raise LimitError(f"the article is over the limit of {ARTICLE_CHARACTERS:,} characters")
     if not title.strip():
@@ -39,7 +41,7 @@ def article_from(record: Record, order: DateOrder | None = None) -> Article:
         summary=summary,
         body=body,
         url=_link(record, "url"),
-        source=_name(record, "source"),
+        source=composed(_name(record, "source")),
         category=_name(record, "category"),
         published=_time(record, "published", order),
         image=_link(record, "image"),
@@ -92,10 +94,11 @@ def _required_name(record: Record, field: str) -> str:
 
 
 def _link(record: Record, field: str) -> str:
+    """A web address, or a path on the publisher's own site. A script is no address at all."""
     text = _text(record, field).strip()
-    link = web_link(text)
-    if text and not link:
-        raise InputError(f"{field} must start with http:// or https://, unlike {quoted(text)}")
+    link = web_link(text) or (text if _OWN_PATH.fullmatch(text) else "")
+    if text and not link and not _SCRIPT.match(one_line(text).replace(" ", "")):
+        raise InputError(f"{field} must start with http://, https:// or /, unlike {quoted(text)}")
     return link
 
 

@@ -1,6 +1,7 @@
 """Plain text, made fit to store and to quote in a message."""
 
 import re
+import unicodedata
 
 from mynews.errors import InputError, LimitError
 from mynews.limits import FEED_BYTES, MEGABYTE
@@ -33,9 +34,14 @@ def printable(text: str) -> str:
     return text if text.isprintable() else _UNPRINTABLE.sub("", text)
 
 
+def composed(text: str) -> str:
+    """The text with each accent joined to its letter. Some systems save the two apart."""
+    return unicodedata.normalize("NFC", text)
+
+
 def one_line(text: str) -> str:
     """The printable text, with each run of white space as one space."""
-    return " ".join(printable(text).split())
+    return " ".join(composed(printable(text)).split())
 
 
 def shorten(text: str, length: int) -> str:

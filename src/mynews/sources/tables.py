@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Callable, Collection, Iterator
 from itertools import islice
+from typing import Any
 
 from mynews.errors import InputError, LimitError
 from mynews.limits import ARTICLE_CHARACTERS
@@ -13,8 +14,16 @@ from mynews.sources.strings import quoted
 _SEPARATORS = ",;\t|"
 _LINES_ABOVE_HEADER = 50
 _ROUNDED = re.compile(r"\d[.,]\d+E\+\d\d")
+_WHOLE = re.compile(r"\d{1,15}[.,]0")
+_IDS = frozenset(("id", "user", "article", "request_id"))
+_TOTALS = ("total", "totals", "sum", "grand total")
 
-Row = tuple[int, dict[str, object]]
+# How databases and statistics packages write a missing value. The second kind could be a name.
+_NULLS = {"NULL", "\\N"}
+_LOOSE_NULLS = {"null", "None", "NA", "N/A", "n/a", "NaN", "nan", "NaT"}
+_NEVER_WORDS = {"published", "at", "position", "url", "image", "extra"}
+
+Row = tuple[int, dict[str, Any]]
 
 
 def table_rows(text: str, required: Collection[str], field_of: Callable[[str], str]) -> list[Row]:
@@ -31,11 +40,14 @@ def table_rows(text: str, required: Collection[str], field_of: Callable[[str], s
         # In plain TSV a quotation mark is just a character.
         cells = list(_cells(lines, start, separator, quoting=False))
     titles = cells[0][1]
-    return [
-        (line, _record(line, row, header, required))
-        for line, row in cells[1:]
-        if any(row) and row != titles  # joined files repeat their header
-    ]
+    # Joined files repeat their header.
+    body = [(line, row) for line, row in cells[1:] if any(row) and row != titles]
+    if body and body[-1][1][0].lower() in _TOTALS and not all(body[-1][1]):
+        raise InputError(f"line {body[-1][0]}: this looks like a row of totals; remove it")
+    rows = [(line, _record(line, row, header)) for line, row in body]
+    for field in _IDS.intersection(header):
+        _restore_ids(rows, field)
+    return rows
 
 
 def _find_header(
@@ -86,19 +98,28 @@ def _cells(
         ) from None
 
 
-def _record(
-    line: int, row: list[str], header: list[str], required: Collection[str]
-) -> dict[str, object]:
+def _record(line: int, row: list[str], header: list[str]) -> dict[str, Any]:
     if any(row[len(header) :]):
         raise InputError(
             f"line {line}: {len(row)} cells under {len(header)} columns;"
             " put quotation marks around any cell that holds the separator"
         )
-    record = dict(zip(header, row, strict=False))
-    for field in required:
-        if "E+" in record.get(field, "") and _ROUNDED.fullmatch(record[field]):
+    return {
+        field: cell
+        for field, cell in zip(header, row, strict=False)
+        if cell not in _NULLS and (cell not in _LOOSE_NULLS or field not in _NEVER_WORDS)
+    }
+
+
+def _restore_ids(rows: list[Row], field: str) -> None:
+    """Undo what treating a column of ids as floating-point numbers did to it, or say so."""
+    filled = [(line, record) for line, record in rows if record.get(field)]
+    if all(_WHOLE.fullmatch(record[field]) for _, record in filled):
+        for _, record in filled:
+            record[field] = record[field][:-2]
+    for line, record in filled:
+        if _ROUNDED.fullmatch(record[field]):
             raise InputError(
                 f"line {line}: a spreadsheet has rounded {field} to {record[field]};"
                 " format the column as text and save it again"
             )
-    return dict(record)

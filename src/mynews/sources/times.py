@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta, timezone
 from enum import Enum
-from functools import cache
+from functools import lru_cache
 
 from mynews.errors import InputError
 from mynews.sources.date_names import ZONES, month_number
@@ -17,6 +17,7 @@ _RFC_822 = re.compile(
     r" ?([+-]\d\d:?\d\d|[A-Z]{1,4}(?<![AP]M))?"
 )
 _LONGEST = 80
+_DEFAULTS = datetime(2000, 1, 1, tzinfo=UTC), datetime(2004, 3, 3, tzinfo=UTC)
 
 
 class DateOrder(Enum):
@@ -38,7 +39,7 @@ def parse_time(text: str, order: DateOrder | None = None) -> datetime:
         moment = moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
     except (ValueError, ArithmeticError):
         raise InputError(
-            f"{quoted(text)} is not a date; write it like 2026-04-03T09:30:00Z"
+            f"{quoted(text)} is not a clear date; write it like 2026-04-03T09:30:00Z"
         ) from None
     return moment
 
@@ -79,6 +80,8 @@ def _from_number(text: str, digits: str) -> datetime:
     """20260403, 20260403093000, or Unix time in seconds down to nanoseconds."""
     if len(text) in (8, 12, 14) and text == digits and text.startswith(("19", "20")):
         return datetime.fromisoformat(f"{text[:8]}T{text[8:] or '00'}")
+    if len(digits) == 5:
+        raise InputError(f"{text} looks like a spreadsheet's day count; format the cell as a date")
     if len(digits) not in (9, 10, 12, 13, 15, 16, 18, 19):
         raise ValueError(text)
     return datetime.fromtimestamp(float(text) / 1000 ** ((len(digits) - 9) // 3), UTC)
@@ -113,11 +116,10 @@ def _from_free_text(text: str) -> datetime:
     # dateutil reads GMT+3 as POSIX does, three hours behind. People mean ahead.
     text = re.sub(r"(?:GMT|UTC) ?(?=[+-]\d)| \([^()]*\)$", "", text)
     text = re.sub(r"^(\d{4})\.(\d\d?)\.", r"\1-\2-", text)
-    # It also fills gaps from the default, so a whole date is one that two defaults agree on.
-    one, other = (
-        parser.parse(text, default=datetime(year, month, month), tzinfos=_named_zone)  # noqa: DTZ001
-        for year, month in ((2000, 1), (2004, 3))
-    )
+    # It also fills gaps from a default and guesses the order, so two unlike readings must agree.
+    year_first = re.search(r"\d{4}[/ -]\d\d?[/ -]\d|\d{8}", text) is not None
+    one = parser.parse(text, default=_DEFAULTS[0], tzinfos=_named_zone)
+    other = parser.parse(text, default=_DEFAULTS[1], tzinfos=_named_zone, dayfirst=not year_first)
     if one != other:
         raise ValueError(text)
     return one
@@ -127,7 +129,7 @@ def _named_zone(name: str | None, offset: int | None) -> timezone:
     return _zone(name or "0") if offset is None else timezone(timedelta(seconds=offset))
 
 
-@cache
+@lru_cache
 def _zone(name: str) -> timezone:
     if name in ZONES:
         return timezone(timedelta(hours=ZONES[name]))

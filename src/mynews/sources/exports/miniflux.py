@@ -34,7 +34,9 @@ async def fetch_miniflux(fetcher: Fetcher, address: str, token: str) -> Export:
     after = 0
     for _ in range(MOST_ENTRIES // PAGE_SIZE + 1):
         query = f"order=id&direction=asc&limit={PAGE_SIZE}&after_entry_id={after}"
-        entries = list_at(await _get(fetcher, f"{api}/entries?{query}", token), "entries")
+        entries = value_at(await _get(fetcher, f"{api}/entries?{query}", token), "entries")
+        if not isinstance(entries, list):
+            raise InputError(_NOT_MINIFLUX)
         if not entries:
             return merge(parts)
         last = value_at(entries[-1], "id")
@@ -79,8 +81,7 @@ async def _get(fetcher: Fetcher, url: str, token: str) -> object:
 
 
 def _is_read(entry: object) -> bool:
-    # Miniflux marks read entries as removed when it clears its history.
-    return text_at(entry, "status") in ("read", "removed")
+    return text_at(entry, "status").lower() == "read"
 
 
 def _is_starred(entry: object) -> bool:

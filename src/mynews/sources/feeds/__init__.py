@@ -16,5 +16,6 @@ def parse_feed(data: bytes, url: str = "", content_type: str = "") -> FeedDocume
     check_size(len(data))
     base = base_of(url)
     if looks_like_json(data):
-        return document_from(read_json_feed(load_json(data), base), base)
+        legal = data.decode(errors="replace").encode()  # one bad byte must not cost the feed
+        return document_from(read_json_feed(load_json(legal), base), base)
     return document_from(read_xml_feed(parse_xml(data, content_type), base), base)

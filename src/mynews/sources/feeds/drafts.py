@@ -3,6 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from typing import TypeVar
+
+from mynews.errors import LimitError
+
+MOST_ITEMS = 20_000
+"""In one feed. A daily podcast's whole archive has a few thousand."""
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,3 +37,9 @@ class Channel:
     title: str
     site_url: str
     drafts: Sequence[Draft]
+
+
+def within_limit(items: list[T]) -> list[T]:
+    if len(items) > MOST_ITEMS:
+        raise LimitError(f"it has more than the limit of {MOST_ITEMS:,} items")
+    return items

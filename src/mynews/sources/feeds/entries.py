@@ -84,7 +84,7 @@ def _tags(labels: Sequence[str]) -> tuple[str, ...]:
 
 def _fingerprint(article: Article) -> str:
     date = article.published.isoformat() if article.published else ""
-    return digest(article.title, date, article.summary, article.image)
+    return digest(article.title, date, article.summary, article.body, article.image)
 
 
 def _entries(items: list[tuple[str, Article]], site_url: str) -> tuple[Entry, ...]:

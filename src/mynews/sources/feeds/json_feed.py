@@ -1,7 +1,7 @@
 """JSON Feed 1.0 and 1.1, and RSS written as JSON."""
 
 from mynews.errors import InputError
-from mynews.sources.feeds.drafts import Channel, Draft
+from mynews.sources.feeds.drafts import Channel, Draft, within_limit
 from mynews.sources.feeds.wording import headline
 from mynews.sources.json_values import list_at, text_at, value_at
 from mynews.sources.links import web_link
@@ -15,7 +15,7 @@ def read_json_feed(feed: object, base: str) -> Channel:
     if not isinstance(feed, dict) or not isinstance(feed.get("items"), list):
         raise InputError('JSON, but not a JSON Feed: it has no list of "items"')
     site_url = web_link(text_at(feed, "home_page_url"), base)
-    drafts = [_draft(item, base or site_url) for item in feed["items"]]
+    drafts = [_draft(item, base or site_url) for item in within_limit(feed["items"])]
     return Channel(headline(text_at(feed, "title")), site_url, drafts)
 
 
@@ -45,6 +45,6 @@ def _rss_channel(channel: object, base: str) -> Channel:
             base=base,
             published=time_or_none(text_at(item, "pubDate")),
         )
-        for item in list_at(channel, "item")
+        for item in within_limit(list_at(channel, "item"))
     ]
     return Channel(headline(text_at(channel, "title")), web_link(text_at(channel, "link")), drafts)

@@ -1,5 +1,6 @@
 """RSS and Atom, read as one vocabulary because real feeds mix the two."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import datetime
@@ -9,7 +10,7 @@ from html import escape, unescape
 from lxml import etree
 
 from mynews.errors import InputError
-from mynews.sources.feeds.drafts import Channel, Draft
+from mynews.sources.feeds.drafts import Channel, Draft, within_limit
 from mynews.sources.feeds.wording import headline
 from mynews.sources.links import base_of, web_link
 from mynews.sources.markup import text_as_html
@@ -32,6 +33,7 @@ _RDF_ABOUT = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}about"
 _DATES = ("pubdate", "published", "issued", "dc:date", "dc:issued", "dc:created", "created")
 _EDIT_DATES = ("updated", "modified", "dc:modified")
 _IMAGES = ("media:content", "media:thumbnail", "enclosure", "link", "itunes:image", "image")
+_MARKUP = re.compile(r"</[a-z]|<!--|<(?:p|br|hr|li|div)\s*/?>|<\w++\s++[\w-]++=", re.IGNORECASE)
 _IMAGE_ENDINGS = (".jpg", ".jpeg", ".png", ".gif", ".webp", ".avif")
 
 
@@ -42,7 +44,7 @@ def read_xml_feed(root: Element, base: str) -> Channel:
     fields = _Fields(channel, _base(root, base) if channel is not root else base)
     site_url = fields.link()
     base = fields.base or fields.own_address() or site_url
-    drafts = [_draft(item, base) for item in _items(root)]
+    drafts = [_draft(item, base) for item in within_limit(list(_items(root)))]
     return Channel(fields.title(), site_url, drafts)
 
 
@@ -96,7 +98,7 @@ class _Fields:
         return next(filter(None, map(_title, self.all("title", "dc:title", "media:title"))), "")
 
     def date(self) -> datetime | None:
-        texts = map(_text, self.all(*_DATES, *_EDIT_DATES))
+        texts = map(_text, self.all(*_DATES, *_EDIT_DATES)[:4])
         return next(filter(None, map(time_or_none, texts)), None)
 
     def tags(self) -> list[str]:
@@ -157,15 +159,15 @@ def _text(element: Element) -> str:
 def _html(element: Element) -> str:
     if len(element):
         return _inline_markup(element)
-    kind = element.get("type", "html")
-    text = _text(element)
-    if kind == "html" and "<" not in text and text.startswith("&lt;") and "&lt;/" in text:
+    kind, text = element.get("type", ""), _text(element)
+    if kind and "html" not in kind:
+        return text_as_html(text) if kind.startswith("text") else ""
+    if _MARKUP.search(text):
+        return text
+    if text.startswith("&lt;") and "&lt;/" in text:
         return unescape(text)  # escaped twice
-    if kind in ("text", "plain", "text/plain") or "<" not in text:
-        # RSS holds HTML even without tags, but there a blank line can only mean a paragraph.
-        html = text_as_html(text)
-        return html.replace("&amp;", "&") if "html" in kind else html
-    return text if "html" in kind or kind.startswith("text") else ""
+    # Text that is meant as HTML but has none: "a<b" opens no tag, and blank lines part paragraphs.
+    return text_as_html(text).replace("&amp;", "&")
 
 
 def _inline_markup(element: Element) -> str:

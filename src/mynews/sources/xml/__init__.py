@@ -10,12 +10,17 @@ from mynews.sources.xml.mending import TOO_DEEP, mend
 
 Element = etree._Element
 
+MOST_TAGS = 1_000_000
+"""In one document. Each costs a hundred times its own few bytes in memory."""
+
 _TOO_DEEP = "boolean(" + "/*" * (NESTING + 1) + ")"
 
 
 def parse_xml(data: bytes, content_type: str = "") -> Element:
     """The root element. A document that is not well formed is mended, keeping its lines."""
     check_size(len(data))
+    if data.count(b"<") > MOST_TAGS:
+        raise LimitError(f"it has more than the limit of {MOST_TAGS:,} tags")
     text = decode(data, content_type)
     try:
         root = _parse(text, mended=False)

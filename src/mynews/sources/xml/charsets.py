@@ -23,6 +23,11 @@ _SUPERSETS = {
     "tis-620": "cp874",
     "utf-16": "utf-8",  # without a byte order mark, the claim was itself read as ASCII
 }
+# Bytes that are not UTF-8, in a document that should be, are nearly always Windows-1252.
+_STRAY = re.compile("[\udc80-\udcff]")
+_STRAY_BYTES = {
+    0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(128, 256)
+}
 _CHARSETS = re.compile(r"utf-8|utf-16-|cp\d|iso\d|euc|gb|big5|koi8|shift_jis|mac-|tis-")
 
 
@@ -36,7 +41,8 @@ def decode(data: bytes, content_type: str = "") -> str:
         is_utf8 = data.decode(errors="ignore").encode() == data
         served = "utf-8" if is_utf8 else (declared if served == "utf-8" else served)
     charset = bom or served or declared or "utf-8"
-    return data.decode(charset, errors="mynews.stray" if charset == "utf-8" else "replace")
+    text = data.decode(charset, "surrogateescape" if charset == "utf-8" else "replace")
+    return text.translate(_STRAY_BYTES) if _STRAY.search(text) else text
 
 
 def _codec(label: re.Match[str] | None) -> str | None:
@@ -46,12 +52,3 @@ def _codec(label: re.Match[str] | None) -> str | None:
         return None
     name = _SUPERSETS.get(name, name)
     return name if _CHARSETS.match(name) else None  # Python also has codecs such as "zlib"
-
-
-def _stray_bytes(error: UnicodeError) -> tuple[str, int]:
-    """Bytes that are not UTF-8 were nearly always pasted in from Windows-1252."""
-    assert isinstance(error, UnicodeDecodeError)
-    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
-
-
-codecs.register_error("mynews.stray", _stray_bytes)

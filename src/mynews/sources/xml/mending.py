@@ -13,26 +13,37 @@ from mynews.limits import NESTING
 from mynews.sources.strings import printable
 
 TOO_DEEP = f"its elements are nested deeper than the limit of {NESTING}"
+MOST_PIECES = 250_000
+"""Tags and attributes in a document that needs mending, which is slow beside parsing."""
 
 _NAME = r"[A-Za-z_][A-Za-z0-9_.-]*+(?::[A-Za-z_][A-Za-z0-9_.-]*+)?+"
+_NEXT_ITEM = r"(?=</(?:item|entry)>\s*+<(?:item|entry)\b)"
+_MARKUP = re.compile(
+    rf"""
+      <!\[CDATA\[ (?P<cdata>.*?) (?: \]\]> | {_NEXT_ITEM} | \Z )
+    | <!-- .*? (?: --> | {_NEXT_ITEM} | \Z )
+    | <\? [^<>]*+ >
+    | <![A-Za-z] [^<>\[]*+ (?: \[ [^\]]*+ \]? \s*+ )? >?    # a DOCTYPE, with any entities
+    | </ (?P<close>{_NAME}) \s*+ >
+    | < (?P<open>{_NAME})
+    """,
+    re.DOTALL | re.VERBOSE,
+)
 # Some exports leave quotation marks and whole tags unescaped in a value. So it ends only at a mark
 # that another attribute or the end of the tag follows.
-_INNER_TAG = r"""<\w++(?:\s++[\w-]++="[^"<>]*+")++\s*+/?>"""
-_VALUE = (
-    rf"""(?P<quote>["'])(?P<value>(?>{_INNER_TAG}|.){{0,8192}}?)(?P=quote)"""
-    rf"""(?=\s*+(?:/?>|{_NAME}\s*+=\s*+["']))"""
-)
 _ATTRIBUTE = re.compile(
-    rf"""\s*+(?P<name>{_NAME})(?:\s*+=\s*+(?:{_VALUE}|(?P<bare>(?:[^\s<>/]|/(?!>))*+)))?""",
-    re.DOTALL,
+    rf"""
+    \s*+ (?P<name>{_NAME}) (?: \s*+ = \s*+ (?:
+        (?P<quote>["'])
+        (?P<value> (?> [^"'<]++ | <(?!outline)\w++ (?: \s++ [\w-]++ = "[^"<>]*+" )++ \s*+ /?>
+                     | (?! </?(?:item|entry|outline|description)\b ) . ){{0,100}}? )
+        (?P=quote) (?= \s*+ (?: /?> | {_NAME} \s*+ (?: = | /?> ) ) )
+      | (?P<bare> (?: [^\s<>/] | /(?!>) )*+ )
+    ) )?
+    """,
+    re.DOTALL | re.VERBOSE,
 )
 _TAG_END = re.compile(r"\s*+(/?)>")
-_MARKUP = re.compile(
-    r"<!\[CDATA\[(?P<cdata>.*?)(?:\]\]>|(?=</(?:item|entry)>\s*+<(?:item|entry)\b)|\Z)"
-    r"|<!--.*?(?:-->|\Z)|<\?[^<>]*+>|<![A-Za-z][^<>\[]*+(?:\[[^\]]*+\]?\s*+)?>?"
-    rf"|</(?P<close>{_NAME})\s*+>|<(?P<open>{_NAME})",
-    re.DOTALL,
-)
 _REFERENCE = re.compile(r"&(#[0-9]{1,8};|#[xX][0-9a-fA-F]{1,8};|\w{1,32};)")
 
 _VOID = {"area", "br", "col", "embed", "hr", "img", "input", "meta", "wbr"}
@@ -44,13 +55,14 @@ _CLOSED_BY_SIBLING = {"p", "li", "td", "tr", "dd", "dt", "option"}
 def mend(text: str) -> str:
     """The text as balanced tags and escaped characters, without declarations or comments.
 
-    >>> mend("<item><title>Q&A: 1 < 2&hellip;<item></b>")
+    >>> mend("<item><title>Q&A: 1 < 2&hellip;</title><item></b>")
     '<item><title>Q&amp;A: 1 &lt; 2…</title></item><item></item>'
     """
     text = printable(text)
     writer = _Writer()
     position = 0
     while markup := _MARKUP.search(text, position):
+        writer.count_piece()
         writer.parts.append(_characters(text[position : markup.start()]))
         position = markup.end()
         if markup["open"]:
@@ -61,7 +73,9 @@ def mend(text: str) -> str:
             writer.parts.append(escape(markup["cdata"], quote=False))
         else:
             writer.parts.append("\n" * markup[0].count("\n"))
-    writer.parts.append(_characters(text[position:]))
+    # Half an address or id, where a file was cut off, would be a wrong one.
+    if not any(map(writer.inside, ("link", "guid", "id"))):
+        writer.parts.append(_characters(text[position:]))
     return writer.finish()
 
 
@@ -71,6 +85,12 @@ class _Writer:
     def __init__(self) -> None:
         self.parts: list[str] = []
         self._open: list[str] = []
+        self._pieces = 0
+
+    def count_piece(self) -> None:
+        self._pieces += 1
+        if self._pieces > MOST_PIECES:
+            raise LimitError(f"it is ill formed, with over {MOST_PIECES:,} tags and attributes")
 
     def inside(self, name: str) -> bool:
         return bool(self._open) and self._open[-1] == name
@@ -106,6 +126,7 @@ def _start_tag(text: str, markup: re.Match[str], writer: _Writer) -> int:
     attributes: dict[str, str] = {}
     position = markup.end()
     while attribute := _ATTRIBUTE.match(text, position):
+        writer.count_piece()
         value = attribute["value"] or (attribute["bare"] or "").strip("\"'")
         attributes[attribute["name"]] = _characters(value.replace("\n", " ")).replace('"', "&quot;")
         position = attribute.end()
@@ -121,7 +142,7 @@ def _start_tag(text: str, markup: re.Match[str], writer: _Writer) -> int:
 def _is_mention(text: str, name: str, end: re.Match[str]) -> bool:
     """Whether a tag in a title is never closed there, as in "The <video> tag"."""
     rest = text[end.end() : end.end() + 1000].partition("</title")[0]
-    return not end[1] and name not in _FIELDS and f"</{name}" not in rest
+    return not end[1] and name not in _FIELDS | _ITEMS and f"</{name}" not in rest
 
 
 def _characters(text: str) -> str:

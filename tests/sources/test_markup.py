@@ -1,0 +1,79 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from lxml import html
+
+from mynews.errors import LimitError
+from mynews.sources.markup import TAGS, plain_text, sanitise
+
+BASE = "https://harbour.example/news/today"
+
+
+@pytest.mark.parametrize(
+    "extra",
+    [
+        "<script>go()</script>",
+        "<style>p { color: red }</style>",
+        '<iframe src="https://ads.example/">Advert</iframe>',
+        '<noscript><img src="https://ads.example/a.gif"></noscript>',
+        '<svg onload="go()"><text>Hi</text></svg>',
+        '<img src="https://ads.example/a.gif" width="1" height="1">',
+        "<IMG SRC=https://ads.example/a.gif STYLE='display:none'>",
+        '<img src="https://feeds.feedburner.com/~r/harbour/~4/abc">',
+        '<img src="data:image/gif;base64,R0lGOD">',
+    ],
+)
+def test_what_runs_or_tracks_is_removed(extra):
+    assert sanitise(f'<p onclick="go()" style="x:y">Ferry</p>{extra}', BASE) == "<p>Ferry</p>"
+
+
+def test_links_are_absolute_and_tell_the_publisher_nothing():
+    assert sanitise('<a href="../b?x=1&y=2" target="_top">b</a>', BASE) == (
+        '<a href="https://harbour.example/b?x=1&amp;y=2" rel="noopener noreferrer">b</a>'
+    )
+
+
+@pytest.mark.parametrize("link", ["javascript:go()", " jav&#9;ascript:go()", "file:///a", "/a"])
+def test_a_link_that_is_not_on_the_web_loses_its_address(link):
+    assert "href" not in sanitise(f'<a href="{link}">b</a>')
+
+
+def test_a_lazy_image_gets_its_real_address():
+    image = html.fromstring(sanitise('<img src="wait.gif" data-src="/quay.jpg" alt="A > B">', BASE))
+    assert (image.get("src"), image.get("alt")) == ("https://harbour.example/quay.jpg", "A > B")
+
+
+def test_plain_text_keeps_words_apart_and_text_as_text():
+    markup = '<h1>A</h1>B<br>C<table><tr><td>1<td>2</table><a title="x>y">1 &lt; 2 &amp;lt;</a>'
+    assert plain_text(markup) == "A\n\nB\n\nC\n\n1 2\n\n1 < 2 &lt;"
+
+
+def test_a_long_article_is_cleaned_like_a_short_one():
+    paragraph = '<p>Caffè <a href="/a">&lt;b&gt;</a><script>go()</script></p>'
+    assert sanitise(paragraph * 2000, BASE) == sanitise(paragraph, BASE) * 2000
+
+
+@pytest.mark.parametrize(
+    "markup",
+    ["<div>" * 50_000, "<br>" * 200_000, "<a " + " ".join(f"a{n}" for n in range(50_000)) + ">"],
+    ids=["deep", "many tags", "many attributes"],
+)
+def test_html_that_would_take_minutes_is_refused(markup):
+    with pytest.raises(LimitError):
+        sanitise(markup)
+
+
+PIECES = [
+    *"<>\"'/= \0",
+    *("<img ", "<a ", "<script>", "</script>", "<svg>", "<math>", "<!--", "-->", "<noscript>"),
+    *("src=", "href=", "alt=", "onerror=", "javascript:go()", "/path", "&lt;", "&#0;", "\ud800"),
+]
+
+
+@settings(derandomize=True, deadline=None, max_examples=300)
+@given(st.lists(st.sampled_from(PIECES), max_size=30).map("".join))
+def test_no_markup_survives_that_could_run(markup):
+    for element in html.fragment_fromstring(sanitise(markup, BASE), create_parent="div").iter():
+        assert element.tag in TAGS
+        assert set(element.attrib) <= {"href", "src", "alt", "rel", "loading"}
+        assert element.get("href", element.get("src", "http")).startswith("http")
