@@ -1,7 +1,7 @@
 """The two inputs of a filter: the documents that make a context, and the stream of articles."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from html import unescape
 from pathlib import Path
@@ -12,7 +12,8 @@ from mynews.sources.collections import is_newswire, read_collection
 from mynews.sources.files import files_under, naming, read_articles
 from mynews.sources.strings import check_size, printable, storable, utf8
 
-_ARTICLE_SUFFIXES = {".atom", ".csv", ".json", ".jsonl", ".ndjson", ".rdf", ".rss", ".sgm", ".tsv", ".xml"}  # fmt: skip
+_ARTICLE_FILE = re.compile(r"\.(?:atom|[ct]sv|jsonl?|ndjson|rdf|rss|sgm|xml)")
+_UNKNOWN_KIND = "not a kind of file that we read; save it as .txt, .md or .html"
 _FRONT_MATTER = re.compile(r"\A---\s*\n((?:.*\n){0,100}?)---\s*\n")
 _MARKDOWN_TITLE = re.compile(r"^title: *[\"']?(.*)", re.MULTILINE)
 _HTML_TITLE = re.compile(r"<title[^<>]*>([^<]*)", re.IGNORECASE)
@@ -28,7 +29,7 @@ class Reading:
     """Files in a folder that are of no kind that we read."""
 
 
-def read_context(paths: Iterable[Path]) -> Reading:
+def read_context(paths: Sequence[Path]) -> Reading:
     """Text, Markdown, HTML and article files. A document's id is its path within its folder."""
     reading = Reading()
     for path in paths:
@@ -37,17 +38,32 @@ def read_context(paths: Iterable[Path]) -> Reading:
             if suffix in _TEXT_OF:
                 name = file.relative_to(path).as_posix() if file != path else file.name
                 _attempt(reading, _document, file, storable(name))
-            elif suffix in _ARTICLE_SUFFIXES:
+            elif _ARTICLE_FILE.fullmatch(suffix):
                 _attempt(reading, _articles, file)
             elif file == path:
-                cause = "save it as .txt, .md or .html" if file.exists() else "no such file"
-                reading.problems.append(InputError(f"{file}: cannot be read as context; {cause}"))
+                cause = _UNKNOWN_KIND if file.exists() else "No such file or directory"
+                reading.problems.append(InputError(f"{file}: {cause}"))
             else:
                 reading.skipped.append(file)
-    return _unless_empty(reading, "the context holds no documents")
+    if not reading.articles:
+        places = ", ".join(map(str, paths))
+        empty = InputError(f"{places}: no text, Markdown, HTML or articles to make a context of")
+        raise reading.problems[0] if reading.problems else empty
+    return reading
 
 
-def read_stream(paths: Iterable[Path]) -> Reading:
+def document_text(name: str, data: bytes) -> str:
+    """The words of one uploaded file, whose name tells its kind."""
+    with naming(Path(name)):
+        check_size(len(data))
+        if Path(name).suffix.lower() not in _TEXT_OF:
+            raise InputError(_UNKNOWN_KIND)
+        if not (text := _text(Path(name), data)):
+            raise InputError("it holds no text")
+    return text
+
+
+def read_stream(paths: Sequence[Path]) -> Reading:
     """Saved feeds, article files and Reuters collections. Each id once, in its last version."""
     reading = Reading()
     for path in paths:
@@ -59,7 +75,9 @@ def read_stream(paths: Iterable[Path]) -> Reading:
             else:
                 _attempt(reading, _articles, file)
     reading.articles = list({article.id: article for article in reading.articles}.values())
-    return _unless_empty(reading, None)
+    if reading.problems and not reading.articles:
+        raise reading.problems[0]
+    return reading
 
 
 def _attempt(reading: Reading, read: Callable[..., list[Article]], *arguments: object) -> None:
@@ -69,14 +87,6 @@ def _attempt(reading: Reading, read: Callable[..., list[Article]], *arguments: o
         reading.problems.append(error)
 
 
-def _unless_empty(reading: Reading, message: str | None) -> Reading:
-    if not reading.articles and reading.problems:
-        raise reading.problems[0]
-    if not reading.articles and message:
-        raise InputError(message)
-    return reading
-
-
 def _articles(file: Path) -> list[Article]:
     return read_collection(file) if file.is_file() and is_newswire(file) else read_articles(file)
 
@@ -84,8 +94,12 @@ def _articles(file: Path) -> list[Article]:
 def _document(file: Path, name: str) -> list[Article]:
     with naming(file):
         check_size(file.stat().st_size)
-        text = printable(_TEXT_OF[file.suffix.lower()](file.read_bytes())).strip()
+        text = _text(file, file.read_bytes())
     return [Article(id=name, title="", body=text)] if text else []
+
+
+def _text(file: Path, data: bytes) -> str:
+    return printable(_TEXT_OF[file.suffix.lower()](data)).strip()
 
 
 def _plain(data: bytes) -> str:

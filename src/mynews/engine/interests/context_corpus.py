@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from mynews.engine.documents import Floats
 from mynews.engine.text.tokens import term, tokens
 
 Rows = NDArray[np.intp]
@@ -29,7 +30,7 @@ class Corpus:
             ends.append(len(found))
         sequence = np.array(found, np.int32)
         kept = sequence != _SKIPPED
-        self._sequence = sequence[kept]
+        self._sequence: NDArray[np.int32] = sequence[kept]
         self._starts = np.concatenate([[0], kept.cumsum()])[ends].astype(np.int32)
 
         self.words = axes.spellings
@@ -45,7 +46,8 @@ class Corpus:
         """Near zero for a stream's boilerplate, which general English takes for rare words."""
 
     def sequence(self, row: int) -> NDArray[np.int32]:
-        return self._sequence[self._starts[row] : self._starts[row + 1]]
+        """A text's axes in the order of its words."""
+        return self._sequence[int(self._starts[row]) : int(self._starts[row + 1])]
 
     @cached_property
     def tf(self) -> csr_array:
@@ -56,6 +58,17 @@ class Corpus:
         weighted = self.counts.copy()
         weighted.data = (1 + np.log(weighted.data)) * self.idf[weighted.indices]
         return unit_rows(weighted)
+
+    def overlaps(self, rows: Rows, others: Rows) -> Floats:
+        """Cosines that tell whether two texts read alike, shape (rows, others).
+
+        Common and repeated words count for more than in `tfidf`, since a template is made of them.
+        """
+        first, second = (
+            unit_rows(csr_array(self.counts[each] * (1 + self.idf))) for each in (rows, others)
+        )
+        overlaps: Floats = (first @ second.T).toarray()
+        return overlaps
 
     def name(self, weights: NDArray[np.floating], count: int = 3) -> tuple[str, ...]:
         """The words on the heaviest axes of a vector in this space."""

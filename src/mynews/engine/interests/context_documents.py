@@ -17,7 +17,7 @@ SIDE = 3
 SIGMA = 0.9
 """Wide, so that a unit stands for a subject and not for one odd document."""
 ROUNDS = 10
-MEANING = 0.35
+MEANING = 0.5
 """The share of a cosine that comes from sentence vectors. The rest is from TF-IDF."""
 
 
@@ -61,15 +61,11 @@ class DocumentMap:
 def _train(cosines: Floats, weights: NDArray[np.float64]) -> Floats:
     """Kohonen's batch rule. The result, (documents, units), mixes documents into unit vectors."""
     best_units = _spread(cosines)
-    others = cosines - np.diag(cosines.diagonal() * np.float32(1 - SELF))
     for _ in range(ROUNDS):
         mixtures = (weights[:, None] * neighbourhood(SIDE, SIGMA)[best_units]).astype(np.float32)
         mixtures /= np.sqrt(np.vecdot(mixtures, cosines @ mixtures, axis=0))
-        best_units = (others @ mixtures).argmax(axis=1)
+        best_units = (cosines @ mixtures).argmax(axis=1)
     return mixtures
-
-
-SELF = 0.0
 
 
 def _spread(cosines: Floats) -> NDArray[np.intp]:

@@ -14,7 +14,7 @@ def squared_distances(side: int) -> NDArray[np.float64]:
     [0.0, 1.0, 1.0, 2.0]
     """
     rows, columns = np.divmod(np.arange(side * side, dtype=np.float64), side)
-    return (rows[:, None] - rows) ** 2 + (columns[:, None] - columns) ** 2
+    return np.square(rows[:, None] - rows) + np.square(columns[:, None] - columns)
 
 
 @cache

@@ -42,7 +42,7 @@ def train(start: Doubles, points: csr_array, schedule: Schedule) -> Doubles:
     return (vectors * scales).T
 
 
-@njit(cache=True, error_model="numpy")  # type: ignore[untyped-decorator]
+@njit(cache=True, error_model="numpy")
 def _adapt(
     vectors: Doubles,
     scales: Doubles,
@@ -81,7 +81,7 @@ def _adapt(
             _absorb_small_scales(vectors, scales)
 
 
-@njit(cache=True)  # type: ignore[untyped-decorator]
+@njit(cache=True)
 def _best_unit(squares: Doubles, dots: Doubles) -> int:
     """Equation 7: |x - m|² is |m|² - 2 x·m, plus a term that all units share."""
     best, least = 0, math.inf
@@ -92,7 +92,7 @@ def _best_unit(squares: Doubles, dots: Doubles) -> int:
     return best
 
 
-@njit(cache=True, error_model="numpy")  # type: ignore[untyped-decorator]
+@njit(cache=True, error_model="numpy")
 def _fill_pulls(pulls: Doubles, bell: Doubles, winner: int, rate: float, sigma: float) -> None:
     """ζ h for every unit. A Gaussian on a grid is the product of one along each side."""
     side = len(bell)
@@ -106,7 +106,7 @@ def _fill_pulls(pulls: Doubles, bell: Doubles, winner: int, rate: float, sigma: 
             pulls[row * side + column] = pull * bell[abs(column - winner % side)]
 
 
-@njit(cache=True)  # type: ignore[untyped-decorator]
+@njit(cache=True)
 def _absorb_small_scales(vectors: Doubles, scales: Doubles) -> None:
     for j in range(len(scales)):
         if scales[j] < _SMALLEST_SCALE:

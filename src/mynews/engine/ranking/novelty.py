@@ -1,6 +1,7 @@
 """The Filtering, Novelty and Extended Novelty lists of section 3.1, and their coverage."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -26,10 +27,14 @@ class ResultList:
     winners: NDArray[np.intp]
     """The unit that gave each document its score."""
 
-    def coverage(self, depth: int = DEPTH) -> float:
-        """Equation 9: distinct winning units for each document recommended."""
-        winners = self.winners[:depth]
-        return len(set(winners.tolist())) / max(len(winners), 1)
+
+def coverage(winners: Sequence[int]) -> float:
+    """Equation 9: distinct winning units for each document recommended.
+
+    >>> coverage([7, 7, 8, 9])
+    0.75
+    """
+    return len(set(winners)) / max(len(winners), 1)
 
 
 def result_list(

@@ -16,9 +16,9 @@ from mynews.engine.interests.context_map import ContextMap
 Codes = NDArray[np.integer]
 """Equal numbers stand for equal things."""
 
-COPY = 0.8
+COPY = 0.9
 """Articles whose words overlap this much are folded, whatever their stories."""
-ECHO = 0.5
+ECHO = 0.55
 """Those that overlap this much may be different news, but read alike, so they wait."""
 ECHO_COST = 2.0
 

@@ -4,23 +4,24 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mynews.domain.filtering import FilterQuery
-from mynews.engine.documents import Floats
-from mynews.engine.interests.context_corpus import Context, Corpus, Rows
+from mynews.engine.interests.context_corpus import Context, Rows
 from mynews.engine.interests.context_documents import DocumentMap, Texts
 from mynews.engine.interests.context_factors import InterestFactors
 from mynews.engine.interests.context_map import SHOWING
-from mynews.engine.ranking.variety import COPY, Appetite, Shortlist, Variety, arrange
+from mynews.engine.ranking.variety import Appetite, Shortlist, Variety, arrange
 from mynews.engine.text.tokens import article_text
 from mynews.service.filtering.annotation import Annotator
 from mynews.service.filtering.job import Choice, Job, Outcome
 
-VARIETY = Variety(interest=0.84, source=0.97, category=1.0, likeness=0.8, explore_every=0)
+VARIETY = Variety(interest=0.85, source=0.97, category=1.0, likeness=0.9, explore_every=0)
 """Milder than an edition's, because costs here come from cosines, which lie closer than ranks."""
 
 CONTEXT_DOCUMENTS = 400
 """Nine units learn nothing more from more, so a larger context is sampled."""
 SHORTLIST_CHARACTERS = 120_000
 """How much of the stream is encoded, which is most of the time that a run takes."""
+REPEAT = 0.75
+"""An article that overlaps this much with one from an earlier run is not new."""
 FAINT = 0.01
 """An article with no greater cosine to any unit has nothing to do with the context."""
 
@@ -46,7 +47,7 @@ def balanced_list(job: Job, query: FilterQuery, annotator: Annotator) -> Outcome
         stories=_codes([article.story for article in articles]),
         sources=_codes([article.source for article in articles]),
         categories=np.zeros(len(rows), np.intp),
-        overlaps=_overlaps(context.corpus, rows),
+        overlaps=context.corpus.overlaps(rows, rows),
     )
     # Balance would undo the documents' weights, so they also give their units a head start.
     costs = -np.log(np.maximum(scores, FAINT) * np.sqrt(interests.weights[units]))
@@ -76,8 +77,8 @@ def _sampled(context: Context) -> Context:
 
 def _shortlist(job: Job, interests: DocumentMap, size: int) -> Rows:
     """The best by words, taken from each unit in turn so that no interest is cut off."""
-    tfidf = job.context.corpus.tfidf
-    cosines = interests.cosines(Texts.of(tfidf[job.stream]))
+    corpus = job.context.corpus
+    cosines = interests.cosines(Texts.of(corpus.tfidf[job.stream]))
     scores, units = cosines.max(axis=1), cosines.argmax(axis=1)
     turns = np.empty(len(scores))
     for unit in range(cosines.shape[1]):
@@ -90,7 +91,7 @@ def _shortlist(job: Job, interests: DocumentMap, size: int) -> Rows:
         characters += max(len(article_text(job.articles[rows[count]])), 100)
         count += 1
     rows = rows[:count]
-    repeats = (tfidf[rows] @ tfidf[job.covered_rows].T).toarray() > COPY
+    repeats = corpus.overlaps(rows, job.covered_rows) > REPEAT
     return np.sort(rows[~repeats.any(axis=1)])
 
 
@@ -102,12 +103,6 @@ def _factors(job: Job, interests: DocumentMap) -> InterestFactors:
         if each.max() > 3 * FAINT:
             factors.damp(int(each.argmax()), SHOWING, at)
     return factors
-
-
-def _overlaps(corpus: Corpus, rows: Rows) -> Floats:
-    """Cosines by TF-IDF."""
-    overlaps: Floats = (corpus.tfidf[rows] @ corpus.tfidf[rows].T).toarray()
-    return overlaps
 
 
 def _codes(names: list[str]) -> NDArray[np.intp]:

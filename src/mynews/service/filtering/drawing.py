@@ -29,9 +29,10 @@ def draw_map(units: Sequence[MapUnit], path: Path) -> None:
     # Text stays text in an SVG, so the viewer's own fonts show any script.
     with rc_context({"svg.fonttype": "none", "svg.hashsalt": "map", "text.parse_math": False}):
         figure = Figure(figsize=(inches, 0.72 * inches + 0.7), layout="constrained")
-        axes = figure.add_subplot(yinverted=True)
-        axes.set_axis_off()
+        axes = figure.add_subplot()
         cells = axes.pcolormesh(covered, cmap="Blues", vmin=-0.15, vmax=1.3, edgecolors="white")
+        axes.set(xlim=(0, side), ylim=(side, 0))
+        axes.set_axis_off()
         for unit in units:
             axes.text(
                 unit.column + 0.5,
