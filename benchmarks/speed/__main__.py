@@ -1,0 +1,37 @@
+"""Times MyNews beside its peers and the hardware's limits, and prints one table."""
+
+import argparse
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from benchmarks.speed import commands, footprint, refreshing, replaying, serving
+from benchmarks.speed.installs import Installs
+
+PARTS = {
+    "commands": commands.measure,
+    "lists": serving.lists,
+    "large": serving.large,
+    "events": serving.events,
+    "refresh": refreshing.measure,
+    "replay": replaying.measure,
+    "footprint": footprint.archive,
+    "crowd": footprint.crowd,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="holds topics/huffpost.jsonl and caixin/")
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
+    parser.add_argument("--keep", type=Path, help="keep the installs here, for the next run")
+    arguments = parser.parse_args()
+    with TemporaryDirectory() as scratch:
+        installs = Installs(arguments.data, arguments.keep or Path(scratch), Path(scratch))
+        print("| Work | MyNews | Peer or limit | Ratio |\n|---|---|---|---|")
+        for part in arguments.only:
+            for row in PARTS[part](installs):
+                print(f"| {' | '.join(row)} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,73 @@
+"""A real `serve` process, and the lightest client that can time it."""
+
+import json
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from http.client import HTTPConnection
+from typing import Any
+
+import numpy as np
+import psutil
+
+from mynews.service import keys
+from mynews.service.install import Install
+from mynews.settings import Settings
+from tests.support.commands import started
+
+
+class Client:
+    def __init__(self, address: str, key: str = "") -> None:
+        self._connection = HTTPConnection(address.removeprefix("http://"), timeout=60)
+        self._headers = {"Authorization": f"Bearer {key}", "Content-Type": "application/json"}
+        self.seconds = 0.0
+        """How long the last call took, until the whole answer had been received."""
+
+    def call(self, path: str, body: object = None) -> Any:
+        data = None if body is None else json.dumps(body).encode()
+        start = time.perf_counter()
+        try:
+            self._connection.request("POST" if data else "GET", path, data, self._headers)
+            response = self._connection.getresponse()
+            answer = response.read()
+        except OSError:
+            self._connection.close()
+            raise
+        self.seconds = time.perf_counter() - start
+        if response.status != 200:
+            raise OSError(f"{path}: {response.status} {answer[:200]!r}")
+        return json.loads(answer)
+
+    def close(self) -> None:
+        self._connection.close()
+
+
+class Server(Client):
+    def __init__(self, address: str, key: str, pid: int, ready: float) -> None:
+        super().__init__(address, key)
+        self.process, self.ready = psutil.Process(pid), ready
+
+    @property
+    def megabytes(self) -> float:
+        family = [self.process, *self.process.children(recursive=True)]
+        return sum(member.memory_info().rss for member in family) / 2**20
+
+
+def new_key(settings: Settings) -> str:
+    with Install(settings) as install:
+        return keys.create(install, f"benchmark {time.time_ns()}")
+
+
+@contextmanager
+def served(settings: Settings) -> Iterator[Server]:
+    key, start = new_key(settings), time.perf_counter()
+    with started(settings, "serve", "--no-refresh") as (process, address):
+        with closing(Client(address)) as probe:
+            probe.call("/healthz")
+        with closing(Server(address, key, process.pid, time.perf_counter() - start)) as server:
+            yield server
+
+
+def spread(seconds: list[float]) -> str:
+    median, p95 = 1000 * np.percentile(seconds, [50, 95])
+    return f"median {median:.1f} ms, p95 {p95:.1f} ms"
