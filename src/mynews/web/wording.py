@@ -48,10 +48,10 @@ def capital(text: str) -> str:
 def span(length: timedelta) -> str:
     """
     >>> [span(timedelta(minutes=minutes)) for minutes in (0, 59, 90, 3000)]
-    ['1 minute', '59 minutes', '1 hour', '2 days']
+    ['1 min', '59 min', '1 hour', '2 days']
     """
     if length < _HOUR:
-        return count(max(length // _MINUTE, 1), "minute")
+        return f"{max(length // _MINUTE, 1)} min"
     return count(length // _HOUR, "hour") if length < _DAY else count(length // _DAY, "day")
 
 

@@ -5,8 +5,9 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Form, Response
 from pydantic import AwareDatetime
 
-from mynews.domain.selections import Selection
+from mynews.domain.selections import Selection, folder_path
 from mynews.service import browse, reading, search, subscribe
+from mynews.store.subscriptions import Subscription
 from mynews.web.notices import Back
 from mynews.web.reader import LARGEST_NUMBER, OptionalNumber, Reader
 from mynews.web.wording import count
@@ -70,5 +71,15 @@ def _list(reader: Reader, title: str, selection: Selection, after: str) -> Respo
         after=after,
         page=browse.page(install, user, selection, after),
         counts=browse.unread_counts(install, user),
-        subscriptions=subscribe.listing(install, user),
+        folders=_by_folder(subscribe.listing(install, user)),
     )
+
+
+def _by_folder(subscriptions: list[Subscription]) -> dict[str, list[Subscription]]:
+    """Each folder follows its parent, which is listed even if it holds only folders."""
+    folders: dict[str, list[Subscription]] = {}
+    for subscription in sorted(subscriptions, key=lambda s: s.folder.casefold().split("/")):
+        for folder in (*folder_path(subscription.folder), subscription.folder):
+            folders.setdefault(folder, [])
+        folders[subscription.folder].append(subscription)
+    return folders

@@ -25,7 +25,11 @@ _ANSWERS: dict[Verb, tuple[str, Verb | None]] = {
     "separate": ("It now stands as a story of its own.", "rejoin"),
     "rejoin": ("It is back with its story.", "separate"),
 }
-_TAKEN_BACK = {"unread": EventType.READ, "unstar": EventType.STAR, "unrate": EventType.LIKE}
+_TAKEN_BACK = {
+    "unread": [EventType.READ],
+    "unstar": [EventType.STAR],
+    "unrate": [EventType.LIKE, EventType.DISLIKE],
+}
 
 router = APIRouter()
 
@@ -53,7 +57,8 @@ def _record(reader: Reader, ids: list[str], verb: Verb, edition: int) -> None:
     if verb == "read":
         reading.mark_read(install, user, ids, at)
     elif verb in _TAKEN_BACK:
-        reading.undo(install, user, ids, at, _TAKEN_BACK[verb])
+        for type in _TAKEN_BACK[verb]:
+            reading.undo(install, user, ids, at, type)
     else:
         for id in ids:
             match verb:

@@ -18,7 +18,8 @@ router = APIRouter()
 
 @router.get("/feeds")
 def listing(reader: Reader) -> Response:
-    return reader.page("feeds", subscriptions=subscribe.listing(reader.install, reader.name))
+    subscriptions = subscribe.listing(reader.install, reader.name)
+    return reader.page("feeds", subscriptions=subscriptions, packs=starter_packs.packs())
 
 
 @router.post("/feeds")

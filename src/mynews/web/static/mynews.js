@@ -51,8 +51,13 @@ function complain(form, message) {
 async function send(form, body, regionId) {
   try {
     const { response, page } = await fetchPage(form.getAttribute("action"), { method: "POST", body });
-    if (!response.ok) return complain(form, one("#problem", page)?.textContent ?? response.statusText);
-    if (new URL(response.url).pathname === "/login") return location.reload();
+    if (!response.ok) {
+      return complain(form, one("#problem", page)?.textContent ?? `Error ${response.status}.`);
+    }
+    if (new URL(response.url).pathname === "/login") {
+      history.replaceState(null, "", response.url);
+      return document.body.replaceWith(page.body);
+    }
     // An answer that is a page of its own, such as an import's report, takes the whole place.
     if (!response.redirected && !page.getElementById(regionId)) regionId = "main";
     const notices = one("#notices", page);
@@ -73,7 +78,8 @@ let queue = Promise.resolve();
 document.addEventListener("submit", (event) => {
   const { target: form, submitter } = event;
   if (form.method !== "post") return;
-  if (form.ariaBusy) return event.preventDefault();
+  // A second press would send it twice, but one story's buttons may be pressed in quick succession.
+  if (form.ariaBusy && !submitter?.ariaPressed) return event.preventDefault();
   form.ariaBusy = "true";
   const regionId = form.dataset.regionId ?? form.closest("[data-region]")?.id;
   if (!regionId || form.matches("[data-leaves]")) return;
@@ -115,8 +121,15 @@ function choose(story) {
   current()?.classList.remove("current");
   story.classList.add("current");
   history.replaceState({ story: story.id }, "");
-  one(".headline a", story).focus({ preventScroll: true });
+  if (!story.contains(document.activeElement)) {
+    one(".headline a", story).focus({ preventScroll: true });
+  }
 }
+
+document.addEventListener("focusin", ({ target }) => {
+  const story = target.matches(":focus-visible") && target.closest(".story");
+  if (story) choose(story);
+});
 
 function move(step) {
   const list = stories();
@@ -158,6 +171,29 @@ document.addEventListener("click", (event) => {
   if (event.target.matches("input[readonly]")) event.target.select();
 });
 
+// Reading on through a list. It is remembered because what has been read drops out of it.
+
+const listed = all(".compact .headline a").map(({ href, text }) => ({ href, text }));
+if (listed.length) sessionStorage.setItem("list", JSON.stringify(listed));
+
+function offerNext(card) {
+  const idOf = (address) => new URL(address).searchParams.get("id");
+  const list = JSON.parse(sessionStorage.getItem("list")) ?? [];
+  const place = list.findIndex(({ href }) => idOf(href) === idOf(location));
+  const next = place >= 0 && list[place + 1];
+  if (!next) return;
+  Object.assign(card, { href: next.href, hidden: false });
+  card.dataset.key = "j";
+  one(".title", card).textContent = next.text;
+  card.addEventListener("click", (event) => {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    location.replace(next.href); // so that going back leads to the list
+  });
+}
+
+all("#next-in-list").forEach(offerNext);
+
 // Single keys get in the way of dictation, so they can be turned off.
 const keys = one("#use-keys");
 if (keys) {
@@ -174,6 +210,9 @@ addEventListener("pageshow", () => {
   const story = document.getElementById(history.state?.story) ?? one(".story:target");
   if (story) choose(story);
 });
+
+const folder = one(".folders [aria-current]");
+if (folder) one(".folders").scrollTop = folder.offsetTop - innerHeight / 2;
 
 watch();
 one("[data-send-now]")?.requestSubmit();

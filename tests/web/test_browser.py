@@ -1,0 +1,245 @@
+"""The pages in Chromium, served by the real server."""
+
+import os
+import re
+import shutil
+from datetime import timedelta
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect, sync_playwright
+
+from mynews.domain.articles import Article
+from mynews.domain.times import now
+from mynews.service import accounts, demo, ingest, subscribe
+from mynews.settings import Settings
+from mynews.web.app import Access
+from tests.support.feeds import LOOPBACK, item, rss
+from tests.support.pages import HEADLINES, PASSWORD, harbour_feed
+from tests.support.serving import serving
+
+FERRY, CHESS = HEADLINES["ferry"], HEADLINES["chess"]
+QUIET = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not path:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+
+
+@pytest.fixture
+def settings(tmp_path):
+    """SQLite alone, since what a browser does is the same on each database."""
+    return Settings(home=tmp_path / "home", encoder="lexical", fetch_allow=LOOPBACK)
+
+
+@pytest.fixture
+def page(browser):
+    """A tab that fails its test if a script breaks, or it asks another host for anything."""
+    faults = []
+
+    def refuse(route):
+        faults.append(route.request.url)
+        route.abort()
+
+    with browser.new_context(timezone_id="Europe/Lisbon") as context:
+        context.set_default_timeout(15_000)
+        context.route(re.compile(rf"^(?!http://{re.escape(LOOPBACK)}:)"), refuse)
+        tab = context.new_page()
+        tab.on("pageerror", lambda error: faults.append(error.message))
+        tab.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
+        yield tab
+    assert faults == []
+
+
+@pytest.fixture
+def today(install, ann, page):
+    with serving(install, Access(demo_user="ann")) as address:
+        page.goto(address)
+        yield page
+
+
+def button(within, name):
+    return within.get_by_role("button", name=name, exact=True)
+
+
+def link(within, name):
+    return within.get_by_role("link", name=name, exact=True)
+
+
+def assert_accessible(page):
+    violations = Axe().run(page).response["violations"]
+    serious = [v for v in violations if v["impact"] in ("serious", "critical")]
+    assert [(v["id"], v["nodes"][0]["html"]) for v in serious] == [], page.url
+
+
+def test_first_run_leads_from_nothing_to_an_edition(install, page, publisher):
+    publisher.serve("/rss", harbour_feed())
+    home = b'<html><link rel="alternate" type="application/rss+xml" href="/rss"></html>'
+    site = publisher.serve("/", home, headers={"Content-Type": "text/html"})
+    with serving(install, Access(setup_token="printed")) as address:
+        page.goto(address)
+        assert_accessible(page)
+        page.goto(f"{address}/setup?token=printed")
+        assert_accessible(page)
+        page.get_by_label("Name").fill("ann")
+        page.get_by_label("Password").fill(PASSWORD)
+        button(page, "Create account").click()
+
+        page.get_by_label("feed’s address").fill(publisher.url("/missing"))
+        button(page, "Follow").click()
+        expect(page.get_by_role("alert")).to_contain_text("404")
+        page.get_by_label("feed’s address").fill(site)
+        button(page, "Follow").click()
+        expect(page.get_by_text("You follow 1 feed.")).to_be_visible(timeout=15_000)
+        assert_accessible(page)
+        link(page, "Continue").click()
+
+        assert_accessible(page)
+        page.get_by_label("In your own words").fill("Astronomers and comets")
+        button(page, "Continue").click()
+
+        expect(page.get_by_text("0 of 4")).to_be_visible()
+        assert_accessible(page)
+        install.analyst.analyse_pending()
+        button(page, "Open my edition").click()
+        expect(page.locator(".headline").first).to_have_text(HEADLINES["comet"])
+
+
+def test_feedback_is_given_and_undone_in_place(today):
+    today.evaluate("window.stayed = true")
+    story = today.locator(".story", has_text=FERRY)
+    button(story, "Less like this").click()
+    expect(button(story, "Less like this")).to_have_attribute("aria-pressed", "true")
+    expect(button(story, "Less like this")).to_be_focused()
+    button(today, "Undo").click()
+    expect(button(story, "Less like this")).to_have_attribute("aria-pressed", "false")
+    assert today.evaluate("window.stayed")
+
+
+def test_an_edition_is_read_from_the_keyboard(today):
+    _, second, third, _ = today.locator(".headline").all_inner_texts()
+    for key in "jjjks":
+        today.keyboard.press(key)
+    expect(today.get_by_role("status")).to_contain_text("Starred.")
+    for key, heading in (("o", second), ("j", third)):
+        with today.expect_navigation():
+            today.keyboard.press(key)
+        expect(today.locator("h1")).to_have_text(heading)
+    with today.expect_navigation():
+        today.keyboard.press("u")
+    expect(today.locator(".story.read")).to_have_count(2)
+    expect(today.locator(".story.current")).to_contain_text(third)
+    today.keyboard.press("?")
+    expect(today.get_by_role("dialog")).to_be_visible()
+    assert_accessible(today)
+    today.keyboard.press("Escape")
+    today.keyboard.type("gs")
+    expect(today.locator(".headline")).to_have_text([second])
+
+
+def test_a_story_marked_as_read_leaves_the_unread_list_until_that_is_undone(today):
+    link(today, "Latest").click()
+    button(today.locator(".story", has_text=FERRY), "Mark as read").click()
+    expect(link(today, "3 unread")).to_be_visible()
+    expect(link(today, FERRY)).to_be_hidden()
+    button(today, "Undo").click()
+    expect(link(today, FERRY)).to_be_visible()
+
+
+def test_a_list_is_read_through_from_its_first_article(today):
+    link(today, "Latest").click()
+    link(today, FERRY).click()
+    link(today, f"Next {CHESS}").click()
+    expect(today.locator("h1")).to_have_text(CHESS)
+    link(today, "Back").click()
+    expect(link(today, "2 unread")).to_be_visible()
+
+
+def test_a_read_grows_an_interest_that_can_be_steered(today):
+    link(today, CHESS).click()
+    link(today, "Interests").click()
+    today.locator(".tree summary").first.click()
+    expect(link(today, CHESS)).to_be_visible()
+    button(today, "Boost").click()
+    expect(today.locator(".tree summary").first).to_contain_text("Boosted")
+    button(today, "Forget…").click()
+    button(today, "Forget it").click()
+    expect(link(today, CHESS)).to_have_count(0)
+    today.get_by_label("Words or source").fill("ferry")
+    button(today, "Add rule").click()
+    expect(today.get_by_text("Never show articles with ferry")).to_be_visible()
+
+
+def test_search_by_words_and_by_meaning(today):
+    today.keyboard.press("/")
+    today.get_by_role("searchbox").fill("chess")
+    today.keyboard.press("Enter")
+    expect(today.locator(".headline")).to_have_text([CHESS])
+    link(today, "By meaning").click()
+    expect(link(today, "By meaning")).to_have_attribute("aria-current", "true")
+    expect(today.locator(".headline").first).to_have_text(CHESS)
+
+
+def test_markup_in_a_title_body_or_link_never_runs(install, ann, page, publisher):
+    run = "window.ran=1"
+    attack = f'"><script>{run}</script><img src=x onerror={run}><a href="javascript:{run}">go</a>'
+    entry = item(attack, link=f"javascript:{run}", guid=attack, summary=attack, published=now())
+    ann.submit("/feeds", address=publisher.serve("/bad", rss(entry, title=attack)), folder=attack)
+    posted = Article(attack, attack, attack, attack, f"javascript:{run}", attack, attack)
+    ingest.ingest_articles(install, [posted], now() - timedelta(minutes=1))
+    with serving(install, Access(demo_user="ann")) as address:
+        page.goto(f"{address}/latest")
+        opened = page.locator(".headline a").evaluate_all("links => links.map(a => a.search)")
+        paths = [f"/{view}{id}" for id in opened[:2] for view in ("why", "story", "article")]
+        for path in ["/", "/search?q=go", *paths, "/interests", "/feeds", "/feeds/2"]:
+            assert page.goto(address + path).ok
+            assert not page.locator("main :is(script, img, [href^=javascript])").count(), path
+            assert "ran" in page.content()
+            assert not page.evaluate("window.ran")
+
+
+@pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 360)])
+def test_every_page_is_accessible_and_fits_its_screen(install, page, scheme, width):
+    demo.fill(install)
+    page.emulate_media(color_scheme=scheme)
+    page.set_viewport_size({"width": width, "height": 800})
+    feed = subscribe.listing(install, demo.READER)[0].feed.number
+    with serving(install, Access(demo_user=demo.READER)) as address:
+        page.goto(address)
+        id = page.locator(".headline a").first.evaluate("a => a.search")
+        for path in (
+            *(f"/{view}{id}" for view in ("article", "story", "why")),
+            *("/", "/editions", f"/latest?feed={feed}", "/starred", "/search?q=bees"),
+            *("/interests", "/feeds", f"/feeds/{feed}", "/settings", "/missing"),
+        ):
+            page.goto(address + path)
+            page.evaluate("document.querySelectorAll('details').forEach(d => d.open = true)")
+            assert_accessible(page)
+            assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), path
+
+
+def test_the_login_and_an_imports_report_are_accessible(install, page):
+    accounts.create(install, "ann", PASSWORD)
+    opml = b'<opml><body><outline text="Bad" xmlUrl="ftp://bad.example/"/></body></opml>'
+    with serving(install) as address:
+        page.goto(f"{address}/feeds")
+        assert_accessible(page)
+        page.get_by_label("Name").fill("ann")
+        page.get_by_label("Password").fill(PASSWORD)
+        button(page, "Log in").click()
+        upload = {"name": "feeds.opml", "mimeType": "text/xml", "buffer": opml}
+        page.get_by_label("An OPML file").set_input_files(upload)
+        button(page, "Import").click()
+        expect(page.get_by_text("could not be used")).to_be_visible()
+        assert_accessible(page)
