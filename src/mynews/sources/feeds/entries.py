@@ -22,8 +22,9 @@ _OPENING = 1500  # characters, which hold too few tags to pass any limit
 
 def document_from(channel: Channel, url: str) -> FeedDocument:
     title = shorten(channel.title or host_of(channel.site_url or url), NAME_CHARACTERS)
-    source = wording.source_name(title)
     drafts = [draft for draft in channel.drafts if not draft.is_empty()]
+    addresses = (channel.site_url, url, *(draft.url for draft in drafts[:1]))
+    source = wording.source_name(title, host_of(next(filter(None, addresses), "")))
     articles = [article_from_draft(draft, source) for draft in drafts]
     # An item that a feed lists twice is one item, not two that share a GUID.
     distinct: dict[tuple[str, ...], tuple[str, Article]] = {}

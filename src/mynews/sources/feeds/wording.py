@@ -26,7 +26,7 @@ _BOILERPLATE = re.compile(
 )
 _DATELINE = re.compile(r"[\w ,.]{4,20} \d{4},? \d\d?:\d\d(?: [AP]M)?")
 _CUT_MARK = re.compile(r" ?[\[(](?:…|\.\.\.)[\])]$")
-_SEPARATOR = re.compile(r" [-–—|:>»·]{1,2} ")
+_SEPARATOR = re.compile(r" [-–—|:>»·/]{1,2} |: ")
 _GENERIC = re.compile(
     r"(?:(?:all|latest|top|breaking|rss|atom|news|stories|headlines|articles|posts|feeds?|home"
     r"|homepage|front|page|main|and|&|2\.0)\b ?)+",
@@ -75,14 +75,21 @@ def lead(paragraphs: list[str], title: str) -> str:
     return text[: ends[-1]] if ends else shorten(text, LEAD_LENGTH)
 
 
-def source_name(feed_title: str) -> str:
-    """The feed's title without the parts that say nothing.
+def source_name(feed_title: str, host: str) -> str:
+    """The outlet's name: the part of the feed's title that its host echoes, if one does.
 
-    >>> source_name("Harbour Times - Top Stories | RSS")
+    >>> source_name("Sport > Harbour Times: Rugby", "harbourtimes.example")
+    'Harbour Times'
+    >>> source_name("Harbour Times - Top Stories | RSS", "ht.example")
     'Harbour Times'
     """
     parts = _SEPARATOR.split(feed_title)
     telling = [part for part in parts if not _GENERIC.fullmatch(part)]
+    labels = [label for label in host.split(".")[:-1] if not _GENERIC.fullmatch(label)]
+    for part in telling:
+        first_word = part.casefold().removeprefix("the ").replace(".", " ").partition(" ")[0]
+        if len(first_word) >= 3 and any(label.startswith(first_word) for label in labels):
+            return part
     return " - ".join(telling) if 0 < len(telling) < len(parts) else feed_title
 
 
