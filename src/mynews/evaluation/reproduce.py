@@ -1,7 +1,9 @@
 """Both papers' experiments, on whatever logs and collections a folder holds."""
 
+from functools import partial
 from pathlib import Path
 
+from mynews.engine.stories.analyser import Analyser
 from mynews.errors import InputError
 from mynews.evaluation.context_experiments import reproduce_context
 from mynews.evaluation.evaluate import cached_encoder
@@ -23,9 +25,12 @@ def reproduce(
     logs, collections = _contents(data)
     sections = []
     for folder in logs:
-        encoder, taxonomy = cached_encoder(settings), load_taxonomy(settings.taxonomy)
-        results = run_experiments(read_log(folder), encoder, taxonomy, progress, mapper)
-        sections.append(findings(results))
+        run = partial(run_experiments, read_log(folder), progress=progress, mapper=mapper)
+        taxonomy = load_taxonomy(settings.taxonomy)
+        # Without an encoder the vectors are TF-IDF, as in the paper.
+        literal = run(Analyser(None, taxonomy), paper=True)
+        ours = run(Analyser(cached_encoder(settings), taxonomy), paper=False)
+        sections.append(findings(literal, ours))
     for path in collections:
         sections += reproduce_context(path, progress)
     return sections

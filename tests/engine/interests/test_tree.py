@@ -154,6 +154,13 @@ def test_a_faded_event_merges_into_its_category_which_keeps_its_reads():
     assert len(view.documents(view.ids.index("sport"))) == 3
 
 
+def test_reports_of_one_story_make_one_event_however_they_are_worded_or_filed():
+    tree = InterestTree()
+    for number, category in enumerate(["world", "business", "world", "world"]):
+        tree.learn(report(f"angle{number}", 0, category, story="strike"), number)
+    assert [len(reads) for reads in tree.view(0).reads] == [0, 0, 4]
+
+
 def test_a_kept_event_is_never_merged():
     tree = InterestTree()
     follow(tree, "final", 0, count=3)

@@ -2,13 +2,9 @@
 
 from dataclasses import dataclass, replace
 
-from mynews.engine.documents import Seconds
-from mynews.engine.interests.tree import OURS
+from mynews.engine.interests.tree import OURS, PAPER
 from mynews.engine.ranking.collaborative import PBCF
-from mynews.engine.ranking.ranker import Ranker
 from mynews.engine.stories.analyser import Analyser
-from mynews.engine.stories.taxonomy import Taxonomy
-from mynews.engine.text.encoder import Encoder
 from mynews.evaluation.comparison import Comparison, compare
 from mynews.evaluation.logs import Log
 from mynews.evaluation.timeline import Timeline, build_timeline
@@ -17,56 +13,51 @@ from mynews.evaluation.tree_paper.hierarchy import with_hierarchy
 from mynews.evaluation.tree_paper.sweep import Mapper, quizzes, sweep
 from mynews.service.progress import Progress
 
-CONTENDERS = ["tree", "pva", "pbcf", "cbcf", "mbcf"]
-BASELINES = ["centroid", "popular", "random"]
+RANKERS = ["tree", "pva", "pbcf", "cbcf", "mbcf", "centroid", "popular", "random"]
 CATEGORY_OGM = "pbcf, OGM on categories"
-NEIGHBOURS = [5, 30, 80]
-SELF_WEIGHTS = [0.5, 2, 8]
+NEIGHBOURS = [10, 30, 60]
+SELF_WEIGHTS = [0.5, 2.0, 8.0]
 
 Curves = dict[str, dict[str, float]]
-"""By setting and then by its value, the precision at 10."""
+"""The AUC, by setting and then by its value."""
 
 
 @dataclass(frozen=True, slots=True)
-class Results:
-    literal: Comparison
-    """TF-IDF vectors and the paper's settings."""
-    ours: Comparison
-    sensitivity: Curves
-    """On the days before the test."""
+class Run:
+    comparison: Comparison
+    """On the later half of the log."""
+    tree_sweep: Curves
+    """On the earlier half, like the next. Both are empty if it has no daily list."""
+    filter_sweep: Curves
 
 
 def run_experiments(
-    log: Log, encoder: Encoder | None, taxonomy: Taxonomy, progress: Progress, mapper: Mapper = map
-) -> Results:
-    literal, start = _daily(log, Analyser(None, taxonomy), progress)
-    ours = _daily(log, Analyser(encoder, taxonomy), progress)[0] if encoder else literal
-    custom = {CATEGORY_OGM: PBCF(stories=False)}
-    return Results(
-        compare(literal, CONTENDERS, start, paper=True, progress=progress),
-        compare(ours, CONTENDERS + BASELINES, start, custom=custom, progress=progress),
-        _sensitivity(ours, start, progress, mapper),
-    )
-
-
-def _daily(log: Log, analyser: Analyser, progress: Progress) -> tuple[Timeline, Seconds]:
+    log: Log, analyser: Analyser, *, paper: bool, progress: Progress, mapper: Mapper = map
+) -> Run:
     timeline = build_timeline(log, analyser, progress=progress)
     start = halfway(timeline)
     given = {article.id: article.category for article in log.articles}
-    return daily_lists(with_hierarchy(timeline, given, start)), start
+    timeline = daily_lists(with_hierarchy(timeline, given, start))
+    custom = {} if paper else {CATEGORY_OGM: PBCF(stories=False)}
+    comparison = compare(timeline, RANKERS, start, custom=custom, paper=paper, progress=progress)
 
-
-def _sensitivity(timeline: Timeline, start: Seconds, progress: Progress, mapper: Mapper) -> Curves:
     earlier = replace(timeline, steps=[step for step in timeline.steps if step.at < start])
     if not earlier.trials():
-        return {}
-    filters = {
+        return Run(comparison, {}, {})
+    tree_sweep = sweep(quizzes(earlier), PAPER if paper else OURS, mapper)
+    return Run(comparison, tree_sweep, _filter_sweep(earlier, paper, progress))
+
+
+def _filter_sweep(timeline: Timeline, paper: bool, progress: Progress) -> Curves:
+    """A filter needs the whole crowd, so all its settings share one replay."""
+    tried = {
         "neighbours": {str(count): PBCF(neighbours=count) for count in NEIGHBOURS},
         "self_weight": {str(weight): PBCF(self_weight=weight) for weight in SELF_WEIGHTS},
     }
-    custom: dict[str, Ranker] = {repr(f): f for row in filters.values() for f in row.values()}
-    means = compare(earlier, [], float("-inf"), custom=custom, progress=progress).means()
-    return sweep(quizzes(earlier), OURS, mapper) | {
-        name: {value: means[repr(tried)]["precision@10"] for value, tried in row.items()}
-        for name, row in filters.items()
+    custom = {repr(ranker): ranker for row in tried.values() for ranker in row.values()}
+    start = timeline.steps[0].at
+    means = compare(timeline, [], start, custom=custom, paper=paper, progress=progress).means()
+    return {
+        name: {value: means[repr(ranker)]["auc"] for value, ranker in row.items()}
+        for name, row in tried.items()
     }

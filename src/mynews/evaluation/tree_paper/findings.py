@@ -9,10 +9,11 @@ from mynews.evaluation.intervals import Estimate
 from mynews.evaluation.plots import Lines, Plot, Series
 from mynews.evaluation.report import Cell, Section, Table
 from mynews.evaluation.summary import by_day
-from mynews.evaluation.tree_paper.experiments import CATEGORY_OGM, Results
+from mynews.evaluation.tree_paper.experiments import CATEGORY_OGM, Curves, Run
 
 DEPTHS = [5, 10, 20]
 CEILING = "ceiling"
+LITERAL, OURS = "the paper's settings", "our settings"
 
 CLAIMS = [
     ("tree", "pva", 5),
@@ -25,10 +26,10 @@ CLAIMS = [
 """The paper says that the first of each pair has the better precision at this depth."""
 
 
-def findings(results: Results) -> Section:
-    literal, ours = _with_ceiling(results.literal), _with_ceiling(results.ours)
+def findings(literal_run: Run, ours_run: Run) -> Section:
+    literal, ours = _with_ceiling(literal_run.comparison), _with_ceiling(ours_run.comparison)
     name, trials = literal.log, literal.trials
-    runs = {"paper's settings": literal, "our settings": ours}
+    runs = {LITERAL: literal, OURS: ours}
     blocks: list[str | Table | Plot] = [
         f"{len(trials):,} daily lists of up to 50 articles, for"
         f" {len({trial.user for trial in trials}):,} users, in the later half of the log. The"
@@ -62,13 +63,11 @@ def findings(results: Results) -> Section:
             ],
         ),
     ]
-    if results.sensitivity:
-        panels = [
-            Lines(setting, "", "", [Series("precision at 10", list(row), list(row.values()))])
-            for setting, row in results.sensitivity.items()
+    if ours_run.tree_sweep:
+        blocks += [
+            _sweep(f"{name}-sweep", "the tree's", literal_run.tree_sweep, ours_run.tree_sweep),
+            _sweep(f"{name}-sweep-pbcf", "PBCF's", literal_run.filter_sweep, ours_run.filter_sweep),
         ]
-        caption = "The sweep of our settings, one at a time, on the earlier half of the log."
-        blocks.append(Plot(f"{name}-sweep", caption, panels, same_scale=True))
     return Section(f"Paper 1: the interest tree on {name}", blocks)
 
 
@@ -100,8 +99,8 @@ def _precisions(run: str, comparison: Comparison) -> Table:
 
 
 def _panel(comparison: Comparison, depth: int, rankers: list[str]) -> Lines:
-    panel = by_day(comparison, f"precision@{depth}", [*rankers, CEILING])
-    series = [replace(line, reference=line.label == CEILING) for line in panel.series]
+    panel = by_day(comparison, f"precision@{depth}", [*rankers, CEILING, "random"])
+    series = [replace(line, reference=line.label not in rankers) for line in panel.series]
     return replace(panel, series=series)
 
 
@@ -113,8 +112,20 @@ def _steadiness(comparison: Comparison) -> Table:
         early, late = days[: (len(days) + 1) // 2], days[len(days) // 2 :]
         rows.append([line.label, early.mean(), late.mean(), f"{days.std():.4f}"])
     return Table(
-        "Precision at 20 over time, with the paper's settings. It says that PBCF's lead over the"
+        "Precision at 20 over time, with the paper's settings. The paper says that PBCF's lead over the"
         " tree shrinks, and that MBCF varies most.",
         ["ranker", "earlier days", "later days", "standard deviation by day"],
         rows,
     )
+
+
+def _sweep(name: str, whose: str, literal: Curves, ours: Curves) -> Plot:
+    def line(label: str, curve: dict[str, float]) -> Series:
+        return Series(label, list(curve), list(curve.values()))
+
+    panels = [
+        Lines(setting, "", "auc", [line(OURS, ours[setting]), line(LITERAL, literal[setting])])
+        for setting in ours
+    ]
+    caption = f"The sweep of {whose} settings, one at a time, on the earlier half of the log."
+    return Plot(name, caption, panels, same_scale=True)

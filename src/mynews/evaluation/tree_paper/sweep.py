@@ -15,12 +15,12 @@ from mynews.evaluation.timeline import Timeline
 from mynews.evaluation.trials import is_read
 
 VALUES: dict[str, Sequence[Any]] = {
-    "softness": [0, 0.1, 0.25, 1],
+    "softness": [0.0, 0.1, 0.25, 1.0],
     "content_decay": [0.3, 0.8, 0.97],
     "energy_decay": [0.5, 0.8, 0.9, 0.99],
-    "threshold": [0.25, 0.5, 0.75],
-    "split_energy": [1, 2, 8],
-    "split_diversity": [0.3, 0.5, 0.9],
+    "threshold": [0.1, 0.2, 0.35, 0.5],
+    "split_energy": [1.0, 2.0, 8.0],
+    "split_diversity": [0.3, 0.6, 0.9],
     "merge_energy": [0.2, 0.7, 2],
     "merge_age": [1, 3, 7],
     "split_by": ["category", "k-means", "story"],
@@ -75,20 +75,21 @@ def rankings(users: list[list[Quiz]], settings: TreeSettings) -> Iterable[Rankin
             yield Ranking.by_score(scores, quiz.relevant)
 
 
-def mean_precision(users: list[list[Quiz]], settings: TreeSettings) -> float:
-    return float(np.mean([ranking.precision(10) for ranking in rankings(users, settings)]))
+def mean_auc(users: list[list[Quiz]], settings: TreeSettings) -> float:
+    """The paper sweeps by precision, but with few reads a day that is mostly noise."""
+    return float(np.mean([ranking.auc() for ranking in rankings(users, settings)]))
 
 
 def sweep(
     users: list[list[Quiz]], base: TreeSettings, mapper: Mapper = map
 ) -> dict[str, dict[str, float]]:
-    """Precision at 10 for each of the `VALUES`, with the other settings as in `base`."""
+    """The AUC for each of the `VALUES`, with the other settings as in `base`."""
     tried = {
         name: {str(value): replace(base, **{name: value}) for value in values}
         for name, values in VALUES.items()
     }
     distinct = list(dict.fromkeys(each for row in tried.values() for each in row.values()))
-    found = dict(zip(distinct, mapper(partial(mean_precision, users), distinct), strict=True))
+    found = dict(zip(distinct, mapper(partial(mean_auc, users), distinct), strict=True))
     return {
         name: {value: found[each] for value, each in row.items()} for name, row in tried.items()
     }

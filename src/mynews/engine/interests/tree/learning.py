@@ -116,6 +116,11 @@ class InterestTree:
         if self.settings.split_by == "category":
             self._category(path[:2][-1])
             return next(self._nodes[place] for place in reversed(path) if place in self._nodes)
+        if self.settings.split_by == "story" and (story := read.analysis.story):
+            # A follow-up belongs with the earlier reports, however differently it is worded.
+            for node in reversed(self._nodes.values()):
+                if story in node.stories:
+                    return node
         layout, vectors = self._laid_out()
         if vectors.size:
             index = layout.event_for(vectors.dot(read.analysis.vector), path[-1])

@@ -1,7 +1,6 @@
 """A node of the tree: its reads, and the content and energy that follow from them."""
 
 import math
-from bisect import insort
 from collections.abc import Iterable
 from copy import copy
 from dataclasses import dataclass, field
@@ -107,6 +106,8 @@ class Node:
     kept: bool = False
     reads: list[Read] = field(default_factory=list)
     """Oldest first."""
+    stories: list[str] = field(default_factory=list)
+    """One for each read, so that a story is found without a loop in Python."""
     past: Content = field(default_factory=Content)
     """What the reads that are no longer held came to."""
     content: Content = field(default_factory=Content)
@@ -114,21 +115,23 @@ class Node:
 
     def add(self, read: Read, settings: TreeSettings) -> None:
         if self.reads and read.period < self.reads[-1].period:
-            insort(self.reads, read, key=lambda held: held.period)
-            self.hold(self.reads, settings)
+            self.hold([*self.reads, read], settings)
         else:
             self.reads.append(read)
+            self.stories.append(read.analysis.story)
             self.content.add(read.analysis.vector, read.period, read.weight, settings)
 
     def hold(self, reads: Iterable[Read], settings: TreeSettings) -> None:
         """Hold these reads instead, and work out content and energy anew (equations 2 and 4)."""
         self.reads = sorted(reads, key=lambda read: read.period)
+        self.stories = [read.analysis.story for read in self.reads]
         self.content = copy(self.past)
         for read in self.reads:
             self.content.add(read.analysis.vector, read.period, read.weight, settings)
 
     def retire_oldest(self, settings: TreeSettings) -> None:
         read = self.reads.pop(0)
+        del self.stories[0]
         self.past.add(read.analysis.vector, read.period, read.weight, settings)
 
     def write_direction(self, row: Floats) -> None:

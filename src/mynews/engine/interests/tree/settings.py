@@ -32,7 +32,7 @@ class TreeSettings:
     split_by: Literal["story", "k-means", "category"] = "story"
     """With `story`, k-means is the fallback. With `category` there are no events at all."""
     split_energy: float = 2.0
-    split_diversity: float = 0.5
+    split_diversity: float = 0.6
     split_every: int = 8
     """A node is considered for k-means once in this many reads."""
     merge_energy: float = 0.7
@@ -49,7 +49,13 @@ class TreeSettings:
 OURS = TreeSettings()
 
 PAPER = replace(
-    OURS, count_decay=1.0, longest_gap=None, gated=True, softness=0.0, split_by="k-means"
+    OURS,
+    count_decay=1.0,
+    longest_gap=None,
+    threshold=0.2,
+    gated=True,
+    softness=0.0,
+    split_by="k-means",
 )
 
 PVA = replace(PAPER, split_by="category")

@@ -19,11 +19,13 @@ def is_crowded(node: Node, settings: TreeSettings) -> bool:
 def same_story(node: Node, read: Read) -> list[Read]:
     """The node's reads of this read's story, if it has several reports of it."""
     story = read.analysis.story
+    if not story or node.stories.count(story) < 2:
+        return []
     reads = [held for held in node.reads if held.analysis.story == story]
     several = any(held.document.id != read.document.id for held in reads)
     # An event that is already about this story gains nothing from a child about it.
     is_about_it = node.layer > 0 and 2 * len(reads) >= len(node.reads)
-    return reads if story and several and not is_about_it else []
+    return reads if several and not is_about_it else []
 
 
 def strongest_cluster(node: Node, settings: TreeSettings) -> list[Read]:

@@ -1,0 +1,66 @@
+import re
+from pathlib import Path
+
+import mynews
+from mynews.evaluation.evaluate import evaluate
+from tests.support.click_logs import click_log, write_log
+from tests.support.commands import run, run_json
+
+MANUAL = Path(__file__).parents[2] / "docs" / "evaluating.md"
+
+
+def test_evaluate_prints_each_rankers_figures_and_writes_a_report(settings, tmp_path):
+    log = write_log(click_log(), tmp_path / "log")
+    options = ["--test-from", "2026-03-04", "--ranker", "random,tree", "--report", tmp_path]
+
+    figures = run_json(settings, "evaluate", log, *options)
+
+    tree = figures["rankers"]["tree"]
+    assert figures["trials"] == 24
+    assert tree["auc"] > 0.95
+    assert all(0 < tree[metric] <= 1 for metric in ["mrr", "ndcg@10", "hr@20", "mrr@20", "map"])
+    assert figures["differences"]["tree"]["auc"]["low"] > 0.2
+    assert (tmp_path / "report.html").read_text().count("<svg") == 2
+
+
+def test_an_installs_own_history_gives_the_figures_of_the_same_log(settings):
+    log = click_log(showings=False)
+    with mynews.open(**settings.model_dump()) as news:
+        news.ingest(log.articles)
+        news.record(log.events)
+
+    figures = run_json(settings, "evaluate", "--ranker", "tree")
+
+    assert figures["rankers"] == evaluate(log, ["tree"], settings=settings).means()
+
+
+def test_mistakes_get_one_message(settings, tmp_path):
+    for arguments, message in [
+        (["evaluate", tmp_path / "nowhere"], "there is no such folder"),
+        (["evaluate", tmp_path, "--ranker", "best"], "no ranker 'best'. Choose from default"),
+        (["evaluate"], "nothing to test on"),
+        (["reproduce", tmp_path], "no click log or collection"),
+    ]:
+        finished = run(settings, *arguments)
+        assert (finished.returncode, finished.stdout) == (1, "")
+        assert message in finished.stderr
+
+
+def test_reproduce_sets_the_papers_claims_beside_the_measurements(settings, tmp_path):
+    write_log(click_log(days=6, categories=False), tmp_path / "data" / "clicks")
+
+    finished = run(settings, "reproduce", tmp_path / "data", "--report", tmp_path / "out")
+
+    assert re.search(r"pbcf beats tree at 20 +[+-]\d", finished.stdout), finished.stderr
+    assert "ceiling" in (tmp_path / "out" / "clicks-tree.svg").read_text()
+    assert (tmp_path / "out" / "report.html").read_text().count("<svg") == 4
+
+
+def test_the_manuals_own_ranker_runs(tmp_path, monkeypatch, capsys):
+    write_log(click_log(), tmp_path / "clicks")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("MYNEWS_ENCODER", "lexical")
+
+    exec(re.search(r"```python\n(.*?)```", MANUAL.read_text(), re.DOTALL)[1], {})
+
+    assert float(capsys.readouterr().out.split()[0]) > 0.9
