@@ -15,7 +15,7 @@ from mynews.sources.strings import check_size, printable, storable, utf8
 _ARTICLE_FILE = re.compile(r"\.(?:atom|[ct]sv|jsonl?|ndjson|rdf|rss|sgm|xml)")
 _UNKNOWN_KIND = "not a kind of file that we read; save it as .txt, .md or .html"
 _FRONT_MATTER = re.compile(r"\A---\s*\n((?:.*\n){0,100}?)---\s*\n")
-_MARKDOWN_TITLE = re.compile(r"^title: *[\"']?(.*)", re.MULTILINE)
+_MARKDOWN_TITLE = re.compile(r"^title: *[\"']?(.*?)[\"']?$", re.MULTILINE)
 _HTML_TITLE = re.compile(r"<title[^<>]*>([^<]*)", re.IGNORECASE)
 
 

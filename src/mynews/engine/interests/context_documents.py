@@ -33,7 +33,7 @@ class Texts:
         """A sentence vector of zeros, as for a language the encoder lacks, leaves all to words."""
         if sentences is None:
             sentences = np.zeros((tfidf.shape[0], 0), np.float32)
-        shares = np.float32(MEANING) * sentences.any(axis=1)[:, None]
+        shares = np.float32(MEANING) * np.vecdot(sentences, sentences)[:, None]
         return cls(csr_array(tfidf * np.sqrt(1 - shares)), sentences * np.sqrt(shares))
 
     def cosines(self, others: "Texts") -> Floats:
@@ -60,21 +60,24 @@ class DocumentMap:
 
 def _train(cosines: Floats, weights: NDArray[np.float64]) -> Floats:
     """Kohonen's batch rule. The result, (documents, units), mixes documents into unit vectors."""
-    best_units = _spread(cosines)
+    # A hundred documents on one subject would take over the map, so those alike share one mass.
+    masses = weights / np.maximum(cosines, 0).sum(axis=1)
+    best_units = _spread(cosines, masses / masses.sum())
     for _ in range(ROUNDS):
-        mixtures = (weights[:, None] * neighbourhood(SIDE, SIGMA)[best_units]).astype(np.float32)
-        mixtures /= np.sqrt(np.vecdot(mixtures, cosines @ mixtures, axis=0))
+        mixtures: Floats = (masses[:, None] * neighbourhood(SIDE, SIGMA)[best_units]).astype("f4")
+        mixtures /= np.sqrt((mixtures * (cosines @ mixtures)).sum(axis=0))
         best_units = (cosines @ mixtures).argmax(axis=1)
     return mixtures
 
 
-def _spread(cosines: Floats) -> NDArray[np.intp]:
+def _spread(cosines: Floats, shares: NDArray[np.float64]) -> NDArray[np.intp]:
     """A first unit for each document, by the context's two principal components."""
     if len(cosines) == 1:
         return np.zeros(1, np.intp)
-    centred = cosines - cosines.mean(axis=0) - cosines.mean(axis=1)[:, None] + cosines.mean()
-    components = np.linalg.eigh(centred).eigenvectors[:, -2:]
-    shares = (components - components.min(axis=0)) / (np.ptp(components, axis=0) + 1e-4)
-    columns, rows = (shares * SIDE).astype(np.intp).T
+    means, roots = cosines @ shares, np.sqrt(shares)[:, None]
+    centred = cosines - means - means[:, None] + shares @ means
+    components = centred @ (roots * np.linalg.eigh(roots * centred * roots.T).eigenvectors[:, -2:])
+    places = (components - components.min(axis=0)) / (np.ptp(components, axis=0) + 1e-6)
+    columns, rows = (places * SIDE).astype(np.intp).T
     units: NDArray[np.intp] = rows * SIDE + columns
     return units

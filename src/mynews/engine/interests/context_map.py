@@ -16,10 +16,9 @@ from mynews.engine.interests.context_factors import InterestFactors
 from mynews.engine.interests.context_grid import neighbourhood, squared_distances
 
 SIDE = 4
-SIGMA = 0.45
-"""Narrow, because on so small a map a wide neighbourhood blurs all interests into one."""
+SIGMA = 0.5
 FAMILIAR = 0.45
-"""A read this close to a unit joins it, even though other units are free."""
+"""A read this close to a unit moves it, and needs no unit of its own."""
 NEARBY = 0.15
 """A new unit this close to an old one is placed beside it, and otherwise far from it."""
 RETENTION = 0.98
@@ -50,26 +49,28 @@ class ContextMap:
             return
         if not self._units.size:
             self._units = np.zeros((len(self._mass), len(vector)), np.float32)
-        winner = self._claim(vector)
+        cosines = self._units @ vector
+        winner = self._claim(cosines)
         self._members[winner] = [article, *self._members[winner][: MEMBERS - 1]]
         self._mass *= RETENTION
         self._mass[winner] += weight
 
+        # A neighbour on another subject stays put, or a large interest would wear it away.
+        moved = cosines >= FAMILIAR
+        moved[winner] = True
         pull = weight * neighbourhood(self.side, SIGMA)[winner]
-        moved = np.flatnonzero((pull > 0.05 * weight) & (self._mass > 0))
         # Dividing by the mass keeps each unit near the weighted mean of its reads.
         rates = (pull[moved] / np.maximum(self._mass[moved], weight)).astype(np.float32)
         units = self._units[moved]
         units += rates[:, None] * (vector - units)
         self._units[moved] = units / np.sqrt(np.vecdot(units, units) + 1e-12)[:, None]
 
-    def _claim(self, vector: Floats) -> int:
+    def _claim(self, cosines: Floats) -> int:
         """The best unit (equation 7), or a free one, emptied, for something unfamiliar."""
-        cosines = self._units @ vector
         best = int(cosines.argmax())
         if cosines[best] >= FAMILIAR or self._mass.min() >= FADED:
             return best
-        free = np.flatnonzero(self._mass < FADED)
+        free = np.flatnonzero(self._mass == self._mass.min())
         distances = squared_distances(self.side)[best, free]
         unit = int(free[distances.argmin() if cosines[best] >= NEARBY else distances.argmax()])
         self._clear(unit)

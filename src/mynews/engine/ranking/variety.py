@@ -24,8 +24,8 @@ ECHO_COST = 2.0
 
 HEAD_START = 5
 """Added to every rank, since first and second place differ by less than a factor of two."""
-COLD_CATEGORY = 0.7
-"""How categories are damped while nothing is known of the reader."""
+COLD_START = 7
+"""While nothing is known of the reader, a choice damps its category this many times over."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -67,9 +67,9 @@ class Slot:
 class Variety:
     """What each choice leaves of the wish for more of the same; 1 is no damping."""
 
-    interest: float = 0.8
+    interest: float = 0.85
     """For an article on the very same part of the map, and in proportion for one near it."""
-    source: float = 0.8
+    source: float = 0.75
     category: float = 0.95
     likeness: float = 0.3
     """For a cosine of 1 to the nearest article chosen, and in proportion for less."""
@@ -96,7 +96,8 @@ def select(
     ranks = np.argsort(-shortlist.scores, kind="stable").argsort()
     costs = np.log(ranks + HEAD_START)
     if not context:
-        return arrange(shortlist, costs, size, None, replace(variety, category=COLD_CATEGORY))
+        broad = replace(variety, category=variety.category**COLD_START)
+        return arrange(shortlist, costs, size, None, broad)
     appetite = Appetite(context.cosines(shortlist.vectors), context.factors.at(now))
     return arrange(shortlist, costs, size, appetite, variety)
 

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mynews.domain.filtering import FilterQuery
+from mynews.engine.documents import Floats, Seconds
 from mynews.engine.interests.context_corpus import Context, Rows
 from mynews.engine.interests.context_documents import DocumentMap, Texts
 from mynews.engine.interests.context_factors import InterestFactors
@@ -62,7 +63,7 @@ def balanced_list(job: Job, query: FilterQuery, annotator: Annotator) -> Outcome
         choices.append(
             Choice(int(rows[lead]), articles[lead], score, unit, int(nearest[lead]), also)
         )
-        factors.damp(unit, SHOWING, job.now)
+        _cover(factors, cosines[lead], job.now)
     return Outcome(choices, interests.units, factors)
 
 
@@ -101,8 +102,13 @@ def _factors(job: Job, interests: DocumentMap) -> InterestFactors:
     cosines = job.context.corpus.tfidf[job.covered_rows] @ interests.units.T
     for each, at in zip(cosines, job.covered.values(), strict=True):
         if each.max() > 3 * FAINT:
-            factors.damp(int(each.argmax()), SHOWING, at)
+            _cover(factors, each, at)
     return factors
+
+
+def _cover(factors: InterestFactors, cosines: Floats, at: Seconds) -> None:
+    """Damp the best unit and those nearly as good, since one subject spans several."""
+    factors.damp(cosines >= 0.85 * cosines.max(), SHOWING, at)
 
 
 def _codes(names: list[str]) -> NDArray[np.intp]:

@@ -1,0 +1,63 @@
+"""Training the context map beside MiniSom: python -m benchmarks.som COLLECTION
+
+Both get the same points, starting units, order and schedule, and must end with the same map.
+"""
+
+import math
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+from minisom import MiniSom
+
+from mynews.engine.interests.context_grams import REPAIRED, prepare
+from mynews.engine.interests.context_training import train
+from mynews.evaluation.context_trials import Collection, name_of
+
+ROUNDS = 5
+
+
+def minisom(start, points, schedule):
+    side, steps = math.isqrt(len(start)), len(schedule.order)
+    som = MiniSom(
+        side,
+        side,
+        start.shape[1],
+        sigma=schedule.sigmas[0],
+        learning_rate=schedule.rates[0],
+        decay_function=lambda _rate, step, _steps: schedule.rates[step],
+    )
+    # It takes only the names of its own schedules for σ.
+    som._sigma_decay_function = lambda _sigma, step, _steps: schedule.sigmas[step]
+    som.get_weights()[:] = start.reshape(side, side, -1)
+    for step, row in enumerate(schedule.order):
+        som.update(points[row], som.winner(points[row]), step, steps)
+    return som.get_weights().reshape(start.shape)
+
+
+def timed(work, *arguments):
+    began = time.process_time()
+    result = work(*arguments)
+    return time.process_time() - began, result
+
+
+def main(path: Path) -> None:
+    collection = Collection(path)
+    print("| Context | Words | Steps | MiniSom | Ours | Ratio | Largest difference |")
+    for pair in collection.pairs():
+        (trial,) = collection.trials(pair, seeds=[0])
+        axes, start, points, schedule = prepare(trial.job.context, REPAIRED)
+        # The first round also loads the compiled code.
+        ours = min(timed(train, start, points, schedule)[0] for _ in range(ROUNDS))
+        theirs, units = timed(minisom, start, points.toarray(), schedule)
+        gap = np.abs(units - train(start, points, schedule)).max()
+        print(
+            f"| {name_of(pair)} | {len(axes):,} | {len(schedule.order):,} | {theirs:.1f} s "
+            f"| {1000 * ours:.1f} ms | {theirs / ours:,.0f} | {gap:.0e} |",
+            flush=True,
+        )
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
