@@ -9,6 +9,7 @@ from mynews.cli import (
     evaluate,
     feeds,
     keys,
+    library,
     maintenance,
     newsletter,
     reading,
@@ -36,6 +37,8 @@ app.command()(articles.articles)
 app.command()(reading.edition)
 app.command()(reading.read)
 app.command()(reading.profile)
+app.command()(library.search)
+app.command("import")(library.import_history)
 app.command("filter")(filter_stream)
 app.command()(evaluate.evaluate)
 app.command()(evaluate.reproduce)

@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+NO_FEED = 0
+"""Stands for the feed of articles that were ingested or posted, which reach every reader."""
+
 
 @dataclass(frozen=True, slots=True)
 class Selection:
@@ -10,13 +13,20 @@ class Selection:
 
     feed: int | None = None
     folder: str | None = None
-    """A path such as ``News/Local``. The folders beneath it are included."""
+    """A path such as ``News/Local``."""
+    subfolders: bool = True
     unread: bool = False
     starred: bool = False
     read: bool = False
+    unstarred: bool = False
     arrived_after: float | None = None
     arrived_before: float | None = None
     oldest_first: bool = False
+
+    def holds(self, feed: int, folder: str) -> bool:
+        """Whether a feed that is kept in this folder is selected."""
+        folders = folder_path(folder) if self.subfolders else [folder]
+        return self.feed in (None, feed) and self.folder in (None, *folders)
 
 
 class Place(NamedTuple):

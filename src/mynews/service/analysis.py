@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 from sqlalchemy import Connection
 
 from mynews.domain.articles import Article
-from mynews.engine.documents import Floats
 from mynews.errors import SetupError
 from mynews.service.progress import Progress, silent
 from mynews.settings import Settings
@@ -18,6 +17,7 @@ from mynews.store.hashes import short_id
 
 if TYPE_CHECKING:
     from mynews.engine.stories.analyser import Analyser
+    from mynews.engine.stories.clustering import Meaning
 
 BATCH = 128
 """Articles analysed in one transaction: few enough that other writers hardly wait."""
@@ -61,13 +61,14 @@ class Analyst:
                 batch = self._analyse_batch(batch)
             progress("Analysing articles", min(start + BATCH, len(ids)), len(ids))
 
-    def meaning_of(self, text: str) -> Floats | None:
+    def meaning_of(self, text: str) -> "Meaning | None":
         """A sentence vector to compare with articles', if the encoder knows the text's language."""
         # Analysis holds the lock while it waits to write, and a search should not wait for that.
         if (analyser := self._analyser) is None:
             with self._lock:
                 analyser = self._loaded()
-        return analyser.encode([Article("", text, category="query")]).vectors[0]
+        [meaning] = analyser.encode([Article("", text, category="query")]).meanings
+        return meaning
 
     def _analyse_batch(self, batch: dict[str, Article]) -> dict[str, Article]:
         """Analyse and store a batch. If it changed while being encoded, return what is left."""

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from mynews.domain.articles import Article
-from mynews.domain.selections import Place, Selection, folder_path
+from mynews.domain.selections import NO_FEED, Place, Selection, folder_path
 from mynews.domain.times import now
+from mynews.engine.documents import Seconds
 from mynews.errors import InputError, NotFoundError
 from mynews.service.backlog import Backlog
 from mynews.service.install import Install
@@ -38,7 +39,9 @@ def page(
 ) -> Page:
     found = places(install, user, selection, place_of(cursor), size + 1)
     with install.database.read() as db:
-        shown = list(listings.numbered(db, user, [p.number for p in found[:size]]).values())
+        shown = [
+            row.article for row in listings.numbered(db, user, [p.number for p in found[:size]])
+        ]
         marked = marks.of(db, user, [article.id for article in shown])
     return Page(shown, marked, cursor_of(found[size - 1]) if len(found) > size else "")
 
@@ -47,7 +50,7 @@ def places(
     install: Install, user: str, selection: Selection, after: Place | None, count: int
 ) -> list[Place]:
     feeds = feeds_in(install, user, selection)
-    if selection.unread and not (selection.starred or selection.read):
+    if selection.unread and not (selection.starred or selection.unstarred or selection.read):
         return _unread(_published(install, user), selection, feeds, after, count)
     with install.database.read() as db:
         return listings.places(db, user, selection, feeds, after, count, now().timestamp())
@@ -57,13 +60,11 @@ def feeds_in(install: Install, user: str, selection: Selection) -> list[int] | N
     """The subscriptions that a selection is narrowed to, or None if it is not."""
     if selection.feed is None and selection.folder is None:
         return None
+    if selection.feed == NO_FEED:
+        return [NO_FEED]
     with install.database.read() as db:
         folders = subscriptions.folders(db, user)
-    feeds = [
-        feed
-        for feed, folder in folders.items()
-        if selection.feed in (None, feed) and selection.folder in (None, *folder_path(folder))
-    ]
+    feeds = [feed for feed, folder in folders.items() if selection.holds(feed, folder)]
     if not feeds:
         raise NotFoundError(f"There is no such {'folder' if selection.feed is None else 'feed'}.")
     return feeds
@@ -74,7 +75,7 @@ def unread_counts(install: Install, user: str) -> Counts:
     with install.database.read() as db:
         paths = {feed: folder_path(name) for feed, name in subscriptions.folders(db, user).items()}
     counts = np.bincount(backlog["feed"], minlength=max(paths, default=0) + 1).tolist()
-    feeds = Counter({feed: counts[feed] for feed in paths})
+    feeds = Counter({feed: counts[feed] for feed in (NO_FEED, *paths)})
     folders = Counter[str]()
     for feed, path in paths.items():
         for folder in path:
@@ -88,6 +89,15 @@ def unread_counts(install: Install, user: str) -> Counts:
         for folder, times in Counter(f for feed in together for f in paths.get(feed, ())).items():
             folders[folder] -= (times - 1) * articles
     return Counts(len(backlog) - len(again), feeds, folders)
+
+
+def latest_arrivals(install: Install, user: str) -> dict[int, Seconds]:
+    """When each feed's latest unread article arrived."""
+    rows = _published(install, user)
+    feeds, of_row = np.unique(rows["feed"], return_inverse=True)
+    latest = np.zeros(len(feeds))
+    np.maximum.at(latest, of_row, rows["arrived"])
+    return dict(zip(feeds.tolist(), latest.tolist(), strict=True))
 
 
 def has_articles(install: Install, user: str) -> bool:

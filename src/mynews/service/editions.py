@@ -64,11 +64,21 @@ def make_due(install: Install, at: datetime) -> None:
 
 
 def find(install: Install, user: str, number: int) -> Edition:
+    if edition := lookup(install, user, number):
+        return edition
+    raise NotFoundError("There is no such edition.")
+
+
+def lookup(install: Install, user: str, number: int) -> Edition | None:
     with install.database.read() as db:
         stored = editions.find(db, user, number)
-    if stored is None:
-        raise NotFoundError("There is no such edition.")
-    return _opened(install, user, stored)
+    return _opened(install, user, stored) if stored else None
+
+
+def last_shown(install: Install, user: str) -> Edition | None:
+    with install.database.read() as db:
+        stored = editions.last_shown(db, user)
+    return _opened(install, user, stored) if stored else None
 
 
 def past(install: Install, user: str) -> list[Issue]:

@@ -74,19 +74,19 @@ def _store(
     shelved, events, by_link = [], [], {}
     for entry in entries:
         article = entry.article
-        key = entry.link or (article.title, article.source, article.published)
+        key = short_id(entry.link or (article.title, article.source, article.published))
         if (id := known.get(entry.link)) is None:
             id = short_id(shelf_of(user), key)
             published = article.published and min(article.published, at)
             shelved.append(replace(article, id=id, published=published))
         if entry.link:
-            by_link[entry.link] = id, entry.read
+            by_link[entry.link] = id
         # With an id, an event counts once however often the file is imported.
         event = Event(user, id, min(article.published or at, at))
         if entry.read:
-            events.append(replace(event, id=f"imported read {id}", weight=READ_WEIGHT))
+            events.append(replace(event, id=f"imported read {key}", weight=READ_WEIGHT))
         if entry.starred:
-            events.append(replace(event, id=f"imported star {id}", type=EventType.STAR))
+            events.append(replace(event, id=f"imported star {key}", type=EventType.STAR))
     articles.put(db, shelved, at.timestamp(), shelf_of(user), public=False)
     imports.remember(db, user, by_link)
     new = log.append_events(db, events)

@@ -7,7 +7,8 @@ from mynews.service import accounts
 from mynews.service.install import Install
 from mynews.sources.strings import one_line, printable
 from mynews.store import tokens
-from mynews.store.tokens import Token, TokenKind
+from mynews.store.tokens import Token
+from mynews.store.tokens import TokenKind as TokenKind
 
 SESSION_SECONDS = 30 * 24 * 3600
 LOGINS_OF_ONE_CLIENT = 5

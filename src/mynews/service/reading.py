@@ -37,10 +37,13 @@ def opened(install: Install, user: str, id: str, at: datetime, edition: int = 0)
 def react(
     install: Install, user: str, id: str, at: datetime, type: EventType, edition: int = 0
 ) -> None:
-    """Read, star or vote. It is joined to the edition given, or else the latest, if it is there."""
+    """Read, star or vote. It is joined to the edition given, or else the last shown."""
     require_visible(install, user, [id])
+    with install.database.read() as db:
+        _, weight = stored_marks.reads(db, user, [id]).get(id, (0, 0))
+        held = _holds(stored_marks.of(db, user, [id])[id], type)
     # Opening an article that was only marked as read still teaches something.
-    if type == EventType.READ or not _holds(marks(install, user, [id])[id], type):
+    if not held or (type == EventType.READ and weight < 1):
         feedback.record(install, _events(install, user, [id], at, type, edition))
 
 
@@ -134,7 +137,7 @@ def _events(
     weight: float = 1.0,
 ) -> list[Event]:
     with install.database.read() as db:
-        source = editions.find(db, user, edition) or next(iter(editions.latest(db, user)), None)
+        source = editions.find(db, user, edition) or editions.last_shown(db, user)
     offered = dict.fromkeys(source.ids, source.request_id) if source and source.shown else {}
     return [Event(user, id, at, type, offered.get(id, ""), weight=weight) for id in ids]
 

@@ -12,8 +12,8 @@ from mynews.store import articles, search
 LONGEST_QUERY = 1_000
 COMPARED = 400
 """The nearest articles by their signs, whose whole vectors are then compared."""
-LEAST_SIMILARITY = 0.25
-"""Below this cosine, two texts have nothing to do with each other."""
+LEAST_SIMILARITY = 0.2
+"""On a scale from the encoder's cosine for unrelated texts, at 0, to the same text, at 1."""
 
 
 def by_words(install: Install, user: str, text: str, size: int = 50) -> list[Article]:
@@ -28,10 +28,11 @@ def by_meaning(install: Install, user: str, text: str, size: int = 50) -> list[A
     meaning = install.analyst.meaning_of(text)
     if meaning is None:
         return _matching(install, user, text, size, every=False)
-    nearby = _nearby(install, user, meaning, max(size, COMPARED))
-    similarity = {id: float(vector @ meaning) for id, vector in nearby.items()}
+    nearby = _nearby(install, user, meaning.vector, max(size, COMPARED))
+    similarity = {id: float(vector @ meaning.vector) for id, vector in nearby.items()}
     best = sorted(similarity, key=similarity.__getitem__, reverse=True)[:size]
-    return _articles(install, [id for id in best if similarity[id] >= LEAST_SIMILARITY])
+    least = meaning.unrelated + LEAST_SIMILARITY * (1 - meaning.unrelated)
+    return _articles(install, [id for id in best if similarity[id] >= least])
 
 
 def _nearby(install: Install, user: str, meaning: Floats, count: int) -> dict[str, Floats]:

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import datetime
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from mynews import limits
 from mynews.domain.articles import Article
@@ -14,7 +12,7 @@ from mynews.engine.text.language import foreign_share
 from mynews.errors import InputError, LimitError, NotFoundError
 from mynews.service import browse, feedback, recommend
 from mynews.service.install import Install
-from mynews.sources.context import read_context
+from mynews.sources.context import document_text
 from mynews.sources.encoders import DEFAULT, MULTILINGUAL
 from mynews.sources.strings import one_line, printable, quoted, shorten, storable
 from mynews.sources.taxonomy import load_taxonomy
@@ -58,7 +56,7 @@ def describe_by_documents(
         raise LimitError(f"An interest is described by at most {MOST_DOCUMENTS} documents at once.")
     if not files:
         raise InputError("Choose at least one document.")
-    texts = [_text_of(file, data) for file, data in files]
+    texts = [document_text(file, data) for file, data in files]
     _describe(install, user, name.strip() or files[0][0], texts, at)
 
 
@@ -132,13 +130,6 @@ def _article(user: str, interest: str, text: str) -> Article:
     title = shorten(first, limits.NAME_CHARACTERS)
     id = shelves.description_id(user, interest, text)
     return Article(id, title, body=rest.strip() if title == first else text, source=interest)
-
-
-def _text_of(name: str, data: bytes) -> str:
-    with TemporaryDirectory() as folder:
-        file = Path(folder, "document").with_suffix(Path(name).suffix)
-        file.write_bytes(data)
-        return read_context([file]).articles[0].body
 
 
 def _line(text: str) -> str:

@@ -29,4 +29,4 @@ def posts(install: Install, user: str, exclude: Collection[str] = ()) -> list[Ar
     numbers = dict.fromkeys(backlog["number"][sorted(rows, reverse=True)].tolist())
     with install.database.read() as db:
         found = listings.numbered(db, user, list(numbers)[:IN_ALL])
-    return [article for article in found.values() if article.id not in exclude]
+    return [post.article for post in found if post.article.id not in exclude]

@@ -55,6 +55,12 @@ def latest(db: Connection, user: str, count: int = 1) -> list[StoredEdition]:
     return [_edition(row) for row in db.execute(_LATEST, {"user": user, "count": count}).all()]
 
 
+def last_shown(db: Connection, user: str) -> StoredEdition | None:
+    shown = _LATEST.where(editions.c.shown.is_not(None))
+    row = db.execute(shown, {"user": user, "count": 1}).first()
+    return _edition(row) if row else None
+
+
 def find(db: Connection, user: str, number: int) -> StoredEdition | None:
     if not 0 < number < 2**63:
         return None

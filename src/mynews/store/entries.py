@@ -65,7 +65,7 @@ def merge(
     joined = [id for id in joined if stored[id].origin != scope.name]
     new = [row["id"] for row in added] + joined
     _offer(db, scope, new, joined)
-    imports.keep_read(db, new, now)
+    imports.recognise(db, new, now)
     insert = dialect_of(db).insert(entries)
     db.execute(
         insert.on_conflict_do_update(index_elements=["scope", "key"], set_=insert.excluded),

@@ -1,23 +1,25 @@
-"""The links that readers had read elsewhere, so that they stay read when a feed brings them."""
+"""Imported articles by link, and handing their marks over when a feed brings the same article."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 
-from sqlalchemy import Connection, bindparam, exists, select
+from sqlalchemy import Connection, bindparam, exists, func, select
 
-from mynews.domain.events import Event
+from mynews.domain.events import Action, ActionType, Event, EventType
 from mynews.domain.times import moment
 from mynews.engine.documents import Seconds
-from mynews.store import log, marks
+from mynews.store import articles as stored_articles
+from mynews.store import full_texts, log
+from mynews.store import marks as stored_marks
 from mynews.store.database import rows_for
 from mynews.store.dialects import dialect_of
-from mynews.store.tables import articles, imports, postings
-from mynews.store.visibility import offered_to, unread_by
+from mynews.store.tables import articles, imports, marks, postings
+from mynews.store.visibility import offered_to, shelf_of
 
 _AMONG = articles.c.id.in_(bindparam("values", expanding=True))
 # Where many entries share a link, it identifies none of them and `link` is null.
 _SAME = (imports.c.url == articles.c.url) & articles.c.link.is_not(None)
-_ANY = select(exists().where(imports.c.read))
-_IMPORTERS = select(imports.c.user).where(_AMONG, _SAME, imports.c.read).distinct()
+_ANY = select(exists().select_from(imports))
+_IMPORTERS = select(imports.c.user).where(_AMONG, _SAME).distinct()
 
 
 def known(db: Connection, user: str) -> dict[str, str]:
@@ -28,40 +30,59 @@ def known(db: Connection, user: str) -> dict[str, str]:
     imported = select(imports.c.url, imports.c.article).where(
         imports.c.user == user, imports.c.article == articles.c.id
     )
-    return dict([*db.execute(offered).tuples(), *db.execute(imported).tuples()])
+    return dict([*db.execute(offered), *db.execute(imported)])
 
 
-def remember(db: Connection, user: str, by_link: Mapping[str, tuple[str, bool]]) -> None:
-    """Note each link's article, and whether it was read."""
+def remember(db: Connection, user: str, by_link: Mapping[str, str]) -> None:
     insert = dialect_of(db).insert(imports)
-    either = {"article": insert.excluded.article, "read": insert.excluded.read | imports.c.read}
-    rows = [{"url": url, "user": user, "article": a, "read": r} for url, (a, r) in by_link.items()]
-    if rows:
-        db.execute(insert.on_conflict_do_update(index_elements=["url", "user"], set_=either), rows)
+    upsert = insert.on_conflict_do_update(index_elements=["url", "user"], set_=insert.excluded)
+    if by_link:
+        db.execute(upsert, [{"url": url, "user": user, "article": a} for url, a in by_link.items()])
 
 
-def keep_read(db: Connection, ids: Collection[str], now: Seconds) -> None:
-    """Mark articles that have just arrived as read, for whoever imported them as read."""
+def recognise(db: Connection, ids: Collection[str], now: Seconds) -> None:
+    """Let articles that have just arrived take the place of anybody's imported copies."""
     if ids and db.scalar(_ANY):
         for user in sorted({user for (user,) in rows_for(db, _IMPORTERS, ids)}):
-            _mark(db, user, ids, now)
+            _hand_over(db, user, ids, now)
 
 
-def keep_read_in_feed(db: Connection, user: str, feed: int, now: Seconds) -> None:
+def recognise_in_feed(db: Connection, user: str, feed: int, now: Seconds) -> None:
     """The same for a feed that was here before the user subscribed to it."""
-    _mark(db, user, db.scalars(select(postings.c.article).where(postings.c.feed == feed)), now)
+    if db.scalar(_ANY):
+        ids = db.scalars(select(postings.c.article).where(postings.c.feed == feed)).all()
+        _hand_over(db, user, ids, now)
 
 
-def _mark(db: Connection, user: str, ids: Iterable[str], now: Seconds) -> None:
-    if not (listed := list(ids)):
-        return
-    query = select(articles.c.id).where(
-        _AMONG, _SAME, imports.c.user == user, imports.c.read, offered_to(user), unread_by(user)
-    )
-    # The imported copy has already taught what there was to learn.
-    reads = [
-        Event(user, id, moment(now), id=f"imported read {id}", weight=0)
-        for (id,) in rows_for(db, query, listed)
-    ]
-    if reads:
-        marks.apply(db, log.append_events(db, reads))
+def _hand_over(db: Connection, user: str, ids: Collection[str], now: Seconds) -> None:
+    copy = articles.alias()
+    is_fuller = func.length(copy.c.html) > func.length(articles.c.html)
+    query = select(
+        *articles.c["id", "url"],
+        copy.c.id.label("copy"),
+        copy.c.html,
+        is_fuller.label("is_fuller"),
+        *marks.c["read", "weight", "starred", "rating"],
+    ).where(_AMONG, _SAME, imports.c.user == user, offered_to(user))
+    query = query.where(copy.c.id == imports.c.article, copy.c.origin == shelf_of(user))
+    query = query.where(marks.c.user == user, marks.c.article == copy.c.id)
+    rows = rows_for(db, query, ids)
+    events = []
+    for row in rows:
+        if row.read is not None:
+            events.append(Event(user, row.id, moment(row.read), weight=row.weight))
+        if row.starred is not None:
+            events.append(Event(user, row.id, moment(row.starred), EventType.STAR))
+        if row.rating:
+            vote = EventType.LIKE if row.rating > 0 else EventType.DISLIKE
+            events.append(Event(user, row.id, moment(now), vote))
+        if row.is_fuller:
+            full_texts.put(db, user, row.id, row.html)
+    if rows:
+        # What the copies taught is taken back, or it would count twice.
+        undoings = (ActionType.UNREAD, ActionType.UNSTAR, ActionType.UNRATE)
+        actions = [Action(user, type, row.copy, moment(now)) for row in rows for type in undoings]
+        log.append_actions(db, actions)
+        stored_marks.apply(db, [*actions, *log.append_events(db, events)])
+        stored_articles.remove(db, [row.copy for row in rows])
+        remember(db, user, {row.url: row.id for row in rows})

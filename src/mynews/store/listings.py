@@ -1,7 +1,7 @@
 """A reader's articles in order of time."""
 
 from collections.abc import Collection, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import (
     BindParameter,
@@ -19,19 +19,25 @@ from sqlalchemy import (
 )
 
 from mynews.domain.articles import Article
-from mynews.domain.selections import Place, Selection
+from mynews.domain.selections import NO_FEED, Place, Selection
 from mynews.engine.documents import Seconds
 from mynews.store.articles import AMONG, COLUMNS, article_of
 from mynews.store.database import rows_for
 from mynews.store.tables import articles, marks, postings, subscriptions
 from mynews.store.visibility import offered_to, unread_by, visible_to
 
-EVERYONE = 0
-"""Stands for the feed of an article that reaches every reader."""
 FEW = 3_000
 """Sorting this many articles is quicker than looking for them among all the others."""
 
 _VALUES: BindParameter[Any] = bindparam("values", expanding=True)
+_PUBLIC = select(articles.c.id).where(articles.c.public).correlate(None)
+
+
+class Listed(NamedTuple):
+    article: Article
+    number: int
+    time: Seconds
+    arrived: Seconds
 
 
 def places(
@@ -48,7 +54,7 @@ def places(
     # Each condition comes with a list of ids that holds all that it matches.
     sources = [_marked(user, name) for name in ("starred", "read") if getattr(selection, name)]
     if feeds is not None:
-        sources.append(_carried(feeds))
+        sources.append((articles.c.public, _PUBLIC) if NO_FEED in feeds else _carried(feeds))
     sources = sources or [_offered(user)]
     query = query.where(*(condition for condition, _ in sources))
     ids = sources[0][1]
@@ -56,6 +62,8 @@ def places(
         query = query.where(articles.c.id.in_(ids))
     if selection.unread:
         query = query.where(unread_by(user))
+    if selection.unstarred:
+        query = query.where(~_marked(user, "starred")[0])
     if selection.arrived_after is not None:
         query = query.where(articles.c.arrived >= selection.arrived_after)
     if selection.arrived_before is not None:
@@ -77,7 +85,7 @@ def unread_postings(
         .join_from(postings, articles, articles.c.id == postings.c.article)
         .where(_subscribes(user), unread_by(user))
     )
-    public = select(articles.c.id, literal(EVERYONE), *facts).where(
+    public = select(articles.c.id, literal(NO_FEED), *facts).where(
         articles.c.public, unread_by(user)
     )
     if among is None:
@@ -85,13 +93,20 @@ def unread_postings(
     return [row for q in (subscribed, public) for row in rows_for(db, q.where(AMONG), among)]
 
 
-def numbered(db: Connection, user: str, numbers: Collection[int]) -> dict[int, Article]:
+def numbered(db: Connection, user: str, numbers: Collection[int]) -> list[Listed]:
     """Those of the articles that the user may see, in the order asked."""
-    query = select(*COLUMNS, articles.c.number).where(
+    query = select(*COLUMNS, *articles.c["number", "time", "arrived"]).where(
         articles.c.number.in_(_VALUES), visible_to(user)
     )
-    found = {row.number: article_of(row) for row in rows_for(db, query, numbers)}
-    return {number: found[number] for number in numbers if number in found}
+    found = {row.number: Listed(article_of(row), *row[-3:]) for row in rows_for(db, query, numbers)}
+    return [found[number] for number in numbers if number in found]
+
+
+def has_strays(db: Connection, user: str) -> bool:
+    """Whether the user has public or starred articles that none of their feeds carries."""
+    _, starred = _marked(user, "starred")
+    carried = exists().where(postings.c.article == marks.c.article, _subscribes(user))
+    return bool(db.scalar(select(_PUBLIC.exists() | starred.where(~carried).exists())))
 
 
 def ids_of(db: Connection, user: str, numbers: Collection[int]) -> dict[int, str]:
@@ -144,5 +159,4 @@ def _carried(feeds: Collection[int]) -> Source:
 def _offered(user: str) -> Source:
     theirs = select(subscriptions.c.feed).where(subscriptions.c.user == user)
     carried = select(postings.c.article).where(postings.c.feed.in_(theirs))
-    public = select(articles.c.id).where(articles.c.public).correlate(None)
-    return offered_to(user), select(union_all(carried, public).subquery())
+    return offered_to(user), select(union_all(carried, _PUBLIC).subquery())

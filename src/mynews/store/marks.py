@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from sqlalchemy import Connection, bindparam, or_, select
+from sqlalchemy import Connection, bindparam, case, or_, select
 
 from mynews.domain.events import Action, ActionType, Event, EventType
+from mynews.engine.documents import Seconds
 from mynews.store.database import rows_for
 from mynews.store.dialects import dialect_of
 from mynews.store.tables import marks
@@ -53,22 +54,40 @@ def kept(db: Connection, articles: Collection[str]) -> set[str]:
     return {article for (article,) in rows_for(db, query, articles)}
 
 
+def reads(db: Connection, user: str, articles: Collection[str]) -> dict[str, tuple[Seconds, float]]:
+    """When those of the articles that the user has read were, and with what weight."""
+    query = select(*marks.c["article", "read", "weight"]).where(
+        marks.c.user == user, _AMONG, marks.c.read.is_not(None)
+    )
+    return {article: (at, weight) for article, at, weight in rows_for(db, query, articles)}
+
+
 def apply(db: Connection, changes: Iterable[Event | Action]) -> None:
     """Set the marks that events make, and clear those that actions take back."""
-    values = defaultdict[str, dict[tuple[str, str], float | None]](dict)
+    rows = defaultdict[str, dict[tuple[str, str], dict[str, object]]](dict)
     for change in changes:
         if column := _COLUMNS.get(change.type):
-            if isinstance(change, Event):
-                value = _RATINGS.get(change.type) or change.at.timestamp()
-                values[column][change.user, change.article] = value
-            else:
-                at = change.at.timestamp() if change.type == ActionType.SEPARATE else None
-                values[column][change.user, change.target] = at
+            article, value, weight = _effect(change)
+            row: dict[str, object] = {"user": change.user, "article": article, column: value}
+            if column == "read":
+                row["weight"] = weight
+            rows[column][change.user, article] = row
     insert = dialect_of(db).insert(marks)
-    for column, latest in values.items():
-        db.execute(
-            insert.on_conflict_do_update(
-                index_elements=["user", "article"], set_={column: insert.excluded[column]}
-            ),
-            [{"user": u, "article": a, column: value} for (u, a), value in latest.items()],
-        )
+    for column, latest in rows.items():
+        new: dict[str, object] = {column: insert.excluded[column]}
+        if column == "read":
+            stronger = marks.c.weight > insert.excluded.weight
+            new["weight"] = case((stronger, marks.c.weight), else_=insert.excluded.weight)
+        upsert = insert.on_conflict_do_update(index_elements=["user", "article"], set_=new)
+        db.execute(upsert, list(latest.values()))
+
+
+def _effect(change: Event | Action) -> tuple[str, float | None, float | None]:
+    """The article, its column's new value, and the weight if it is a read."""
+    if isinstance(change, Event):
+        return change.article, _RATINGS.get(change.type) or change.at.timestamp(), change.weight
+    return (
+        change.target,
+        change.at.timestamp() if change.type == ActionType.SEPARATE else None,
+        None,
+    )

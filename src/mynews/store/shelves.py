@@ -18,4 +18,4 @@ def descriptions(db: Connection, user: str) -> dict[str, str]:
     query = select(articles.c.id, articles.c.source).where(
         articles.c.id.between(f"{_PREFIX}0", f"{_PREFIX}g"), articles.c.origin == shelf_of(user)
     )
-    return dict(db.execute(query).tuples().all())
+    return dict(db.execute(query).all())

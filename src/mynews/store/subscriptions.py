@@ -42,7 +42,7 @@ def of(db: Connection, user: str, feed: int | None = None) -> list[Subscription]
 def folders(db: Connection, user: str) -> dict[int, str]:
     """The folder of each of the user's feeds."""
     query = select(subscriptions.c.feed, subscriptions.c.folder)
-    return dict(db.execute(query.where(subscriptions.c.user == user)).tuples().all())
+    return dict(db.execute(query.where(subscriptions.c.user == user)).all())
 
 
 def watched(db: Connection, user: str) -> list[tuple[int, Seconds, Seconds | None]]:
@@ -52,7 +52,7 @@ def watched(db: Connection, user: str) -> list[tuple[int, Seconds, Seconds | Non
         subscriptions.c.feed == feeds.c.number,
         subscriptions.c.never_miss | feeds.c.quiet,
     )
-    return list(db.execute(query).tuples().all())
+    return list(db.execute(query).all())
 
 
 def add(db: Connection, user: str, feed: int, outline: Outline, at: datetime) -> bool:
@@ -63,7 +63,7 @@ def add(db: Connection, user: str, feed: int, outline: Outline, at: datetime) ->
     if db.execute(insert.returning(subscriptions.c.feed), row).first() is None:
         return False
     log.append_actions(db, [Action(user, ActionType.SUBSCRIBE, str(feed), at)])
-    imports.keep_read_in_feed(db, user, feed, at.timestamp())
+    imports.recognise_in_feed(db, user, feed, at.timestamp())
     return True
 
 

@@ -169,6 +169,7 @@ marks = Table(
     Column("user", Text, primary_key=True),
     Column("article", Text, primary_key=True),
     Column("read", Double),
+    Column("weight", Double),  # of the strongest read
     Column("starred", Double),
     Column("rating", Integer),  # 1 liked, -1 disliked
     Column("separated", Double),  # "not the same story"
@@ -219,7 +220,6 @@ imports = Table(
     Column("url", Text, primary_key=True),
     Column("user", Text, primary_key=True),
     Column("article", Text, nullable=False),
-    Column("read", Boolean, nullable=False),
     sqlite_with_rowid=False,
 )
 

@@ -58,6 +58,12 @@ def find(db: Connection, kind: TokenKind, secret: str, now: Seconds) -> Token | 
     return Token(*row)
 
 
+def starting_with(db: Connection, start: str) -> Token | None:
+    """The token whose digest has this start, which must be hexadecimal."""
+    row = db.execute(select(tokens).where(tokens.c.digest.between(start, f"{start}g"))).first()
+    return Token(*row) if row else None
+
+
 def every(db: Connection, kind: TokenKind, user: str | None = None) -> list[Token]:
     query = select(tokens).where(tokens.c.kind == kind, tokens.c.user == user)
     return [Token(*row) for row in db.execute(query.order_by(tokens.c.created))]

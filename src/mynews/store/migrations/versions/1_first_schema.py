@@ -122,7 +122,6 @@ def upgrade() -> None:
         sa.Column("url", sa.Text(), nullable=False),
         sa.Column("user", sa.Text(), nullable=False),
         sa.Column("article", sa.Text(), nullable=False),
-        sa.Column("read", sa.Boolean(), nullable=False),
         sa.PrimaryKeyConstraint("url", "user"),
         sqlite_with_rowid=False,
     )
@@ -148,6 +147,7 @@ def upgrade() -> None:
         sa.Column("user", sa.Text(), nullable=False),
         sa.Column("article", sa.Text(), nullable=False),
         sa.Column("read", sa.Double(), nullable=True),
+        sa.Column("weight", sa.Double(), nullable=True),
         sa.Column("starred", sa.Double(), nullable=True),
         sa.Column("rating", sa.Integer(), nullable=True),
         sa.Column("separated", sa.Double(), nullable=True),

@@ -1,0 +1,80 @@
+"""Commands for what a reader keeps: searching it, and bringing it from another reader."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from mynews.cli.options import At, Json, Size, User, clock, open_install, reader
+from mynews.cli.output import count, fail_if_any, print_json, progress, say
+from mynews.errors import InputError
+
+
+def search(
+    words: Annotated[list[str], typer.Argument(help="What to look for.")],
+    meaning: Annotated[bool, typer.Option("--meaning", help="By meaning, not by words.")] = False,
+    size: Size = 20,
+    user: User = None,
+    json: Json = False,
+) -> None:
+    """Search your articles."""
+    from mynews.service.records import article_record
+    from mynews.service.search import by_meaning, by_words
+
+    with open_install() as install:
+        with progress() as report:
+            install.analyst.analyse_pending(report)
+        find = by_meaning if meaning else by_words
+        found = find(install, reader(install, user), " ".join(words), size)
+    if json:
+        print_json([article_record(article) for article in found])
+        return
+    for article in found:
+        date = article.published.date().isoformat() if article.published else ""
+        say(article.title, bold=True)
+        say(f"    {' · '.join(filter(None, [article.source, date, article.id]))}", dim=True)
+    if not found:
+        say("Nothing was found.")
+
+
+def import_history(
+    source: Annotated[
+        str, typer.Argument(help="An export (JSON, OPML or zip), or the address of a Miniflux.")
+    ],
+    user: User = None,
+    at: At = None,
+    json: Json = False,
+) -> None:
+    """Import feeds, stars and read state from another reader.
+
+    For a Miniflux, its API token is asked for, or read from standard input.
+    """
+    from mynews.service import imports
+    from mynews.sources.exports.archives import EXPORT_BYTES
+    from mynews.sources.files import naming
+
+    with open_install() as install:
+        name = reader(install, user)
+        if source.startswith(("http://", "https://")):
+            imported = imports.import_miniflux(install, name, source, _token(), clock(at))
+        else:
+            with naming(Path(source)), Path(source).open("rb") as file:
+                export = file.read(EXPORT_BYTES + 1)
+                imported = imports.import_file(install, name, export, clock(at))
+        with progress() as report:
+            install.analyst.analyse_pending(report)
+    if json:
+        print_json(imported)
+    else:
+        feeds, stars = count(imported.feeds, "feed"), count(imported.stars, "star")
+        say(f"New: {feeds}, {stars} and {count(imported.reads, 'read')}.")
+    fail_if_any(imported.problems)
+
+
+def _token() -> str:
+    """Never an argument, which other users of the machine could see."""
+    given = typer.get_text_stream("stdin")
+    token = typer.prompt("API token", hide_input=True, err=True) if given.isatty() else given.read()
+    if not token.strip():
+        raise InputError("A Miniflux needs an API token, on standard input.")
+    return str(token.strip())

@@ -1,0 +1,37 @@
+"""Logging in, and what a client asks about its login."""
+
+from fastapi import APIRouter, Request, Response
+
+from mynews.greader.calls import METHODS, Client, Given, json, text
+from mynews.routing import Installed
+from mynews.service import logins, signatures
+from mynews.service.logins import TokenKind
+
+router = APIRouter()
+
+
+@router.api_route("/accounts/ClientLogin", methods=METHODS)
+def log_in(request: Request, given: Given, install: Installed) -> Response:
+    secret = logins.log_in(
+        install,
+        given.get("Email", ""),
+        given.get("Passwd", ""),
+        request.client.host if request.client else "",
+        TokenKind.CLIENT,
+        request.headers.get("user-agent") or "A client with no name",
+    )
+    if given.get("output") == "json":
+        return json({"SID": secret, "LSID": secret, "Auth": secret})
+    return text(f"SID={secret}\nLSID={secret}\nAuth={secret}\n")
+
+
+@router.api_route("/reader/api/0/token", methods=METHODS)
+def token(login: Client) -> Response:
+    """Clients send this back as `T`. It guarded against forged cookies, and we accept none."""
+    return text(signatures.sign(login.secret, "token"))
+
+
+@router.api_route("/reader/api/0/user-info", methods=METHODS)
+def user_info(login: Client) -> Response:
+    # Clients put the id in streams' names, where a user's own name might bring a slash.
+    return json({"userId": "1", "userProfileId": "1", "userName": login.user, "userEmail": ""})

@@ -1,0 +1,88 @@
+"""One call from a client: who makes it, and its parameters from the query and the form alike."""
+
+import re
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Annotated
+from urllib.parse import parse_qsl
+
+import msgspec
+from fastapi import Depends, Request, Response
+from starlette.datastructures import ImmutableMultiDict
+
+from mynews.domain.times import now
+from mynews.errors import AccessError, InputError, LimitError
+from mynews.limits import MEGABYTE
+from mynews.service import logins
+from mynews.service.install import Install
+from mynews.service.logins import TokenKind
+
+METHODS = ["GET", "POST"]
+"""Clients disagree on which to use, and with no cookie accepted, a GET is as hard to forge."""
+
+FORM_BYTES = 4 * MEGABYTE
+
+Parameters = ImmutableMultiDict[str, str]
+
+
+@dataclass(frozen=True, slots=True)
+class Login:
+    install: Install
+    user: str
+    secret: str
+    base: str
+    """The address by which the client reaches this server, with no final slash."""
+    at: datetime
+
+
+def login_of(request: Request, secret: str, kind: TokenKind) -> Login:
+    install: Install = request.app.state.install
+    user = logins.user_of(install, secret, kind)
+    return Login(install, user, secret, str(request.base_url).rstrip("/"), now())
+
+
+def _client(request: Request) -> Login:
+    header = re.fullmatch(r"(?i)GoogleLogin\s+auth=(\S+)", request.headers.get("authorization", ""))
+    if header is None:
+        raise AccessError("Log in at /accounts/ClientLogin, and send its token.")
+    return login_of(request, header[1], TokenKind.CLIENT)
+
+
+async def _parameters(request: Request) -> Parameters:
+    if request.headers.get("content-type", "").startswith("multipart/"):
+        form = await request.form(max_files=0, max_fields=10_000)
+        pairs = [(name, str(value)) for name, value in form.multi_items()]
+    elif len(body := await request.body()) <= FORM_BYTES:
+        pairs = parse_qsl(body.decode(errors="replace"))
+    else:
+        raise LimitError(f"A form has at most {FORM_BYTES // MEGABYTE} MB.")
+    pairs = request.query_params.multi_items() + pairs
+    if any("\0" in value for _, value in pairs):
+        raise InputError("A parameter holds a null character.")
+    return Parameters([(name, value) for name, value in pairs if value])
+
+
+Client = Annotated[Login, Depends(_client)]
+Given = Annotated[Parameters, Depends(_parameters)]
+
+
+def required(given: Parameters, name: str) -> str:
+    if name not in given:
+        raise InputError(f"The parameter {name} is missing.")
+    return given[name]
+
+
+def whole_number(given: Parameters, name: str) -> int | None:
+    if name not in given:
+        return None
+    if not (number := re.fullmatch(r"(-?[0-9]{1,19})(\.[0-9]*)?", given[name])):
+        raise InputError(f"The parameter {name} must be a number.")
+    return int(number[1])
+
+
+def json(value: object) -> Response:
+    return Response(msgspec.json.encode(value), media_type="application/json")
+
+
+def text(value: str = "OK") -> Response:
+    return Response(value, media_type="text/plain")

@@ -1,0 +1,77 @@
+"""The edition as an Atom feed for any reader, and the signed links in an edition's entries."""
+
+from http import HTTPStatus
+from typing import Literal
+
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import HTMLResponse, RedirectResponse
+
+from mynews.domain.events import EventType
+from mynews.domain.selections import Selection
+from mynews.domain.times import now
+from mynews.errors import AccessError, NotFoundError
+from mynews.greader import names, rendering
+from mynews.greader.calls import METHODS, Given, login_of
+from mynews.routing import Installed
+from mynews.service import reading, signatures, syncing
+from mynews.service.articles import article
+from mynews.service.logins import TokenKind
+from mynews.service.preferences import LARGEST_EDITION
+
+router = APIRouter(prefix="/reader")
+
+
+@router.api_route("/edition/{secret}", methods=["GET", "HEAD"])
+def edition(secret: str, request: Request) -> Response:
+    try:
+        login = login_of(request, secret, TokenKind.FEED)
+    except AccessError:
+        # After a 401, a feed reader would ask for a password.
+        raise NotFoundError("There is no such feed. It may have been revoked.") from None
+    chosen, numbers = Selection(feed=syncing.EDITION_FEED), []
+    if request.method == "GET":
+        found = syncing.places(
+            login.install, login.user, chosen, None, 2 * LARGEST_EDITION, login.at
+        )
+        numbers = [place.number for place in found]
+    id = names.feed_id(syncing.EDITION_FEED)
+    return rendering.atom(login, id, rendering.EDITION_TITLE, numbers, recording=True)
+
+
+@router.api_route("/link/read", methods=["GET", "HEAD"])
+def read(id: str, edition: int, key: str, request: Request, install: Installed) -> Response:
+    user = signatures.signer(install, key, rendering.subject("read", edition, id))
+    if _is_prefetch(request):
+        # Refused, it is asked for again on the click, which a stored redirect would hide from us.
+        return Response(status_code=HTTPStatus.SERVICE_UNAVAILABLE)
+    if request.method == "GET":
+        reading.opened(install, user, id, now(), edition)
+    page = rendering.destination(str(request.base_url).rstrip("/"), article(install, user, id))
+    return RedirectResponse(page, HTTPStatus.SEE_OTHER)
+
+
+@router.api_route("/link/{action}", methods=METHODS)
+def vote(
+    action: Literal["like", "dislike"],
+    id: str,
+    edition: int,
+    key: str,
+    request: Request,
+    given: Given,
+    install: Installed,
+) -> Response:
+    """Opening the link only asks, so that a client which fetches links ahead cannot vote."""
+    user = signatures.signer(install, key, rendering.subject(action, edition, id))
+    if request.method == "POST" and "undo" in given:
+        reading.undo(install, user, [id], now(), EventType(action))
+    elif request.method == "POST":
+        reading.react(install, user, id, now(), EventType(action), edition)
+    wish, rating = ("More like this", 1) if action == "like" else ("Less like this", -1)
+    voted = reading.marks(install, user, [id])[id].rating == rating
+    page = rendering.templates.get_template("vote.html")
+    return HTMLResponse(page.render(wish=wish, voted=voted, article=article(install, user, id)))
+
+
+def _is_prefetch(request: Request) -> bool:
+    purposes = (request.headers.get(name, "") for name in ("sec-purpose", "purpose", "x-moz"))
+    return any("prefetch" in purpose for purpose in purposes)

@@ -1,0 +1,139 @@
+"""Entries as the JSON items and the Atom that clients read."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from urllib.parse import urlencode
+
+from fastapi import Response
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from mynews.domain.articles import Article
+from mynews.domain.selections import NO_FEED
+from mynews.domain.times import iso, moment
+from mynews.greader import names
+from mynews.greader.calls import Login
+from mynews.service import signatures, subscribe, syncing
+from mynews.service.syncing import EDITION_FEED, Entry
+
+EDITION_TITLE = "MyNews edition"
+
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+templates = Environment(
+    loader=PackageLoader("mynews.greader"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+templates.filters["iso"] = lambda seconds: iso(moment(int(seconds)))
+
+
+@dataclass(frozen=True, slots=True)
+class Origin:
+    """A feed as a client lists it."""
+
+    title: str
+    url: str
+    site_url: str
+    folder: str = ""
+
+
+def origins(login: Login) -> dict[int, Origin]:
+    """By number: the edition, the articles that no feed carries, and the reader's feeds."""
+    home = f"{login.base}/"
+    return {
+        EDITION_FEED: Origin(EDITION_TITLE, f"{home}#edition", home),
+        NO_FEED: Origin("Other articles", f"{home}#other", home),
+    } | {
+        own.feed.number: Origin(own.title, own.feed.url, own.feed.site_url or home, own.folder)
+        for own in subscribe.listing(login.install, login.user)
+    }
+
+
+def items(login: Login, numbers: Sequence[int]) -> list[dict[str, object]]:
+    entries = syncing.entries(login.install, login.user, numbers, login.at)
+    known = origins(login)
+    return [_item(login, entry, known.get(entry.feed, known[NO_FEED])) for entry in entries]
+
+
+def atom(login: Login, id: str, title: str, numbers: Sequence[int], recording: bool) -> Response:
+    """With `recording`, links pass through this server, for readers that send no marks back."""
+    entries = syncing.entries(login.install, login.user, numbers, login.at)
+    links = [(entry, _linker(login, entry, recording)) for entry in entries]
+    document = templates.get_template("feed.xml").render(
+        id=id,
+        title=title,
+        home=f"{login.base}/",
+        updated=max((entry.arrived for entry in entries), default=login.at.timestamp()),
+        entries=[
+            (entry, names.item_id(entry.number), link(entry.article), _body(login, entry, link))
+            for entry, link in links
+        ],
+        with_state=not recording,
+    )
+    return Response(_NOT_IN_XML.sub("", document), media_type="application/atom+xml; charset=utf-8")
+
+
+def destination(base: str, article: Article) -> str:
+    """The article's own page, or else ours."""
+    if article.url.lower().startswith(("http://", "https://")):
+        return article.url
+    return f"{base}/article?{urlencode({'id': article.id})}"
+
+
+def _item(login: Login, entry: Entry, origin: Origin) -> dict[str, object]:
+    link = _linker(login, entry, recording=False)
+    # Some clients sort by these two as well, so in the edition they follow the rank.
+    crawled = round((entry.time if entry.item else entry.arrived) * 10**6)
+    tags = {
+        names.READING_LIST: True,
+        names.READ: entry.mark.read,
+        names.STARRED: entry.mark.starred,
+        names.LABEL + origin.folder: bool(origin.folder),
+    }
+    return {
+        "id": names.item_id(entry.number),
+        "title": entry.article.title,
+        "author": entry.article.source if entry.feed in (EDITION_FEED, NO_FEED) else "",
+        "published": int(entry.time),
+        "updated": int(entry.time),
+        "crawlTimeMsec": str(crawled // 1000),
+        "timestampUsec": str(crawled),
+        "canonical": [{"href": link(entry.article)}],
+        "alternate": [{"href": link(entry.article), "type": "text/html"}],
+        "summary": {"direction": "ltr", "content": _body(login, entry, link)},
+        "categories": [name for name, held in tags.items() if held],
+        "origin": {
+            "streamId": names.feed_id(entry.feed),
+            "title": origin.title,
+            "htmlUrl": origin.site_url,
+        },
+    }
+
+
+def _body(login: Login, entry: Entry, link: Callable[[Article], str]) -> str:
+    def feedback(action: str) -> str:
+        return _signed(login, action, entry.edition, entry.article)
+
+    body = templates.get_template("entry.html")
+    return body.render(article=entry.article, item=entry.item, link=link, feedback=feedback)
+
+
+def _linker(login: Login, entry: Entry, recording: bool) -> Callable[[Article], str]:
+    if recording:
+        return lambda article: _signed(login, "read", entry.edition, article)
+    return lambda article: destination(login.base, article)
+
+
+def _signed(login: Login, action: str, edition: int, article: Article) -> str:
+    key = signatures.sign(login.secret, subject(action, edition, article.id))
+    query = urlencode({"id": article.id, "edition": edition, "key": key})
+    return f"{login.base}/reader/link/{action}?{query}"
+
+
+def subject(action: str, edition: int, id: str) -> str:
+    """What a link's key vouches for."""
+    return f"{action} {edition} {id}"

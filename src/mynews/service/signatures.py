@@ -1,0 +1,33 @@
+"""Links that act for a reader on one article, from places where no cookie or header is sent.
+
+A link is signed with the login that fetched it. It dies with that login, and does not give it away.
+"""
+
+import hmac
+import re
+
+from mynews.errors import NotFoundError
+from mynews.service.install import Install
+from mynews.store import tokens
+
+_HANDLE = 16
+"""How many of its digest's 64 digits name a login. The others stay secret, and sign."""
+
+
+def sign(secret: str, subject: str) -> str:
+    return _signature(tokens.digest(secret), subject)
+
+
+def signer(install: Install, signature: str, subject: str) -> str:
+    """The user whose login signed the subject."""
+    token = None
+    if re.fullmatch("[0-9a-f]{48}", signature):
+        with install.database.read() as db:
+            token = tokens.starting_with(db, signature[:_HANDLE])
+    if token and token.user and hmac.compare_digest(signature, _signature(token.digest, subject)):
+        return token.user
+    raise NotFoundError("This link no longer works. Its feed or login may have been revoked.")
+
+
+def _signature(digest: str, subject: str) -> str:
+    return digest[:_HANDLE] + hmac.new(digest.encode(), subject.encode(), "sha256").hexdigest()[:32]
