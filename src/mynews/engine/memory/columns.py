@@ -9,8 +9,6 @@ from numpy.typing import NDArray
 
 Rows = NDArray[np.intp]
 Mask = NDArray[np.bool_]
-Selection = Rows | slice
-"""Some rows. A slice reads the columns in place, without a copy."""
 
 Array = TypeVar("Array", bound=NDArray[Any])
 Value = TypeVar("Value", bound=Hashable)

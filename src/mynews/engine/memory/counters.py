@@ -4,10 +4,11 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mynews.engine.archive import State
 from mynews.engine.documents import Floats, Seconds
-from mynews.engine.memory.columns import Rows, Selection, compact, with_room
+from mynews.engine.memory.columns import Rows, compact, with_room
 
 NEGLIGIBLE = -30.0
 """The least exponent used. Smaller ones give denormal numbers, which are very slow."""
@@ -20,6 +21,10 @@ class FadingCounts:
         self._rates = -math.log(2) / np.array(half_lives, np.float32)
         self._counts = np.zeros((0, len(half_lives)), np.float32)
         self._times = np.zeros(0)
+
+    @property
+    def room(self) -> int:
+        return len(self._times)
 
     def add(self, row: int, at: Seconds, amount: float = 1.0) -> None:
         """Count an event, however late it comes. A negative amount takes one back."""
@@ -37,13 +42,13 @@ class FadingCounts:
         self._counts[rows] = (self.at(rows, at) + amounts * self.fading(latest - at)).T
         self._times[rows] = latest
 
-    def at(self, rows: Selection, now: Seconds) -> Floats:
+    def at(self, rows: Rows, now: Seconds) -> Floats:
         """(half-lives, rows). An event later than `now` counts at age zero."""
         counts = self.fading(now - self._times[rows])
-        counts *= self._counts[rows].T
+        counts *= self._counts.take(rows, axis=0).T
         return np.maximum(counts, 0, out=counts)
 
-    def fading(self, ages: np.ndarray) -> Floats:
+    def fading(self, ages: NDArray[np.float64]) -> Floats:
         """(half-lives, ages): what is left of one event."""
         exponents = self._rates[:, None] * np.maximum(ages, 0).astype(np.float32)
         return np.exp(np.maximum(exponents, NEGLIGIBLE, out=exponents), out=exponents)

@@ -4,6 +4,7 @@ import numpy as np
 
 from mynews.engine.archive import State
 from mynews.engine.documents import DAY, HOUR, Floats, Seconds
+from mynews.engine.memory.associations import Associations
 from mynews.engine.memory.columns import Rows
 from mynews.engine.memory.counters import FadingCounts
 from mynews.engine.memory.trail import Trail
@@ -13,38 +14,59 @@ HALF_LIVES = {"minutes": HOUR / 4, "hour": HOUR, "hours": 6 * HOUR, "day": DAY, 
 QUORUM = 5
 """Fewer readers than this are a household, where "popular" would tell on somebody."""
 
+VISIT: Seconds = HOUR / 2
+"""A longer pause between reads ends a visit."""
+
+DOUBT = 2.0
+"""Reads added to both sides of a ratio, so that a few reads prove little."""
+
 
 class Crowd:
     """Its rows are those of the live index."""
 
     def __init__(self) -> None:
-        half_lives = list(HALF_LIVES.values())
-        self.reads = FadingCounts(half_lives)
-        self.chosen = FadingCounts(half_lives)
-        """The reads that followed a showing."""
-        self.expected = FadingCounts(half_lives)
-        """What `chosen` would be if readers went by position alone."""
-        self.has_showings = False
+        self.reads = FadingCounts(list(HALF_LIVES.values()))
+        self.openers = FadingCounts([HOUR, 7 * DAY])
+        """The reads that began a visit."""
+        self.shown, self.chosen, self.expected = (FadingCounts([HOUR / 4, DAY]) for _ in range(3))
+        """Showings; the reads that followed one; and those that an average article would get."""
+        self.showings = self.choices = 0
         self.trail = Trail()
-        self._counts = {"reads": self.reads, "chosen": self.chosen, "expected": self.expected}
+        self.associations = Associations()
 
     def __bool__(self) -> bool:
         return self.trail.population >= QUORUM
 
+    def show(self, row: int, at: Seconds) -> None:
+        self.shown.add(row, at)
+        self.showings += 1
+
     def read(self, user: str, row: int, at: Seconds) -> None:
         self.reads.add(row, at)
+        if at - self.trail.last_read_at(user) > VISIT:
+            self.openers.add(row, at)
         self.trail.append(user, row, at)
 
     def choose(self, row: int, shown: Rows, positions: Floats, at: Seconds) -> None:
-        """One article was read from a list. Each in the list had a chance, by its position."""
-        chances = 1 / np.sqrt(1 + np.maximum(positions, 0))
+        """One article was read from a list.
+
+        Each in the list is given the chance that an average article would have had in its
+        position and against these rivals: the minorise-maximise update of a Luce choice model.
+        """
+        prominence = 1 / np.sqrt(1 + np.maximum(positions, 0))
+        _, strengths = np.exp(self.appeal(shown, at))
+        self.expected.add_each(shown, at, prominence / (prominence @ strengths))
         self.chosen.add(row, at)
-        self.expected.add_each(shown, at, chances / chances.sum())
-        self.has_showings = True
+        self.choices += 1
 
     def appeal(self, rows: Rows, now: Seconds) -> Floats:
         """(half-lives, rows): the log of reads over reads expected. Exposure cannot raise it."""
-        return np.log((self.chosen.at(rows, now) + 1) / (self.expected.at(rows, now) + 1))
+        return np.log((self.chosen.at(rows, now) + DOUBT) / (self.expected.at(rows, now) + DOUBT))
+
+    def click_rate(self, rows: Rows, now: Seconds) -> Floats:
+        """(half-lives, rows): the log of reads per showing, over the install's own rate."""
+        usual = (self.choices + 1) / (self.showings + 1)
+        return np.log((self.chosen.at(rows, now) + 1) / (usual * self.shown.at(rows, now) + 1))
 
     def unread(self, user: str, row: int) -> None:
         for at in self.trail.take_back(user, row):
@@ -55,21 +77,30 @@ class Crowd:
             self.reads.add(row, at, -1)
 
     def make_room(self, rows: int) -> None:
-        for counts in self._counts.values():
-            counts.make_room(rows)
+        if rows > self.reads.room:
+            for counts in self._counts().values():
+                counts.make_room(rows)
 
     def keep(self, kept: Rows, size: int) -> None:
         """Follow a live index of `size` rows as it drops all but the kept ones."""
         self.trail.keep(kept, size)
-        for counts in self._counts.values():
+        for counts in self._counts().values():
             counts.keep(kept)
 
+    def _counts(self) -> dict[str, FadingCounts]:
+        return {name: part for name, part in vars(self).items() if isinstance(part, FadingCounts)}
+
     def state(self, size: int) -> State:
-        counts = {name: counts.state(size) for name, counts in self._counts.items()}
-        return {**counts, "trail": self.trail.state(), "has_showings": self.has_showings}
+        return {
+            "counts": {name: counts.state(size) for name, counts in self._counts().items()},
+            "totals": [self.showings, self.choices],
+            "trail": self.trail.state(),
+            "associations": self.associations.state(),
+        }
 
     def load(self, state: State) -> None:
-        self.has_showings = state["has_showings"]
+        for name, counts in self._counts().items():
+            counts.load(state["counts"][name])
+        self.showings, self.choices = state["totals"]
         self.trail.load(state["trail"])
-        for name, counts in self._counts.items():
-            counts.load(state[name])
+        self.associations.load(state["associations"])

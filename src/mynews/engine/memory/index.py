@@ -1,10 +1,10 @@
 """The live articles, as contiguous arrays with a row for each."""
 
-from collections.abc import Iterable, Set
+from collections.abc import Callable, Hashable, Iterable, Set
 from dataclasses import replace
 from hashlib import blake2b
 from itertools import repeat
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +15,9 @@ from mynews.engine.memory.columns import Labels, Mask, Rows, compact, with_room
 
 LEADING_TERMS = 20
 """A headline and the start of its summary. A fixed number makes word matching array work."""
+MEMOS = 16
+
+Result = TypeVar("Result")
 
 
 def stable_hash(text: str) -> int:
@@ -29,11 +32,8 @@ class LiveIndex:
 
     def __init__(self) -> None:
         self.documents: list[Document] = []
-        self.version = 0
-        """Changes whenever a row does, so that what is worked out from the rows can be cached."""
         self._row_of: dict[str, int] = {}
-        self._text: tuple[int, Terms, Rows] | None = None
-        """All the terms end to end, and where each article's stop, as of some version."""
+        self._memos: dict[Hashable, Any] = {}
 
         self.vectors = np.zeros((0, 0), np.float32)
         """Zero for an article that is not yet analysed."""
@@ -86,7 +86,7 @@ class LiveIndex:
             self.hashes[row] = stable_hash(document.id)
         self.times[row], self.active[row], self.dated[row] = time, active, document.dated
         self._describe(row, document)
-        self.version += 1
+        self._memos.clear()
         return row
 
     def _describe(self, row: int, document: Document) -> None:
@@ -109,7 +109,7 @@ class LiveIndex:
         """An event shows that an undated article was out by then, and a read keeps it live."""
         if at < self.times[row] and not self.dated[row]:
             self.times[row] = at
-            self.version += 1
+            self._memos.clear()
         if read and at > self.active[row]:
             self.active[row] = at
 
@@ -128,16 +128,27 @@ class LiveIndex:
         found = np.zeros(len(self), np.bool_)
         if not len(phrase) or not len(self):
             return found
-        if self._text is None or self._text[0] != self.version:
-            texts = [document.terms for document in self.documents]
-            self._text = self.version, np.concatenate(texts), np.cumsum(list(map(len, texts)))
-        _, text, ends = self._text
+        text, ends = self.memo("text", self._text)
         starts = np.flatnonzero(text == phrase[0])
         rows = np.searchsorted(ends, starts, side="right")
         fits = starts + len(phrase) <= ends[rows]
         matches = (text[starts[fits, None] + np.arange(len(phrase))] == phrase).all(axis=1)
         found[rows[fits][matches]] = True
         return found
+
+    def _text(self) -> tuple[Terms, Rows]:
+        """All the terms end to end, and where each article's stop."""
+        texts = [document.terms for document in self.documents]
+        return np.concatenate(texts), np.cumsum(list(map(len, texts)))
+
+    def memo(self, key: Hashable, work_out: Callable[[], Result]) -> Result:
+        """Something that follows from the rows, kept until one of them changes."""
+        if key not in self._memos:
+            if len(self._memos) >= MEMOS:
+                self._memos.clear()
+            self._memos[key] = work_out()
+        result: Result = self._memos[key]
+        return result
 
     def make_room(self, rows: int) -> None:
         if rows > len(self.times):
@@ -154,13 +165,13 @@ class LiveIndex:
             compact(column, kept)
         for labels in self._labels():
             labels.keep(kept)
-        self.version += 1
+        self._memos.clear()
 
     def truncate(self, size: int) -> None:
         """Drop the rows that were added last."""
         while len(self) > size:
             del self._row_of[self.documents.pop().id]
-            self.version += 1
+            self._memos.clear()
 
     def _arrays(self) -> list[NDArray[Any]]:
         return [getattr(self, name) for name in self._ARRAYS]

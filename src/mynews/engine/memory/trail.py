@@ -1,6 +1,7 @@
 """The install's latest reads, each linked to the same reader's read before it and after it."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mynews.engine.archive import State
 from mynews.engine.documents import Seconds
@@ -17,13 +18,14 @@ class Trail:
 
     def __init__(self) -> None:
         self.size = 1
-        self.rows = np.full(1, -1, np.int32)
+        self.rows = np.full(1, -1, np.intp)
         """The article's row in the live index, or -1 if it has gone."""
         self.times = np.zeros(1)
-        self.readers = np.zeros(1, np.int32)
-        """A number for each reader, below `size`."""
+        self.readers = np.zeros(1, np.intp)
+        """A small number for each reader."""
         self.before = np.zeros(1, np.int32)
         self.after = np.zeros(1, np.int32)
+        self._numbered = 0
         self._latest: dict[str, int] = {}
         """Each reader's last entry, in the order of those entries."""
 
@@ -39,9 +41,34 @@ class Trail:
         """What stands for this user in `readers`; 0 if they have no entry."""
         return int(self.readers[self._latest.get(user, 0)])
 
-    def latest_reads(self, row: int, count: int) -> Rows:
-        """The last entries for an article."""
-        return np.flatnonzero(self.rows[: self.size] == row)[-count:]
+    def last_read_at(self, user: str) -> Seconds:
+        return float(self.times[self._latest.get(user, 0)])
+
+    def latest_reads(self, row: int, count: int, window: int = LENGTH) -> Rows:
+        """An article's last `count` entries among the last `window` of all."""
+        start = max(self.size - window, 0)
+        return np.flatnonzero(self.rows[start : self.size] == row)[-count:] + start
+
+    def walk(self, entries: Rows, steps: int) -> Rows:
+        """(2 * steps, entries): the entries that follow each one, then those that precede it."""
+        walks = np.empty((2, steps, len(entries)), np.intp)
+        for walk, links in zip(walks, (self.after, self.before), strict=True):
+            for step in range(steps):
+                walk[step] = links[walk[step - 1] if step else entries]
+        return walks.reshape(2 * steps, -1)
+
+    def read_with(
+        self, own: Rows, weights: NDArray[np.float64], size: int, window: int = LENGTH
+    ) -> NDArray[np.float64]:
+        """For each of `size` rows, the weighted sum of its cosines, over readers, to some rows."""
+        latest = slice(max(self.size - window, 0), self.size)
+        # Shifted by one, so that entries whose article has gone fall into a bin of their own.
+        rows, readers = self.rows[latest] + 1, self.readers[latest]
+        scales = 1 / np.sqrt(np.bincount(rows, minlength=size + 1) + 3)
+        mine = np.zeros(size + 1)
+        mine[own + 1] = weights * scales[own + 1]
+        overlaps = np.bincount(readers, mine[rows])
+        return np.asarray(np.bincount(rows, overlaps[readers], size + 1) * scales)[1:]
 
     def append(self, user: str, row: int, at: Seconds) -> None:
         if self.size >= LENGTH:
@@ -53,9 +80,13 @@ class Trail:
                 setattr(self, name, with_room(getattr(self, name), self.size))
         self._latest[user] = entry
         self.rows[entry], self.times[entry], self.before[entry] = row, at, previous
-        self.readers[entry] = self.readers[previous] if previous else entry
+        self.readers[entry] = self.readers[previous] if previous else self._new_number()
         if previous:
             self.after[previous] = entry
+
+    def _new_number(self) -> int:
+        self._numbered += 1
+        return self._numbered
 
     def take_back(self, user: str, row: int) -> list[Seconds]:
         """Blank the user's reads of an article. Returns when they were."""
@@ -78,7 +109,7 @@ class Trail:
 
     def keep(self, kept: Rows, size: int) -> None:
         """Follow a live index of `size` rows as it drops all but the kept ones."""
-        moved = np.full(size + 1, -1, np.int32)
+        moved = np.full(size + 1, -1)
         moved[kept] = np.arange(len(kept))
         self.rows[: self.size] = moved[self.rows[: self.size]]
 
@@ -92,6 +123,7 @@ class Trail:
             np.maximum(links - dropped, 0) for links in (self.before, self.after)
         )
         self.readers[:] = np.unique(self.readers, return_inverse=True)[1]
+        self._numbered = int(self.readers.max())
         self._latest = {
             user: entry - dropped for user, entry in self._latest.items() if entry > dropped
         }
@@ -103,5 +135,5 @@ class Trail:
     def load(self, state: State) -> None:
         for name in self._COLUMNS:
             setattr(self, name, state[name].copy())
-        self.size = len(self.rows)
+        self.size, self._numbered = len(self.rows), int(self.readers.max())
         self._latest = dict(zip(state["users"], state["latest"], strict=True))

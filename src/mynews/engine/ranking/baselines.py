@@ -6,8 +6,10 @@ from mynews.engine.documents import HOUR
 from mynews.engine.memory.crowd import HALF_LIVES
 from mynews.engine.memory.index import stable_hash
 from mynews.engine.ranking.ranker import Candidates, Request, Scores
-from mynews.engine.ranking.signals.content import centred_cosines
+from mynews.engine.ranking.signals.content import along
 from mynews.engine.ranking.signals.taste import Taste
+
+_HOUR = list(HALF_LIVES).index("hour")
 
 
 class Newest:
@@ -23,10 +25,10 @@ class Popular:
     reason = "Ranked by how much it is being read."
 
     def score(self, request: Request, candidates: Candidates) -> Scores:
-        crowd, spans = request.articles.crowd, list(HALF_LIVES)
-        if crowd.has_showings:
-            return crowd.appeal(candidates.rows, request.now)[spans.index("hours")]
-        return crowd.reads.at(candidates.rows, request.now)[spans.index("hour")]
+        crowd = request.articles.crowd
+        if crowd and crowd.choices:
+            return np.asarray(crowd.click_rate(candidates.rows, request.now)[-1])
+        return np.asarray(crowd.reads.at(candidates.rows, request.now)[_HOUR])
 
 
 class Centroid:
@@ -36,7 +38,8 @@ class Centroid:
         taste = Taste(request)
         if not taste.reads:
             return np.zeros(len(candidates))
-        return centred_cosines(candidates, request.articles.mean, [taste.centroid(np.inf)])[0]
+        direction = {"centroid": taste.centroid(np.inf)}
+        return along(direction, request.articles.mean, candidates)["centroid"]
 
 
 class ItemNeighbours:
@@ -45,16 +48,8 @@ class ItemNeighbours:
     reason = "Ranked by what is read together with your reads."
 
     def score(self, request: Request, candidates: Candidates) -> Scores:
-        trail, index = request.articles.crowd.trail, request.index
-        # Shifted by one, so that entries whose article has gone fall into a bin of their own.
-        rows, readers = trail.rows[: trail.size] + 1, trail.readers[: trail.size]
-        scales = 1 / np.sqrt(np.maximum(np.bincount(rows, minlength=len(index) + 1), 1))
-        own = index.live_rows(read.document.id for read in request.reader.history.reads) + 1
-        mine = np.zeros_like(scales)
-        mine[own] = scales[own]
-        overlaps = np.bincount(readers, mine[rows])
-        scores = np.bincount(rows, overlaps[readers], minlength=len(scales)) * scales
-        return np.asarray(scores[candidates.rows + 1])
+        own, trail = Taste(request).rows, request.articles.crowd.trail
+        return trail.read_with(own, np.ones(len(own)), len(request.index))[candidates.rows]
 
 
 class Random:

@@ -1,13 +1,13 @@
 """Where an article comes from: its age, its source and category, and who else carries it."""
 
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
 from mynews.engine.documents import HOUR, Floats, Seconds
-from mynews.engine.memory.columns import Labels
+from mynews.engine.memory.columns import Labels, Mask, Rows
+from mynews.engine.memory.index import LiveIndex
 from mynews.engine.memory.showings import Showing
 from mynews.engine.ranking.ranker import Candidates, Request
 from mynews.engine.ranking.signals.catalogue import Values
@@ -29,7 +29,13 @@ class Supply:
 
     @classmethod
     def of(cls, request: Request) -> "Supply":
-        index, rows = request.index, np.flatnonzero(request.visible)
+        # For one set of feeds, articles only ever become visible in one order.
+        key = frozenset(request.reader.feeds), np.count_nonzero(request.visible)
+        return request.index.memo(key, lambda: cls._count(request.index, request.visible))
+
+    @classmethod
+    def _count(cls, index: LiveIndex, visible: Mask) -> "Supply":
+        rows = np.flatnonzero(visible)
 
         def count(labels: Labels[str]) -> Floats:
             return np.bincount(labels.codes[rows], minlength=len(labels.values)).astype(np.float32)
@@ -38,7 +44,7 @@ class Supply:
         story_of_voice[index.voices.codes[rows]] = index.stories.codes[rows] + 1
         outlets = np.bincount(story_of_voice, minlength=len(index.stories.values) + 1)[1:]
         return cls(
-            newest=min(request.now, index.times[rows].max(initial=0)),
+            newest=float(index.times[rows].max(initial=0)),
             outlets=outlets.astype(np.float32),
             sources=count(index.sources),
             categories=count(index.categories),
@@ -46,37 +52,49 @@ class Supply:
         )
 
 
-def arrival(supply: Supply, candidates: Candidates) -> Values:
-    index, rows = candidates.index, candidates.rows
+def arrival(taste: Taste, supply: Supply, candidates: Candidates) -> Values:
+    index, rows, times = candidates.index, candidates.rows, candidates.times
     # Age is counted from the newest article, so old news still has its order.
-    hours = np.maximum((supply.newest - candidates.times) / HOUR, 0).astype(np.float32)
+    present = min(taste.request.now, supply.newest)
+    hours = np.maximum((present - times).astype(np.float32) / HOUR, 0)
     return {
+        "since last visit": (times > (taste.last_visit or np.inf)).astype(np.float32),
         "fresh": 1 / (1 + hours / 3),
-        "age": np.log1p(hours / 12),
+        "age": np.log(1 + hours / 12),
         "coverage": np.log(np.maximum(supply.outlets[index.stories.codes[rows]], 1)),
         "quiet": -np.log(supply.sources + 3)[index.sources.codes[rows]],
     }
 
 
-def habits(taste: Taste, supply: Supply, candidates: Candidates) -> Values:
-    """How much more of a category or source the reader reads than its share of the supply."""
+def categories(taste: Taste, supply: Supply, candidates: Candidates) -> Values:
     if not taste.reads:
         return {}
-    index = candidates.index
-
-    def lift(labels: Labels[str], offered: Floats, read: Iterable[str]) -> Floats:
-        codes = labels.codes_of(read) + 1
-        counts = np.bincount(codes, taste.weights, minlength=len(offered) + 1)[1:]
-        expected = offered * (taste.weights.sum() / max(offered.sum(), 1))
-        lifts = np.log((counts + DOUBT) / (expected + DOUBT)).astype(np.float32)
-        return lifts[labels.codes[candidates.rows]]
-
+    index, rows = candidates.index, candidates.rows
     paths = [read.analysis.category for read in taste.reads]
+    sections = [path.partition("/")[0] for path in paths]
     return {
-        "category": lift(index.categories, supply.categories, paths),
-        "section": lift(index.sections, supply.sections, (p.partition("/")[0] for p in paths)),
-        "source": lift(index.sources, supply.sources, (r.document.source for r in taste.reads)),
+        "category": _lift(taste, paths, index.categories, supply.categories, rows),
+        "section": _lift(taste, sections, index.sections, supply.sections, rows),
     }
+
+
+def sources(taste: Taste, supply: Supply, candidates: Candidates) -> Values:
+    if not taste.reads:
+        return {}
+    names = [read.document.source for read in taste.reads]
+    return {
+        "source": _lift(taste, names, candidates.index.sources, supply.sources, candidates.rows)
+    }
+
+
+def _lift(
+    taste: Taste, read: list[str], labels: Labels[str], offered: Floats, rows: Rows
+) -> Floats:
+    """The log of how much the reader reads under a label, over its share of the supply."""
+    counts = np.bincount(labels.codes_of(read) + 1, taste.weights, len(offered) + 1)[1:]
+    expected = offered * (taste.weights.sum() / max(offered.sum(), 1))
+    lifts: Floats = np.log((counts + DOUBT) / (expected + DOUBT), dtype=np.float32)
+    return lifts[labels.codes[rows]]
 
 
 def passed_over(request: Request, candidates: Candidates, current: Showing | None) -> Values:

@@ -5,9 +5,9 @@ from functools import cached_property
 from mynews.engine.memory.showings import Showing
 from mynews.engine.ranking.collaborative import PBCF
 from mynews.engine.ranking.ranker import Candidates, Request
-from mynews.engine.ranking.signals import content, crowd, feeds, steering
+from mynews.engine.ranking.signals import co_reading, content, crowd, feeds, steering
 from mynews.engine.ranking.signals.catalogue import Values
-from mynews.engine.ranking.signals.taste import Taste
+from mynews.engine.ranking.signals.taste import RECENT, Taste
 from mynews.engine.tuning import Group
 
 
@@ -28,18 +28,18 @@ class Evidence:
     def cheap(self, candidates: Candidates) -> Values:
         request, taste, groups = self.request, self.taste, self._groups
         values = steering.wanted(request, candidates)
-        habits = feeds.habits(taste, self.supply, candidates)
+        values |= content.along(self._directions(), request.articles.mean, candidates)
         if Group.CONTENT in groups:
-            values |= content.centroids(taste, candidates)
-            values |= {name: lift for name, lift in habits.items() if name != "source"}
+            values |= feeds.categories(taste, self.supply, candidates)
         if Group.FEEDS in groups:
-            values |= feeds.arrival(self.supply, candidates)
+            values |= feeds.arrival(taste, self.supply, candidates)
+            values |= feeds.sources(taste, self.supply, candidates)
             values |= feeds.passed_over(request, candidates, self._showing)
-            values |= {name: lift for name, lift in habits.items() if name == "source"}
         if Group.POPULARITY in groups:
             values |= crowd.popularity(request, candidates)
         if Group.CO_READING in groups:
-            values |= crowd.co_reading(taste, candidates)
+            values |= co_reading.paths(taste, candidates)
+            values |= co_reading.neighbours(taste, candidates)
         return values
 
     def costly(self, candidates: Candidates) -> Values:
@@ -49,6 +49,17 @@ class Evidence:
             values |= content.words(self.taste, candidates)
         if Group.TREE in self._groups:
             values |= content.tree(self.taste, candidates)
+        if Group.POPULARITY in self._groups:
+            values |= crowd.story_appeal(self.request, candidates)
         if Group.PBCF in self._groups:
             values["pbcf"] = PBCF().score(self.request, candidates).astype("float32")
         return values
+
+    def _directions(self) -> Values:
+        taste, directions = self.taste, {}
+        if taste.reads and Group.CONTENT in self._groups:
+            directions |= {"centroid": taste.centroid(), "recent": taste.centroid(RECENT)}
+        if taste.reads and Group.CO_READING in self._groups:
+            associated = taste.associated()
+            directions |= {} if associated is None else {"associated": associated}
+        return directions

@@ -8,8 +8,9 @@ from mynews.engine.interests.tree import TreeView
 from mynews.engine.memory.reader import is_under
 from mynews.engine.ranking.ranker import Candidates, Request
 from mynews.engine.ranking.signals.catalogue import Values
-from mynews.engine.ranking.signals.content import closeness
 
+UNRELATED = 0.2
+"""Articles on different subjects have cosines up to about this."""
 ON_SUBJECT = 0.45
 """At this cosine an article is wholly about an interest."""
 DESCRIBED = "//"
@@ -34,9 +35,13 @@ def membership(request: Request, interests: list[str], candidates: Candidates) -
     members = inside[:, codes]
     if events and view.vectors.size:
         vectors = np.array([_direction(view, interests[place]) for place in events])
-        near = closeness(candidates.dot(vectors).T) / closeness(np.float32([ON_SUBJECT]))
+        near = _closeness(candidates.dot(vectors).T) / (ON_SUBJECT - UNRELATED)
         members[events] = np.minimum(near, 1)
     return members
+
+
+def _closeness(cosines: Floats) -> Floats:
+    return np.maximum(cosines - UNRELATED, 0)
 
 
 def _direction(view: TreeView, interest: str) -> Floats:
@@ -58,5 +63,5 @@ def disliked(request: Request, candidates: Candidates) -> Values:
     dislikes = request.reader.history.dislikes
     if not dislikes:
         return {}
-    near = closeness(candidates.dot(np.array([read.analysis.vector for read in dislikes])))
+    near = _closeness(candidates.dot(np.array([read.analysis.vector for read in dislikes])))
     return {"disliked": np.sqrt(np.vecdot(near, near))}

@@ -4,15 +4,15 @@ from functools import cached_property
 
 import numpy as np
 
-from mynews.engine.documents import HOUR, Floats, Seconds
+from mynews.engine.documents import Floats, Seconds
 from mynews.engine.interests.tree import TreeView
+from mynews.engine.memory.columns import Rows
+from mynews.engine.memory.crowd import VISIT
 from mynews.engine.ranking.ranker import Request
 
 LASTING = 100
 RECENT = 4
 """Half-lives, in reads and not in days, so that a holiday changes nothing."""
-
-VISIT: Seconds = HOUR / 2
 
 
 def unit(vector: Floats) -> Floats:
@@ -28,6 +28,17 @@ class Taste:
     def is_visiting(self) -> bool:
         """Whether the reader is in the middle of a visit, rather than coming back."""
         return bool(self.reads) and self.request.now - self.reads[-1].at < VISIT
+
+    @property
+    def last_visit(self) -> Seconds | None:
+        """When the reader last read before this visit."""
+        before = self.request.now - VISIT
+        return next((read.at for read in reversed(self.reads) if read.at < before), None)
+
+    @cached_property
+    def rows(self) -> Rows:
+        """Those of the reads that are live, oldest first."""
+        return self.request.index.live_rows([read.document.id for read in self.reads])
 
     @cached_property
     def vectors(self) -> Floats:
@@ -50,6 +61,11 @@ class Taste:
         """The direction in which these reads differ from the average article."""
         weights = self._fading(half_life)
         return unit(weights @ self.vectors / weights.sum() - self.request.articles.mean)
+
+    def associated(self) -> Floats | None:
+        """What people who read like this reader go on to read."""
+        articles = self.request.articles
+        return articles.crowd.associations.predict(self.request.reader.history.gist(articles.mean))
 
     def _fading(self, half_life: float) -> Floats:
         ages = np.arange(len(self.reads) - 1, -1, -1, dtype=np.float32)
