@@ -48,6 +48,8 @@ def main(path: Path) -> None:
     for pair in collection.pairs():
         (trial,) = collection.trials(pair, seeds=[0])
         axes, start, points, schedule = prepare(trial.job.context, REPAIRED)
+        # Units of one length are equally far from a new word, and rounding would break the tie.
+        start += np.random.default_rng(0).random(start.shape) / 1000
         # The first round also loads the compiled code.
         ours = min(timed(train, start, points, schedule)[0] for _ in range(ROUNDS))
         theirs, units = timed(minisom, start, points.toarray(), schedule)

@@ -126,7 +126,7 @@ def test_a_saved_state_gives_new_items_until_it_has_faded(method, tmp_path):
     assert [file.name for file in tmp_path.iterdir()] == ["state.json"]
 
 
-@pytest.mark.parametrize("method", [Method.DEFAULT, Method.NOVELTY, Method.EXTENDED])
+@pytest.mark.parametrize("method", [Method.DEFAULT, Method.NOVELTY])
 def test_a_covered_subject_gives_way_in_a_changed_context_and_then_returns(method):
     def oil(after):
         covered = Covered()

@@ -18,7 +18,7 @@ Codes = NDArray[np.integer]
 
 COPY = 0.9
 """Articles whose words overlap this much are folded, whatever their stories."""
-ECHO = 0.55
+ECHO = 0.5
 """Those that overlap this much may be different news, but read alike, so they wait."""
 ECHO_COST = 2.0
 
@@ -154,7 +154,9 @@ def _places(cosines: Floats) -> Floats:
     One interest spans several units. If a choice damped its best unit alone, as the paper's
     does, the next article on the subject would just claim the unit beside it.
     """
-    spread = np.maximum(cosines, 0) ** 2
+    # What it shares with every unit says little about which interest it serves.
+    common = np.maximum(cosines.min(axis=1, keepdims=True), 0)
+    spread = np.maximum(cosines - common / 2, 0) ** 2
     places: Floats = spread / np.sqrt(np.vecdot(spread, spread) + 1e-30)[:, None]
     return places
 

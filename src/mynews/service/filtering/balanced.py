@@ -14,7 +14,7 @@ from mynews.engine.text.tokens import article_text
 from mynews.service.filtering.annotation import Annotator
 from mynews.service.filtering.job import Choice, Job, Outcome
 
-VARIETY = Variety(interest=0.85, source=0.97, category=1.0, likeness=0.9, explore_every=0)
+VARIETY = Variety(interest=0.87, source=0.97, category=1.0, likeness=0.9, explore_every=0)
 """Milder than an edition's, because costs here come from cosines, which lie closer than ranks."""
 
 CONTEXT_DOCUMENTS = 400
