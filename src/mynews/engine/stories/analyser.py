@@ -9,10 +9,11 @@ import numpy as np
 from mynews.domain.articles import Article
 from mynews.engine.documents import Analysis, Document, Floats
 from mynews.engine.stories.categories import Categoriser
-from mynews.engine.stories.clustering import Meaning, first_report, place
+from mynews.engine.stories.clustering import new_story, place
+from mynews.engine.stories.likeness import Meaning
 from mynews.engine.stories.report import Report
 from mynews.engine.stories.taxonomy import Taxonomy
-from mynews.engine.stories.window import Entry, Window
+from mynews.engine.stories.window import Placement, Window
 from mynews.engine.text.encoder import Encoder, unrelated_cosine
 from mynews.engine.text.sketch import hashed, sketch
 from mynews.engine.text.tokens import article_text
@@ -66,9 +67,8 @@ class Analyser:
         """Take in documents that were analysed earlier or elsewhere, oldest first."""
         for document in documents:
             if (analysis := document.analysis) and not _is_private(document):
-                report = Report.of(document)
-                entry = Entry(report.title, report.source, analysis.story, analysis.original)
-                self._window.add(document.id, report, analysis.vector, entry)
+                placement = Placement(analysis.story, analysis.original)
+                self._window.add(document.id, Report.of(document), analysis.vector, placement)
 
     def forget(self, ids: Iterable[str]) -> None:
         for article_id in ids:
@@ -85,17 +85,15 @@ class Analyser:
     def _analyse(
         self, article: Article, document: Document, meaning: Meaning | None, category: str
     ) -> Analysis:
-        report = Report.of(document)
         vector = meaning.vector if meaning else self._sketch(article, document, category)
         if _is_private(document):
-            entry = first_report(document.id, report)
+            placement = new_story(document.id)
         else:
-            if before := self._window.get(document.id):
-                entry = Entry(report.title, report.source, before.story, before.original)
-            else:
-                entry = place(self._window, document.id, report, meaning)
-            self._window.add(document.id, report, vector, entry)
-        return Analysis(vector, category, entry.story, entry.original)
+            report = Report.of(document)
+            before_edit = self._window.placement(document.id)
+            placement = before_edit or place(self._window, document.id, report, meaning)
+            self._window.add(document.id, report, vector, placement)
+        return Analysis(vector, category, placement.story, placement.original)
 
     def _sketch(self, article: Article, document: Document, category: str) -> Floats:
         """Words alone miss that two articles share a subject, so how they are filed counts too."""

@@ -113,6 +113,9 @@ class Categoriser:
         for category in self._taxonomy.categories:
             held = np.array([category.holds(leaf) for leaf in self._leaves])
             evidence = np.where(held, 1, 0.6 * (self._siblings @ held)).astype(np.float32)
+            # Feeds too have a catch-all, and "World" holds anything that happened abroad.
+            if category.path == self._taxonomy.fallback.partition("/")[0]:
+                evidence /= 3
             for name in {tuple(stems(name)) for name in category.names} - {()}:
                 sections[name] = np.maximum(sections[name], evidence)
         return dict(sections)

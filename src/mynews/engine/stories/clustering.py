@@ -1,102 +1,84 @@
 """Finds the story that a new report belongs to: single-pass clustering by average link."""
 
 import hashlib
-from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mynews.engine.documents import DAY, Floats, Seconds
-from mynews.engine.stories.report import MOST_TERMS, Report, are_issues
-from mynews.engine.stories.window import Entry, Overlap, Rows, Window
+from mynews.engine.stories.likeness import Meaning, by_meaning, by_words, within_one_outlet
+from mynews.engine.stories.report import Report, are_issues
+from mynews.engine.stories.window import Placement, Window
 
-_THRESHOLD = 0.285
-_RIVALRY = 0.3
+_THRESHOLD = 0.23
+_RIVALRY = 0.45
 """The share of the runner-up's likeness that is added to the threshold. When all the news is on
 one subject, everything is somewhat alike, and a story has to stand out from that."""
-_HALF_LIFE: Seconds = 3 * DAY
+_STRONGEST_RIVAL = 0.25
+"""A runner-up more alike than this is not background, but another part of the same story."""
+
 _REACH: Seconds = 5 * DAY
-
-_MEANING = 0.65
-"""The sentence vectors' share of likeness. Words have the rest."""
-_WORDS_ALONE = 1.5
-"""Puts TF-IDF cosines on the same scale, for a report without a sentence vector."""
-_HOUSE_STYLE = 0.05
-"""What two reports have in common just by coming from one outlet."""
-_BEYOND_HEADLINES = 0.15
-"""The most that one outlet's leads can add to its headlines, since they may be boilerplate."""
-
-_LONE_WORD = 0.5
-_LENGTH_FACTORS = (np.arange(MOST_TERMS + 1).clip(6, 40) / 20) ** -0.1
+_SLOWEST: Seconds = 3 * DAY
+_FASTEST: Seconds = DAY / 2
+"""Bounds on the half-life of likeness."""
+_PER_SPAN = 1.5
+"""The least half-life, in multiples of the time over which a story has been reported."""
 
 _COPY = 0.8
-"""The TF-IDF cosine above which a report with a similar headline is a near copy."""
+"""The TF-IDF cosine from which a report with a similar headline is a near copy."""
+_SIMILAR_HEADLINES = 0.5
 
 
-@dataclass(frozen=True, slots=True)
-class Meaning:
-    vector: Floats
-    unrelated: float
-    """The cosine that the encoder gives to unrelated texts: near 0 for some, 0.7 for others."""
-
-    def cosines(self, vectors: Floats) -> Floats:
-        return (vectors @ self.vector - self.unrelated) / (1 - self.unrelated)
+def new_story(article_id: str) -> Placement:
+    digest = hashlib.blake2b(article_id.encode(errors="replace"), digest_size=8)
+    return Placement(digest.hexdigest(), article_id)
 
 
-def first_report(article_id: str, report: Report) -> Entry:
-    """The entry of a report that begins a story."""
-    story = hashlib.blake2b(article_id.encode(errors="replace"), digest_size=8).hexdigest()
-    return Entry(report.title, report.source, story, article_id)
-
-
-def place(window: Window, article_id: str, report: Report, meaning: Meaning | None) -> Entry:
-    """The entry of a report: as a near copy, in a known story, or beginning a new one."""
+def place(window: Window, article_id: str, report: Report, meaning: Meaning | None) -> Placement:
+    """Place a report as a near copy, in a known story, or at the start of a new one."""
     rows = window.candidates(report, _REACH)
     if not len(rows):
-        return first_report(article_id, report)
-    entries = [window.entries[row] for row in rows.tolist()]
+        return new_story(article_id)
     overlap = window.overlap(report, rows)
     apart = np.abs(window.times[rows] - report.time)
-    same_source = np.array([entry.source == report.source for entry in entries])
+    same_outlet = window.outlets[rows] == hash(report.outlet)
+    similar = overlap.headlines > _SIMILAR_HEADLINES
 
     related = np.ones(len(rows), bool)
-    for i in (same_source & (overlap.headlines > 0.3)).nonzero()[0].tolist():
-        related[i] = not are_issues(report.title, entries[i].title, apart[i])
+    for i in (same_outlet & similar).nonzero()[0].tolist():
+        related[i] = not are_issues(report.title, window.titles[rows[i]], apart[i])
 
-    copies = overlap.words * (related & (overlap.headlines > 0.5))
+    copies = overlap.words * (related & similar)
     if copies.max() >= _COPY:
-        copied = entries[copies.argmax()]
-        return Entry(report.title, report.source, copied.story, copied.original)
+        return window.placements[rows[copies.argmax()]]
 
-    likeness = _likeness(window, rows, report, overlap, meaning)
-    if report.source:
-        capped = np.minimum(likeness - _HOUSE_STYLE, overlap.headlines + _BEYOND_HEADLINES)
-        likeness = np.where(same_source, capped, likeness)
-    if story := _clear_winner(entries, likeness * related * 0.5 ** (apart / _HALF_LIFE)):
-        return Entry(report.title, report.source, story, article_id)
-    return first_report(article_id, report)
-
-
-def _likeness(
-    window: Window, rows: Rows, report: Report, overlap: Overlap, meaning: Meaning | None
-) -> Floats:
-    # One word in common is a coincidence, however rare it is.
-    words = overlap.words * np.where(overlap.shared > 1, 1, _LONE_WORD)
-    if meaning is None:
-        likeness = _WORDS_ALONE * words
+    if meaning:
+        likeness = by_meaning(overlap, meaning.cosines(window.vectors[rows]))
     else:
-        likeness = _MEANING * meaning.cosines(window.vectors[rows]) + (1 - _MEANING) * words
-    # Two bare headlines of one story have less in common than two leads do.
-    lengths = _LENGTH_FACTORS[window.lengths[rows]] * _LENGTH_FACTORS[len(report.counts)]
-    return np.asarray(likeness * lengths, np.float32)
+        likeness = by_words(overlap)
+    if report.outlet:
+        likeness = np.where(same_outlet, within_one_outlet(likeness, overlap), likeness)
+    stories = window.stories[rows]
+    links = _average_links(stories, likeness * related, apart)
+    best = links.argmax()
+    rival = links[stories != stories[best]].max(initial=0)
+    if links[best] >= _THRESHOLD + _RIVALRY * min(rival, _STRONGEST_RIVAL):
+        return Placement(window.placements[rows[best]].story, article_id)
+    return new_story(article_id)
 
 
-def _clear_winner(entries: Sequence[Entry], likeness: Floats) -> str | None:
-    links = defaultdict(list)
-    for entry, value in zip(entries, likeness.tolist(), strict=True):
-        links[entry.story].append(value)
-    means = {story: sum(values) / len(values) for story, values in links.items()}
-    winner = max(means, key=means.__getitem__)
-    lead = means.pop(winner) - _RIVALRY * max([0, *means.values()])
-    return winner if lead >= _THRESHOLD else None
+def _average_links(
+    stories: NDArray[np.int64], likeness: Floats, apart: NDArray[np.float64]
+) -> NDArray[np.float64]:
+    """For each report, the mean likeness of its story's reports, faded by distance in time."""
+    # A story goes by the place of its first report.
+    groups = (stories[:, None] == stories).argmax(axis=1)
+    sizes = np.bincount(groups)[groups]
+    nearest, furthest = apart.copy(), apart.copy()
+    np.minimum.at(nearest, groups, apart)
+    np.maximum.at(furthest, groups, apart)
+    # Many reports within hours are a burst of news, which passes quickly and would otherwise draw
+    # in all that follows. A story with few reports, or one that runs on, is given longer.
+    half_lives = np.maximum(2 * _SLOWEST / sizes, _PER_SPAN * (furthest - nearest)[groups])
+    faded = likeness * np.exp2(-apart / half_lives.clip(_FASTEST, _SLOWEST))
+    return np.asarray(np.bincount(groups, faded)[groups] / sizes)

@@ -5,7 +5,7 @@ from typing import Self
 
 from mynews.engine.documents import HOUR, Document, Seconds
 from mynews.engine.text.stop_words import CALENDAR, FURNITURE
-from mynews.engine.text.tokens import TITLE_CHARACTERS, term, terms, tokens
+from mynews.engine.text.tokens import TITLE_CHARACTERS, headline, term, terms, tokens
 
 MOST_TERMS = 80
 
@@ -17,25 +17,28 @@ _BETWEEN_ISSUES: Seconds = 12 * HOUR
 @dataclass(frozen=True, slots=True)
 class Report:
     title: str
-    source: str
+    outlet: str
     time: Seconds
     counts: dict[int, int]
     """How often each term occurs. The headline's come first, and count double."""
-    headline: int
+    title_terms: int
     """How many of the terms are the headline's."""
 
     @classmethod
     def of(cls, document: Document) -> Self:
         title = document.title[:TITLE_CHARACTERS]
-        in_title = [found for found in terms(title).tolist() if found not in _IGNORED]
+        unsigned = headline(title)
+        in_title = [found for found in terms(unsigned).tolist() if found not in _IGNORED]
         counts = dict.fromkeys(in_title[:MOST_TERMS], 1)
-        headline = len(counts)
+        title_terms = len(counts)
         for found in document.terms.tolist():
             if found in counts:
                 counts[found] += 1
             elif found not in _IGNORED and len(counts) < MOST_TERMS:
                 counts[found] = 1
-        return cls(title, document.source, document.time, counts, headline)
+        # An aggregator is one source, but the outlets that it names are many.
+        outlet = document.source + title.removeprefix(unsigned)
+        return cls(title, outlet, document.time, counts, title_terms)
 
 
 def are_issues(title: str, other_title: str, apart: Seconds) -> bool:

@@ -15,7 +15,7 @@ from mynews.engine.text.tokens import TERM_SPACE
 
 Rows = NDArray[np.intp]
 
-_SHORTLIST = 16
+_SHORTLIST = 48
 _RAREST_TERMS = 32
 _MEMBERS = 12
 """A story is judged by its latest reports, so that it can develop."""
@@ -23,11 +23,10 @@ _PRIOR_DOCUMENTS = 1000
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
-    title: str
-    source: str
+class Placement:
     story: str
     original: str
+    """The id of the first article of which this is a near copy, or else its own id."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +39,8 @@ class Overlap:
     """The same of the headlines alone."""
     shared: NDArray[np.intp]
     """The number of terms in both."""
+    length: int
+    their_lengths: NDArray[np.intp]
 
 
 class Window:
@@ -51,41 +52,49 @@ class Window:
 
     def __init__(self, capacity: int, dimensions: int) -> None:
         self.frequencies = Frequencies(_PRIOR_DOCUMENTS)
-        self.entries: dict[int, Entry] = {}
+        self.titles: dict[int, str] = {}
+        self.placements: dict[int, Placement] = {}
+        # Names are held as their hashes, so that whole arrays of them can be compared.
+        self.stories = np.zeros(capacity, np.int64)
+        self.outlets = np.zeros(capacity, np.int64)
         self.times = np.zeros(capacity)
         self.vectors = np.zeros((capacity, dimensions), np.float32)
-        self.lengths = np.zeros(capacity, np.intp)
+        self._lengths = np.zeros(capacity, np.intp)
         self._terms = np.zeros((capacity, MOST_TERMS), np.int32)
         self._counts = np.zeros((capacity, MOST_TERMS), np.uint16)
-        self._headlines = np.zeros(capacity, np.intp)
+        self._title_terms = np.zeros(capacity, np.intp)
         self._arrivals = np.zeros(capacity, np.int64)
         self._clock = count()
         self._rows: OrderedDict[str, int] = OrderedDict()
         self._free = list(reversed(range(capacity)))
         self._postings: defaultdict[int, array[int]] = defaultdict(lambda: array("i"))
-        self._members: defaultdict[str, dict[int, None]] = defaultdict(dict)
+        self._members: defaultdict[int, dict[int, None]] = defaultdict(dict)
         # For each term, its place in the report being compared; all zero between comparisons.
         self._places = np.zeros(TERM_SPACE, np.uint8)
 
-    def get(self, article_id: str) -> Entry | None:
-        return self.entries[self._rows[article_id]] if article_id in self._rows else None
+    def placement(self, article_id: str) -> Placement | None:
+        row = self._rows.get(article_id)
+        return None if row is None else self.placements[row]
 
-    def add(self, article_id: str, report: Report, vector: Floats, entry: Entry) -> None:
+    def add(self, article_id: str, report: Report, vector: Floats, placement: Placement) -> None:
         self.remove(article_id)
         if not self._free:
             self.remove(next(iter(self._rows)))
         row = self._rows[article_id] = self._free.pop()
-        length = self.lengths[row] = len(report.counts)
+        length = self._lengths[row] = len(report.counts)
         self._terms[row, :length] = list(report.counts)
         self._counts[row, :length] = list(report.counts.values())
         self._counts[row, length:] = 0
-        self._headlines[row] = report.headline
+        self._title_terms[row] = report.title_terms
         self._arrivals[row] = next(self._clock)
         self.times[row] = report.time
         self.vectors[row] = vector
-        self.entries[row] = entry
+        self.titles[row] = report.title
+        self.placements[row] = placement
+        self.stories[row] = hash(placement.story)
+        self.outlets[row] = hash(report.outlet)
         self.frequencies.add(self._terms_of(row))
-        self._members[entry.story][row] = None
+        self._members[hash(placement.story)][row] = None
         for term in report.counts:
             self._postings[term].append(row)
 
@@ -94,7 +103,8 @@ class Window:
             return
         row = self._rows.pop(article_id)
         self._free.append(row)
-        story = self.entries.pop(row).story
+        del self.titles[row]
+        story = hash(self.placements.pop(row).story)
         del self._members[story][row]
         if not self._members[story]:
             del self._members[story]
@@ -115,10 +125,10 @@ class Window:
         rows = rows[np.abs(self.times[rows] - report.time) <= reach]
         if len(rows) > _SHORTLIST:
             # Ties go to the latest arrival, and not to whoever has which row.
-            overlap = shared[rows] / np.sqrt(self.lengths[rows]) + 1e-12 * self._arrivals[rows]
+            overlap = shared[rows] / np.sqrt(self._lengths[rows]) + 1e-12 * self._arrivals[rows]
             rows = rows[overlap.argpartition(-_SHORTLIST)[-_SHORTLIST:]]
         found = set(rows.tolist())
-        for story in {self.entries[row].story for row in found}:
+        for story in set(self.stories[rows].tolist()):
             found.update(islice(reversed(self._members[story]), _MEMBERS))
         rows = np.fromiter(found, np.intp, len(found))
         rows = rows[np.abs(self.times[rows] - report.time) <= reach]
@@ -132,7 +142,7 @@ class Window:
         own = np.zeros(len(ids) + 1, np.float32)
         own[1:] = np.sqrt(counts) * self.frequencies.idf(ids)
 
-        width = self.lengths[rows].max()
+        width = self._lengths[rows].max()
         terms = self._terms[rows, :width].astype(np.intp)
         theirs = np.sqrt(self._counts[rows, :width]) * self.frequencies.idf(terms)
         self._places[ids] = np.arange(1, len(own))
@@ -140,12 +150,13 @@ class Window:
         self._places[ids] = 0
 
         words = _cosines(own, theirs, places)
-        own[report.headline + 1 :] = 0
-        theirs *= np.arange(width) < self._headlines[rows, None]
-        return Overlap(words, _cosines(own, theirs, places), (places > 0).sum(axis=1))
+        own[report.title_terms + 1 :] = 0
+        theirs *= np.arange(width) < self._title_terms[rows, None]
+        headlines = _cosines(own, theirs, places)
+        return Overlap(words, headlines, (places > 0).sum(axis=1), len(ids), self._lengths[rows])
 
     def _terms_of(self, row: int) -> Terms:
-        return self._terms[row, : self.lengths[row]]
+        return self._terms[row, : self._lengths[row]]
 
 
 def _cosines(own: Floats, theirs: Floats, places: NDArray[np.uint8]) -> Floats:

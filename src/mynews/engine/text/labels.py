@@ -1,34 +1,21 @@
 """A name for a group of headlines, in their own words."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import lru_cache
+from collections import defaultdict
+from collections.abc import Sequence
 
 import numpy as np
 
+from mynews.engine.text.spellings import Word, spelt_words
 from mynews.engine.text.stop_words import CALENDAR, FURNITURE, HEADLINESE
 from mynews.engine.text.tfidf import Frequencies
-from mynews.engine.text.tokens import TITLE_CHARACTERS, bare, is_unspaced, normalised, term, tokens
+from mynews.engine.text.tokens import is_unspaced, term
 
 _MOST_TITLES = 16
 _LONGEST_PHRASE = 3
 _LONGEST_WORD = 30
 _VAGUE = frozenset(map(term, CALENDAR | FURNITURE | HEADLINESE))
 
-
-@dataclass(frozen=True, slots=True)
-class _Word:
-    term: int
-    spelling: str
-    joint: str | None
-    """What joins it to the word before, or None if a stop word or punctuation comes between."""
-    name: bool | None
-    """None where a capital tells nothing: at the start, or in a headline in Title Case."""
-
-
-_Headline = tuple[_Word, ...]
-_Use = tuple[_Headline, int]
+_Use = tuple[tuple[Word, ...], int]
 """A headline, and the place of a word in it."""
 
 
@@ -38,135 +25,117 @@ def label(titles: Sequence[str], frequencies: Frequencies, count: int = 3) -> st
     >>> label(["Talks fail in port strike", "Port strike enters a second week"], Frequencies())
     'Port strike'
     """
-    uses: defaultdict[int, list[_Use]] = defaultdict(list)
-    for headline in map(_headline, dict.fromkeys(titles[:_MOST_TITLES])):
-        for found, place in {word.term: place for place, word in enumerate(headline)}.items():
-            uses[found].append((headline, place))
-    most = max(map(len, uses.values()), default=0)
-    # A word that few of the headlines have would name one report, and not the group.
-    common = [found for found, used in uses.items() if len(used) >= min(most, max(2, most / 3))]
-    rarities = frequencies.idf(np.array(common, np.int32)).tolist()
-    merits = {t: _merit(uses[t]) * idf**0.5 for t, idf in zip(common, rarities, strict=True)}
-    names = {t for t in uses if _is_name(uses[t])}
-
-    phrases: list[str] = []
+    group = _Group(titles[:_MOST_TITLES])
+    phrases: list[list[Word]] = []
     taken: set[int] = set()
-    for seed in sorted(merits, key=merits.__getitem__, reverse=True):
-        if count <= 0 or merits[seed] < 0.3 * max(merits.values()):
+    for seed in group.best_terms(frequencies):
+        if len(taken) >= count or len(phrases) >= max(2, count - 1):
             break
-        if seed not in taken:
-            phrase = _phrase(uses[seed], names, taken)
-            taken.update(word.term for word in phrase)
-            phrases.append(_spelt(phrase, uses))
-            count -= len(phrase)
-    name = ", ".join(phrases)
+        if seed not in taken and (len(taken) < 2 or group.stands_alone(seed)):
+            phrases.append(group.phrase(seed, taken))
+            taken.update(word.term for word in phrases[-1])
+    name = ", ".join(map(group.written, phrases))
+    # A word that has a capital already, such as iPhone, is left as it is.
     return name[0].upper() + name[1:] if name.partition(" ")[0].islower() else name
 
 
-def _merit(uses: list[_Use]) -> float:
-    """Names make the best labels; verbs, numbers and the stock words of headlines the worst."""
-    headline, place = uses[0]
-    word = headline[place]
-    merit = len(uses) / (1 + 0.03 * place)
-    if word.spelling[0].isdigit() or len(word.spelling) > _LONGEST_WORD or word.term in _VAGUE:
-        return 0.15 * merit
-    if _is_name(uses):
-        return 1.4 * merit
-    return 0.4 * merit if word.spelling.lower().endswith(("ed", "ing", "ly")) else merit
+class _Group:
+    def __init__(self, titles: Sequence[str]) -> None:
+        self._uses: defaultdict[int, list[_Use]] = defaultdict(list)
+        for words in map(spelt_words, dict.fromkeys(titles)):
+            for found, place in {word.term: place for place, word in enumerate(words)}.items():
+                self._uses[found].append((words, place))
 
+    def best_terms(self, frequencies: Frequencies) -> list[int]:
+        most = max(map(len, self._uses.values()), default=0)
+        # A word that few of the headlines have would name one report, and not the group.
+        least = min(most, max(2, most / 3))
+        common = [found for found, uses in self._uses.items() if len(uses) >= least]
+        rarities = frequencies.idf(np.array(common, np.int32)).tolist()
+        merits = {t: self._merit(t) * idf**0.5 for t, idf in zip(common, rarities, strict=True)}
+        ranked = sorted(merits, key=merits.__getitem__, reverse=True)
+        return [found for found in ranked if merits[found] >= 0.3 * merits[ranked[0]]]
 
-def _is_name(uses: list[_Use]) -> bool:
-    votes = [headline[place].name for headline, place in uses]
-    return votes.count(True) > votes.count(False)
+    def stands_alone(self, found: int) -> bool:
+        """Whether it is a name or is shared, and not just some word of one headline."""
+        return len(self._uses[found]) > 1 or self._is_name(found)
 
-
-def _phrase(uses: list[_Use], names: set[int], taken: set[int]) -> list[_Word]:
-    """Grow a word into the phrase that most of its headlines have it in, or into a whole name."""
-    first = last = 0
-    seed = uses[0][0][uses[0][1]]
-    longest = 2 * _LONGEST_PHRASE if is_unspaced(seed.spelling) else _LONGEST_PHRASE
-    for step in (-1, 1):
-        while last - first + 1 < longest:
-            edge = first if step < 0 else last
-            beside = defaultdict(list)
-            for headline, place in uses:
-                at, to = place + edge, place + edge + step
-                if 0 <= to < len(headline) and headline[max(at, to)].joint is not None:
-                    beside[headline[to].term].append((headline, place))
-            kept = max(beside.values(), key=len, default=[])
-            if not kept:
-                break
-            headline, place = kept[0]
-            inner, outer = headline[place + edge], headline[place + edge + step]
-            usual = len(kept) >= max(2, len(uses) / 2)
-            if outer.term in taken or not _belong(
-                inner, outer, usual, names, 2 * len(kept) >= len(uses)
+    def phrase(self, seed: int, taken: set[int]) -> list[Word]:
+        """Grow a word into the phrase that most of its headlines have it in."""
+        uses = self._uses[seed]
+        longest = _LONGEST_PHRASE * (2 if is_unspaced(self._word(seed).spelling) else 1)
+        reach = {-1: 0, 1: 0}
+        for step in reach:
+            while reach[1] - reach[-1] + 1 < longest and (
+                longer := self._extended(uses, reach[step], step, taken)
             ):
-                break
-            uses = kept
-            first, last = min(first, edge + step), max(last, edge + step)
-    headline, place = uses[0]
-    return list(headline[place + first : place + last + 1])
+                uses = longer
+                reach[step] += step
+        words, place = uses[0]
+        return list(words[place + reach[-1] : place + reach[1] + 1])
+
+    def written(self, phrase: list[Word]) -> str:
+        text = self._spelling(phrase[0])
+        for word in phrase[1:]:
+            more = f"{word.joint}{self._spelling(word)}"
+            overlaps = range(len(more)) if is_unspaced(more) else [0]
+            text += more[max(n for n in overlaps if text.endswith(more[:n])) :]
+        return text
+
+    def _extended(self, uses: list[_Use], edge: int, step: int, taken: set[int]) -> list[_Use]:
+        """The uses in which the usual neighbour comes next, if it belongs in the phrase."""
+        neighbours = defaultdict(list)
+        for words, place in uses:
+            at, to = place + edge, place + edge + step
+            if 0 <= to < len(words) and words[max(at, to)].joint is not None:
+                neighbours[words[to].term].append((words, place))
+        kept = max(neighbours.values(), key=len, default=[])
+        if 2 * len(kept) < len(uses):
+            return []
+        words, place = kept[0]
+        inner, outer = words[place + edge], words[place + edge + step]
+        return kept if outer.term not in taken and self._belong(inner, outer, len(kept)) else []
+
+    def _belong(self, inner: Word, outer: Word, together: int) -> bool:
+        if is_unspaced(inner.spelling):
+            return together > 1 or len(self._uses[inner.term]) == 1
+        if self._is_name(inner.term):
+            # The rest of a name is welcome even from one headline, but a title before it is not.
+            if outer.name is None and together == 1:
+                return inner.name is True and self._is_telling(outer)
+            return self._spelling(outer)[0].isupper()
+        alone = len(self._uses[inner.term]) == 1 and inner.name is not True and not outer.name
+        return (together > 1 or alone) and self._is_telling(outer)
+
+    def _merit(self, found: int) -> float:
+        """Names make the best labels; verbs, numbers and the stock words of headlines the worst."""
+        uses, word = self._uses[found], self._word(found)
+        merit = len(uses) / (1 + 0.03 * uses[0][1])
+        if not self._is_telling(word):
+            return 0.15 * merit
+        if self._is_name(found):
+            return 1.4 * merit
+        return 0.4 * merit if word.spelling.lower().endswith(("ed", "ing", "ly")) else merit
+
+    def _spelling(self, word: Word) -> str:
+        """A headline where capitals mean something knows best how the word is written."""
+        others = (words[place] for words, place in self._uses[word.term])
+        same = [w.spelling for w in others if w.name is not None and _alike(w, word)]
+        return max(same, key=same.count, default=word.spelling)
+
+    def _is_name(self, found: int) -> bool:
+        votes = [words[place].name for words, place in self._uses[found]]
+        return votes.count(True) > votes.count(False)
+
+    def _word(self, found: int) -> Word:
+        words, place = self._uses[found][0]
+        return words[place]
+
+    @staticmethod
+    def _is_telling(word: Word) -> bool:
+        spelling = word.spelling
+        return not (word.term in _VAGUE or spelling[0].isdigit() or len(spelling) > _LONGEST_WORD)
 
 
-def _belong(inner: _Word, outer: _Word, usual: bool, names: set[int], half: bool) -> bool:
-    if usual:
-        return outer.term not in _VAGUE or outer.term in names or outer.spelling == "New"
-    return (
-        half
-        and inner.term in names
-        and outer.spelling[0].isupper()
-        and (
-            outer.term in names
-            or (inner.name is True and outer.name is None and outer.term not in _VAGUE)
-        )
-    )
-
-
-def _spelt(phrase: list[_Word], uses: dict[int, list[_Use]]) -> str:
-    text = ""
-    for word in phrase:
-        # A headline where capitals mean something knows best how the word is written.
-        spellings = [headline[place] for headline, place in uses[word.term]]
-        telling = Counter(
-            w.spelling
-            for w in spellings
-            if w.name is not None and w.spelling.lower() == word.spelling.lower()
-        )
-        spelling = max(telling, key=telling.__getitem__, default=word.spelling)
-        if text and is_unspaced(spelling) and not word.joint:
-            overlap = next(n for n in reversed(range(len(spelling))) if text.endswith(spelling[:n]))
-            text += spelling[overlap:]
-        else:
-            text += (word.joint or "" if text else "") + spelling
-    return text
-
-
-@lru_cache(4096)
-def _headline(title: str) -> _Headline:
-    return tuple(_words(normalised(title[:TITLE_CHARACTERS])))
-
-
-def _words(title: str) -> Iterator[_Word]:
-    found = tokens(title)
-    long = [token for token in found[1:] if len(token) > 3]
-    title_case = bool(long) and sum(token[0].isupper() for token in long) >= 0.8 * len(long)
-    start = end = cursor = 0
-    for token in found:
-        start = title.find(token, cursor)
-        opens = not title[:start].strip() or title[:start].rstrip()[-1] in ":.?!|'\""
-        cursor = start + (1 if is_unspaced(token) else len(token))
-        if (stem := term(token)) is None:
-            continue
-        spelling = bare(token)
-        start += token.find(spelling)
-        gap = title[end:start]
-        name = spelling != spelling.lower()
-        telling = not name or not (opens or title_case)
-        yield _Word(
-            stem,
-            spelling,
-            gap if end and gap in ("", " ", "-") else None,
-            name if telling else None,
-        )
-        end = start + len(spelling)
+def _alike(word: Word, other: Word) -> bool:
+    return word.spelling.lower() == other.spelling.lower()

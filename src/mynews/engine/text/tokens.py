@@ -22,6 +22,7 @@ LEAD_CHARACTERS = 600
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _ASCII_WORD = re.compile(r"[A-Za-z0-9]+(?:(?:'|(?<=[0-9])[.,](?=[0-9]))[A-Za-z0-9]+)*")
 _INITIALS = re.compile(r"\.(?<=\b[A-Z]\.)(?=[A-Z]\b)")
+_SIGNATURE = re.compile(r" [-|–](?: [a-z0-9]+\.[a-z.]+|(?: (?:[A-Z]\S*|of|the|&)){1,4})$")
 _CLITICS = re.compile(r"^(?:[cdjlmnst]|qu|[dn]ell|all)'(?=\w\w)|'s$", re.IGNORECASE)
 # Latin and Greek accents, and the vowel points of Hebrew and Arabic, are often left off. The
 # marks of Indic scripts and Thai are letters, and stay.
@@ -61,7 +62,18 @@ def article_terms(article: Article) -> Terms:
 def article_text(article: Article) -> str:
     """The headline and the lead, which is where news says what it is about."""
     lead = article.summary or article.body
-    return f"{article.title[:TITLE_CHARACTERS]}\n{lead[:LEAD_CHARACTERS]}".strip()
+    return f"{headline(article.title)}\n{lead[:LEAD_CHARACTERS]}".strip()
+
+
+def headline(title: str) -> str:
+    """The title without the outlet's name, which aggregators add to it.
+
+    >>> headline("Dockers walk out over automated cranes - The Averly Herald")
+    'Dockers walk out over automated cranes'
+    """
+    title = title[:TITLE_CHARACTERS]
+    signed = _SIGNATURE.search(title)
+    return title[: signed.start()] if signed and title.count(" ", 0, signed.start()) >= 4 else title
 
 
 def tokens(text: str) -> list[str]:

@@ -1,0 +1,105 @@
+"""How well and how quickly stories are found: ``python -m benchmarks.stories DATA [ENCODER…]``.
+
+DATA holds stories/allsides.jsonl, stories/kite.jsonl and topics/huffpost.jsonl.
+"""
+
+import random
+import sys
+import time
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+from benchmarks.labelled import documents_of, read_labelled
+from mynews.domain.articles import Article
+from mynews.engine.stories.analyser import WINDOW, Analyser
+from mynews.engine.text.encoder import Encoder
+from mynews.sources.encoders import DEFAULT, LEXICAL, load_encoder
+from mynews.sources.taxonomy import load_taxonomy
+
+UNRELATED = 4_000
+START = datetime(2026, 1, 1, tzinfo=UTC)
+
+
+def find_stories(articles: Sequence[Article], encoder: Encoder | None) -> list[str]:
+    analyser = Analyser(encoder, load_taxonomy())
+    analyses = analyser.analyse(articles, documents_of(articles), analyser.encode(articles))
+    return [analysis.story for analysis in analyses]
+
+
+def b_cubed_f1(truth: Sequence[str], found: Sequence[str]) -> float:
+    both = Counter(zip(truth, found, strict=True))
+    true_sizes, found_sizes = Counter(truth), Counter(found)
+    precision = sum(n * n / found_sizes[story] for (_, story), n in both.items()) / len(truth)
+    recall = sum(n * n / true_sizes[story] for (story, _), n in both.items()) / len(truth)
+    return 2 * precision * recall / (precision + recall)
+
+
+def pairwise_precision(truth: Sequence[str], found: Sequence[str]) -> float:
+    right = sum(n * (n - 1) for n in Counter(zip(truth, found, strict=True)).values())
+    return right / sum(n * (n - 1) for n in Counter(found).values())
+
+
+def false_merges(articles: list[Article], others: list[Article], encoder: Encoder | None) -> float:
+    """The share of articles that end in a story with one of the others, mixed in at random."""
+    draw = random.Random(0)
+    times = [article.published for article in articles]
+    mixed = [replace(a, published=draw.choice(times)) for a in draw.sample(others, UNRELATED)]
+    stream = sorted(articles + mixed, key=lambda article: article.published or START)
+    story = dict(zip((a.id for a in stream), find_stories(stream, encoder), strict=True))
+    tainted = {story[article.id] for article in mixed}
+    return sum(story[article.id] in tainted for article in articles) / len(articles)
+
+
+def report_speed(articles: list[Article], encoder: Encoder | None) -> None:
+    """Processor time for each step, with a full window whose articles are all within reach."""
+    stream = [
+        replace(articles[i % len(articles)], id=str(i), source=str(i % 50), published=at)
+        for i in range(WINDOW + 1_000)
+        for at in [START + timedelta(seconds=15 * i)]
+    ]
+    analyser = Analyser(encoder, load_taxonomy())
+    started = time.process_time()
+    documents = documents_of(stream)
+    print(f"  terms: {len(stream) / (time.process_time() - started):,.0f} articles/s")
+    analyses = analyser.analyse(
+        stream[:WINDOW], documents[:WINDOW], analyser.encode(stream[:WINDOW])
+    )
+    earlier = [replace(d, analysis=a) for d, a in zip(documents, analyses, strict=False)]
+    analyser, new = Analyser(encoder, load_taxonomy()), stream[WINDOW:]
+    analyser.encode(new[:1])
+    marks = [time.process_time()]
+    analyser.remember(earlier)
+    marks.append(time.process_time())
+    encoded = analyser.encode(new)
+    marks.append(time.process_time())
+    analyser.analyse(new, documents[WINDOW:], encoded)
+    marks.append(time.process_time())
+    print(f"  remember {WINDOW:,}: {marks[1] - marks[0]:.2f} s")
+    print(f"  encode and categorise: {1000 * (marks[2] - marks[1]) / len(new):.2f} ms an article")
+    print(f"  find the story: {1000 * (marks[3] - marks[2]) / len(new):.2f} ms an article")
+
+
+def main(data: Path, names: Sequence[str]) -> None:
+    sets = {
+        n: read_labelled(data / "stories" / f"{n}.jsonl", "story") for n in ("allsides", "kite")
+    }
+    others, _ = read_labelled(data / "topics" / "huffpost.jsonl", "category")
+    for name in names:
+        print(name)
+        encoder = load_encoder(name)
+        for title, (articles, truth) in sets.items():
+            found = find_stories(articles, encoder)
+            for part, start in (("whole", 0), ("later half", len(truth) // 2)):
+                f1 = b_cubed_f1(truth[start:], found[start:])
+                precision = pairwise_precision(truth[start:], found[start:])
+                print(f"  {title}, {part}: B-cubed F1 {f1:.3f}, pairwise precision {precision:.3f}")
+        merged = false_merges(sets["kite"][0], others, encoder)
+        print(f"  kite merged with one of {UNRELATED:,} unrelated articles: {merged:.1%}")
+        report_speed(others + sets["allsides"][0], encoder)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), sys.argv[2:] or [DEFAULT, LEXICAL])
