@@ -34,6 +34,14 @@ def harbour_feed(*more, title="Harbour Times"):
     return rss(*items, *more, title=title)
 
 
+def serve_otters(publisher):
+    """Serve a feed of one headline, "Otters", whose whole text is on the page at /story."""
+    paragraph = "<p>The otters came back to the estuary after forty years away from it.</p>"
+    whole = f"<html><body><article><h1>Otters</h1>{paragraph * 9}</article></body></html>"
+    link = publisher.serve("/story", whole.encode(), headers={"Content-Type": "text/html"})
+    return publisher.serve("/otters", rss(item("Otters", link=link)))
+
+
 class Visitor(TestClient):
     """It keeps cookies and follows redirects, as a browser does."""
 

@@ -15,7 +15,7 @@ from mynews.service import accounts, demo, ingest, subscribe
 from mynews.settings import Settings
 from mynews.web.app import Access
 from tests.support.feeds import LOOPBACK, item, rss
-from tests.support.pages import HEADLINES, PASSWORD, harbour_feed
+from tests.support.pages import HEADLINES, PASSWORD, harbour_feed, serve_otters
 from tests.support.serving import serving
 
 FERRY, CHESS = HEADLINES["ferry"], HEADLINES["chess"]
@@ -189,6 +189,17 @@ def test_search_by_words_and_by_meaning(today):
     link(today, "By meaning").click()
     expect(link(today, "By meaning")).to_have_attribute("aria-current", "true")
     expect(today.locator(".headline").first).to_have_text(CHESS)
+
+
+def test_a_feed_that_wants_full_text_has_it_fetched_on_opening(install, ann, page, publisher):
+    ann.submit("/feeds", address=serve_otters(publisher))
+    ann.submit("/feeds/2", full_text="on")
+    with serving(install) as address:
+        session = {"name": "mynews", "value": ann.cookies["mynews"], "url": address}
+        page.context.add_cookies([session])
+        page.goto(f"{address}/latest")
+        link(page, "Otters").click()
+        expect(page.locator(".prose")).to_contain_text("after forty years", timeout=15_000)
 
 
 def test_markup_in_a_title_body_or_link_never_runs(install, ann, page, publisher):

@@ -24,15 +24,15 @@ def test_a_name_in_the_settings_is_answered(settings):
         assert Visitor(install, address="http://news.example:81").get("/login").status_code == 200
 
 
-@pytest.mark.parametrize("address", ["/", "/missing"])
-def test_pages_run_nothing_inline_and_send_no_referrer(ann, address):
-    response = ann.get(address)
-    policy = response.headers["Content-Security-Policy"]
-    assert "default-src 'none'" in policy
-    assert "unsafe" not in policy
-    assert "http" not in policy
-    assert response.headers["Referrer-Policy"] == "no-referrer"
-    assert not parsed(response).xpath("//style | //script[not(@src)] | //*[@style]")
+def test_pages_run_nothing_inline_and_send_no_referrer(ann):
+    for address in ["/", "/missing"]:
+        response = ann.get(address)
+        policy = response.headers["Content-Security-Policy"]
+        assert "default-src 'none'" in policy
+        assert "unsafe" not in policy
+        assert "http" not in policy
+        assert response.headers["Referrer-Policy"] == "no-referrer"
+        assert not parsed(response).xpath("//style | //script[not(@src)] | //*[@style]")
 
 
 @pytest.mark.parametrize("scheme", ["http", "https"])
@@ -50,11 +50,11 @@ def test_the_session_cookie_is_hidden_from_scripts_and_other_sites(install, ann,
     assert dict(visitor.cookies) != before
 
 
-@pytest.mark.parametrize("token", ["", "é", form_token(""), form_token("another browser's")])
-def test_a_form_without_this_browsers_token_is_refused(install, ann, ids, token):
-    response = ann.post("/feedback", data={"csrf": token, "id": ids["ferry"], "verb": "star"})
-    assert response.status_code == 403
-    assert not reading.marks(install, "ann", [ids["ferry"]])[ids["ferry"]].starred
+def test_a_form_without_this_browsers_token_is_refused(install, ann, ids):
+    for token in ["", "é", form_token(""), form_token("another browser's")]:
+        response = ann.post("/feedback", data={"csrf": token, "id": ids["ferry"], "verb": "star"})
+        assert response.status_code == 403
+        assert not reading.marks(install, "ann", [ids["ferry"]])[ids["ferry"]].starred
 
 
 def test_a_form_from_another_site_is_refused_even_with_the_token(ann):
@@ -66,15 +66,18 @@ def test_another_sites_form_cannot_replace_the_session(install):
     assert "Set-Cookie" not in Visitor(install).post("/logout").headers
 
 
-@pytest.mark.parametrize(
-    "back", ["//other.example", "https://other.example", "/\\other.example", "/\t/other.example"]
-)
-def test_redirects_stay_on_this_site(ann, ids, back):
-    answers = [
-        ann.submit("/feedback", id=ids["ferry"], verb="star", back=back),
-        ann.get("/login", params={"next": back}),
-    ]
-    assert [answer.history[0].headers["Location"] for answer in answers] == ["/", "/"]
+def test_redirects_stay_on_this_site(ann, ids):
+    for back in [
+        "//other.example",
+        "https://other.example",
+        "/\\other.example",
+        "/\t/other.example",
+    ]:
+        answers = [
+            ann.submit("/feedback", id=ids["ferry"], verb="star", back=back),
+            ann.get("/login", params={"next": back}),
+        ]
+        assert [answer.history[0].headers["Location"] for answer in answers] == ["/", "/"]
 
 
 def test_a_planted_notice_is_not_shown(ann):
@@ -82,20 +85,17 @@ def test_a_planted_notice_is_not_shown(ann):
     assert notice(ann.page("/")) == ""
 
 
-@pytest.mark.parametrize(
-    "headers",
-    [
+def test_only_the_readers_own_visit_is_a_read(install, ann, ids):
+    for headers in [
         {"Sec-Fetch-Site": "cross-site"},
         {"Sec-Fetch-Site": "same-site"},
         {"Sec-Fetch-Site": "same-origin", "Sec-Purpose": "prefetch;prerender"},
         {"Sec-Fetch-Site": "same-origin", "X-Moz": "prefetch"},
         {"Sec-Fetch-Site": "same-origin", "Sec-Fetch-Dest": "image"},
         {},  # plain http, where only the missing strict cookie shows another site
-    ],
-)
-def test_only_the_readers_own_visit_is_a_read(install, ann, ids, headers):
-    ann.get("/article", params={"id": ids["ferry"]}, headers=headers)
-    assert not reading.marks(install, "ann", [ids["ferry"]])[ids["ferry"]].read
+    ]:
+        ann.get("/article", params={"id": ids["ferry"]}, headers=headers)
+        assert not reading.marks(install, "ann", [ids["ferry"]])[ids["ferry"]].read, headers
 
 
 def test_a_visit_over_plain_http_is_a_read(install, ann, ids):
@@ -118,9 +118,8 @@ def test_images_stay_out_until_they_are_asked_for(ann, publisher):
     assert asked.headers["Content-Security-Policy"].endswith("https: http:")
 
 
-@pytest.mark.parametrize(
-    "address",
-    [
+def test_a_strange_address_gets_a_page_and_breaks_nothing(ann):
+    for address in [
         "/article?id=%00",
         "/article",
         f"/feeds/{10**30}",
@@ -129,9 +128,7 @@ def test_images_stay_out_until_they_are_asked_for(ann, publisher):
         "/latest?after=nonsense",
         "/search?q=%22%28%2A+OR",
         "/static/..%2Fapp.py",
-    ],
-)
-def test_a_strange_address_gets_a_page_and_breaks_nothing(ann, address):
-    response = ann.get(address)
-    assert response.status_code in (200, 404, 422)
-    assert parsed(response).xpath("//h1")
+    ]:
+        response = ann.get(address)
+        assert response.status_code in (200, 404, 422), address
+        assert parsed(response).xpath("//h1")

@@ -19,7 +19,7 @@ PUBLIC = {"/login", "/setup", "/static/{name}"}
 @pytest.fixture
 def hers(install, ann, publisher):
     """Give Ann one of everything, and return a value for every field that any route takes."""
-    private = item(f"{SECRET} merger", link=f"https://pay.example/{SECRET}", summary=SECRET)
+    private = item(f"{SECRET} merger", link=publisher.url(f"/{SECRET}"), summary=SECRET)
     address = publisher.serve(f"/paid?token={SECRET}", rss(private, title=f"{SECRET} weekly"))
     ann.submit("/feeds", address=address, folder=f"{SECRET} folder")
     ann.submit("/interests/describe", sentence=f"Holidays in {SECRET}")
@@ -64,7 +64,7 @@ def attempt(visitor, method, path, values):
     if method == "GET":
         return visitor.get(address, params=values, headers={"Sec-Fetch-Site": "same-origin"})
     verb = "unstar" if path == "/feedback" else "forget"
-    files = {field: ("notes.txt", b"Roses need pruning") for field in ("file", "documents")}
+    files = dict.fromkeys(("file", "documents"), ("notes.txt", b"Roses need pruning"))
     return visitor.submit(address, files, verb=verb, **values)
 
 

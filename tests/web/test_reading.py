@@ -6,7 +6,15 @@ from mynews.domain.articles import Article
 from mynews.domain.times import now
 from mynews.service import ingest, reading, users
 from tests.support.feeds import item, rss
-from tests.support.pages import HEADLINES, harbour_feed, headlines, notice, story, text
+from tests.support.pages import (
+    HEADLINES,
+    harbour_feed,
+    headlines,
+    notice,
+    serve_otters,
+    story,
+    text,
+)
 
 FERRY, CHESS = HEADLINES["ferry"], HEADLINES["chess"]
 
@@ -61,7 +69,7 @@ def test_every_feedback_can_be_undone(install, ann, ids, button):
 
 
 def test_marking_an_open_article_unread_lasts(ann):
-    ann.press(ann.open(ann.page("/"), FERRY), "Marked as read")
+    ann.press(ann.open(ann.page("/"), FERRY), "Read")
     assert FERRY in headlines(ann.page("/latest"))
 
 
@@ -129,10 +137,7 @@ def test_any_article_can_say_why_it_is_not_in_the_edition(ann, ids):
 
 
 def test_the_full_text_is_fetched_only_when_asked_for(ann, publisher):
-    paragraph = "<p>The otters came back to the estuary after forty years away from it.</p>"
-    whole = f"<html><body><article><h1>Otters</h1>{paragraph * 9}</article></body></html>"
-    link = publisher.serve("/story", whole.encode(), headers={"Content-Type": "text/html"})
-    ann.submit("/feeds", address=publisher.serve("/otters", rss(item("Otters", link=link))))
+    ann.submit("/feeds", address=serve_otters(publisher))
     page = ann.open(ann.page("/latest"), "Otters")
     assert "/story" not in [request.path for request in publisher.requests]
     assert "after forty years" in text(ann.press(page, "Fetch the full text"))

@@ -9,6 +9,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from mynews.domain.times import iso, now
 from mynews.sources.links import host_of, redact, web_link
+from mynews.sources.strings import shorten
 from mynews.web import assets, cookies, notices, wording
 from mynews.web.access import access_of
 from mynews.web.guard import WITH_REMOTE_IMAGES
@@ -26,6 +27,7 @@ _templates.filters |= wording.FILTERS | {
     "iso": iso,
     "host": host_of,
     "redact": redact,
+    "shorten": shorten,
     "web_link": web_link,
 }
 

@@ -35,10 +35,11 @@ def count(number: int, one: str, many: str = "") -> str:
 
 def topic(path: str) -> str:
     """
-    >>> topic("technology/artificial-intelligence"), topic("NHS waiting lists")
-    ('Artificial intelligence', 'NHS waiting lists')
+    >>> topic("sport/american-football"), topic("technology/ai")
+    ('American football', 'AI')
     """
-    return capital(path.rpartition("/")[2].replace("-", " "))
+    name = path.rpartition("/")[2].replace("-", " ")
+    return name.upper() if len(name) == 2 else capital(name)
 
 
 def capital(text: str) -> str:

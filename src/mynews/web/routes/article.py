@@ -10,7 +10,7 @@ from mynews.domain.articles import Article
 from mynews.domain.queries import Query
 from mynews.errors import NotFoundError
 from mynews.service import articles, editions, full_text, reading, recommend
-from mynews.sources.markup import TAGS, text_as_html
+from mynews.sources.markup import TAGS, sanitise, text_as_html
 from mynews.web.cookies import opened_by_reader
 from mynews.web.notices import Back, go
 from mynews.web.reader import OptionalNumber, Reader
@@ -20,7 +20,9 @@ RELATED = Query(size=4)
 WORDS_A_MINUTE = 230
 
 _without_images = nh3.Cleaner(
-    tags=TAGS - {"img"}, attributes={**nh3.ALLOWED_ATTRIBUTES, "*": {"dir", "title"}}
+    tags=TAGS - {"img"},
+    attributes={**nh3.ALLOWED_ATTRIBUTES, "*": {"dir", "title"}},
+    url_schemes={"http", "https"},
 ).clean
 
 router = APIRouter()
@@ -45,7 +47,8 @@ def read(
     return reader.page(
         "article",
         article=article,
-        text=Markup(html if shown else _without_images(html)),
+        # Cleaned again, since a Python caller can store an article with any `html`.
+        text=Markup(sanitise(html) if shown else _without_images(html)),
         images=shown,
         pictured="<img " in html,
         minutes=round(len(html.split()) / WORDS_A_MINUTE),

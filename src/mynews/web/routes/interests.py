@@ -49,11 +49,12 @@ def steer(
     reader: Reader,
     id: Annotated[str, Form()],
     verb: Annotated[Literal["boost", "mute", "reset", "forget"], Form()],
-    was: Annotated[Stance | None, Form()] = None,
     back: Back = HERE,
 ) -> Response:
+    nodes = _walk(recommend.profile(reader.install, reader.name, reader.now))
+    was = next((node.stance for node in nodes if node.id == id), Stance.NEUTRAL)
     steering.steer(reader.install, reader.name, id, ActionType(verb), reader.now)
-    if was is None or verb == "forget":
+    if verb == "forget":
         return reader.done(back, _STEERED[verb])
     return reader.done(back, _STEERED[verb], action="/interests/steer", id=id, verb=_RESTORING[was])
 
@@ -79,14 +80,14 @@ def set_rule(
     kind: Annotated[Literal["word-rule", "source-rule"], Form()],
     text: Annotated[str, Form()],
     effect: Annotated[RuleEffect | None, Form()] = None,
-    was: Annotated[str, Form()] = "",
     back: Back = HERE,
 ) -> Response:
     """Without an `effect`, the rule is dropped."""
+    effects = {(r.type, r.text): r.effect for r in steering.rules(reader.install, reader.name)}
+    was = effects.get((ActionType(kind), text.strip()), "")
     steering.set_rule(reader.install, reader.name, ActionType(kind), text, effect, reader.now)
-    undo = {"action": "/interests/rules", "kind": kind, "text": text, "effect": was}
     said = "Rule saved. It applies from your next edition." if effect else "Rule removed."
-    return reader.done(back, said, **undo, was=effect or "")
+    return reader.done(back, said, action="/interests/rules", kind=kind, text=text, effect=was)
 
 
 @router.post("/interests/ranker")

@@ -50,7 +50,10 @@ function complain(form, message) {
 
 async function send(form, body, regionId) {
   try {
-    const { response, page } = await fetchPage(form.getAttribute("action"), { method: "POST", body });
+    const { response, page } = await fetchPage(form.getAttribute("action"), {
+      method: "POST",
+      body,
+    });
     if (!response.ok) {
       return complain(form, one("#problem", page)?.textContent ?? `Error ${response.status}.`);
     }
@@ -134,7 +137,8 @@ document.addEventListener("focusin", ({ target }) => {
 function move(step) {
   const list = stories();
   const place = list.indexOf(current());
-  const story = place < 0 ? list.find((s) => s.getBoundingClientRect().top >= 0) : list[place + step];
+  const story =
+    place < 0 ? list.find((s) => s.getBoundingClientRect().top >= 0) : list[place + step];
   if (story) {
     choose(story);
     story.scrollIntoView({ block: "nearest" });
