@@ -66,6 +66,11 @@ def test_a_bad_row_is_named_with_its_cause(tmp_path, good, bad, message):
         mind(tmp_path, behaviours=BEHAVIOURS.replace(good, bad))
 
 
+def test_files_whose_ids_do_not_match_are_refused(tmp_path):
+    with pytest.raises(InputError, match="articles that it does not list, such as 'N1'"):
+        mind(tmp_path, news=NEWS.replace("N", "n"))
+
+
 def test_our_own_files_come_back_as_they_were_written(tmp_path):
     log = click_log(users=2, days=1)
     assert read_log(write_log(log, tmp_path / log.name)) == log

@@ -1,4 +1,5 @@
 import random
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from datetime import timedelta
 
@@ -9,7 +10,7 @@ from mynews.domain.articles import Article
 from mynews.domain.events import Event, EventType
 from mynews.engine.documents import DAY
 from mynews.errors import InputError
-from mynews.evaluation.comparison import compare
+from mynews.evaluation.comparison import compare, compare_apart
 from mynews.evaluation.evaluate import ranker_names
 from mynews.evaluation.logs import Log
 from mynews.evaluation.replay import Replay
@@ -110,8 +111,9 @@ def test_the_order_of_a_logs_rows_lifts_no_ranker():
 def test_sharing_a_replay_changes_no_rankers_figures():
     timeline = timeline_of(click_log(users=8, days=3))
     together = compare(timeline, ranker_names(), DAY_3.timestamp()).means()
-    for name in ranker_names():
-        assert compare(timeline, [name], DAY_3.timestamp()).means()[name] == together[name]
+    with ThreadPoolExecutor(1) as executor:
+        apart = compare_apart(executor, timeline, ranker_names(), DAY_3.timestamp(), paper=False)
+    assert apart.means() == together
 
 
 def test_first_reads_repeats_retries_and_marking_as_read_are_not_trials():

@@ -1,6 +1,7 @@
 """Measuring rankers on a log, and running the papers' experiments."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -42,26 +43,21 @@ def evaluate(
         Path | None, typer.Option(metavar="DIR", help="Write an HTML report here.")
     ] = None,
     paper: Paper = False,
+    scheduler: Scheduler = None,
     json: Json = False,
 ) -> None:
     """Replay a click log in time order, and compare rankers on it."""
     from mynews.evaluation import evaluate as evaluation
     from mynews.evaluation.logs import is_log
     from mynews.evaluation.summary import record, summarise
+    from mynews.service.workers import workers
     from mynews.sources.collections import is_collection
 
     names = [name.strip() for given in ranker or [] for name in given.split(",") if name.strip()]
-    with progress() as report_progress:
-        if log and not is_log(log) and is_collection(log):
-            from mynews.evaluation.context_evaluation import evaluate_collection
-
-            methods, encoder = (
-                [n for n in names if n != "all"],
-                evaluation.cached_encoder(settings()),
-            )
-            means, sections = evaluate_collection(log, methods, paper, encoder, report_progress)
-            figures: object = {"rankers": means}
-        else:
+    if log and not is_log(log) and is_collection(log):
+        figures, sections = _on_collection(log, [] if "all" in names else names, paper)
+    else:
+        with workers(scheduler) if scheduler else nullcontext() as executor, progress() as bars:
             comparison = evaluation.evaluate(
                 log or _own_history(),
                 evaluation.ranker_names() if "all" in names else names or USUAL_RANKERS,
@@ -70,9 +66,10 @@ def evaluate(
                 paper=paper,
                 use_showings=showings,
                 settings=settings(),
-                progress=report_progress,
+                executor=executor,
+                progress=bars,
             )
-            figures, sections = record(comparison), summarise(comparison)
+        figures, sections = record(comparison), summarise(comparison)
     if json:
         print_json(figures)
     else:
@@ -94,10 +91,21 @@ def reproduce(
     from mynews.evaluation import reproduce as experiments
     from mynews.service.workers import workers
 
-    with workers(scheduler) as executor, progress() as report_progress:
-        sections = experiments.reproduce(data, settings(), executor.map, report_progress)
+    with workers(scheduler) as executor, progress() as bars:
+        sections = experiments.reproduce(data, settings(), executor.map, bars)
     _print(sections)
     _write(report, "The papers' experiments", sections)
+
+
+def _on_collection(path: Path, methods: list[str], paper: bool) -> tuple[object, list["Section"]]:
+    from mynews.evaluation.context_evaluation import evaluate_collection
+    from mynews.evaluation.evaluate import cached_encoder
+
+    with progress() as bars:
+        means, sections = evaluate_collection(
+            path, methods, paper, cached_encoder(settings()), bars
+        )
+    return {"rankers": means}, sections
 
 
 def _own_history() -> "Log":

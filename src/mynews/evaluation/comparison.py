@@ -3,7 +3,9 @@
 import time
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import Executor
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -102,6 +104,23 @@ def compare(
         {name: len(tally.covered) / max(len(offered), 1) for name, tally in tallies.items()},
         {name: tally.seconds for name, tally in tallies.items()},
     )
+
+
+def compare_apart(
+    executor: Executor,
+    timeline: Timeline,
+    rankers: Sequence[str],
+    test_from: Seconds | None,
+    paper: bool,
+) -> Comparison:
+    """As `compare`, with a replay for each ranker so that several machines can share the work."""
+    one = partial(compare, timeline, test_from=test_from, paper=paper)
+    first, *others = executor.map(one, [[ranker] for ranker in rankers])
+    for other in others:
+        first.values.update(other.values)
+        first.coverage.update(other.coverage)
+        first.seconds.update(other.seconds)
+    return first
 
 
 def _trials_from(timeline: Timeline, start: Seconds | None) -> list[Trial]:

@@ -1,6 +1,7 @@
 """From a click log to a comparison of rankers."""
 
 from collections.abc import Mapping, Sequence
+from concurrent.futures import Executor
 from datetime import datetime
 from os import PathLike
 from pathlib import Path
@@ -11,7 +12,7 @@ from mynews.engine.ranking.ranker import Ranker
 from mynews.engine.stories.analyser import Analyser
 from mynews.engine.text.encoder import Encoder
 from mynews.errors import InputError
-from mynews.evaluation.comparison import Comparison, compare
+from mynews.evaluation.comparison import Comparison, compare, compare_apart
 from mynews.evaluation.logs import Log, read_log
 from mynews.evaluation.timeline import build_timeline
 from mynews.evaluation.vectors import CachedEncoder
@@ -31,12 +32,14 @@ def evaluate(
     paper: bool = False,
     use_showings: bool = True,
     settings: Settings | None = None,
+    executor: Executor | None = None,
     progress: Progress = silent,
 ) -> Comparison:
     """Replay a log, or the folder that holds one, and measure the named and the `custom` rankers.
 
     Nothing from `test_until` on is replayed, so settings can be tuned on the days before a test.
     Without `use_showings`, or if there are none, each read is picked from all unread articles.
+    An `executor` is used only without `custom` rankers, whose code its workers may not have.
     """
     choices = [*ranker_names(), *(custom or {})]
     for name in rankers:
@@ -51,6 +54,8 @@ def evaluate(
         progress=progress,
     )
     start = test_from.timestamp() if test_from else None
+    if executor and rankers and not custom:
+        return compare_apart(executor, timeline, rankers, start, paper)
     return compare(timeline, rankers, start, custom=custom, paper=paper, progress=progress)
 
 

@@ -9,6 +9,7 @@ from mynews.domain.events import Event
 from mynews.errors import InputError
 from mynews.evaluation import mind
 from mynews.sources.files import read_articles, read_events
+from mynews.sources.strings import quoted
 
 _UNDATED = datetime.min.replace(tzinfo=UTC)
 
@@ -29,13 +30,21 @@ def is_log(folder: Path) -> bool:
 
 def read_log(folder: Path) -> Log:
     """A folder in MIND's format, or one of `articles` and `events` files."""
-    name = folder.resolve().name
+    histories: dict[str, list[str]] = {}
     if behaviours := _files(folder, "behaviors"):
         articles = [article for path in _needed(folder, "news") for article in mind.read_news(path)]
-        return Log(name, articles, *mind.read_behaviours(behaviours))
-    articles = [article for path in _needed(folder, "articles") for article in read_articles(path)]
-    events = [event for path in _needed(folder, "events") for event in _dated_events(path)]
-    return Log(name, articles, events)
+        events, histories = mind.read_behaviours(behaviours)
+    else:
+        articles = [each for path in _needed(folder, "articles") for each in read_articles(path)]
+        events = [event for path in _needed(folder, "events") for event in _dated_events(path)]
+    ids = {article.id for article in articles}
+    unknown = [event.article for event in events if event.article not in ids]
+    if 2 * len(unknown) > len(events):
+        raise InputError(
+            f"{folder}: most events are of articles that it does not list, such as"
+            f" {quoted(unknown[0])}. Do both files use the same ids?"
+        )
+    return Log(folder.resolve().name, articles, events, histories)
 
 
 def _files(folder: Path, stem: str) -> list[Path]:

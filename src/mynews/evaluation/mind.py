@@ -63,7 +63,7 @@ def _rows(path: Path, columns: tuple[str, ...]) -> Iterator[tuple[int, list[str]
         cells = [_unquoted(cell.strip(" \xa0\ufeff")) for cell in row.split("\t")]
         if not any(cells):
             continue
-        if len(cells) < len(columns) or not cells[0]:
+        if len(cells) < len(columns):
             raise InputError(
                 f"{path}, line {line}: expected {', '.join(columns)}, separated by tabs,"
                 f" but found {quoted(row)}"

@@ -277,6 +277,18 @@ def test_a_new_reader_sees_named_events_beneath_their_categories():
     assert root.energy == pytest.approx(tree.view(0).energies.sum())
 
 
+def test_events_about_one_subject_are_named_by_what_sets_them_apart():
+    tree = InterestTree()
+    for event, titles in [
+        ("a", ["Virus: masks", "Virus: vaccine"]),
+        ("b", ["Virus: jobs", "Virus: rents"]),
+    ]:
+        for number, title in enumerate(titles):
+            tree.learn(replace(report(event, number), title=title), 0)
+    (category,) = tree.outline(0, Frequencies()).children
+    assert len({event.name for event in category.children}) == 2
+
+
 def test_an_empty_tree_scores_nothing():
     tree = InterestTree()
     found, nodes = tree.view(0).predict(np.zeros((2, 0), np.float32), np.zeros(2, int), ["sport"])

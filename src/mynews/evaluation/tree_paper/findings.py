@@ -112,8 +112,8 @@ def _steadiness(comparison: Comparison) -> Table:
         early, late = days[: (len(days) + 1) // 2], days[len(days) // 2 :]
         rows.append([line.label, early.mean(), late.mean(), f"{days.std():.4f}"])
     return Table(
-        "Precision at 20 over time, with the paper's settings. The paper says that PBCF's lead over the"
-        " tree shrinks, and that MBCF varies most.",
+        "Precision at 20 over time, with the paper's settings. The paper says that PBCF's lead"
+        " over the tree shrinks, and that MBCF varies most.",
         ["ranker", "earlier days", "later days", "standard deviation by day"],
         rows,
     )

@@ -121,8 +121,8 @@ class InterestTree:
             for node in reversed(self._nodes.values()):
                 if story in node.stories:
                     return node
-        layout, vectors = self._laid_out()
-        if vectors.size:
+        if any(node.layer and node.content.reads for node in reversed(self._nodes.values())):
+            layout, vectors = self._laid_out()
             index = layout.event_for(vectors.dot(read.analysis.vector), path[-1])
             if index is not None:
                 return self._nodes[layout.ids[index]]

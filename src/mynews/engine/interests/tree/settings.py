@@ -49,13 +49,7 @@ class TreeSettings:
 OURS = TreeSettings()
 
 PAPER = replace(
-    OURS,
-    count_decay=1.0,
-    longest_gap=None,
-    threshold=0.2,
-    gated=True,
-    softness=0.0,
-    split_by="k-means",
+    OURS, count_decay=1.0, longest_gap=None, gated=True, softness=0.0, split_by="k-means"
 )
 
 PVA = replace(PAPER, split_by="category")

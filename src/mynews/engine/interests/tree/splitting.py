@@ -1,13 +1,16 @@
 """Which of a node's reads should become its child (figure 3)."""
 
 from collections import defaultdict
+from itertools import compress
 
 import numpy as np
 
+from mynews.engine.documents import Floats
 from mynews.engine.interests.tree.nodes import Node, Read, lineage
 from mynews.engine.interests.tree.settings import TreeSettings
 
 K_MEANS_ROUNDS = 3
+MOST_CLUSTERS = 6
 
 
 def is_crowded(node: Node, settings: TreeSettings) -> bool:
@@ -29,24 +32,30 @@ def same_story(node: Node, read: Read) -> list[Read]:
 
 
 def strongest_cluster(node: Node, settings: TreeSettings) -> list[Read]:
-    """The more energetic half of the node's reads under spherical 2-means."""
+    """The most energetic of the clusters that spherical k-means finds in the node's reads."""
     reads = node.reads
     vectors = np.array([read.analysis.vector for read in reads])
     cosines = vectors @ vectors.T
-    # Starting from the most typical read and the one least like it needs no random numbers.
-    typical = cosines.sum(axis=1).argmax()
-    inside = cosines[typical] > cosines[cosines[typical].argmin()]
-    halves = np.array([inside, ~inside], dtype=np.float32)
+    # With only two clusters, each child is most of its parent, and the tree grows into a chain.
+    seeds = _seeds(cosines, min(2 + len(reads) // 8, MOST_CLUSTERS))
+    clusters, to_centres = np.arange(len(seeds))[:, None], cosines[seeds]
     for _ in range(K_MEANS_ROUNDS):
-        to_sums = halves @ cosines
-        lengths = np.sqrt(np.abs((to_sums * halves).sum(axis=1)))
-        inside = to_sums[0] * lengths[1] > to_sums[1] * lengths[0]
-        halves[0], halves[1] = inside, ~inside
-    if inside.all() or not inside.any():
-        return []
-    energies = (halves @ cosines * halves) @ _worth(reads, settings) / np.maximum(lengths, 1e-9)
-    chosen = halves[energies.argmax()].tolist()
-    return [read for read, member in zip(reads, chosen, strict=True) if member]
+        members = (to_centres.argmax(axis=0) == clusters).astype(np.float32)
+        to_sums = members @ cosines
+        squares = (to_sums * members).sum(axis=1, keepdims=True)
+        to_centres = to_sums / np.sqrt(np.maximum(squares, 1e-9))
+    energies = (to_centres * members) @ _worth(reads, settings)
+    chosen = list(compress(reads, members[energies.argmax()].tolist()))
+    return chosen if 1 < len(chosen) < len(reads) else []
+
+
+def _seeds(cosines: Floats, count: int) -> list[int]:
+    """Reads with close neighbours, far from each other. This needs no random numbers."""
+    merit, seeds = (cosines * cosines).sum(axis=1), []
+    for _ in range(count):
+        seeds.append(int(merit.argmax()))
+        merit *= 1 - cosines[seeds[-1]]
+    return seeds
 
 
 def strongest_subcategory(node: Node, settings: TreeSettings) -> tuple[str, list[Read]]:
