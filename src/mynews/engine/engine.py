@@ -20,7 +20,8 @@ from mynews.engine.memory.readers import Readers
 from mynews.engine.ranking import absence, eligibility
 from mynews.engine.ranking.browsing import Related, Trending
 from mynews.engine.ranking.default import DefaultRanker, Scored
-from mynews.engine.ranking.edition import Edition, Pick, by_relevance, picks
+from mynews.engine.ranking.edition import Edition
+from mynews.engine.ranking.listing import Pick, by_relevance, picks
 from mynews.engine.ranking.ranker import Ranker, Request, Scores
 from mynews.engine.ranking.registry import built_in
 from mynews.engine.tuning import Tuning
@@ -125,13 +126,11 @@ class Engine:
         with self._about(article_id, reader, now, query) as (request, allowed, row):
             index = request.index
             allowed &= ~index.originals.sharing(np.array([row]), len(index))
-            edition = Edition(Related(request, row), request, query, self._tuning.shortlist)
-            return edition.compose(allowed, balance=False)
+            return self._browse(Related(request, row), request, query, allowed)
 
     def trending(self, user: str | None, now: Seconds, query: Query) -> list[Pick]:
         with self._offering(self._readers.get(user), now, query) as (request, allowed):
-            edition = Edition(Trending(), request, query, self._tuning.shortlist)
-            return edition.compose(allowed, balance=False)
+            return self._browse(Trending(), request, query, allowed)
 
     def explain(self, user: str, article_id: str, now: Seconds, query: Query) -> str:
         """Why an article is, or is not, in the edition that `recommend` would give."""
@@ -197,6 +196,10 @@ class Engine:
     def _list(self, ranker: Ranker, reader: Reader, now: Seconds, query: Query) -> list[Pick]:
         with self._offering(reader, now, query) as (request, allowed):
             return Edition(ranker, request, query, self._tuning.shortlist).compose(allowed)
+
+    def _browse(self, ranker: Ranker, request: Request, query: Query, allowed: Mask) -> list[Pick]:
+        edition = Edition(ranker, request, query, self._tuning.shortlist, personal=False)
+        return edition.compose(allowed)
 
     @contextmanager
     def _offering(

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from mynews.domain.interests import Interest, MapUnit, Stance
+from mynews.engine.interests.tree.outline import category_name
 from mynews.engine.memory.reader import is_under
 from mynews.engine.ranking.ranker import Request
 from mynews.engine.text.labels import label
@@ -39,7 +40,7 @@ def _with_category(node: Interest, path: str) -> Interest:
         name = path[len(node.id) + bool(node.id) :].partition("/")[0]
         if not name:
             return node
-        child = Interest(f"{node.id}/{name}" if node.id else name, name, 0.0)
+        child = Interest(f"{node.id}/{name}" if node.id else name, category_name(name), 0.0)
         children.append(_with_category(child, path))
     return replace(node, children=tuple(children))
 

@@ -5,11 +5,11 @@ import numpy as np
 from mynews.domain.queries import Query
 from mynews.engine.ranking import eligibility
 from mynews.engine.ranking.default import judge
-from mynews.engine.ranking.edition import Pick
 from mynews.engine.ranking.folding import Stories
+from mynews.engine.ranking.listing import Pick
 from mynews.engine.ranking.order import best_first
 from mynews.engine.ranking.ranker import Candidates, Ranker, Request
-from mynews.engine.ranking.reasons import quoted
+from mynews.engine.ranking.wording import quoted
 
 
 def explain(ranker: Ranker, request: Request, query: Query, row: int, edition: list[Pick]) -> str:
@@ -25,8 +25,8 @@ def explain(ranker: Ranker, request: Request, query: Query, row: int, edition: l
     for bar in eligibility.bars(request, query):
         if bar.barred[row]:
             return bar.why
-    if query.variety and Stories(request).spent(np.array([row]))[0]:
-        return "You have read or disliked another report of this story, and this one is no newer."
+    if query.variety and Stories(request).spent[row]:
+        return "You have read or disliked another report of this story, and this one adds little."
 
     candidates = Candidates(index, np.flatnonzero(eligibility.eligible(request, query)))
     scored = judge(ranker, request, candidates)

@@ -5,8 +5,8 @@ import numpy as np
 from mynews.engine.documents import DAY
 from mynews.engine.memory.crowd import QUORUM
 from mynews.engine.ranking.ranker import Candidates, Request, Scores
-from mynews.engine.ranking.reasons import quoted
 from mynews.engine.ranking.signals import feeds
+from mynews.engine.ranking.wording import quoted
 
 ALIKE_WORDS = 0.5
 

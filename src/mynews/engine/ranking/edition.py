@@ -1,150 +1,147 @@
 """From everything eligible to a short list: score, fold, vary, and give reasons."""
 
-from dataclasses import dataclass
+from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
 from mynews.domain.events import RuleEffect
-from mynews.domain.interests import Rule
 from mynews.domain.queries import Query
 from mynews.engine.documents import DAY
 from mynews.engine.memory.columns import Mask, Rows
 from mynews.engine.ranking import eligibility, variety
-from mynews.engine.ranking.default import Scored, judge
+from mynews.engine.ranking.default import judge
 from mynews.engine.ranking.folding import Stories
+from mynews.engine.ranking.listing import Pick, by_relevance, picks
 from mynews.engine.ranking.order import best_first, best_of_each
 from mynews.engine.ranking.ranker import Candidates, Ranker, Request, Scores
-from mynews.engine.ranking.reasons import quoted, topic
+from mynews.engine.ranking.wording import quoted, topic
 
-BREADTH = 30
-"""The best story of so many sources, and of so many categories, joins the shortlist."""
+BREADTH = 20
+"""The best story of so many sources, sections and categories joins the shortlist."""
+SLOTS_AN_UPDATE = 5
+"""Follow-ups score very well, so without a limit they would crowd out what is new."""
 PINNED_FOR = 3 * DAY
+
 FOLD_ONLY = variety.Variety(interest=1, source=1, category=1, likeness=1, memory=0, explore_every=0)
-
-
-@dataclass(frozen=True, slots=True)
-class Pick:
-    id: str
-    score: float
-    reason: str
-    also: tuple[str, ...] = ()
-    """The story's other reports."""
-    update: bool = False
-    """Whether the reader has read an earlier report of the story."""
-
-
-def by_relevance(
-    ranker: Ranker, request: Request, rows: Rows, size: int | None, shortlist: int
-) -> tuple[Scored, Rows]:
-    """Scores, and the places of the best `size` (or of all) in order. Nothing is folded."""
-    candidates = Candidates(request.index, rows)
-
-    def narrow(rough: Scores) -> Rows:
-        return best_first(candidates, rough, max(shortlist, 2 * (size or 0)))
-
-    scored = judge(ranker, request, candidates, None if size is None else narrow)
-    return scored, best_first(scored.candidates, scored.scores, size)
-
-
-def picks(scored: Scored, places: Rows) -> list[Pick]:
-    ids = [document.id for document in scored.candidates[places].documents]
-    return list(map(Pick, ids, scored.scores[places].tolist(), scored.reasons(places)))
 
 
 class Edition:
     """One list for one request."""
 
-    def __init__(self, ranker: Ranker, request: Request, query: Query, shortlist: int) -> None:
+    def __init__(
+        self,
+        ranker: Ranker,
+        request: Request,
+        query: Query,
+        shortlist: int,
+        *,
+        personal: bool = True,
+    ) -> None:
+        """A list that is not `personal` is folded, but is otherwise in the ranker's own order."""
         self._ranker, self._request, self._query = ranker, request, query
-        self._shortlist = max(shortlist, 2 * query.size)
-        self._always: list[tuple[Rule, Mask]] = []
+        self._shortlist, self._personal = max(shortlist, 2 * query.size), personal
+        self._always = list(eligibility.rules(request, RuleEffect.ALWAYS)) if personal else []
 
-    def compose(self, allowed: Mask, *, balance: bool = True) -> list[Pick]:
-        """Without `balance`, stories are folded but the order is the ranker's alone."""
-        self._balance = balance
-        pinned = self._pinned(allowed) if balance else np.zeros(0, np.intp)
-        if not self._query.variety:
-            chosen = self._plain(pinned, self._query.size // 2 or 1)
-            rest = allowed.copy()
-            rest[self._request.index.live_rows(pick.id for pick in chosen)] = False
-            return chosen + self._plain(np.flatnonzero(rest), self._query.size - len(chosen))
+    def compose(self, allowed: Mask) -> list[Pick]:
+        size, rows = self._query.size, np.flatnonzero(allowed)
+        # What the reader asked always to see comes first, and takes at most half of the slots.
+        tiers = [(self._pinned(rows), max(size // 2, 1))]
+        if self._query.variety and self._personal:
+            tiers.append((rows[~self._stories.spent[rows]], size))
+        tiers.append((rows, size))
 
-        stories, size = Stories(self._request), self._query.size
-        rows = np.flatnonzero(allowed)
-        spent = stories.spent(rows)
-        # What the reader asked always to see comes first, and a story they have read comes last.
-        tiers = [(pinned, size // 2 or 1), (rows[~spent], size), (rows[spent], size)]
+        choose = self._varied if self._query.variety else self._plain
         leads: dict[int, Pick] = {}
         for tier, limit in tiers:
-            if leads and len(leads) < size:
-                tier = tier[~np.isin(stories.codes[tier], stories.codes[list(leads)])]
-            leads |= self._varied(tier, min(limit, size - len(leads)), stories)
-        beneath = stories.beneath(np.array(list(leads), np.intp), allowed)
-        return [
-            Pick(lead.id, lead.score, self._reason(row, lead), also, stories.is_update(row))
-            for (row, lead), also in zip(leads.items(), beneath, strict=True)
-        ]
+            room = min(limit, size - len(leads))
+            if room > 0 and len(left := self._without(tier, list(leads))):
+                leads |= choose(left, room)
+        for rule, matches in self._always:
+            reason = f"You asked always to see {quoted(rule.text)}."
+            leads |= {row: replace(p, reason=reason) for row, p in leads.items() if matches[row]}
+        return self._folded(leads, allowed) if self._query.variety else list(leads.values())
 
-    def _pinned(self, allowed: Mask) -> Rows:
-        self._always = list(eligibility.rules(self._request, RuleEffect.ALWAYS))
+    @cached_property
+    def _stories(self) -> Stories:
+        return Stories(self._request)
+
+    def _pinned(self, rows: Rows) -> Rows:
         if not self._always:
-            return np.zeros(0, np.intp)
-        times = self._request.index.times[: len(allowed)]
-        recent = times >= times.max(where=self._request.visible, initial=0) - PINNED_FOR
-        return np.flatnonzero(allowed & recent & np.any([mask for _, mask in self._always], axis=0))
+            return rows[:0]
+        times = self._request.index.times[rows]
+        matches = np.any([matches[rows] for _, matches in self._always], axis=0)
+        return rows[matches & (times >= times.max(initial=0) - PINNED_FOR)]
 
-    def _reason(self, row: int, pick: Pick) -> str:
-        rule = next((rule for rule, matches in self._always if matches[row]), None)
-        return f"You asked always to see {quoted(rule.text)}." if rule else pick.reason
+    def _without(self, rows: Rows, taken: list[int]) -> Rows:
+        if not taken:
+            return rows
+        if self._query.variety:
+            return rows[~np.isin(self._stories.codes[rows], self._stories.codes[taken])]
+        return rows[~np.isin(rows, taken)]
 
-    def _plain(self, rows: Rows, size: int) -> list[Pick]:
-        size = min(size, self._query.size)
-        if size <= 0 or not len(rows):
-            return []
+    def _plain(self, rows: Rows, size: int) -> dict[int, Pick]:
         scored, places = by_relevance(self._ranker, self._request, rows, size, self._shortlist)
-        chosen = zip(scored.candidates.rows[places].tolist(), picks(scored, places), strict=True)
-        return [Pick(p.id, p.score, self._reason(row, p)) for row, p in chosen]
-
-    def _varied(self, rows: Rows, size: int, stories: Stories) -> dict[int, Pick]:
-        """By row, one report each of up to `size` stories."""
-        if size <= 0 or not len(rows):
-            return {}
-        request, index = self._request, self._request.index
-        candidates = Candidates(index, rows)
-        scored = judge(
-            self._ranker,
-            request,
-            candidates,
-            lambda rough: self._widely(candidates, rough, stories),
+        return dict(
+            zip(scored.candidates.rows[places].tolist(), picks(scored, places), strict=True)
         )
+
+    def _varied(self, rows: Rows, size: int) -> dict[int, Pick]:
+        """By row, one report each of up to `size` stories."""
+        request, index = self._request, self._request.index
+        everything = Candidates(index, rows)
+        scored = judge(self._ranker, request, everything, lambda s: self._narrow(everything, s))
         rows = scored.candidates.rows
         shortlist = variety.Shortlist(
             scores=scored.scores,
             vectors=scored.candidates.vectors,
-            stories=stories.codes[rows],
+            stories=self._stories.codes[rows],
             sources=index.sources.codes[rows],
             categories=index.sections.codes[rows],
         )
-        settings = variety.EDITION if self._balance else FOLD_ONLY
+        settings = variety.EDITION if self._personal else FOLD_ONLY
         slots = variety.select(shortlist, size, request.reader.context, request.now, settings)
         places = np.array([slot.lead for slot in slots], np.intp)
-        leads = {}
-        for slot, row, pick in zip(
-            slots, rows[places].tolist(), picks(scored, places), strict=True
-        ):
-            if slot.exploring and request.reader.context and (section := index.sections[row]):
-                pick = Pick(pick.id, pick.score, f"Something different, from {topic(section)}.")
-            leads[row] = pick
+        leads = dict(zip(rows[places].tolist(), picks(scored, places), strict=True))
+        for row in (int(rows[slot.lead]) for slot in slots if slot.exploring):
+            if self._is_unfamiliar(index.sections[row]):
+                reason = f"Something different: {topic(index.sections[row])}."
+                leads[row] = replace(leads[row], reason=reason)
         return leads
 
-    def _widely(self, candidates: Candidates, rough: Scores, stories: Stories) -> Rows:
-        """The best stories, and the best of each source and category, so that variety has choice."""
-        places = best_of_each(stories.codes[candidates.rows], rough)
+    def _is_unfamiliar(self, section: str) -> bool:
+        known = self._request.reader.tree.view(self._request.now).layout.index
+        return bool(known) and section not in known and section not in self._request.reader.stances
+
+    def _narrow(self, candidates: Candidates, rough: Scores) -> Rows:
+        """The best stories, and the best of each source and category so that variety has choice."""
+        index = candidates.index
+        places = best_of_each(self._stories.codes[candidates.rows], rough)
+        updates = places[self._stories.updates[candidates.rows[places]]]
+        quota = -(-self._query.size // SLOTS_AN_UPDATE)
+        if (
+            self._personal
+            and len(updates) > quota
+            and len(places) - len(updates) > self._query.size
+        ):
+            surplus = updates[best_first(candidates[updates], rough[updates])[quota:]]
+            places = places[~np.isin(places, surplus)]
         leads, rough = candidates[places], rough[places]
         chosen = [best_first(leads, rough, self._shortlist)]
-        index = candidates.index
         for labels in (index.sections, index.categories, index.sources):
             best = best_of_each(labels.codes[leads.rows], rough)
             chosen.append(best[best_first(leads[best], rough[best], BREADTH)])
         kept = np.unique(np.concatenate(chosen))
+        # The selection leaves ties in the order given.
         return places[kept[np.argsort(index.hashes[leads.rows[kept]])]]
+
+    def _folded(self, leads: dict[int, Pick], allowed: Mask) -> list[Pick]:
+        rows = np.array(list(leads), np.intp)
+        beneath, updates = (
+            self._stories.beneath(rows, allowed),
+            self._stories.updates[rows].tolist(),
+        )
+        return [
+            Pick(lead.id, lead.score, lead.reason, also, update)
+            for lead, also, update in zip(leads.values(), beneath, updates, strict=True)
+        ]

@@ -12,8 +12,8 @@ from mynews.engine.memory.columns import Mask
 from mynews.engine.memory.index import LiveIndex
 from mynews.engine.memory.reader import is_under
 from mynews.engine.ranking.ranker import Candidates, Request
-from mynews.engine.ranking.reasons import quoted
 from mynews.engine.ranking.signals import steering
+from mynews.engine.ranking.wording import quoted
 from mynews.engine.text.tokens import terms
 
 MUTED = 0.7

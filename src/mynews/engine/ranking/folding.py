@@ -1,42 +1,63 @@
 """Stories as one reader sees them: which they have read, and what lies beneath each lead."""
 
 import numpy as np
+from numpy.typing import NDArray
 
+from mynews.engine.documents import HOUR
 from mynews.engine.memory.columns import Mask, Rows
+from mynews.engine.memory.history import Read
 from mynews.engine.ranking.ranker import Request
 
 MOST_BENEATH = 30
+SAME_ROUND = 6 * HOUR
+"""Outlets report one development within about this long of each other."""
+REWORDING = 0.8
+"""A report this close to one that was read adds nothing, unless it comes a good deal later."""
 
 
 class Stories:
+    """Each array has an entry for every row of the index."""
+
     def __init__(self, request: Request) -> None:
-        index, reader = request.index, request.reader
-        self._index = index
-        count = len(index.stories.values)
+        self._index = index = request.index
+        reader, count = request.reader, len(index.stories.values)
         self.codes = index.stories.codes[: len(index)].copy()
-        """For each row. An article that the reader has separated is a story of its own."""
+        """An article that the reader has separated is a story of its own."""
         separated = index.live_rows(sorted(reader.separated))
         self.codes[separated] = count + np.arange(len(separated))
+        self._count = count + len(separated)
 
-        # The last place takes the -1 of a story that is no longer live.
-        self._read_at = np.full(count + len(separated) + 1, -np.inf)
-        np.maximum.at(self._read_at, self.codes[request.marked], index.times[request.marked])
         reads = [read for read in reader.history.reads if read.document.id not in reader.separated]
-        codes = index.stories.codes_of(read.analysis.story for read in reads)
-        np.maximum.at(self._read_at, codes, [read.at for read in reads])
-        disliked = index.live_rows(read.document.id for read in reader.history.dislikes)
-        self._read_at[self.codes[disliked]] = np.inf
+        known_until = self._known_until(request, reads)[self.codes]
+        known = known_until > -np.inf
+        self.updates: Mask = known & (index.times[: len(index)] > known_until)
+        """Later reports of a story that the reader has read, which add something."""
+        self._drop_rewordings(reads)
+        self.spent: Mask = known & ~self.updates
+        """The other reports of such a story, and those of a story that they dislike."""
 
-    def spent(self, rows: Rows) -> Mask:
-        """Reports that were already out when the reader read their story, or that they dislike."""
-        return self._index.times[rows] <= self._read_at[self.codes[rows]]
+    def _known_until(self, request: Request, reads: list[Read]) -> NDArray[np.float64]:
+        """By story: the time up to which the reader knows it."""
+        index, history = self._index, request.reader.history
+        # The last place takes the -1 of a story that is no longer live.
+        until = np.full(self._count + 1, -np.inf)
+        np.maximum.at(until, self.codes[request.marked], index.times[request.marked])
+        codes = index.stories.codes_of([read.analysis.story for read in reads])
+        np.maximum.at(until, codes, [min(r.at, r.document.time + SAME_ROUND) for r in reads])
+        until[self.codes[index.live_rows(read.document.id for read in history.dislikes)]] = np.inf
+        return until
 
-    def is_update(self, row: int) -> bool:
-        return bool(-np.inf < self._read_at[self.codes[row]] < self._index.times[row])
+    def _drop_rewordings(self, reads: list[Read]) -> None:
+        index, rows = self._index, np.flatnonzero(self.updates)
+        running = {index.stories[row] for row in rows.tolist()}
+        if reads := [read for read in reads if read.analysis.story in running]:
+            cosines = index.vectors[rows] @ np.array([read.analysis.vector for read in reads]).T
+            soon = index.times[rows, None] < [read.document.time + 3 * SAME_ROUND for read in reads]
+            self.updates[rows] = ~(soon & (cosines > REWORDING)).any(axis=1)
 
     def beneath(self, leads: Rows, allowed: Mask) -> list[tuple[str, ...]]:
         """The other reports of each lead's story, newest first."""
-        slot_of = np.full(len(self._read_at), -1)
+        slot_of = np.full(self._count, -1)
         slot_of[self.codes[leads]] = np.arange(len(leads))
         slots = slot_of[self.codes]
         slots[leads] = -1

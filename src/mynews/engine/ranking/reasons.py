@@ -1,6 +1,7 @@
 """One sentence for each pick, from whatever added most to its score.
 
 A theme speaks only if its sentence is true of the article. Otherwise the next largest does.
+Freshness speaks last, since nearly every pick is fresh and it sets none of them apart.
 """
 
 from collections import Counter
@@ -11,42 +12,25 @@ import numpy as np
 
 from mynews.domain.interests import Stance
 from mynews.engine.documents import DAY, Document, Floats
+from mynews.engine.interests.tree.outline import category_name
 from mynews.engine.memory.crowd import HALF_LIVES, QUORUM
 from mynews.engine.memory.history import Read
 from mynews.engine.ranking.ranker import Candidates
 from mynews.engine.ranking.signals import steering
 from mynews.engine.ranking.signals.catalogue import SIGNALS, Theme
 from mynews.engine.ranking.signals.gather import Evidence
+from mynews.engine.ranking.wording import quoted, topic
 from mynews.engine.text.labels import label
 
 THEMES = list(Theme)
 _IN_THEME = np.array([[s.theme == theme for s in SIGNALS] for theme in THEMES], np.float32)
 
-SIMILAR = 0.4
+SIMILAR = 0.45
 HABIT = 3
 """The reads that it takes to say "often"."""
 QUIET = 3
-TITLE_LENGTH = 70
-
-
-def quoted(title: str) -> str:
-    """A headline short enough to stand inside a sentence.
-
-    >>> quoted("Dockers walk out")
-    '“Dockers walk out”'
-    """
-    if len(title) > TITLE_LENGTH:
-        title = title[:TITLE_LENGTH].rsplit(" ", 1)[0].rstrip(",:;.–—- ") + "…"
-    return f"“{title}”"
-
-
-def topic(category: str) -> str:
-    """
-    >>> topic("sport/motor-racing")
-    'motor racing'
-    """
-    return category.rpartition("/")[2].replace("-", " ").replace("_", " ")
-
+TELLING = 0.1
+"""The least contribution, in log odds, that counts as a reason."""
 
 DRAWBACKS = {
     Theme.SUBJECT: "it is further from what you have been reading",
@@ -81,7 +65,6 @@ class Reasons:
             Theme.SUBJECT: self._subject,
             Theme.CATEGORY: self._category,
             Theme.SOURCE: self._source,
-            Theme.FRESHNESS: self._freshness,
             Theme.COVERAGE: self._coverage,
             Theme.RARITY: self._rarity,
             Theme.POPULARITY: self._popularity,
@@ -91,7 +74,7 @@ class Reasons:
         in_order = [speakers.get(theme) for theme in THEMES]
         by_theme = (_IN_THEME @ contributions).T
         orders = np.argsort(-by_theme, axis=1, kind="stable").tolist()
-        helping = (by_theme > 0.01).sum(axis=1).tolist()
+        helping = (by_theme > TELLING).sum(axis=1).tolist()
         reasons = []
         for place, document in enumerate(self._picks.documents):
             for theme in orders[place][: helping[place]]:
@@ -117,13 +100,13 @@ class Reasons:
             return "You have read this."
         mark = self._request.reader.history.marks.get(read.document.id)
         verb = "starred" if mark and mark.starred else "liked" if mark and mark.rating else "read"
-        return f"Close to {quoted(read.document.title)}, which you {verb}."
+        return f"Because you {verb} {quoted(read.document.title)}."
 
     def _category(self, place: int, document: Document) -> str | None:
         path = document.analysis.category if document.analysis else ""
         for category in (path, path.partition("/")[0]):
             if category and (count := self._categories[category]) > 1:
-                return f"{count} of your recent reads were about {topic(category)}."
+                return f"You have read {count} articles in {category_name(category)}."
         return None
 
     def _source(self, place: int, document: Document) -> str | None:
@@ -164,7 +147,7 @@ class Reasons:
         if interest.startswith(steering.DESCRIBED):
             return f"Matches your interest in {quoted(interest.removeprefix(steering.DESCRIBED))}."
         if "//" not in interest:
-            return f"You asked for more about {topic(interest) or 'everything'}."
+            return f"You asked for more about {topic(interest)}."
         view = self._evidence.taste.tree
         titles = [read.title for read in view.documents(view.layout.index[interest])]
         return f"You asked for more on {self._label(titles) or 'this subject'}."

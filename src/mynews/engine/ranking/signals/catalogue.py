@@ -52,6 +52,7 @@ SIGNALS = (
     Signal("coverage", Group.FEEDS, Theme.COVERAGE, 0.6, 0.3),
     Signal("quiet", Group.FEEDS, Theme.RARITY, 0.15, 0.1),
     Signal("passed over", Group.FEEDS, Theme.FAMILIARITY, -0.7, 0.3),
+    Signal("uptake", Group.FEEDS, Theme.CATEGORY, 0.6, 0.2),
     Signal("reads: minutes", Group.POPULARITY, Theme.POPULARITY, 0.2, 0.2),
     Signal("reads: hour", Group.POPULARITY, Theme.POPULARITY, 0.1, 0.2),
     Signal("reads: hours", Group.POPULARITY, Theme.POPULARITY, 0.1, 0.2),

@@ -1,6 +1,5 @@
 """Where an article comes from: its age, its source and category, and who else carries it."""
 
-from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +7,6 @@ import numpy as np
 from mynews.engine.documents import HOUR, Floats, Seconds
 from mynews.engine.memory.columns import Labels, Mask, Rows
 from mynews.engine.memory.index import LiveIndex
-from mynews.engine.memory.showings import Showing
 from mynews.engine.ranking.ranker import Candidates, Request
 from mynews.engine.ranking.signals.catalogue import Values
 from mynews.engine.ranking.signals.taste import Taste
@@ -95,14 +93,3 @@ def _lift(
     expected = offered * (taste.weights.sum() / max(offered.sum(), 1))
     lifts: Floats = np.log((counts + DOUBT) / (expected + DOUBT), dtype=np.float32)
     return lifts[labels.codes[rows]]
-
-
-def passed_over(request: Request, candidates: Candidates, current: Showing | None) -> Values:
-    """How often the reader has been shown it before, leaving out the list now being judged."""
-    earlier = [showing for showing in request.reader.showings.lists if showing is not current]
-    if not earlier:
-        return {}
-    shown = Counter(article for showing in earlier for article in showing.positions)
-    counts = np.zeros(len(request.index) + 1, np.float32)
-    counts[request.index.rows(shown)] = list(shown.values())
-    return {"passed over": np.sqrt(counts[candidates.rows])}

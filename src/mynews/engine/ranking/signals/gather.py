@@ -5,7 +5,7 @@ from functools import cached_property
 from mynews.engine.memory.showings import Showing
 from mynews.engine.ranking.collaborative import PBCF
 from mynews.engine.ranking.ranker import Candidates, Request
-from mynews.engine.ranking.signals import co_reading, content, crowd, feeds, steering
+from mynews.engine.ranking.signals import co_reading, content, crowd, feeds, response, steering
 from mynews.engine.ranking.signals.catalogue import Values
 from mynews.engine.ranking.signals.taste import RECENT, Taste
 from mynews.engine.tuning import Group
@@ -34,7 +34,7 @@ class Evidence:
         if Group.FEEDS in groups:
             values |= feeds.arrival(taste, self.supply, candidates)
             values |= feeds.sources(taste, self.supply, candidates)
-            values |= feeds.passed_over(request, candidates, self._showing)
+            values |= response.to_showings(request, candidates, self._showing)
         if Group.POPULARITY in groups:
             values |= crowd.popularity(request, candidates)
         if Group.CO_READING in groups:
