@@ -9,6 +9,7 @@ from mynews.limits import NAME_CHARACTERS
 from mynews.sources.feeds.drafts import Draft
 from mynews.sources.feeds.entries import LONGEST_KEY, article_from_draft
 from mynews.sources.feeds.wording import headline, source_name
+from mynews.sources.links import host_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +32,8 @@ class Export:
 
 
 def saved(draft: Draft, feed_title: str, read: bool, starred: bool) -> Saved:
-    article = article_from_draft(draft, source_name(headline(feed_title))[:NAME_CHARACTERS])
+    source = source_name(headline(feed_title), host_of(draft.url))
+    article = article_from_draft(draft, source[:NAME_CHARACTERS])
     return Saved(article, article.url if len(article.url) <= LONGEST_KEY else "", read, starred)
 
 
