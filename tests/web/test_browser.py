@@ -240,9 +240,10 @@ def test_every_page_is_accessible_and_fits_its_screen(install, page, scheme, wid
             assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), path
 
 
-def test_the_login_and_an_imports_report_are_accessible(install, page):
+def test_the_pages_of_a_reader_with_no_articles_are_accessible(install, page):
     accounts.create(install, "ann", PASSWORD)
-    opml = b'<opml><body><outline text="Bad" xmlUrl="ftp://bad.example/"/></body></opml>'
+    opml = b"""<opml><body><outline text="Good" xmlUrl="https://good.example/rss"/>
+        <outline text="Bad" xmlUrl="ftp://bad.example/rss"/></body></opml>"""
     with serving(install) as address:
         page.goto(f"{address}/feeds")
         assert_accessible(page)
@@ -253,4 +254,7 @@ def test_the_login_and_an_imports_report_are_accessible(install, page):
         page.get_by_label("An OPML file").set_input_files(upload)
         button(page, "Import").click()
         expect(page.get_by_text("could not be used")).to_be_visible()
+        assert_accessible(page)
+        link(page, "Today").click()
+        expect(page.locator("h1")).to_have_text("Your news is on its way")
         assert_accessible(page)

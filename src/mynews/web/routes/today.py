@@ -44,12 +44,13 @@ def one(reader: Reader, number: Number) -> Response:
 def _page(reader: Reader, edition: Edition, latest: bool) -> Response:
     install, user = reader.install, reader.name
     editions.show(install, user, edition, reader.now)
-    posts = waiting.posts(install, user, exclude=list(edition.marks)) if latest else []
+    leads = [item.article.id for item in edition.items]
+    posts = waiting.posts(install, user, exclude=leads) if latest else []
     return reader.page(
         "today",
         edition=edition,
         latest=latest,
-        read=sum(edition.marks[item.article.id].read for item in edition.items),
+        read=sum(edition.marks[id].read for id in leads),
         posts=posts,
         marks=reading.marks(install, user, [post.id for post in posts]),
         due=editions.next_due(reader.preferences, reader.now),

@@ -101,6 +101,7 @@ for (const type of ["click", "auxclick"]) {
 }
 
 // Progress, while feeds load.
+
 let timer;
 
 function watch() {
@@ -150,8 +151,7 @@ function press(key) {
   const selector = `[data-key="${CSS.escape(key)}"]`;
   const ofStory = current() && one(selector, current());
   const control = ofStory || all(selector).find((found) => !found.closest(".story"));
-  if (control?.matches("input")) control.select();
-  else control?.click();
+  control?.click();
   return control;
 }
 
@@ -204,6 +204,8 @@ if (keys) {
   keys.checked = localStorage.getItem("keys") !== "off";
   keys.addEventListener("change", () => localStorage.setItem("keys", keys.checked ? "on" : "off"));
 }
+
+// Setting the page up.
 
 for (const zone of all("[data-own-zone]")) {
   zone.value = Intl.DateTimeFormat().resolvedOptions().timeZone;
