@@ -67,6 +67,12 @@ def test_the_default_folds_copies_that_the_papers_novelty_keeps():
     assert topics(run(stream, method=Method.NOVELTY))["oil"] == 3
 
 
+def test_a_flood_of_copies_does_not_leave_the_list_short():
+    report = f"{WORDS['oil']} " * 8
+    copies = [Article(f"oil-copy{number}", "Oil", body=report) for number in range(250)]
+    assert topics(run(copies + stories(oil=10, chess=500), [report], size=5))["oil"] == 5
+
+
 @pytest.mark.parametrize("heavy", ["oil", "grain"])
 def test_heavier_documents_get_more_of_the_list(heavy):
     result = run(context=stories(1000, oil=5, grain=5), weights={f"{heavy}-*": 5})

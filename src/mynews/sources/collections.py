@@ -64,8 +64,9 @@ def _articles(data: bytes) -> list[Article]:
     if _NEWSML.match(data):
         return [_from_newsml(data)]
     if _SGML.match(data):
-        # The distribution is ASCII but for one Latin-1 byte.
-        return _from_sgml(data.decode("latin-1"))
+        from mynews.sources.xml.charsets import decode
+
+        return _from_sgml(decode(data))
     return [_from_json(line, row) for line, row in json_rows(utf8(data))]
 
 
@@ -77,7 +78,7 @@ def _from_json(line: int, row: object) -> Article:
         topics = fields.get("topics") or []
         if not isinstance(topics, list):
             raise InputError(f"topics must be an array, not {quoted(topics)}")
-        return replace(article_from(fields), tags=tuple(map(str, topics)))
+        return replace(article_from(fields), tags=tuple(str(topic).strip() for topic in topics))
     except InputError as error:
         raise type(error)(f"line {line}: {error}") from None
 

@@ -107,6 +107,6 @@ class _Axes(dict[str, int]):
         found = term(token) if any(map(str.isalpha, token)) else None
         if found is not None and found not in self._by_term:
             self._by_term[found] = len(self.spellings)
-            self.spellings.append(token.lower())
+            self.spellings.append(token.lower().removesuffix("'s"))
         self[token] = _SKIPPED if found is None else self._by_term[found]
         return self[token]

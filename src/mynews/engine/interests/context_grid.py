@@ -13,8 +13,8 @@ def squared_distances(side: int) -> NDArray[np.float64]:
     >>> squared_distances(2)[0].tolist()
     [0.0, 1.0, 1.0, 2.0]
     """
-    rows, columns = np.divmod(np.arange(side * side, dtype=np.float64), side)
-    return np.square(rows[:, None] - rows) + np.square(columns[:, None] - columns)
+    rows, columns = np.divmod(np.arange(side * side), side)
+    return np.asarray((rows[:, None] - rows) ** 2 + (columns[:, None] - columns) ** 2, np.float64)
 
 
 @cache

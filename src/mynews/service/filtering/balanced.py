@@ -1,43 +1,45 @@
 """The default method: relevant by words and meaning, each story once, and interests in balance."""
 
+from dataclasses import replace
+
 import numpy as np
 from numpy.typing import NDArray
 
 from mynews.domain.filtering import FilterQuery
 from mynews.engine.documents import Floats, Seconds
-from mynews.engine.interests.context_corpus import Context, Rows
+from mynews.engine.interests.context_corpus import Context
 from mynews.engine.interests.context_documents import DocumentMap, Texts
 from mynews.engine.interests.context_factors import InterestFactors
 from mynews.engine.interests.context_map import SHOWING
 from mynews.engine.ranking.variety import Appetite, Shortlist, Variety, arrange
-from mynews.engine.text.tokens import article_text
 from mynews.service.filtering.annotation import Annotator
 from mynews.service.filtering.job import Choice, Job, Outcome
+from mynews.service.filtering.shortlist import FAINT, shortlists
 
 VARIETY = Variety(interest=0.87, source=0.97, category=1.0, likeness=0.9, explore_every=0)
 """Milder than an edition's, because costs here come from cosines, which lie closer than ranks."""
 
 CONTEXT_DOCUMENTS = 400
 """Nine units learn nothing more from more, so a larger context is sampled."""
-SHORTLIST_CHARACTERS = 120_000
-"""How much of the stream is encoded, which is most of the time that a run takes."""
-REPEAT = 0.75
-"""An article that overlaps this much with one from an earlier run is not new."""
-FAINT = 0.01
-"""An article with no greater cosine to any unit has nothing to do with the context."""
 
 
 def balanced_list(job: Job, query: FilterQuery, annotator: Annotator) -> Outcome:
-    context, tfidf = _sampled(job.context), job.context.corpus.tfidf
-    by_words = DocumentMap(Texts.of(tfidf[context.rows]), context.weights)
-    rows = _shortlist(job, by_words, query.size)
-    articles = annotator.annotate([job.articles[row] for row in rows], job.now)
+    context = _sampled(job.context)
+    for rows in shortlists(job, context, query.size):
+        outcome = _choose(replace(job, context=context, stream=rows), query, annotator)
+        if len(outcome.choices) == query.size:
+            break
+    return outcome
 
+
+def _choose(job: Job, query: FilterQuery, annotator: Annotator) -> Outcome:
+    context, rows, tfidf = job.context, job.stream, job.context.corpus.tfidf
     meanings = annotator.meanings([job.articles[row] for row in context.rows])
     documents = Texts.of(tfidf[context.rows], meanings)
     interests = DocumentMap(documents, context.weights)
     factors = _factors(job, interests)
 
+    articles = annotator.annotate([job.articles[row] for row in rows], job.now)
     sentences = annotator.meanings(articles)
     texts = Texts.of(tfidf[rows], sentences)
     cosines = interests.cosines(texts)
@@ -74,26 +76,6 @@ def _sampled(context: Context) -> Context:
     chances = context.weights / context.weights.sum()
     kept = np.random.default_rng(0).choice(len(chances), CONTEXT_DOCUMENTS, False, chances)
     return Context(context.corpus, context.rows[kept], context.weights[kept])
-
-
-def _shortlist(job: Job, interests: DocumentMap, size: int) -> Rows:
-    """The best by words, taken from each unit in turn so that no interest is cut off."""
-    corpus = job.context.corpus
-    cosines = interests.cosines(Texts.of(corpus.tfidf[job.stream]))
-    scores, units = cosines.max(axis=1), cosines.argmax(axis=1)
-    turns = np.empty(len(scores))
-    for unit in range(cosines.shape[1]):
-        members = np.flatnonzero(units == unit)
-        turns[members[np.argsort(-scores[members], kind="stable")]] = np.arange(len(members))
-    rows = job.stream[np.lexsort((-scores, turns, scores <= FAINT))]
-
-    count, characters = 0, 0
-    while count < len(rows) and (characters < SHORTLIST_CHARACTERS or count < 5 * size):
-        characters += max(len(article_text(job.articles[rows[count]])), 100)
-        count += 1
-    rows = rows[:count]
-    repeats = corpus.overlaps(rows, job.covered_rows) > REPEAT
-    return np.sort(rows[~repeats.any(axis=1)])
 
 
 def _factors(job: Job, interests: DocumentMap) -> InterestFactors:
