@@ -20,9 +20,9 @@ Doubles = NDArray[np.float64]
 DEFAULTS = np.array([signal.weight for signal in SIGNALS])
 SPREADS = np.array([signal.spread for signal in SIGNALS])
 
-MEMORY = 5_000
+MEMORY = 2_500
 """In choices. Older evidence fades, so the weights can follow a change in the audience."""
-PERSONAL = 0.3
+PERSONAL = 0.5
 """How far one reader may differ from the install, as a share of each signal's spread."""
 TRUST = 20
 """After this many choices from showings, they count for as much as the reads without one."""

@@ -9,7 +9,7 @@ from mynews.engine.memory.columns import Labels, Mask, Rows
 from mynews.engine.memory.index import LiveIndex
 from mynews.engine.ranking.ranker import Candidates, Request
 from mynews.engine.ranking.signals.catalogue import Values
-from mynews.engine.ranking.signals.taste import Taste
+from mynews.engine.ranking.signals.taste import LATELY, Taste
 
 DOUBT = 1.0
 """Reads added to both sides of a ratio, so that a few reads prove little."""
@@ -71,8 +71,8 @@ def categories(taste: Taste, supply: Supply, candidates: Candidates) -> Values:
     paths = [read.analysis.category for read in taste.reads]
     sections = [path.partition("/")[0] for path in paths]
     return {
-        "category": _lift(taste, paths, index.categories, supply.categories, rows),
-        "section": _lift(taste, sections, index.sections, supply.sections, rows),
+        "category": _lift(taste.weights, paths, index.categories, supply.categories, rows),
+        "section": _lift(taste.fading(LATELY), sections, index.sections, supply.sections, rows),
     }
 
 
@@ -81,15 +81,17 @@ def sources(taste: Taste, supply: Supply, candidates: Candidates) -> Values:
         return {}
     names = [read.document.source for read in taste.reads]
     return {
-        "source": _lift(taste, names, candidates.index.sources, supply.sources, candidates.rows)
+        "source": _lift(
+            taste.weights, names, candidates.index.sources, supply.sources, candidates.rows
+        )
     }
 
 
 def _lift(
-    taste: Taste, read: list[str], labels: Labels[str], offered: Floats, rows: Rows
+    weights: Floats, read: list[str], labels: Labels[str], offered: Floats, rows: Rows
 ) -> Floats:
     """The log of how much the reader reads under a label, over its share of the supply."""
-    counts = np.bincount(labels.codes_of(read) + 1, taste.weights, len(offered) + 1)[1:]
-    expected = offered * (taste.weights.sum() / max(offered.sum(), 1))
+    counts = np.bincount(labels.codes_of(read) + 1, weights, len(offered) + 1)[1:]
+    expected = offered * (weights.sum() / max(offered.sum(), 1))
     lifts: Floats = np.log((counts + DOUBT) / (expected + DOUBT), dtype=np.float32)
     return lifts[labels.codes[rows]]

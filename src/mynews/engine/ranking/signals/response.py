@@ -6,7 +6,7 @@ from mynews.engine.memory.showings import Showing
 from mynews.engine.ranking.ranker import Candidates, Request
 from mynews.engine.ranking.signals.catalogue import Values
 
-RETENTION = 0.5
+RETENTION = 0.35
 """What each list that was read from leaves of the evidence of earlier ones."""
 DOUBT = 0.5
 

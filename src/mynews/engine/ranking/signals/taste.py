@@ -11,6 +11,7 @@ from mynews.engine.memory.crowd import VISIT
 from mynews.engine.ranking.ranker import Request
 
 LASTING = 100
+LATELY = 10
 RECENT = 4
 """Half-lives, in reads and not in days, so that a holiday changes nothing."""
 
@@ -51,7 +52,7 @@ class Taste:
 
     @cached_property
     def weights(self) -> Floats:
-        return self._fading(LASTING)
+        return self.fading(LASTING)
 
     @cached_property
     def tree(self) -> TreeView:
@@ -59,7 +60,7 @@ class Taste:
 
     def centroid(self, half_life: float = LASTING) -> Floats:
         """The direction in which these reads differ from the average article."""
-        weights = self._fading(half_life)
+        weights = self.fading(half_life)
         return unit(weights @ self.vectors / weights.sum() - self.request.articles.mean)
 
     def associated(self) -> Floats | None:
@@ -67,6 +68,7 @@ class Taste:
         articles = self.request.articles
         return articles.crowd.associations.predict(self.request.reader.history.gist(articles.mean))
 
-    def _fading(self, half_life: float) -> Floats:
+    def fading(self, half_life: float) -> Floats:
+        """A weight for each read."""
         ages = np.arange(len(self.reads) - 1, -1, -1, dtype=np.float32)
         return self.strengths * np.exp2(-np.minimum(ages / half_life, 30))
