@@ -63,7 +63,8 @@ def test_newsboat_shows_the_edition_in_rank_order_and_its_read_marks_come_back(i
             press(terminal, "", lambda text: "MyNews edition" in text)
             screen = press(terminal, "\r", lambda text: all(word in text for word in words))
             assert sorted(words, key=screen.index) == words
-            press(terminal, "\r", lambda _: events_of(install, "ann", "read"))
+            press(terminal, "\r", lambda text: "More like this" in text)
+            press(terminal, "q", lambda _: events_of(install, "ann", "read"))
             press(terminal, "Q", lambda _: process.poll() is not None)
         finally:
             process.kill()

@@ -11,13 +11,13 @@ from mynews.domain.articles import Article
 from mynews.errors import SetupError
 from mynews.service.progress import Progress, silent
 from mynews.settings import Settings
-from mynews.store import documents, log, meta, search, states
+from mynews.store import documents, indexing, log, meta, states
 from mynews.store.database import Database
 from mynews.store.hashes import short_id
 
 if TYPE_CHECKING:
     from mynews.engine.stories.analyser import Analyser
-    from mynews.engine.stories.clustering import Meaning
+    from mynews.engine.stories.likeness import Meaning
 
 BATCH = 128
 """Articles analysed in one transaction: few enough that other writers hardly wait."""
@@ -93,7 +93,7 @@ class Analyst:
                     for id, (story, original) in documents.settled_stories(db, batch).items():
                         by_id[id] = replace(by_id[id], story=story, original=original)
                     documents.save_analyses(db, by_id)
-                    search.index(db, batch)
+                    indexing.index(db, batch)
                     self._seen = log.head(db)
             except BaseException:
                 self._analyser = None  # it remembers stories that were never stored

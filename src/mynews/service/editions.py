@@ -118,12 +118,7 @@ def why_not(install: Install, user: str, id: str, at: datetime) -> str:
         with install.database.read() as db:
             if articles.stored_rows(db, [id])[id].arrived > latest.made:
                 return "It arrived after your edition was made, so the next one may have it."
-    query = preferences.of(install, user).query
-    if latest and any(
-        item.article.id == id for item in recommend.edition(install, user, at, query)
-    ):
-        return "Other stories ranked higher when your edition was made. A new one would have it."
-    return recommend.why_not(install, user, id, at, query)
+    return recommend.why_not(install, user, id, at, preferences.of(install, user).query)
 
 
 def _latest(install: Install, user: str) -> StoredEdition | None:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mynews.engine.documents import Floats
-from mynews.store import search
+from mynews.store import indexing, search
 from mynews.store.database import Database
 
 CAPACITY = 250_000
@@ -24,7 +24,7 @@ class Neighbours:
 
     def nearest(self, vector: Floats) -> NDArray[np.int64]:
         """Everyone's articles' numbers, nearest first. Some may have been removed since."""
-        wanted = search.signs_of(vector)
+        wanted = indexing.signs_of(vector)
         with self._lock:
             self._catch_up(len(wanted))
             numbers, signs = self._numbers, self._signs

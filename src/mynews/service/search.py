@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from mynews.domain.articles import Article
 from mynews.domain.times import now
 from mynews.engine.documents import Floats
 from mynews.errors import LimitError
 from mynews.service.install import Install
-from mynews.store import articles, search
+from mynews.store import articles, listings, search
 
 LONGEST_QUERY = 1_000
 COMPARED = 400
@@ -29,10 +31,9 @@ def by_meaning(install: Install, user: str, text: str, size: int = 50) -> list[A
     if meaning is None:
         return _matching(install, user, text, size, every=False)
     nearby = _nearby(install, user, meaning.vector, max(size, COMPARED))
-    similarity = {id: float(vector @ meaning.vector) for id, vector in nearby.items()}
+    similarity = {id: float(meaning.cosines(vector)) for id, vector in nearby.items()}
     best = sorted(similarity, key=similarity.__getitem__, reverse=True)[:size]
-    least = meaning.unrelated + LEAST_SIMILARITY * (1 - meaning.unrelated)
-    return _articles(install, [id for id in best if similarity[id] >= least])
+    return _articles(install, [id for id in best if similarity[id] >= LEAST_SIMILARITY])
 
 
 def _nearby(install: Install, user: str, meaning: Floats, count: int) -> dict[str, Floats]:
@@ -41,6 +42,8 @@ def _nearby(install: Install, user: str, meaning: Floats, count: int) -> dict[st
     found: dict[str, Floats] = {}
     start, step = 0, count
     with install.database.read() as db:
+        if (theirs := listings.numbers_if_few(db, user, len(numbers) // 10)) is not None:
+            numbers = numbers[np.isin(numbers, theirs)]
         while start < len(numbers) and len(found) < count // 2:
             part = numbers[start : start + step].tolist()
             found |= search.vectors(db, user, part, now().timestamp())

@@ -9,7 +9,7 @@ from mynews.domain.articles import Article
 from mynews.domain.times import moment
 from mynews.engine.documents import Seconds
 from mynews.engine.text.tokens import article_terms
-from mynews.store import log, search
+from mynews.store import indexing, log
 from mynews.store.database import parts, rows_for
 from mynews.store.tables import articles, full_texts, postings
 from mynews.store.visibility import visible_to
@@ -131,7 +131,7 @@ def remove(db: Connection, ids: Collection[str]) -> list[str]:
     found = [id for (id,) in rows_for(db, select(articles.c.id).where(AMONG), ids)]
     removed = bindparam("values", expanding=True)
     for part in parts(found):
-        search.remove(db, list(db.scalars(select(articles.c.number).where(AMONG), part)))
+        indexing.remove(db, list(db.scalars(select(articles.c.number).where(AMONG), part)))
         db.execute(delete(articles).where(AMONG), part)
         for table in (postings, full_texts):
             db.execute(delete(table).where(table.c.article.in_(removed)), part)

@@ -2,7 +2,7 @@
 
 from sqlalchemy import Connection, delete, insert, select
 
-from mynews.store import log, search
+from mynews.store import indexing, log
 from mynews.store.dialects import dialect_of
 from mynews.store.tables import accounts, metadata, tokens
 
@@ -22,5 +22,5 @@ def replace_all(source: Connection, target: Connection) -> None:
         for page in rows.mappings().partitions():
             target.execute(insert(table), [dict(row) for row in page])
         dialect_of(target).resume_numbering(target, table)
-    search.rebuild(target)
+    indexing.rebuild(target)
     log.append_reset(target, after=known_to_followers)

@@ -58,7 +58,7 @@ def places(
     sources = sources or [_offered(user)]
     query = query.where(*(condition for condition, _ in sources))
     ids = sources[0][1]
-    if db.execute(select(func.count()).select_from(ids.limit(FEW).subquery())).scalar_one() < FEW:
+    if _is_shorter(db, ids, FEW):
         query = query.where(articles.c.id.in_(ids))
     if selection.unread:
         query = query.where(unread_by(user))
@@ -73,6 +73,15 @@ def places(
         query = query.where(place > after if selection.oldest_first else place < after)
     order = [c if selection.oldest_first else c.desc() for c in articles.c["time", "number"]]
     return [Place(*row) for row in db.execute(query.order_by(*order).limit(count)).all()]
+
+
+def numbers_if_few(db: Connection, user: str, most: int) -> list[int] | None:
+    """The numbers of all that is offered to the user or marked by them, unless there are many."""
+    marked = select(marks.c.article).where(marks.c.user == user)
+    ids = select(union_all(_offered(user)[1], marked).subquery())
+    if not _is_shorter(db, ids, most):
+        return None
+    return list(db.scalars(select(articles.c.number).where(articles.c.id.in_(ids))))
 
 
 def unread_postings(
@@ -135,6 +144,11 @@ def feeds_of(db: Connection, user: str, ids: Collection[str]) -> dict[str, list[
 
 
 Source = tuple[ColumnElement[bool], Select[Any]]
+
+
+def _is_shorter(db: Connection, rows: Select[Any], length: int) -> bool:
+    counted = select(func.count()).select_from(rows.limit(length).subquery())
+    return db.execute(counted).scalar_one() < length
 
 
 def _subscribes(user: str) -> ColumnElement[bool]:
