@@ -10,6 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+from sklearn.metrics import adjusted_rand_score
 
 from benchmarks.labelled import documents_of, read_labelled
 from mynews.domain.articles import Article
@@ -27,7 +28,8 @@ SECTIONS = {
     "tech": "technology",
     "sports": "sport",
 }
-BILINGUAL_SECTIONS = ("sport", "business", "politics")
+BILINGUAL_TOPICS = ("sport", "business", "politics")
+READERS = 100
 READS = 10
 
 
@@ -54,22 +56,32 @@ def report_accuracy(title: str, analyses: Sequence[Analysis], truth: Sequence[st
 
 
 def report_bilingual(languages: Sequence[tuple[list[Analysis], list[str]]]) -> None:
-    """Is a read nearer to its topic in the other language, or to other topics in its own?"""
+    """Readers of three topics in two languages: what do their interests follow?"""
     draw = random.Random(0)
-    pools = [
-        [[a for a, t in zip(*language, strict=True) if section(t) == s] for s in BILINGUAL_SECTIONS]
-        for language in languages
-    ]
-    by_topic = []
-    for _ in range(100):
-        # Shape (languages, topics, reads, dimensions).
-        reads = np.array([[[a.vector for a in draw.sample(p, READS)] for p in by] for by in pools])
-        for language, topic in np.ndindex(reads.shape[:2]):
-            own = reads[language, topic]
-            translated = own @ reads[1 - language, topic].mean(axis=0)
-            others = own @ np.delete(reads[language], topic, axis=0).mean(axis=1).T
-            by_topic.append(translated > others.max(axis=1))
-    print(f"  bilingual reads nearer their topic than their language: {np.mean(by_topic):.1%}")
+    pools = {
+        (language, topic): [a for a, t in zip(*pair, strict=True) if section(t) == topic]
+        for language, pair in enumerate(languages)
+        for topic in BILINGUAL_TOPICS
+    }
+    by_topic, by_language, transfer = [], [], []
+    for _ in range(READERS):
+        reads = {key: draw.sample(pool, READS) for key, pool in pools.items()}
+        vectors = np.array([[a.vector for a in read] for read in reads.values()])
+        branches = [a.category.partition("/")[0] for read in reads.values() for a in read]
+        by_language.append(
+            adjusted_rand_score([key[0] for key in reads for _ in range(READS)], branches)
+        )
+        by_topic.append(
+            adjusted_rand_score([key[1] for key in reads for _ in range(READS)], branches)
+        )
+        english, french = vectors.reshape(2, len(BILINGUAL_TOPICS), READS, -1)
+        nearest = (french @ english.mean(axis=1).T).argmax(axis=2)
+        transfer.append(nearest == np.arange(len(BILINGUAL_TOPICS))[:, None])
+    print(
+        f"  top-level interests, adjusted Rand index with topic {np.mean(by_topic):.2f}, ", end=""
+    )
+    print(f"with language {np.mean(by_language):.2f}")
+    print(f"  French reads nearest the English reads of their own topic: {np.mean(transfer):.0%}")
 
 
 def main(data: Path, names: Sequence[str]) -> None:

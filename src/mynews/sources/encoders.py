@@ -1,5 +1,6 @@
 """Finds a sentence encoder by its name: in a folder, in the cache, or on the Hugging Face hub."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from mynews.engine.text.encoder import Encoder
@@ -42,6 +43,8 @@ def load_encoder(name: str = DEFAULT) -> Encoder | None:
     try:
         folder = Path(name).expanduser()
         if not folder.is_dir():
+            if name.startswith((".", "~")) or folder.is_absolute():
+                raise FileNotFoundError("there is no such folder")
             folder = _cached(name) or _download(name)
         return OnnxEncoder(name, folder, _graph(folder))
     except SetupError:
@@ -66,10 +69,10 @@ def _graph(folder: Path) -> Path | bytes:
     if weights.suffix == ".onnx":
         return weights
     key = [str(weights.resolve()), weights.stat().st_size, weights.stat().st_mtime]
-    return cached("bert", key, lambda: _converted(weights))
+    return cached("bert", key, lambda: _converter()(weights))
 
 
-def _converted(weights: Path) -> bytes:
+def _converter() -> Callable[[Path], bytes]:
     try:
         from mynews.sources.bert import convert
     except ImportError as error:
@@ -77,7 +80,7 @@ def _converted(weights: Path) -> bytes:
             "This encoder has to be converted to ONNX, which needs an extra: "
             "pip install 'mynews[multilingual]'"
         ) from error
-    return convert(weights)
+    return convert
 
 
 def _cached(name: str) -> Path | None:
@@ -97,6 +100,8 @@ def _download(name: str) -> Path:
     weights = next((file for file in _WEIGHTS if file in offered), None)
     if weights is None or "tokenizer.json" not in offered:
         raise FileNotFoundError("it has no model.onnx with a tokenizer.json")
+    if not weights.endswith(".onnx"):
+        _converter()  # a missing extra is better reported before the download than after it
     # The weights come last, so that a cache which has them has everything.
     wanted = [file for file in (*_DESCRIPTIONS, f"{weights}_data", weights) if file in offered]
     paths = {file: hf_hub_download(name, file, revision=revision) for file in wanted}

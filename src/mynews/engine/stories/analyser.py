@@ -50,9 +50,10 @@ class Analyser:
         texts = [article_text(article) for article in articles]
         understood = self._meanings(texts)
         meanings = [understood.get(text) for text in texts]
+        vectors = [meaning.vector if meaning else None for meaning in meanings]
         categories = [
-            article.category or self._categoriser.categorise(article, meaning and meaning.vector)
-            for article, meaning in zip(articles, meanings, strict=True)
+            article.category or self._categoriser.categorise(article, vector)
+            for article, vector in zip(articles, vectors, strict=True)
         ]
         return Encoded(meanings, categories)
 

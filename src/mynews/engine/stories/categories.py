@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, reduce
 
 import numpy as np
 
@@ -68,7 +68,7 @@ class Categoriser:
     def _by_sections(self, article: Article) -> Floats:
         names = {tuple(stems(name)) for name in (*_tags(article), *_url_sections(article.url))}
         named = [self._sections[name] for name in names if name in self._sections]
-        return np.max([np.zeros(len(self._leaves), np.float32), *named], axis=0)
+        return reduce(np.maximum, named, np.zeros(len(self._leaves), np.float32))
 
     @cached_property
     def _centres(self) -> tuple[Floats, Floats]:

@@ -21,7 +21,7 @@ _REACH: Seconds = 5 * DAY
 _SLOWEST: Seconds = 3 * DAY
 _FASTEST: Seconds = DAY / 2
 """Bounds on the half-life of likeness."""
-_PER_SPAN = 1.5
+_PER_SPAN = 1
 """The least half-life, in multiples of the time over which a story has been reported."""
 
 _COPY = 0.8
@@ -45,7 +45,8 @@ def place(window: Window, article_id: str, report: Report, meaning: Meaning | No
     similar = overlap.headlines > _SIMILAR_HEADLINES
 
     related = np.ones(len(rows), bool)
-    for i in (same_outlet & similar).nonzero()[0].tolist():
+    # A column's name may be all furniture, as in "Morning briefing", and so have no terms.
+    for i in (same_outlet & (similar | (report.title_terms == 0))).nonzero()[0].tolist():
         related[i] = not are_issues(report.title, window.titles[rows[i]], apart[i])
 
     copies = overlap.words * (related & similar)

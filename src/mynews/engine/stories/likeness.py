@@ -33,18 +33,23 @@ class Meaning:
 
     def cosines(self, vectors: Floats) -> Floats:
         """On a scale where unrelated texts get 0, whatever the encoder."""
-        return (vectors @ self.vector - self.unrelated) / (1 - self.unrelated)
+        cosines = vectors @ self.vector
+        return np.asarray((cosines - self.unrelated) / (1 - self.unrelated))
 
 
 def by_meaning(overlap: Overlap, cosines: Floats) -> Floats:
     words = overlap.words * (cosines / _RELATED).clip(0, 1)
-    return _for_length(overlap, _MEANING * cosines + (1 - _MEANING) * words)
+    likeness = _MEANING * cosines + (1 - _MEANING) * words
+    if overlap.has_kicker:
+        # The kicker alone makes the sentence vectors of short headlines alike.
+        likeness[overlap.shared == 0] /= 2
+    return _for_length(overlap, likeness)
 
 
 def by_words(overlap: Overlap) -> Floats:
     # One word in common may be a coincidence, however rare it is.
     words = np.where(overlap.shared > 1, overlap.words, overlap.words / 2)
-    return _for_length(overlap, _WORDS_ALONE * words)
+    return _for_length(overlap, np.float32(_WORDS_ALONE) * words)
 
 
 def within_one_outlet(likeness: Floats, overlap: Overlap) -> Floats:

@@ -1,6 +1,8 @@
 """An article reduced to what tells one story from another."""
 
+import re
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Self
 
 from mynews.engine.documents import HOUR, Document, Seconds
@@ -11,7 +13,10 @@ MOST_TERMS = 80
 
 _CALENDAR = frozenset(map(term, CALENDAR))
 _IGNORED = _CALENDAR | frozenset(map(term, FURNITURE))
+_KICKER = re.compile(r"[\w-]+: ", re.ASCII)
 _BETWEEN_ISSUES: Seconds = 12 * HOUR
+_LONGEST_NAME = 6
+_SHORTEST_SENTENCE = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +28,8 @@ class Report:
     """How often each term occurs. The headline's come first, and count double."""
     title_terms: int
     """How many of the terms are the headline's."""
+    kicker_terms: int
+    """How many of those are a one-word heading, as in "Coronavirus: schools to stay shut"."""
 
     @classmethod
     def of(cls, document: Document) -> Self:
@@ -38,7 +45,9 @@ class Report:
                 counts[found] = 1
         # An aggregator is one source, but the outlets that it names are many.
         outlet = document.source + title.removeprefix(unsigned)
-        return cls(title, outlet, document.time, counts, title_terms)
+        kicker = _KICKER.match(title)
+        kicker_terms = len(set(terms(kicker[0]).tolist()) - _IGNORED) if kicker else 0
+        return cls(title, outlet, document.time, counts, title_terms, kicker_terms)
 
 
 def are_issues(title: str, other_title: str, apart: Seconds) -> bool:
@@ -48,9 +57,17 @@ def are_issues(title: str, other_title: str, apart: Seconds) -> bool:
     True
     """
     (name, date), (other_name, other_date) = _name_and_date(title), _name_and_date(other_title)
-    return name == other_name and (date != other_date or apart > _BETWEEN_ISSUES)
+    if name != other_name:
+        return False
+    if date == other_date:
+        # A long headline that comes again is more likely one article, published again.
+        return apart > _BETWEEN_ISSUES and len(name) <= _LONGEST_NAME
+    # One number in a whole sentence is a running count, as in "Flood death toll rises to 12".
+    is_count = len(name) >= _SHORTEST_SENTENCE and len(date) == 1 and date[0][0].isdigit()
+    return not is_count
 
 
+@lru_cache(1024)
 def _name_and_date(title: str) -> tuple[list[int], list[str]]:
     name, date = [], []
     for token in tokens(title):

@@ -17,6 +17,8 @@ Rows = NDArray[np.intp]
 
 _SHORTLIST = 48
 _RAREST_TERMS = 32
+_LATEST_ROWS = 500
+"""How far back a common term is followed."""
 _MEMBERS = 12
 """A story is judged by its latest reports, so that it can develop."""
 _PRIOR_DOCUMENTS = 1000
@@ -38,7 +40,8 @@ class Overlap:
     headlines: Floats
     """The same of the headlines alone."""
     shared: NDArray[np.intp]
-    """The number of terms in both."""
+    """The number of terms in both, leaving out the report's kicker."""
+    has_kicker: bool
     length: int
     their_lengths: NDArray[np.intp]
 
@@ -120,7 +123,8 @@ class Window:
         postings = sorted(postings, key=len)[:_RAREST_TERMS]
         sizes = np.array([len(posting) for posting in postings], np.intp)
         rarity = np.log(self.frequencies.documents / sizes) ** 2
-        shared = np.bincount(np.frombuffer(b"".join(postings), np.intc), rarity.repeat(sizes))
+        listed = np.frombuffer(b"".join([p[-_LATEST_ROWS:] for p in postings]), np.intc)
+        shared = np.bincount(listed, rarity.repeat(np.minimum(sizes, _LATEST_ROWS)))
         rows = (shared > 0).nonzero()[0]
         rows = rows[np.abs(self.times[rows] - report.time) <= reach]
         if len(rows) > _SHORTLIST:
@@ -153,7 +157,9 @@ class Window:
         own[report.title_terms + 1 :] = 0
         theirs *= np.arange(width) < self._title_terms[rows, None]
         headlines = _cosines(own, theirs, places)
-        return Overlap(words, headlines, (places > 0).sum(axis=1), len(ids), self._lengths[rows])
+        shared = (places > report.kicker_terms).sum(axis=1)
+        has_kicker = report.kicker_terms > 0
+        return Overlap(words, headlines, shared, has_kicker, len(ids), self._lengths[rows])
 
     def _terms_of(self, row: int) -> Terms:
         return self._terms[row, : self._lengths[row]]

@@ -47,10 +47,11 @@ class _Group:
                 self._uses[found].append((words, place))
 
     def best_terms(self, frequencies: Frequencies) -> list[int]:
-        most = max(map(len, self._uses.values()), default=0)
+        telling = [t for t in self._uses if _is_telling(self._word(t))] or list(self._uses)
+        most = max((len(self._uses[found]) for found in telling), default=0)
         # A word that few of the headlines have would name one report, and not the group.
         least = min(most, max(2, most / 3))
-        common = [found for found, uses in self._uses.items() if len(uses) >= least]
+        common = [found for found in telling if len(self._uses[found]) >= least]
         rarities = frequencies.idf(np.array(common, np.int32)).tolist()
         merits = {t: self._merit(t) * idf**0.5 for t, idf in zip(common, rarities, strict=True)}
         ranked = sorted(merits, key=merits.__getitem__, reverse=True)
@@ -94,7 +95,9 @@ class _Group:
             return []
         words, place = kept[0]
         inner, outer = words[place + edge], words[place + edge + step]
-        return kept if outer.term not in taken and self._belong(inner, outer, len(kept)) else []
+        hyphenated = (outer if step > 0 else inner).joint == "-"
+        belongs = hyphenated or self._belong(inner, outer, len(kept))
+        return kept if belongs and outer.term not in taken else []
 
     def _belong(self, inner: Word, outer: Word, together: int) -> bool:
         if is_unspaced(inner.spelling):
@@ -102,17 +105,15 @@ class _Group:
         if self._is_name(inner.term):
             # The rest of a name is welcome even from one headline, but a title before it is not.
             if outer.name is None and together == 1:
-                return inner.name is True and self._is_telling(outer)
+                return inner.name is True and _is_telling(outer)
             return self._spelling(outer)[0].isupper()
         alone = len(self._uses[inner.term]) == 1 and inner.name is not True and not outer.name
-        return (together > 1 or alone) and self._is_telling(outer)
+        return (together > 1 or alone) and _is_telling(outer)
 
     def _merit(self, found: int) -> float:
-        """Names make the best labels; verbs, numbers and the stock words of headlines the worst."""
+        """Names make the best labels; verbs and adverbs the worst."""
         uses, word = self._uses[found], self._word(found)
         merit = len(uses) / (1 + 0.03 * uses[0][1])
-        if not self._is_telling(word):
-            return 0.15 * merit
         if self._is_name(found):
             return 1.4 * merit
         return 0.4 * merit if word.spelling.lower().endswith(("ed", "ing", "ly")) else merit
@@ -131,10 +132,11 @@ class _Group:
         words, place = self._uses[found][0]
         return words[place]
 
-    @staticmethod
-    def _is_telling(word: Word) -> bool:
-        spelling = word.spelling
-        return not (word.term in _VAGUE or spelling[0].isdigit() or len(spelling) > _LONGEST_WORD)
+
+def _is_telling(word: Word) -> bool:
+    """Numbers and the stock words of headlines name nothing."""
+    spelling = word.spelling
+    return not (word.term in _VAGUE or spelling[0].isdigit() or len(spelling) > _LONGEST_WORD)
 
 
 def _alike(word: Word, other: Word) -> bool:

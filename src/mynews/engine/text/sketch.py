@@ -22,4 +22,4 @@ def sketch(ids: Terms, weights: Floats, dimensions: int) -> Floats:
     places = (mixed >> 32).astype(np.intp).ravel() % (2 * dimensions)
     halves = np.bincount(places, weights.repeat(len(_MULTIPLIERS)), 2 * dimensions)
     vector = halves[:dimensions] - halves[dimensions:]
-    return (vector / np.sqrt(vector @ vector)).astype(np.float32)
+    return np.asarray(vector / np.sqrt(vector @ vector), np.float32)

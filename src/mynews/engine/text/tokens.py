@@ -21,6 +21,7 @@ LEAD_CHARACTERS = 600
 
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _ASCII_WORD = re.compile(r"[A-Za-z0-9]+(?:(?:'|(?<=[0-9])[.,](?=[0-9]))[A-Za-z0-9]+)*")
+_HAN = re.compile("[\u4e00-\u9fff]")
 _INITIALS = re.compile(r"\.(?<=\b[A-Z]\.)(?=[A-Z]\b)")
 _SIGNATURE = re.compile(r" [-|–](?: [a-z0-9]+\.[a-z.]+|(?: (?:[A-Z]\S*|of|the|&)){1,4})$")
 _CLITICS = re.compile(r"^(?:[cdjlmnst]|qu|[dn]ell|all)'(?=\w\w)|'s$", re.IGNORECASE)
@@ -56,7 +57,10 @@ def terms(text: str) -> Terms:
 
 
 def article_terms(article: Article) -> Terms:
-    return terms(article_text(article))
+    """The terms of the headline and lead, then of each Chinese character: most are words too."""
+    text = article_text(article)
+    characters = [] if text.isascii() else _HAN.findall(text)
+    return terms(" ".join([text, *characters]))
 
 
 def article_text(article: Article) -> str:

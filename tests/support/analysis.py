@@ -1,0 +1,47 @@
+"""Articles put through a real analyser."""
+
+from datetime import UTC, datetime, timedelta
+from functools import cache
+
+from mynews.domain.articles import Article
+from mynews.engine.documents import Document
+from mynews.engine.stories.analyser import Analyser
+from mynews.engine.text.tokens import article_terms
+from mynews.sources.encoders import DEFAULT, LEXICAL, load_encoder
+from mynews.sources.taxonomy import load_taxonomy
+
+ENCODERS = [DEFAULT, LEXICAL]
+START = datetime(2026, 3, 2, 6, tzinfo=UTC)
+
+encoder = cache(load_encoder)
+built_in = cache(load_taxonomy)
+
+
+def analyser_for(name=DEFAULT, taxonomy=None):
+    return Analyser(encoder(name), taxonomy or built_in())
+
+
+def article(title, summary="", *, hour=0, source=None, id=None, **fields):
+    """Each comes from an outlet of its own, unless one is named."""
+    id = id or f"{title}/{source}/{hour}"
+    published = START + timedelta(hours=hour)
+    source = id if source is None else source
+    return Article(id, title, summary, source=source, published=published, **fields)
+
+
+def document_of(article, **fields):
+    time = article.published.timestamp()
+    return Document(
+        article.id, article.title, article.source, time, article_terms(article), **fields
+    )
+
+
+def analyse(analyser, *articles, **fields):
+    documents = [document_of(article, **fields) for article in articles]
+    return analyser.analyse(articles, documents, analyser.encode(articles))
+
+
+def stories(analyses):
+    """The stories, numbered in the order they appear."""
+    ids = list(dict.fromkeys(analysis.story for analysis in analyses))
+    return [ids.index(analysis.story) for analysis in analyses]
