@@ -82,6 +82,14 @@ def test_the_feeds_copy_takes_over_a_star_and_its_fuller_text_and_teaches_once(i
     assert full_text.stored(install, "bob", starred.id) == ""
 
 
+def test_stars_that_share_a_link_are_all_kept(install):
+    data = (
+        export(Comet="starred", Budget="starred").replace(b"/comet", b"/").replace(b"/budget", b"/")
+    )
+    assert imports.import_file(install, "ann", data, NOON).stars == 2
+    assert sorted(titles_of(listed(install, starred=True))) == ["Budget", "Comet"]
+
+
 def test_one_readers_import_reaches_no_other(install):
     imports.import_file(install, "ann", export(Comet="starred read"), NOON)
     follow(install, "bob", "wire", [post("Comet", summary="The publisher's words")])

@@ -1,6 +1,7 @@
 """Which articles a plain list holds, and a place in such a list."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 NO_FEED = 0
@@ -25,7 +26,7 @@ class Selection:
 
     def holds(self, feed: int, folder: str) -> bool:
         """Whether a feed that is kept in this folder is selected."""
-        folders = folder_path(folder) if self.subfolders else [folder]
+        folders = folder_path(folder) if self.subfolders else (folder,)
         return self.feed in (None, feed) and self.folder in (None, *folders)
 
 
@@ -36,11 +37,12 @@ class Place(NamedTuple):
     number: int
 
 
-def folder_path(folder: str) -> list[str]:
+@lru_cache(1024)
+def folder_path(folder: str) -> tuple[str, ...]:
     """A folder and those that it lies in.
 
     >>> folder_path("News/Local"), folder_path("")
-    (['News', 'News/Local'], [''])
+    (('News', 'News/Local'), ('',))
     """
     names = folder.split("/")
-    return ["/".join(names[:depth]) for depth in range(1, len(names) + 1)]
+    return tuple("/".join(names[:depth]) for depth in range(1, len(names) + 1))

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from mynews.domain.times import now
 from mynews.errors import MyNewsError
 from mynews.service import editions, full_text
+from mynews.service.errands import Errands
 from mynews.service.install import Install
-from mynews.service.refresh import refresh
 from mynews.service.retention import prune
 
 WAIT_AFTER_FAILURE = 30
@@ -25,16 +25,16 @@ class Chore:
     work: Callable[[], object]
 
 
-def chores(install: Install, polling: bool) -> list[Chore]:
+def chores(install: Install, errands: Errands, polling: bool) -> list[Chore]:
     listed = [
         Chore("Following the log", 0.5, install.learner.catch_up),
-        Chore("Analysing articles", 1, install.analyst.analyse_pending),
+        Chore("Analysing articles", 1, errands.analyse),
         Chore("Saving a checkpoint", 300, install.learner.checkpoint),
         Chore("Making editions", 60, lambda: editions.make_due(install, now())),
         Chore("Pruning", 6 * 3600, lambda: prune(install, now())),
     ]
     if polling:
-        listed.append(Chore("Polling feeds", 2, lambda: refresh(install, now())))
+        listed.append(Chore("Polling feeds", 2, errands.poll))
         listed.append(Chore("Fetching full texts", 60, lambda: full_text.fetch_wanted(install)))
     return listed
 
@@ -61,6 +61,8 @@ def _repeat(chore: Chore, stop: threading.Event) -> None:
             chore.work()
             wait = chore.every_seconds
         except Exception as error:
+            if stop.is_set():  # its worker was stopped
+                return
             unexpected = not isinstance(error, MyNewsError)
             logger.error("%s failed: %s", chore.name, error, exc_info=unexpected)
             wait = WAIT_AFTER_FAILURE

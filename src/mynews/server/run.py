@@ -1,5 +1,6 @@
 """Listening on a port until the process is told to stop."""
 
+import gc
 import logging
 import signal
 import socket
@@ -10,6 +11,7 @@ import uvicorn
 from mynews.errors import SetupError
 from mynews.server.app import create_app
 from mynews.server.chores import chores, doing
+from mynews.service.errands import Errands
 from mynews.service.install import Install
 from mynews.web.app import Access
 
@@ -58,6 +60,8 @@ def run(
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, server.handle_exit)
     install.learner.catch_up()
-    with doing(chores(install, polling)):
+    # Otherwise the collector walks all that was loaded so far, and stops a request for 100 ms.
+    gc.freeze()
+    with Errands(install) as errands, doing(chores(install, errands, polling)):
         on_ready()
         server.run([listener])

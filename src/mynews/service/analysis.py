@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 BATCH = 128
 """Articles analysed in one transaction: few enough that other writers hardly wait."""
+YIELDING_BATCH = 16
 REMEMBERED = 10_000
 """The latest articles that a new one may share a story with."""
 
@@ -54,12 +55,13 @@ class Analyst:
 
     def analyse(self, ids: Sequence[str], progress: Progress = silent) -> None:
         """Analyse those of the articles that await it, in this order."""
-        for start in range(0, len(ids), BATCH):
+        size = YIELDING_BATCH if self._database.yielding else BATCH
+        for start in range(0, len(ids), size):
             with self._database.read() as db:
-                batch = documents.pending(db, ids[start : start + BATCH])
+                batch = documents.pending(db, ids[start : start + size])
             while batch:
                 batch = self._analyse_batch(batch)
-            progress("Analysing articles", min(start + BATCH, len(ids)), len(ids))
+            progress("Analysing articles", min(start + size, len(ids)), len(ids))
 
     def meaning_of(self, text: str) -> "Meaning | None":
         """A sentence vector to compare with articles', if the encoder knows the text's language."""

@@ -24,6 +24,8 @@ LONGEST_TAIL = 50_000
 _ROW = np.dtype(
     [("key", "i8"), ("feed", "i8"), ("number", "i8"), ("time", "f8"), ("arrived", "f8")]
 )
+_OPAQUE = np.dtype((np.void, _ROW.itemsize))
+"""NumPy joins such rows several times as fast as rows with fields."""
 
 Backlog = NDArray[np.void]
 """A row for each unread article and each of the reader's feeds that carries it, in order of
@@ -62,8 +64,9 @@ def _caught_up(db: Connection, user: str, backlog: Backlog, position: int) -> Ba
             touched.add(target)
     if not touched:
         return backlog
-    kept = backlog[~np.isin(backlog["key"], [hash(id) for id in touched])]
-    return _in_order(np.concatenate([kept, _load(db, user, touched)]))
+    stale = np.isin(backlog["key"], [hash(id) for id in touched])
+    kept, fresh = backlog.compress(~stale), _load(db, user, touched)
+    return _in_order(np.concatenate([kept.view(_OPAQUE), fresh.view(_OPAQUE)]).view(_ROW))
 
 
 def _load(db: Connection, user: str, among: Collection[str] | None = None) -> Backlog:
@@ -73,4 +76,4 @@ def _load(db: Connection, user: str, among: Collection[str] | None = None) -> Ba
 
 def _in_order(rows: Backlog) -> Backlog:
     # Complex numbers sort by both parts at once, and this sort is quick on rows nearly in order.
-    return rows[np.argsort(rows["time"] + 1j * rows["number"], kind="stable")]
+    return rows.take(np.argsort(rows["time"] + 1j * rows["number"], kind="stable"))

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mynews.domain.articles import Article
 from mynews.domain.selections import NO_FEED, Place, Selection, folder_path
@@ -73,22 +74,21 @@ def feeds_in(install: Install, user: str, selection: Selection) -> list[int] | N
 def unread_counts(install: Install, user: str) -> Counts:
     backlog = _published(install, user)
     with install.database.read() as db:
-        paths = {feed: folder_path(name) for feed, name in subscriptions.folders(db, user).items()}
-    counts = np.bincount(backlog["feed"], minlength=max(paths, default=0) + 1).tolist()
-    feeds = Counter({feed: counts[feed] for feed in (NO_FEED, *paths)})
-    folders = Counter[str]()
-    for feed, path in paths.items():
-        for folder in path:
-            folders[folder] += feeds[feed]
+        folders = subscriptions.folders(db, user)
+    feeds, numbers = backlog["feed"], backlog["number"]
+    by_feed = np.bincount(feeds, minlength=max(folders, default=0) + 1)
+    paths, lies_in = _membership(folders, len(by_feed))
     # An article's rows are next to each other, and few articles have more than one.
-    again = np.flatnonzero(backlog["number"][1:] == backlog["number"][:-1])
-    carriers = defaultdict[int, list[int]](list)
-    for number, feed in backlog[np.union1d(again, again + 1)][["number", "feed"]].tolist():
-        carriers[number].append(feed)
-    for together, articles in Counter(map(tuple, carriers.values())).items():
-        for folder, times in Counter(f for feed in together for f in paths.get(feed, ())).items():
-            folders[folder] -= (times - 1) * articles
-    return Counts(len(backlog) - len(again), feeds, folders)
+    again = np.flatnonzero(numbers[1:] == numbers[:-1])
+    shared = np.union1d(again, again + 1)
+    firsts = np.flatnonzero(np.diff(numbers[shared], prepend=-1))
+    repeats = np.add.reduceat(lies_in[feeds[shared]], firsts, dtype=int) - 1
+    by_folder = by_feed @ lies_in - repeats.clip(0).sum(axis=0)
+    return Counts(
+        len(backlog) - len(again),
+        Counter({feed: int(by_feed[feed]) for feed in (NO_FEED, *folders)}),
+        Counter(dict(zip(paths, by_folder.tolist(), strict=True))),
+    )
 
 
 def latest_arrivals(install: Install, user: str) -> dict[int, Seconds]:
@@ -118,6 +118,18 @@ def place_of(cursor: str) -> Place | None:
         return Place(float(time), int(np.int64(number))) if cursor else None
     except (ValueError, OverflowError) as error:
         raise InputError("That is not a place in this list.") from error
+
+
+def _membership(folders: Mapping[int, str], feeds: int) -> tuple[list[str], NDArray[np.bool_]]:
+    """Every folder, and whether each feed lies in or beneath it, with shape (feeds, folders)."""
+    members = defaultdict[str, list[int]](list)
+    for feed, folder in folders.items():
+        for path in folder_path(folder):
+            members[path].append(feed)
+    lies_in = np.zeros((feeds, len(members)), bool)
+    for column, own in enumerate(members.values()):
+        lies_in[own, column] = True
+    return list(members), lies_in
 
 
 def _published(install: Install, user: str) -> Backlog:

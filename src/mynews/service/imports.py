@@ -1,6 +1,7 @@
 """Bringing feeds, stars and read state from another reader. No article's link is fetched."""
 
 import asyncio
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -56,6 +57,9 @@ def _import(install: Install, user: str, export: Export, at: datetime) -> Import
     feeds, problems = subscribe.subscribe_usable(install, user, export.feeds, at)
     imported = Imported(feeds, problems=export.problems + problems)
     marked = [entry for entry in export.entries if entry.read or entry.starred]
+    # A link that several entries share, such as a site's front page, identifies none of them.
+    uses = Counter(entry.link for entry in marked)
+    marked = [entry if uses[entry.link] == 1 else replace(entry, link="") for entry in marked]
     marked.sort(key=lambda entry: entry.article.published or at)
     with install.database.read() as db:
         known = imports.known(db, user) if marked else {}
@@ -74,7 +78,7 @@ def _store(
     shelved, events, by_link = [], [], {}
     for entry in entries:
         article = entry.article
-        key = short_id(entry.link or (article.title, article.source, article.published))
+        key = short_id(entry.link or (article.url, article.title, article.published))
         if (id := known.get(entry.link)) is None:
             id = short_id(shelf_of(user), key)
             published = article.published and min(article.published, at)

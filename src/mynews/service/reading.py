@@ -56,7 +56,7 @@ def mark_all_read(
     install: Install, user: str, selection: Selection, before: datetime, at: datetime
 ) -> list[str]:
     """Mark what had arrived by the time the reader looked, and return its ids for an undo."""
-    unread = replace(selection, unread=True, arrived_before=before.timestamp())
+    unread = replace(selection, unread=True, arrived_before=before.timestamp(), oldest_first=True)
     numbers = [place.number for place in browse.places(install, user, unread, None, sys.maxsize)]
     with install.database.read() as db:
         ids = list(listings.ids_of(db, user, numbers).values())

@@ -78,11 +78,11 @@ async def _poll_all(
 
     async with Fetcher(install.settings.fetch_allow) as fetcher:
         attempts = asyncio.gather(*map(attempt, claimed))
-        done = 0
+        done, sharing = 0, 0 if install.database.yielding else 20
         while done < len(claimed):
             # All that finished during the last commit share the next.
             ready = [await finished.get()]
-            ready += [finished.get_nowait() for _ in range(min(finished.qsize(), 20))]
+            ready += [finished.get_nowait() for _ in range(min(finished.qsize(), sharing))]
             await asyncio.to_thread(_store, install, ready, at, intake)
             done += len(ready)
             progress("Polling feeds", done, len(claimed))

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import datetime
+from functools import cache
+from pathlib import Path
 
 from mynews import limits
 from mynews.domain.articles import Article
@@ -37,7 +39,7 @@ def steer(install: Install, user: str, interest: str, action: ActionType, at: da
         raise NotFoundError("There is no such interest. It may have faded, or joined another.")
     feedback.act(install, [Action(user, action, interest, at)])
     if action == ActionType.FORGET and interest in nodes:
-        names = {node.id.removeprefix("//") for node in _walk(nodes[interest])}
+        names = {node.id[2:] for node in _walk(nodes[interest]) if node.id.startswith("//")}
         with install.database.write() as db:
             texts = shelves.descriptions(db, user)
             articles.remove(db, [id for id, name in texts.items() if name in names])
@@ -62,9 +64,7 @@ def describe_by_documents(
 
 def categories(install: Install) -> list[str]:
     """The paths that a reader can pick from, each top level followed by those beneath it."""
-    taxonomy = load_taxonomy(install.settings.taxonomy)
-    paths = (path for category in taxonomy.categories for path in (category.top, category.path))
-    return [path for path in dict.fromkeys(paths) if path != taxonomy.fallback]
+    return list(_categories(install.settings.taxonomy))
 
 
 def pick_categories(install: Install, user: str, paths: Sequence[str], at: datetime) -> None:
@@ -108,8 +108,15 @@ def suggested_encoder(install: Install, user: str) -> str:
     """The multilingual encoder's name, if the reader's feeds call for it, or else ""."""
     if install.settings.encoder != DEFAULT:
         return ""
-    latest = browse.page(install, user, Selection(), size=200).articles
+    latest = browse.page(install, user, Selection(), size=100).articles
     return MULTILINGUAL if foreign_share(a.title for a in latest) > FOREIGN_SHARE else ""
+
+
+@cache
+def _categories(file: Path | None) -> tuple[str, ...]:
+    taxonomy = load_taxonomy(file)
+    paths = (path for category in taxonomy.categories for path in (category.top, category.path))
+    return tuple(path for path in dict.fromkeys(paths) if path != taxonomy.fallback)
 
 
 def _describe(install: Install, user: str, name: str, texts: list[str], at: datetime) -> None:

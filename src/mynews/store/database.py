@@ -1,6 +1,7 @@
 """Connections and transactions."""
 
 import threading
+import time
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,6 +16,8 @@ from mynews.store.formats import FORMAT, migrate, stored_format
 
 # Well under both databases' limits on parameters (32,766 and 65,535).
 PARAMETERS = 5_000
+GAP_SECONDS = 0.003
+"""Long enough for a writer in another process to notice that it is its turn."""
 
 
 class Database:
@@ -27,6 +30,8 @@ class Database:
         self._engine = self._dialect.engine(address)
         # Threads queue here, which is fairer and quicker than SQLite's sleeping and retrying.
         self._writer = threading.Lock()
+        self.yielding = False
+        """Whether this is background work, which writes a little at a time and lets others in."""
         self._upgrade()
 
     @classmethod
@@ -60,9 +65,11 @@ class Database:
     def write(self) -> Iterator[Connection]:
         """A transaction that is the only writer, and is durable once the block ends."""
         with self._writer, self.read() as db:
-            self._dialect.lock(db)
+            self._dialect.lock(db, eagerly=not self.yielding)
             yield db
             db.commit()
+            if self.yielding:
+                time.sleep(GAP_SECONDS)
 
     @contextmanager
     def snapshot(self) -> Iterator[Connection]:

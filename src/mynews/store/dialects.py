@@ -1,6 +1,8 @@
 """All that differs between SQLite and PostgreSQL."""
 
+import sqlite3
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -25,6 +27,7 @@ if TYPE_CHECKING:
     from sqlalchemy.dialects import postgresql, sqlite
 
 LOCK_WAIT_SECONDS = 30
+EAGER_TRIES = 500
 
 WORDS = table("words", column("rowid"), column("words"))
 """The index of each article's words, under its number. `rowid` is the name that SQLite needs."""
@@ -40,8 +43,11 @@ class Dialect(Protocol):
     def prepare(self, db: Connection) -> None:
         """Make the lasting settings of a database that is about to be migrated."""
 
-    def lock(self, db: Connection) -> None:
-        """Begin a transaction that is the only writer, in any process, until it ends."""
+    def lock(self, db: Connection, eagerly: bool) -> None:
+        """Begin a transaction that is the only writer, in any process, until it ends.
+
+        Where waiting writers are not queued, one that waits `eagerly` tends to go first.
+        """
 
     def snapshot(self, db: Connection) -> None:
         """Begin a transaction that reads one moment throughout."""
@@ -92,7 +98,18 @@ class SQLite:
     def prepare(self, db: Connection) -> None:
         db.exec_driver_sql("PRAGMA journal_mode = WAL")
 
-    def lock(self, db: Connection) -> None:
+    def lock(self, db: Connection, eagerly: bool) -> None:
+        if eagerly:
+            # SQLite's own waiting soon sleeps 100 ms at a time, and misses gaps between writers.
+            driver: Any = db.connection.driver_connection
+            driver.execute("PRAGMA busy_timeout = 1")
+            for _ in range(EAGER_TRIES):
+                with suppress(sqlite3.Error):  # the last try, below, reports it
+                    driver.execute("BEGIN IMMEDIATE")
+                    break
+            driver.execute(f"PRAGMA busy_timeout = {LOCK_WAIT_SECONDS * 1000:.0f}")
+            if driver.in_transaction:
+                return
         db.exec_driver_sql("BEGIN IMMEDIATE")
 
     def snapshot(self, db: Connection) -> None:
@@ -152,7 +169,7 @@ class PostgreSQL:
     def prepare(self, db: Connection) -> None:
         pass
 
-    def lock(self, db: Connection) -> None:
+    def lock(self, db: Connection, eagerly: bool) -> None:
         # READ COMMITTED, so that what follows sees the commit of the writer it waited for.
         db.exec_driver_sql(
             "BEGIN ISOLATION LEVEL READ COMMITTED;"

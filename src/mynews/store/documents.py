@@ -70,6 +70,10 @@ def pending_ids(db: Connection) -> list[str]:
     return list(db.scalars(query.order_by(articles.c.time, articles.c.number)))
 
 
+def count_pending(db: Connection) -> int:
+    return db.execute(select(func.count()).where(articles.c.pending)).scalar_one()
+
+
 def pending(db: Connection, ids: Collection[str]) -> dict[str, Article]:
     """Those of the articles that await analysis, each with only the category it was given."""
     rows = rows_for(db, _PENDING.where(AMONG), ids)

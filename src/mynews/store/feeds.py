@@ -55,6 +55,11 @@ def ensure(db: Connection, url: str, private: bool) -> Feed:
     return Feed(*db.execute(new.returning(feeds)).one())
 
 
+def count_due(db: Connection, now: Seconds) -> int:
+    query = select(func.count()).where(_SUBSCRIBED, feeds.c.paused_until <= now, feeds.c.due <= now)
+    return db.execute(query).scalar_one()
+
+
 def claim(
     db: Connection, now: Seconds, lease: Seconds, every: bool, only: Collection[int] | None
 ) -> list[Feed]:

@@ -64,6 +64,7 @@ def _add(db: Connection, rows: Sequence[Row[*tuple[Any, ...]]]) -> None:
     words, bits = [], []
     for number, title, source, summary, body, vector in rows:
         text = f"{source}\n{summary}\n{body}"[:INDEXED_CHARACTERS]
+        title = title[:INDEXED_CHARACTERS]
         words.append({"number": number, "title": searchable(title), "text": searchable(text)})
         bits.append({"number": number, "bits": signs_of(np.frombuffer(vector, "<f4")).tobytes()})
     if rows:

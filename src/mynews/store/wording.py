@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from functools import cache
+from functools import lru_cache
 
 from mynews.engine.text.tokens import is_unspaced
 from mynews.store.dialects import Phrase
@@ -43,10 +43,10 @@ def phrases(query: str) -> list[Phrase]:
 
 
 def _plain_run(run: re.Match[str]) -> str:
-    return "".join(map(_plain, run[0]))
+    return "".join(map(_plain, unicodedata.normalize("NFC", run[0])))
 
 
-@cache
+@lru_cache(2**15)
 def _plain(character: str) -> str:
     if unicodedata.category(character)[0] not in "LMN" and character != "\xad":
         return " "
