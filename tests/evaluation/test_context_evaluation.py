@@ -41,7 +41,7 @@ def test_a_ranker_that_needs_readers_is_refused_with_the_choices(wire):
 
 
 def test_the_papers_experiments_give_the_overlap_and_both_readings(wire):
-    overlap, literal, repaired = reproduce_context(wire)
+    overlap, literal, repaired, _ = reproduce_context(wire)
     assert overlap.blocks[0].rows == [["oil + grain", "100.0%"]]
     for section in (literal, repaired):
         table = section.blocks[0]

@@ -1,10 +1,11 @@
 """The experiments of paper 2: its three lists to a depth of 500, and the overlap of contexts."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mynews.domain.filtering import Method
 from mynews.engine.interests.context_grams import LITERAL, REPAIRED, GramMap, MapSettings
@@ -16,6 +17,15 @@ from mynews.evaluation.report import Cell, Section, Table
 from mynews.service.progress import Progress, silent
 
 READINGS = {"literal": LITERAL, "repaired": REPAIRED}
+VARIATIONS = {
+    "General English, no IDF": replace(REPAIRED, general_english=True),
+    "Weight as a point's length": replace(REPAIRED, weight_as_length=True),
+    "Random start": replace(REPAIRED, random_start=True),
+    "σ shrinks to zero": replace(REPAIRED, last_sigma=0),
+    "Single words": replace(REPAIRED, n=1),
+    "Pairs of words": replace(REPAIRED, n=2),
+    "No balancing (α = 1)": replace(REPAIRED, alpha=1),
+}
 LISTS = (Method.FILTERING, Method.NOVELTY, Method.EXTENDED)
 DEPTHS = list(range(10, DEPTH + 1, 10))
 
@@ -43,9 +53,9 @@ def reproduce_context(path: Path, progress: Progress = silent) -> list[Section]:
             for trial in trials[pair]:
                 for method, run in _runs(trial, settings).items():
                     runs[pair, method].append(run)
-        blocks: list[Table | Plot] = [*_tables(runs), _plot(reading, runs, list(trials))]
+        blocks: list[Table | Plot] = [*_tables(runs), _plot(reading, runs, trials)]
         sections.append(Section(f"Paper 2: the three lists, {reading}", blocks))
-    return sections
+    return [*sections, _variations([trial for each in trials.values() for trial in each])]
 
 
 def _runs(trial: Trial, settings: MapSettings) -> dict[Method, Run]:
@@ -96,21 +106,42 @@ def _tables(runs: Runs) -> list[Table]:
     ]
 
 
-def _plot(reading: str, runs: Runs, pairs: list[Pair]) -> Plot:
+def _plot(reading: str, runs: Runs, trials: dict[Pair, list[Trial]]) -> Plot:
     def series(pair: Pair, method: Method, measure: str) -> Series:
         curve = np.mean([run.curves[measure] for run in runs[pair, method]], axis=0)
         return Series(method.capitalize(), DEPTHS, curve.tolist())
 
-    panels = [
-        Lines(name_of(pair), "Depth", measure, [series(pair, each, measure) for each in LISTS])
-        for pair in pairs
-        for measure in ("Precision", "Coverage", "Mean score")
-    ]
+    panels = []
+    for pair, (trial, *_) in trials.items():
+        for measure in ("Precision", "Coverage", "Mean score"):
+            lines = [series(pair, method, measure) for method in LISTS]
+            if measure == "Precision":
+                chance = float(trial.relevant[trial.job.stream].mean())
+                lines.append(Series("A random list", DEPTHS, [chance] * len(DEPTHS), True))
+            panels.append(Lines(name_of(pair), "Depth", measure, lines))
     caption = (
         f"Figures 1 and 2, {reading}. The score is the cosine to the best unit for Filtering, "
         "and the novelty score for the other two."
     )
     return Plot(f"context-{reading}", caption, panels)
+
+
+def _variations(trials: list[Trial]) -> Section:
+    def precisions(settings: MapSettings) -> NDArray[np.float64]:
+        found = []
+        for trial in trials:
+            cosines = GramMap(trial.job.context, settings).cosines(trial.job.stream)
+            rows = trial.job.stream[result_list(cosines, Method.FILTERING).documents]
+            found.append(trial.ranking(rows, DEPTH).precision(100))
+        return np.array(found)
+
+    repaired = precisions(REPAIRED)
+    rows: list[list[Cell]] = []
+    for name, settings in VARIATIONS.items():
+        varied = precisions(settings)
+        rows.append([name, float(varied.mean()), bootstrap(varied - repaired)])
+    table = Table("The repaired Filtering list with one change", ["Change", "P@100", "Gain"], rows)
+    return Section("Paper 2: what each setting is worth", [table])
 
 
 def _overlap(trials: dict[Pair, list[Trial]]) -> Section:

@@ -39,9 +39,13 @@ class Trial:
     topics: NDArray[np.bool_]
     """(2, articles): which articles have each topic of the pair."""
 
+    @property
+    def relevant(self) -> NDArray[np.bool_]:
+        return np.asarray(self.topics.any(axis=0))
+
     def ranking(self, rows: Rows, depth: int) -> Ranking:
         """No list of this depth could hold more relevant articles than that, so no more count."""
-        relevant = self.topics[0] | self.topics[1]
+        relevant = self.relevant
         wanted = min(int(relevant[self.job.stream].sum()), depth)
         return Ranking.in_order(relevant[rows], missing=wanted - int(relevant[rows].sum()))
 

@@ -57,7 +57,7 @@ def test_weights_follow_equations_2_to_6(general):
 
 def test_a_literal_point_has_its_weight_on_each_of_its_words():
     _, _, inputs, _ = prepare(small_context(), LITERAL)
-    weights = points(small_context(), 3, 0.7, general_english=True).weights
+    weights = points(small_context(), LITERAL.n, LITERAL.alpha, general_english=True).weights
     assert [set(row[row > 0]) for row in inputs.toarray()] == [{weight} for weight in weights]
 
 

@@ -20,7 +20,7 @@ class MapSettings:
     """The defaults are the repaired reading. The paper gives no value but `alpha`."""
 
     side: int = 10
-    n: int = 3
+    n: int = 5
     alpha: float = 0.7
     epochs: int = 3
     rate: float = 0.1

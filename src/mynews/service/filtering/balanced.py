@@ -19,6 +19,10 @@ from mynews.service.filtering.shortlist import FAINT, shortlists
 VARIETY = Variety(interest=0.87, source=0.97, category=1.0, likeness=0.9, explore_every=0)
 """Milder than an edition's, because costs here come from cosines, which lie closer than ranks."""
 
+LOOSE_BY_WORDS = 0.02
+LOOSE_BY_MEANING = 0.15
+"""Unrelated texts reach these cosines, without and with sentence vectors."""
+LOOSE_COST = 10.0
 CONTEXT_DOCUMENTS = 400
 """Nine units learn nothing more from more, so a larger context is sampled."""
 
@@ -54,6 +58,9 @@ def _choose(job: Job, query: FilterQuery, annotator: Annotator) -> Outcome:
     )
     # Balance would undo the documents' weights, so they also give their units a head start.
     costs = -np.log(np.maximum(scores, FAINT) * np.sqrt(interests.weights[units]))
+    # An interest with no news today must not fill its share with whatever comes nearest.
+    loose = scores < np.where(sentences.any(axis=1), LOOSE_BY_MEANING, LOOSE_BY_WORDS)
+    costs[loose] += LOOSE_COST
     costs[scores <= (FAINT if query.threshold is None else query.threshold)] = np.inf
     slots = arrange(shortlist, costs, query.size, Appetite(cosines, factors.at(job.now)), VARIETY)
 
@@ -63,7 +70,15 @@ def _choose(job: Job, query: FilterQuery, annotator: Annotator) -> Outcome:
         lead, also = slot.lead, tuple(articles[other] for other in slot.also)
         score, unit = float(scores[lead]), int(units[lead])
         choices.append(
-            Choice(int(rows[lead]), articles[lead], score, unit, int(nearest[lead]), also)
+            Choice(
+                int(rows[lead]),
+                articles[lead],
+                score,
+                unit,
+                int(nearest[lead]),
+                also,
+                bool(loose[lead]),
+            )
         )
         _cover(factors, cosines[lead], job.now)
     return Outcome(choices, interests.units, factors)

@@ -62,7 +62,7 @@ class Covered:
             raise InputError(f"{path}: {error.strerror}") from None
         except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
             raise InputError(
-                f"{path}: not a filter's state ({error}). Name another file, or delete this one."
+                f"{path}: not a filter's state ({error}). Name a new file to start afresh."
             ) from None
 
     def save(self, path: Path) -> None:

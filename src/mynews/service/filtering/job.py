@@ -39,6 +39,8 @@ class Choice:
     nearest: int
     """The row of the context document that it is most like."""
     also: tuple[Article, ...] = ()
+    loose: bool = False
+    """Whether an unrelated article could have scored as much."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)

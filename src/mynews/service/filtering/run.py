@@ -125,6 +125,8 @@ def _reason(job: Job, outcome: Outcome, choice: Choice) -> str:
     """The nearest context document, and the words of it that added most to the score."""
     corpus, document = job.context.corpus, job.articles[choice.nearest]
     name = shorten(one_line(document.title or document.id), 70)
+    if choice.loose:
+        return f"Only a loose match, nearest to “{name}” in your context."
     shared = np.zeros(len(corpus.words), np.float32)
     words, theirs = corpus.tfidf[[choice.row]], corpus.tfidf[[choice.nearest]]
     shared[words.indices] = words.data * outcome.units[choice.unit, words.indices]
