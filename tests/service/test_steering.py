@@ -28,7 +28,8 @@ def test_an_interest_in_a_sentence_leads_the_edition_and_reaches_nobody_else(ins
 
 
 def test_working_documents_describe_an_interest_and_go_when_it_is_forgotten(install, news):
-    notes = b"# Trial plan\n\nThe clinic gives patients the vaccine."
+    preamble = b"This is only to be had by those of us who are in it. " * 20
+    notes = b"# Trial plan\n\n" + preamble + b"The clinic gives patients the vaccine."
     steering.describe_by_documents(install, "ann", "My trial", [("plan.md", notes)], NOON)
     assert subjects(install)[0] == "medicine"
     steering.steer(install, "ann", "//My trial", ActionType.FORGET, NOON)

@@ -56,12 +56,15 @@ class Backlogs:
 
 
 def _caught_up(db: Connection, user: str, backlog: Backlog, position: int) -> Backlog:
-    touched = set()
+    touched, feeds = set(), set()
     for kind, type_, target in log.changes_for(db, user, position):
-        if kind == Kind.RESET or type_ in (ActionType.SUBSCRIBE, ActionType.UNSUBSCRIBE):
+        if kind == Kind.RESET:
             return _load(db, user)
-        if type_ in (None, EventType.READ, ActionType.UNREAD):
+        if type_ in (ActionType.SUBSCRIBE, ActionType.UNSUBSCRIBE):
+            feeds.add(int(target))
+        elif type_ in (None, EventType.READ, ActionType.UNREAD):
             touched.add(target)
+    touched.update(listings.carried_by(db, feeds))
     if not touched:
         return backlog
     stale = np.isin(backlog["key"], [hash(id) for id in touched])

@@ -6,6 +6,7 @@ only for a big job, and leaves soon after.
 """
 
 import os
+import signal
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Self
@@ -58,7 +59,9 @@ class Errands:
             job(self._install)
             return
         if job not in self._workers:
-            self._workers[job] = ProcessPoolExecutor(1, timeout=IDLE_SECONDS)
+            self._workers[job] = ProcessPoolExecutor(
+                1, timeout=IDLE_SECONDS, initializer=_step_back
+            )
         try:
             self._workers[job].submit(_in_worker, job, self._install.settings).result()
         except BrokenProcessPool:
@@ -74,10 +77,14 @@ def _analyse(install: Install) -> None:
     install.analyst.analyse_pending()
 
 
+def _step_back() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Ctrl+C, the server stops its workers itself
+    with suppress(AttributeError):  # Windows has no such call
+        os.nice(NICENESS)
+
+
 def _in_worker(job: Job, settings: Settings) -> None:
     if settings not in _own:
-        with suppress(AttributeError):  # Windows has no such call
-            os.nice(NICENESS)
         _own[settings] = Install(settings)
         _own[settings].database.yielding = True
     job(_own[settings])

@@ -14,7 +14,7 @@ from mynews.store import articles, listings, search
 LONGEST_QUERY = 1_000
 COMPARED = 400
 """The nearest articles by their signs, whose whole vectors are then compared."""
-LEAST_SIMILARITY = 0.2
+LEAST_SIMILARITY = 0.3
 """On a scale from the encoder's cosine for unrelated texts, at 0, to the same text, at 1."""
 
 

@@ -1,5 +1,6 @@
 """How a reader corrects what was learned: stances, interests in their own words, and rules."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 from functools import cache
@@ -11,6 +12,7 @@ from mynews.domain.events import Action, ActionType, RuleEffect
 from mynews.domain.interests import Interest, MapUnit, Rule
 from mynews.domain.selections import Selection
 from mynews.engine.text.language import foreign_share
+from mynews.engine.text.tokens import LEAD_CHARACTERS, words
 from mynews.errors import InputError, LimitError, NotFoundError
 from mynews.service import browse, feedback, recommend
 from mynews.service.install import Install
@@ -23,6 +25,7 @@ from mynews.store.visibility import shelf_of
 
 LONGEST_NAME = 80
 MOST_DOCUMENTS = 50
+KEYWORDS = 50
 MOST_RULES = 500
 FOREIGN_SHARE = 0.2
 """With more of a reader's headlines than this in other languages, the English model falls short."""
@@ -136,7 +139,10 @@ def _article(user: str, interest: str, text: str) -> Article:
     first, _, rest = text.partition("\n")
     title = shorten(first, limits.NAME_CHARACTERS)
     id = shelves.description_id(user, interest, text)
-    return Article(id, title, body=rest.strip() if title == first else text, source=interest)
+    body = rest.strip() if title == first else text
+    # Only an article's lead is analysed, and a working document's first lines say little of it.
+    commonest = Counter(words(body) if len(body) > LEAD_CHARACTERS else ()).most_common(KEYWORDS)
+    return Article(id, title, " ".join(word for word, _ in commonest), body, source=interest)
 
 
 def _line(text: str) -> str:

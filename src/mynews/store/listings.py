@@ -102,6 +102,11 @@ def unread_postings(
     return [row for q in (subscribed, public) for row in rows_for(db, q.where(AMONG), among)]
 
 
+def carried_by(db: Connection, feeds: Collection[int]) -> list[str]:
+    query = select(postings.c.article).where(postings.c.feed.in_(_VALUES))
+    return [id for (id,) in rows_for(db, query, feeds)]
+
+
 def numbered(db: Connection, user: str, numbers: Collection[int]) -> list[Listed]:
     """Those of the articles that the user may see, in the order asked."""
     query = select(*COLUMNS, *articles.c["number", "time", "arrived"]).where(
