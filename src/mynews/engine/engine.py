@@ -126,7 +126,8 @@ class Engine:
         with self._about(article_id, reader, now, query) as (request, allowed, row):
             index = request.index
             allowed &= ~index.originals.sharing(np.array([row]), len(index))
-            return self._browse(Related(request, row), request, query, allowed)
+            nearest = self._browse(Related(request, row), request, query, allowed)
+            return [pick for pick in nearest if pick.score >= Related.FLOOR]
 
     def trending(self, user: str | None, now: Seconds, query: Query) -> list[Pick]:
         with self._offering(self._readers.get(user), now, query) as (request, allowed):
@@ -135,9 +136,12 @@ class Engine:
     def explain(self, user: str, article_id: str, now: Seconds, query: Query) -> str:
         """Why an article is, or is not, in the edition that `recommend` would give."""
         ranker, reader = self._ranker(query.ranker), self._readers.get(user)
-        edition = self._list(ranker, reader, now, query)
-        with self._about(article_id, reader, now, query) as (request, _, row):
-            return absence.explain(ranker, request, query, row, edition)
+        with self._about(article_id, reader, now, query) as (request, allowed, row):
+            if not allowed[row]:
+                return absence.why_barred(request, query, row)
+            edition = Edition(ranker, request, query, self._tuning.shortlist).compose(allowed)
+            placed = absence.where_placed(request, row, edition)
+            return placed or absence.why_outranked(ranker, request, query, row, allowed)
 
     # Profiles
 

@@ -110,6 +110,7 @@ class Learner:
 
     def _mark(self, reader: Reader, article: str, mark: Mark, touch: Touch) -> None:
         reader.history.mark(article, mark)
+        reader.history.prune(self._articles.index.row)
         if mark.strength != mark.learned:
             self._settle(reader, article, touch)
 
@@ -147,7 +148,7 @@ class Learner:
 
     def _associate(self, reader: Reader, vector: Floats) -> None:
         crowd, mean = self._articles.crowd, self._articles.mean
-        if self._ranker and crowd and reader.history.reads:
+        if self._ranker and crowd and reader.history.reads and crowd.associations.wants_another():
             crowd.associations.learn(reader.history.gist(mean), vector - mean)
 
     def _uncount(self, user: str, article: str) -> None:

@@ -8,6 +8,7 @@ from mynews.engine.documents import Floats
 BATCH = 256
 """Pairs wait until there are this many, since one matrix product is far quicker than many."""
 BATCHES_A_FIT = 16
+PLENTY = 65_000
 RIDGE = 30.0
 RETENTION = 0.999
 """What each batch leaves of the earlier ones."""
@@ -20,8 +21,13 @@ class Associations:
         self._pairs: list[Floats] = []
         self._moments: Floats | None = None
         """(dimensions, 2 * dimensions): profiles times profiles, beside profiles times reads."""
-        self._batches = 0
+        self._batches = self._offered = 0
         self._map: Floats | None = None
+
+    def wants_another(self) -> bool:
+        """Every read is wanted at first, and later one in four is plenty."""
+        self._offered += 1
+        return self._offered < PLENTY or self._offered % 4 == 0
 
     def learn(self, profile: Floats, read: Floats) -> None:
         self._pairs.append(np.concatenate([profile, read]))
@@ -44,10 +50,10 @@ class Associations:
         return {
             "pairs": pairs,
             "moments": self._moments,
-            "batches": self._batches,
+            "counts": [self._batches, self._offered],
             "map": self._map,
         }
 
     def load(self, state: State) -> None:
         self._pairs, self._moments = list(state["pairs"]), state["moments"]
-        self._batches, self._map = state["batches"], state["map"]
+        (self._batches, self._offered), self._map = state["counts"], state["map"]

@@ -1,7 +1,7 @@
 """What one reader has read, starred and rated."""
 
 from bisect import insort
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +10,8 @@ from mynews.engine.archive import State
 from mynews.engine.documents import Analysis, Document, Floats, Seconds
 
 MARKS = 20_000
-"""The articles that stay hidden once read: more than can be live for long."""
+"""Beyond these, the archive alone remembers that an article which is not live was read."""
+PRUNE_EVERY = 1_000
 READS = 200
 DISLIKES = 50
 GIST = 32
@@ -58,8 +59,14 @@ class History:
             self.marks.pop(article, None)
             return
         self.marks[article] = mark
-        if len(self.marks) > MARKS:
-            del self.marks[next(iter(self.marks))]
+
+    def prune(self, live_row: Callable[[str], int | None]) -> None:
+        """Drop the oldest surplus marks, but none whose article could then be offered again."""
+        if len(self.marks) > MARKS and len(self.marks) % PRUNE_EVERY == 0:
+            kept = {read.document.id for read in self.reads + self.dislikes}
+            idle = [id_ for id_ in self.marks if live_row(id_) is None and id_ not in kept]
+            for article in idle[: len(self.marks) - MARKS]:
+                del self.marks[article]
 
     def keep(self, read: Read) -> None:
         """Old reads that arrive late, as in an import, cannot push out newer ones."""
@@ -91,7 +98,7 @@ class History:
 
     def state(self) -> State:
         return {
-            "marks": {article: list(mark) for article, mark in self.marks.items()},
+            "marks": dict(self.marks),
             "kept": [[r.document.id, r.at, r.weight] for r in self.reads + self.dislikes],
             "skim": list(self._skim),
             "skimmed_at": self._skimmed_at,

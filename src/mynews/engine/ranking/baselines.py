@@ -38,8 +38,7 @@ class Centroid:
         taste = Taste(request)
         if not taste.reads:
             return np.zeros(len(candidates))
-        direction = {"centroid": taste.centroid(np.inf)}
-        return along(direction, request.articles.mean, candidates)["centroid"]
+        return along(taste.centroid(np.inf)[None], request.articles.mean, candidates)[:, 0]
 
 
 class ItemNeighbours:

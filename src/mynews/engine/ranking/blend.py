@@ -65,7 +65,7 @@ class Belief:
     def update(self, gradient: Doubles, curvature: Doubles, *, visiting: bool) -> None:
         parts = np.array([1.0, visiting])
         self.precision += (np.eye(len(self.mean)) - self.precision) / MEMORY
-        self.precision += np.kron(np.outer(parts, parts), curvature)
+        self.precision += np.block([[a * b * curvature for a in parts] for b in parts])
         self.mean += np.linalg.solve(self.precision, np.outer(parts, gradient).ravel())
 
 

@@ -14,6 +14,9 @@ ALIKE_WORDS = 0.5
 class Related:
     """By likeness to the article in one row, in meaning and in words."""
 
+    FLOOR = 0.3
+    """An article that scores less than this is about something else."""
+
     def __init__(self, request: Request, row: int) -> None:
         self._row = row
         self.reason = f"Related to {quoted(request.index.documents[row].title)}."

@@ -1,6 +1,6 @@
 """The default ranker: a learned blend of content, crowd and feed signals."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
 import numpy as np
@@ -22,8 +22,8 @@ Narrow = Callable[[Scores], Rows]
 class Scored:
     candidates: Candidates
     scores: Scores
-    reasons: Callable[[Rows], list[str]]
-    """For the candidates in these places."""
+    reasons: Callable[[Rows, Collection[int]], list[str]]
+    """For the candidates in some places, given the places of those that only widen a list."""
     shortfall: Callable[[int, Rows], str] = lambda place, rivals: ""
     """What most holds back the candidate in one place against some others, if that is known."""
 
@@ -43,9 +43,10 @@ class DefaultRanker:
         weights = self.blend.weights(request.reader, visiting=evidence.taste.is_visiting)
         candidates, signals, usual = measure(evidence, weights, candidates, narrow)
 
-        def reasons(places: Rows) -> list[str]:
+        def reasons(places: Rows, exploring: Collection[int]) -> list[str]:
             contributions = weights[:, None] * (signals[:, places] - usual[:, None])
-            return Reasons(evidence, candidates[places]).give(contributions)
+            widening = [place in exploring for place in places.tolist()]
+            return Reasons(evidence, candidates[places]).give(contributions, widening)
 
         def shortfall(place: int, rivals: Rows) -> str:
             return drawback(weights * (signals[:, place] - signals[:, rivals].mean(axis=1)))
@@ -62,10 +63,7 @@ def measure(
     for name, value in values.items():
         usual[PLACE[name]] = value.sum() / max(len(value), 1)
     if narrow:
-        rough = np.zeros(len(candidates), np.float32)
-        for name, value in values.items():
-            rough += weights[PLACE[name]] * value
-        places = narrow(rough)
+        places = narrow(evidence.rough(candidates, values, weights))
         candidates, values = candidates[places], {name: v[places] for name, v in values.items()}
     return candidates, matrix(values | evidence.costly(candidates), len(candidates)), usual
 
@@ -75,7 +73,7 @@ def judge(
 ) -> Scored:
     """Score with any ranker, keeping the shortlist that `narrow` picks."""
     if not len(candidates):
-        return Scored(candidates, np.zeros(0), lambda _: [])
+        return Scored(candidates, np.zeros(0), lambda places, exploring: [])
     if isinstance(ranker, DefaultRanker):
         return ranker.judge(request, candidates, narrow)
     scores = np.asarray(ranker.score(request, candidates), np.float64)
@@ -84,4 +82,4 @@ def judge(
     if narrow:
         places = narrow(scores)
         candidates, scores = candidates[places], scores[places]
-    return Scored(candidates, scores, lambda places: [ranker.reason] * len(places))
+    return Scored(candidates, scores, lambda places, _: [ranker.reason] * len(places))

@@ -15,7 +15,7 @@ from mynews.engine.ranking.folding import Stories
 from mynews.engine.ranking.listing import Pick, by_relevance, picks
 from mynews.engine.ranking.order import best_first, best_of_each
 from mynews.engine.ranking.ranker import Candidates, Ranker, Request, Scores
-from mynews.engine.ranking.wording import quoted, topic
+from mynews.engine.ranking.wording import quoted
 
 BREADTH = 20
 """The best story of so many sources, sections and categories joins the shortlist."""
@@ -102,16 +102,8 @@ class Edition:
         settings = variety.EDITION if self._personal else FOLD_ONLY
         slots = variety.select(shortlist, size, request.reader.context, request.now, settings)
         places = np.array([slot.lead for slot in slots], np.intp)
-        leads = dict(zip(rows[places].tolist(), picks(scored, places), strict=True))
-        for row in (int(rows[slot.lead]) for slot in slots if slot.exploring):
-            if self._is_unfamiliar(index.sections[row]):
-                reason = f"Something different: {topic(index.sections[row])}."
-                leads[row] = replace(leads[row], reason=reason)
-        return leads
-
-    def _is_unfamiliar(self, section: str) -> bool:
-        known = self._request.reader.tree.view(self._request.now).layout.index
-        return bool(known) and section not in known and section not in self._request.reader.stances
+        exploring = {slot.lead for slot in slots if slot.exploring}
+        return dict(zip(rows[places].tolist(), picks(scored, places, exploring), strict=True))
 
     def _narrow(self, candidates: Candidates, rough: Scores) -> Rows:
         """The best stories, and the best of each source and category so that variety has choice."""

@@ -90,7 +90,7 @@ def _copies(request: Request) -> Mask:
     # One place more than there are codes, for the -1 of an original that is no longer live.
     read = np.zeros(len(index.originals.values) + 1, np.bool_)
     read[index.originals.codes[request.marked]] = True
-    read[index.originals.codes_of(r.analysis.original for r in reader.history.reads)] = True
+    read[request.read_codes(index.originals, lambda read: read.analysis.original)] = True
     copies = read[index.originals.codes[: len(index)]]
     copies[index.live_rows(reader.separated)] = False
     return copies

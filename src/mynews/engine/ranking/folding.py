@@ -27,30 +27,35 @@ class Stories:
         self.codes[separated] = count + np.arange(len(separated))
         self._count = count + len(separated)
 
-        reads = [read for read in reader.history.reads if read.document.id not in reader.separated]
-        known_until = self._known_until(request, reads)[self.codes]
+        # The last place of the array by story takes the -1 of one that is no longer live.
+        read = request.read_codes(index.stories, lambda read: read.analysis.story)
+        read = np.where(request.read_rows < 0, read, self.codes[request.read_rows])
+        known_until = self._known_until(request, read)[self.codes]
         known = known_until > -np.inf
         self.updates: Mask = known & (index.times[: len(index)] > known_until)
         """Later reports of a story that the reader has read, which add something."""
-        self._drop_rewordings(reads)
+        self._drop_rewordings(reader.history.reads, read)
         self.spent: Mask = known & ~self.updates
         """The other reports of such a story, and those of a story that they dislike."""
 
-    def _known_until(self, request: Request, reads: list[Read]) -> NDArray[np.float64]:
+    def _known_until(self, request: Request, read: Rows) -> NDArray[np.float64]:
         """By story: the time up to which the reader knows it."""
         index, history = self._index, request.reader.history
-        # The last place takes the -1 of a story that is no longer live.
         until = np.full(self._count + 1, -np.inf)
         np.maximum.at(until, self.codes[request.marked], index.times[request.marked])
-        codes = index.stories.codes_of([read.analysis.story for read in reads])
-        np.maximum.at(until, codes, [min(r.at, r.document.time + SAME_ROUND) for r in reads])
+        at, published = (
+            np.array([r.at for r in history.reads]),
+            [r.document.time for r in history.reads],
+        )
+        np.maximum.at(until, read, np.minimum(at, np.add(published, SAME_ROUND)))
         until[self.codes[index.live_rows(read.document.id for read in history.dislikes)]] = np.inf
         return until
 
-    def _drop_rewordings(self, reads: list[Read]) -> None:
+    def _drop_rewordings(self, reads: list[Read], stories: Rows) -> None:
         index, rows = self._index, np.flatnonzero(self.updates)
-        running = {index.stories[row] for row in rows.tolist()}
-        if reads := [read for read in reads if read.analysis.story in running]:
+        running = np.zeros(self._count + 1, np.bool_)
+        running[self.codes[rows]] = True
+        if reads := [reads[place] for place in np.flatnonzero(running[stories]).tolist()]:
             cosines = index.vectors[rows] @ np.array([read.analysis.vector for read in reads]).T
             soon = index.times[rows, None] < [read.document.time + 3 * SAME_ROUND for read in reads]
             self.updates[rows] = ~(soon & (cosines > REWORDING)).any(axis=1)

@@ -13,7 +13,7 @@ from mynews.engine.ranking.ranker import Candidates, Request, Scores
 from mynews.engine.ranking.signals.catalogue import PLACE
 from mynews.engine.ranking.signals.gather import Evidence
 
-POOL = 1_000
+POOL = 250
 RIVALS = 64
 """Of each, so many of the strongest are taken, and as many again are drawn from the rest."""
 

@@ -1,5 +1,6 @@
 """Lists in order of relevance alone."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from mynews.engine.memory.columns import Rows
@@ -32,6 +33,6 @@ def by_relevance(
     return scored, best_first(scored.candidates, scored.scores, size)
 
 
-def picks(scored: Scored, places: Rows) -> list[Pick]:
+def picks(scored: Scored, places: Rows, exploring: Collection[int] = ()) -> list[Pick]:
     ids = [document.id for document in scored.candidates[places].documents]
-    return list(map(Pick, ids, scored.scores[places].tolist(), scored.reasons(places)))
+    return list(map(Pick, ids, scored.scores[places].tolist(), scored.reasons(places, exploring)))

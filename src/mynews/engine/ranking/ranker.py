@@ -1,6 +1,6 @@
 """What a ranker is, and what it is given."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Protocol
@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from mynews.engine.documents import Document, Floats, Seconds
 from mynews.engine.memory.articles import Articles
-from mynews.engine.memory.columns import Mask, Rows
+from mynews.engine.memory.columns import Labels, Mask, Rows
+from mynews.engine.memory.history import Read
 from mynews.engine.memory.index import LiveIndex
 from mynews.engine.memory.reader import Reader
 from mynews.engine.memory.readers import Readers
@@ -42,6 +43,18 @@ class Request:
     def marked(self) -> Rows:
         """The rows of what the reader has read, starred or rated."""
         return self.index.live_rows(self.reader.history.marks)
+
+    @cached_property
+    def read_rows(self) -> Rows:
+        """One for each of the reader's kept reads, with -1 for those that are no longer live."""
+        return self.index.rows([read.document.id for read in self.reader.history.reads])
+
+    def read_codes(self, labels: Labels[str], label_of: Callable[[Read], str]) -> Rows:
+        """The code of each kept read's label, or -1 if no live article has that label."""
+        reads, gone = self.reader.history.reads, np.flatnonzero(self.read_rows < 0)
+        codes = labels.codes[self.read_rows]
+        codes[gone] = labels.codes_of([label_of(reads[place]) for place in gone.tolist()])
+        return codes
 
     def peers(self, count: int) -> list[Reader]:
         """The other readers who read most recently, latest first."""

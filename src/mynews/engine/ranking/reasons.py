@@ -24,6 +24,7 @@ from mynews.engine.text.labels import label
 
 THEMES = list(Theme)
 _IN_THEME = np.array([[s.theme == theme for s in SIGNALS] for theme in THEMES], np.float32)
+_OWN_INTERESTS = (Theme.SUBJECT, Theme.REQUEST)
 
 SIMILAR = 0.45
 HABIT = 3
@@ -59,7 +60,7 @@ class Reasons:
         self._reads = evidence.taste.reads
         self._names: dict[tuple[str, ...], str] = {}
 
-    def give(self, contributions: Floats) -> list[str]:
+    def give(self, contributions: Floats, exploring: list[bool]) -> list[str]:
         """`contributions` is (signals, picks): what each added, beyond its usual share."""
         speakers: dict[Theme, Callable[[int, Document], str | None]] = {
             Theme.SUBJECT: self._subject,
@@ -77,11 +78,14 @@ class Reasons:
         helping = (by_theme > TELLING).sum(axis=1).tolist()
         reasons = []
         for place, document in enumerate(self._picks.documents):
-            for theme in orders[place][: helping[place]]:
+            themes, otherwise = orders[place][: helping[place]], None
+            if exploring[place] and (otherwise := self._novelty(document)):
+                themes = [theme for theme in themes if THEMES[theme] in _OWN_INTERESTS]
+            for theme in themes:
                 if (speak := in_order[theme]) and (reason := speak(place, document)):
                     break
             else:
-                reason = self._freshness(place, document) or _plain(document)
+                reason = otherwise or self._coverage(place, document) or self._news(document)
             reasons.append(reason)
         return reasons
 
@@ -105,7 +109,11 @@ class Reasons:
     def _category(self, place: int, document: Document) -> str | None:
         path = document.analysis.category if document.analysis else ""
         for category in (path, path.partition("/")[0]):
-            if category and (count := self._categories[category]) > 1:
+            if (
+                category
+                and not category.endswith("/general")
+                and (count := self._categories[category]) > 1
+            ):
                 return f"You have read {count} articles in {category_name(category)}."
         return None
 
@@ -114,10 +122,23 @@ class Reasons:
             return f"You often read {document.source}."
         return None
 
-    def _freshness(self, place: int, document: Document) -> str | None:
-        if self._request.now - document.time > DAY:
-            return None
-        return f"New from {document.source}." if document.source else "New today."
+    def _novelty(self, document: Document) -> str | None:
+        section = document.analysis.category.partition("/")[0] if document.analysis else ""
+        if section and self._reads and not self._categories[section]:
+            return f"Something different: {topic(section)}."
+        return None
+
+    def _news(self, document: Document) -> str:
+        category = document.analysis.category if document.analysis else ""
+        where = f" in {_section(category)}" if category else ""
+        if self._request.now - document.time < DAY:
+            return f"New today{where}."
+        return (
+            f"Among the latest{where}." if self._is_late(document) else f"From the archive{where}."
+        )
+
+    def _is_late(self, document: Document) -> bool:
+        return self._evidence.supply.newest - document.time < 3 * DAY
 
     def _coverage(self, place: int, document: Document) -> str | None:
         story = self._picks.index.stories.codes[self._picks.rows[place]]
@@ -200,8 +221,5 @@ class Reasons:
         return [interests[best] for best in members.argmax(axis=0).tolist()]
 
 
-def _plain(document: Document) -> str:
-    if document.source:
-        return f"From {document.source}."
-    about = topic(document.analysis.category) if document.analysis else ""
-    return f"More about {about}." if about else "More from the news."
+def _section(category: str) -> str:
+    return category_name(category.partition("/")[0])

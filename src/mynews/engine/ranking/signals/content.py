@@ -18,19 +18,20 @@ WORD_SLOTS = 2**17
 """Terms are folded into a table small enough for the processor's cache."""
 
 
-def along(directions: Values, mean: Floats, candidates: Candidates) -> Values:
-    """How far each article lies in each direction, with the mean article taken off it.
+def along(directions: Floats, mean: Floats, candidates: Candidates) -> Floats:
+    """(candidates, directions): cosines to unit directions, with the mean article taken off."""
+    lengths = np.sqrt(np.maximum(1 - 2 * candidates.dot(mean[None]) + mean @ mean, 1e-6))
+    cosines = candidates.dot(directions)
+    cosines -= directions @ mean
+    cosines *= candidates.index.analysed[candidates.rows, None] / lengths
+    return cosines
 
-    All share one pass over the vectors, which is most of the cost of a request.
-    """
-    if not directions:
-        return {}
-    probes = np.array([mean, *directions.values()])
-    products = np.ascontiguousarray(candidates.dot(probes).T)
-    lengths = np.sqrt(np.maximum(1 - 2 * products[0] + mean @ mean, 1e-6))
-    analysed = candidates.index.analysed[candidates.rows]
-    cosines = (products[1:] - (probes[1:] @ mean)[:, None]) * (analysed / lengths)
-    return dict(zip(directions, cosines, strict=True))
+
+def roughly_along(direction: Floats, mean: Floats, candidates: Candidates) -> Floats:
+    """`along` in one pass over the vectors, taking all articles to be equally far from the mean."""
+    products = candidates.dot(direction[None])[:, 0] - direction @ mean
+    length = np.sqrt(max(1 - mean @ mean, 1e-6), dtype=np.float32)
+    return np.asarray(products * candidates.index.analysed[candidates.rows] / length)
 
 
 def nearest_reads(taste: Taste, candidates: Candidates) -> Values:
@@ -38,18 +39,13 @@ def nearest_reads(taste: Taste, candidates: Candidates) -> Values:
     if not taste.reads:
         return {}
     mean = taste.request.articles.mean
-    cosines = _centred(candidates.vectors, mean) @ _centred(taste.vectors, mean).T
-    cosines = np.minimum(cosines, SAME_SUBJECT, out=cosines)
+    directions = taste.vectors - mean
+    directions *= 1 / np.sqrt(np.vecdot(directions, directions) + 1e-6)[:, None]
+    cosines = along(directions, mean, candidates)
+    np.minimum(cosines, SAME_SUBJECT, out=cosines)
     cosines *= SHARPNESS
     density = np.exp(cosines, out=cosines) @ taste.weights
-    analysed = candidates.index.analysed[candidates.rows]
-    return {"nearest": analysed * np.log((density + UNREAD) / (taste.weights.sum() + UNREAD))}
-
-
-def _centred(vectors: Floats, mean: Floats) -> Floats:
-    centred = vectors - mean
-    centred *= 1 / np.sqrt(np.vecdot(centred, centred) + 1e-6)[:, None]
-    return centred
+    return {"nearest": np.log((density + UNREAD) / (taste.weights.sum() + UNREAD))}
 
 
 def tree(taste: Taste, candidates: Candidates) -> Values:

@@ -67,31 +67,27 @@ def arrival(taste: Taste, supply: Supply, candidates: Candidates) -> Values:
 def categories(taste: Taste, supply: Supply, candidates: Candidates) -> Values:
     if not taste.reads:
         return {}
-    index, rows = candidates.index, candidates.rows
-    paths = [read.analysis.category for read in taste.reads]
-    sections = [path.partition("/")[0] for path in paths]
+    index, codes, rows = candidates.index, taste.request.read_codes, candidates.rows
+    paths = codes(index.categories, lambda read: read.analysis.category)
+    sections = codes(index.sections, lambda read: read.analysis.category.partition("/")[0])
     return {
-        "category": _lift(taste.weights, paths, index.categories, supply.categories, rows),
-        "section": _lift(taste.fading(LATELY), sections, index.sections, supply.sections, rows),
+        "category": _lift(paths, taste.weights, supply.categories)[index.categories.codes[rows]],
+        "section": _lift(sections, taste.fading(LATELY), supply.sections)[
+            index.sections.codes[rows]
+        ],
     }
 
 
 def sources(taste: Taste, supply: Supply, candidates: Candidates) -> Values:
     if not taste.reads:
         return {}
-    names = [read.document.source for read in taste.reads]
-    return {
-        "source": _lift(
-            taste.weights, names, candidates.index.sources, supply.sources, candidates.rows
-        )
-    }
+    labels = candidates.index.sources
+    read = taste.request.read_codes(labels, lambda read: read.document.source)
+    return {"source": _lift(read, taste.weights, supply.sources)[labels.codes[candidates.rows]]}
 
 
-def _lift(
-    weights: Floats, read: list[str], labels: Labels[str], offered: Floats, rows: Rows
-) -> Floats:
-    """The log of how much the reader reads under a label, over its share of the supply."""
-    counts = np.bincount(labels.codes_of(read) + 1, weights, len(offered) + 1)[1:]
+def _lift(read: Rows, weights: Floats, offered: Floats) -> Floats:
+    """By code: the log of how much the reader reads under a label, over its share of the supply."""
+    counts = np.bincount(read + 1, weights, len(offered) + 1)[1:]
     expected = offered * (weights.sum() / max(offered.sum(), 1))
-    lifts: Floats = np.log((counts + DOUBT) / (expected + DOUBT), dtype=np.float32)
-    return lifts[labels.codes[rows]]
+    return np.asarray(np.log((counts + DOUBT) / (expected + DOUBT)), np.float32)

@@ -21,7 +21,7 @@ def to_showings(request: Request, candidates: Candidates, current: Showing | Non
         return {}
     index, sections = request.index, request.index.sections
     opened = np.zeros(len(index), np.bool_)
-    opened[index.live_rows([read.document.id for read in request.reader.history.reads])] = True
+    opened[request.read_rows[request.read_rows >= 0]] = True
     shown = np.zeros(len(index), np.float32)
     read, expected = np.zeros((2, len(sections.values)))
     for showing in earlier:

@@ -39,7 +39,7 @@ class Taste:
     @cached_property
     def rows(self) -> Rows:
         """Those of the reads that are live, oldest first."""
-        return self.request.index.live_rows([read.document.id for read in self.reads])
+        return self.request.read_rows[self.request.read_rows >= 0]
 
     @cached_property
     def vectors(self) -> Floats:
