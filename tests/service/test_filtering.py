@@ -68,7 +68,7 @@ def test_the_default_folds_copies_that_the_papers_novelty_keeps():
 
 
 def test_an_interest_with_no_news_yields_its_share_and_a_loose_match_says_so():
-    aside = Article("aside", "Wire", body="aria " + " ".join(a.body for a in stories(chess=10)))
+    aside = Article("aside", "Wire", body="aria " + " ".join(a.body for a in stories(chess=7)))
     result = run([aside, *stories(oil=30, grain=60)], [WORDS["oil"], WORDS["opera"]], size=31)
     assert ids(result)[-1] == "aside"
     assert [item.reason.startswith("Only a loose") for item in result.items] == [False] * 30 + [

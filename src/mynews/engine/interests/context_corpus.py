@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from mynews.engine.documents import Floats
-from mynews.engine.text.tokens import term, tokens
+from mynews.engine.text.tokens import stems, tokens
 
 Rows = NDArray[np.intp]
 """Documents, by their place in a corpus."""
@@ -96,17 +96,20 @@ def unit_rows(matrix: csr_array) -> csr_array:
 
 
 class _Axes(dict[str, int]):
-    """The axis of each token. Tokens with one stem share an axis, made when it is first met."""
+    """The axis of each token. Tokens with one stem share an axis, made when it is first met.
+
+    Hashed terms would do for ranking, but a collision would put a false word in a reason.
+    """
 
     def __init__(self) -> None:
         self.spellings: list[str] = []
-        self._by_term: dict[int, int] = {}
+        self._by_stem: dict[str, int] = {}
 
     def __missing__(self, token: str) -> int:
         # Figures are rare, so they would weigh a lot, but they say nothing about the subject.
-        found = term(token) if any(map(str.isalpha, token)) else None
-        if found is not None and found not in self._by_term:
-            self._by_term[found] = len(self.spellings)
+        stem = "".join(stems(token)) if any(map(str.isalpha, token)) else ""
+        if stem and stem not in self._by_stem:
+            self._by_stem[stem] = len(self.spellings)
             self.spellings.append(token.lower().removesuffix("'s"))
-        self[token] = _SKIPPED if found is None else self._by_term[found]
+        self[token] = self._by_stem.get(stem, _SKIPPED)
         return self[token]

@@ -23,6 +23,7 @@ LOOSE_BY_WORDS = 0.02
 LOOSE_BY_MEANING = 0.15
 """Unrelated texts reach these cosines, without and with sentence vectors."""
 LOOSE_COST = 10.0
+"""Loose matches go last, or an interest with no news would fill its share with them."""
 CONTEXT_DOCUMENTS = 400
 """Nine units learn nothing more from more, so a larger context is sampled."""
 
@@ -56,31 +57,27 @@ def _choose(job: Job, query: FilterQuery, annotator: Annotator) -> Outcome:
         categories=np.zeros(len(rows), np.intp),
         overlaps=context.corpus.overlaps(rows, rows),
     )
-    # Balance would undo the documents' weights, so they also give their units a head start.
-    costs = -np.log(np.maximum(scores, FAINT) * np.sqrt(interests.weights[units]))
-    # An interest with no news today must not fill its share with whatever comes nearest.
     loose = scores < np.where(sentences.any(axis=1), LOOSE_BY_MEANING, LOOSE_BY_WORDS)
-    costs[loose] += LOOSE_COST
+    # Balance would undo the documents' weights, so they also give their units a head start.
+    costs = LOOSE_COST * loose - np.log(np.maximum(scores, FAINT) * interests.weights[units] ** 0.5)
     costs[scores <= (FAINT if query.threshold is None else query.threshold)] = np.inf
     slots = arrange(shortlist, costs, query.size, Appetite(cosines, factors.at(job.now)), VARIETY)
+    for slot in slots:
+        _cover(factors, cosines[slot.lead], job.now)
 
     nearest = context.rows[texts.cosines(documents).argmax(axis=1)]
-    choices = []
-    for slot in slots:
-        lead, also = slot.lead, tuple(articles[other] for other in slot.also)
-        score, unit = float(scores[lead]), int(units[lead])
-        choices.append(
-            Choice(
-                int(rows[lead]),
-                articles[lead],
-                score,
-                unit,
-                int(nearest[lead]),
-                also,
-                bool(loose[lead]),
-            )
+    choices = [
+        Choice(
+            row=int(rows[slot.lead]),
+            article=articles[slot.lead],
+            score=float(scores[slot.lead]),
+            unit=int(units[slot.lead]),
+            nearest=int(nearest[slot.lead]),
+            also=tuple(articles[other] for other in slot.also),
+            loose=bool(loose[slot.lead]),
         )
-        _cover(factors, cosines[lead], job.now)
+        for slot in slots
+    ]
     return Outcome(choices, interests.units, factors)
 
 
