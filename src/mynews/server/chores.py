@@ -11,6 +11,7 @@ from mynews.errors import MyNewsError
 from mynews.service import editions, full_text
 from mynews.service.errands import Errands
 from mynews.service.install import Install
+from mynews.service.learner import TAIL_WORTH_SAVING
 from mynews.service.retention import prune
 
 WAIT_AFTER_FAILURE = 30
@@ -29,7 +30,7 @@ def chores(install: Install, errands: Errands, polling: bool) -> list[Chore]:
     listed = [
         Chore("Following the log", 0.5, install.learner.catch_up),
         Chore("Analysing articles", 1, errands.analyse),
-        Chore("Saving a checkpoint", 300, install.learner.checkpoint),
+        Chore("Saving a checkpoint", 60, lambda: install.learner.checkpoint(TAIL_WORTH_SAVING)),
         Chore("Making editions", 60, lambda: editions.make_due(install, now())),
         Chore("Pruning", 6 * 3600, lambda: prune(install, now())),
     ]

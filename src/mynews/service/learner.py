@@ -13,6 +13,7 @@ from mynews.engine.engine import STATE_VERSION, Engine
 from mynews.errors import MyNewsError, StoreError
 from mynews.service.archive import StoredArchive, SupersededError
 from mynews.service.article_cache import ArticleCache
+from mynews.service.checkpoints import Draft, write_snapshot
 from mynews.store import log, states
 from mynews.store.database import Database
 from mynews.store.log import Kind, LogEntry
@@ -37,6 +38,7 @@ class Learner:
         self._database = database
         self._archive = StoredArchive(database)
         self._lock = threading.RLock()
+        self._saving = threading.Lock()
         self._engine: Engine | None = None
         self._checkpointed = 0
         self._head_at_restore = 0
@@ -61,14 +63,20 @@ class Learner:
     def catch_up(self) -> None:
         self.ask(lambda _engine: None)
 
-    def checkpoint(self) -> None:
-        self.ask(self._save)
+    def checkpoint(self, least_tail: int = 1) -> None:
+        """Save what has been learned. Questions wait for the copy, but not for the disk."""
+        self.catch_up()  # first, so that a long replay can still save as it goes
+        with self._saving:
+            draft = self.ask(lambda engine: self._draft(engine, least_tail))
+            if draft and draft.write(self._database):
+                with self._lock:
+                    self._note_saved(draft)
 
     def rebuild(self) -> None:
         """Learn everything again from the log, in this process and in every other."""
         with self._lock:
             self._start_over()
-            self.checkpoint()
+        self.checkpoint()
 
     def erase(self, user: str, delete_rows: Callable[[Connection], None]) -> None:
         """Take a user out of what was learned, in the transaction that deletes their rows."""
@@ -76,23 +84,22 @@ class Learner:
         def erase(engine: Engine) -> None:
             with self._database.write() as db:
                 self._engine = None
-                while self._learn_page(engine):
-                    pass
+                while entries := log.after(db, self.position, PAGE):
+                    self._learn(engine, entries)
                 engine.erase(user)
                 # First, so that the numbers of the deleted entries are never given out again.
                 reset = log.append_reset(db)
-                self._write_states(db, engine, reset)
+                write_snapshot(db, engine.save(), reset)
                 delete_rows(db)
 
         self.ask(erase)
 
     def close(self) -> None:
-        with self._lock:
-            if self._engine and self.position - self._checkpointed >= TAIL_WORTH_SAVING:
-                # A checkpoint only saves time, so failing to make one loses nothing.
-                with suppress(MyNewsError):
-                    self._save(self._engine)
-            self._engine = None
+        # A checkpoint only saves time, so failing to make one loses nothing.
+        with suppress(MyNewsError):
+            if self._engine:
+                self.checkpoint(TAIL_WORTH_SAVING)
+        self._engine = None
 
     def _start_over(self) -> None:
         self._engine = None
@@ -100,24 +107,21 @@ class Learner:
             states.discard(db)
 
     def _caught_up(self) -> Engine:
-        # Held aside while it learns, so that an engine stopped halfway is never used again.
-        engine, self._engine = self._engine or self._restored(), None
+        engine = self._engine = self._engine or self._restored()
         while True:
-            learned = self._learn_page(engine)
-            tail = self.position - self._checkpointed
-            if learned and (tail >= LONGEST_TAIL or engine.unsaved >= MOST_UNSAVED_READERS):
-                with suppress(StoreError):
-                    self._save(engine)
-            if learned < PAGE:
+            with self._database.read() as db:
+                entries = log.after(db, self.position, PAGE)
+            if entries:
+                self._engine = None  # so that an engine stopped halfway is never used again
+                self._learn(engine, entries)
                 self._engine = engine
+                self._save_if_overdue(engine)
+            if len(entries) < PAGE:
                 return engine
 
-    def _learn_page(self, engine: Engine) -> int:
-        with self._database.read() as db:
-            entries = log.after(db, self.position, PAGE)
+    def _learn(self, engine: Engine, entries: list[LogEntry]) -> None:
         for kind, run in groupby(entries, lambda entry: entry.kind):
             self._apply(engine, kind, list(run))
-        return len(entries)
 
     def _restored(self) -> Engine:
         with self._database.read() as db:
@@ -147,19 +151,24 @@ class Learner:
                 raise SupersededError
         self._archive.applied = run[-1].number
 
-    def _save(self, engine: Engine) -> None:
-        if self.position == self._checkpointed:
-            return
-        with self._database.write() as db:
-            known = max(self.position, self._head_at_restore)
-            if log.targets_after(db, known, Kind.RESET) or states.position(db) > self.position:
-                return
-            self._write_states(db, engine, self.position)
-        engine.saved()
-        self._checkpointed = self.position
+    def _save_if_overdue(self, engine: Engine) -> None:
+        least_tail = 1 if engine.unsaved >= MOST_UNSAVED_READERS else LONGEST_TAIL
+        # Unless one is being made already, by a thread that may be waiting for this one.
+        if self._saving.acquire(blocking=False):
+            try:
+                with suppress(StoreError):
+                    if (draft := self._draft(engine, least_tail)) and draft.write(self._database):
+                        self._note_saved(draft)
+            finally:
+                self._saving.release()
 
-    @staticmethod
-    def _write_states(db: Connection, engine: Engine, position: int) -> None:
-        snapshot = engine.save()
-        by_user = snapshot.readers | {states.SHARED: snapshot.shared}
-        states.save(db, by_user, position, STATE_VERSION)
+    def _draft(self, engine: Engine, least_tail: int) -> Draft | None:
+        if self.position - self._checkpointed < least_tail:
+            return None
+        known = max(self.position, self._head_at_restore)
+        return Draft(engine, engine.save(), self.position, known)
+
+    def _note_saved(self, draft: Draft) -> None:
+        if draft.engine is self._engine:
+            draft.engine.saved()
+            self._checkpointed = draft.position
