@@ -251,6 +251,8 @@ class Engine:
         with self._articles.hosting(self._articles.archived(sorted(ids))):
             request = self._request(reader, now, query.paper)
             rows = np.unique(request.index.live_rows(ids))
+            # Rounding in a matrix product depends on the place in it, so the order is fixed first.
+            rows = rows[np.argsort(request.index.hashes[rows])]
             scored, places = by_relevance(ranker, request, rows[request.visible[rows]], None, 0)
             for bar in eligibility.objections(request):
                 places = places[np.argsort(bar.barred[scored.candidates.rows[places]], stable=True)]

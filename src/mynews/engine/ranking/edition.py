@@ -45,6 +45,8 @@ class Edition:
 
     def compose(self, allowed: Mask) -> list[Pick]:
         size, rows = self._query.size, np.flatnonzero(allowed)
+        if not len(rows):
+            return []
         # What the reader asked always to see comes first, and takes at most half of the slots.
         tiers = [(self._pinned(rows), max(size // 2, 1))]
         if self._query.variety and self._personal:

@@ -52,7 +52,7 @@ class Request:
     def read_codes(self, labels: Labels[str], label_of: Callable[[Read], str]) -> Rows:
         """The code of each kept read's label, or -1 if no live article has that label."""
         reads, gone = self.reader.history.reads, np.flatnonzero(self.read_rows < 0)
-        codes = labels.codes[self.read_rows]
+        codes = labels.codes[self.read_rows] if len(self.index) else self.read_rows.copy()
         codes[gone] = labels.codes_of([label_of(reads[place]) for place in gone.tolist()])
         return codes
 

@@ -1,0 +1,58 @@
+"""Each quick structure against its slow, obvious version."""
+
+import numpy as np
+import pytest
+
+from mynews.engine.memory import trail as trails
+from mynews.engine.memory.associations import BATCH, BATCHES_A_FIT, Associations
+from mynews.engine.memory.counters import FadingCounts
+from mynews.engine.memory.trail import Trail
+from tests.support.documents import NOON
+
+
+def test_fading_counts_equal_the_sum_over_events_in_any_order():
+    random, half_lives = np.random.default_rng(0), np.array([600.0, 86_400.0])
+    counts, expected = FadingCounts(half_lives), np.zeros((2, 3))
+    counts.make_room(3)
+    for row, age in zip(random.integers(3, size=200), random.random(200) * 9000, strict=True):
+        if row:
+            counts.add(row, NOON - age)
+        else:
+            counts.add_each(np.array([row]), NOON - age, np.ones(1, np.float32))
+        expected[:, row] += 0.5 ** (age / half_lives)
+    assert counts.at(np.arange(3), NOON) == pytest.approx(expected, rel=1e-4)
+
+
+def test_an_event_later_than_now_counts_at_age_zero():
+    counts = FadingCounts([600])
+    counts.make_room(1)
+    counts.add(0, NOON)
+    assert counts.at(np.array([0]), NOON - 9000) == 1
+
+
+def test_the_trail_follows_each_reader_after_its_older_half_is_dropped(monkeypatch):
+    monkeypatch.setattr(trails, "LENGTH", 30)
+    trail = Trail()
+    for row in range(40):
+        trail.append("ab"[row % 2], row, NOON)
+    walks = trail.walk(trail.latest_reads(36, 1), 2)
+    assert trail.rows[walks].ravel().tolist() == [38, -1, 34, 32]
+    assert trail.size < 30
+
+
+def test_co_reading_equals_cosines_from_the_whole_matrix():
+    read = np.random.default_rng(0).random((20, 12)) < 0.3
+    trail = Trail()
+    for user, row in np.argwhere(read):
+        trail.append(str(user), row, NOON)
+    columns = read / np.sqrt(read.sum(axis=0) + 3)
+    expected = (columns.T @ columns)[[2, 5]].sum(axis=0)
+    assert trail.read_with(np.array([2, 5]), np.ones(2), 12) == pytest.approx(expected)
+
+
+def test_associations_find_a_planted_map():
+    random, associations = np.random.default_rng(0), Associations()
+    assert associations.predict(np.ones(4, np.float32)) is None
+    for profile in random.normal(size=(BATCH * BATCHES_A_FIT, 4)).astype(np.float32):
+        associations.learn(profile, np.roll(profile, 1))
+    assert associations.predict(np.eye(4)[0]) == pytest.approx(np.eye(4)[1], abs=0.02)

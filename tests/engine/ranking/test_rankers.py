@@ -1,0 +1,89 @@
+import numpy as np
+import pytest
+
+from mynews.domain.events import EventType
+from mynews.engine.documents import DAY, HOUR
+from mynews.errors import InputError
+from tests.support.documents import NOON, document, newsstand
+from tests.support.engines import Install
+
+PERSONAL = ["default", "tree", "pva", "pbcf", "cbcf", "som", "centroid"]
+EVERY = list(Install().engine.rankers)
+
+
+def order(install, ids, ranker, user="ann", paper=False):
+    return [pick.id for pick in install.engine.rank(user, ids, NOON, ranker, paper)]
+
+
+@pytest.mark.parametrize("paper", [False, True])
+@pytest.mark.parametrize("ranker", PERSONAL)
+def test_a_chess_fan_gets_chess_first(ranker, paper):
+    install = Install(newsstand(12))
+    install.read(*(f"chess-{n}" for n in range(1, 9)))
+    assert order(install, ["rugby-0", "chess-0", "budget-0"], ranker, paper=paper)[0] == "chess-0"
+
+
+@pytest.mark.parametrize("ranker", ["default", "item-knn", "mbcf"])
+def test_what_others_read_next_is_offered_to_someone_on_their_path(ranker):
+    install = Install(newsstand(12))
+    for n in range(8):
+        install.read("chess-1", "opera-5", user=f"fan {n}", at=NOON - 60)
+        install.read("budget-1", "comet-5", user=f"wonk {n}", at=NOON - 60)
+    install.read("chess-1")
+    install.read("budget-1", user="bob")
+    assert order(install, ["comet-5", "opera-5"], ranker) == ["opera-5", "comet-5"]
+    assert order(install, ["comet-5", "opera-5"], ranker, "bob") == ["comet-5", "opera-5"]
+
+
+def test_popular_prefers_reads_now_to_more_reads_yesterday():
+    install = Install([document(id, "comet", hours_old=48) for id in ("then", "now")])
+    for n in range(9):
+        install.read("then", user=f"early {n}", at=NOON - DAY)
+    install.read("now", user="late", at=NOON - HOUR)
+    assert order(install, ["then", "now"], "popular") == ["now", "then"]
+
+
+@pytest.mark.parametrize("ranker", ["default", "popular"])
+def test_being_shown_a_lot_does_not_feed_itself(ranker):
+    install = Install([document(id, id) for id in ("pushed", "liked", "filler")])
+    for n in range(100):
+        shown = ["pushed", "filler"] + (["liked"] if n < 10 else [])
+        install.send(EventType.SHOWN, *shown, user=str(n), request_id="r")
+        install.read("liked" if n < 8 else "pushed" if n % 8 == 0 else "filler", user=str(n))
+    assert order(install, ["pushed", "liked"], ranker) == ["liked", "pushed"]
+
+
+@pytest.mark.parametrize("ranker", EVERY)
+def test_every_ranker_copes_with_nothing_and_with_nothing_analysed(ranker):
+    assert Install().ids(ranker=ranker) == []
+    install = Install([document(id, "comet", analysis=None) for id in "abc"])
+    install.read("a")
+    assert sorted(install.ids(ranker=ranker)) == ["b", "c"]
+
+
+def test_rank_gives_each_known_id_once_even_if_read_or_archived():
+    old = document("old", "opera", hours_old=9000)
+    install = Install([old, *newsstand(5)], fewest_live=10)
+    install.read("chess-0")
+    ids = order(install, ["old", "chess-0", "nothing", "old"], "default")
+    assert sorted(ids) == ["chess-0", "old"]
+
+
+def test_a_ranker_can_be_added_from_python():
+    class LongestTitle:
+        reason = "It has a long headline."
+
+        def score(self, request, candidates):
+            return np.array([len(document.title) for document in candidates.documents])
+
+    install = Install(
+        [*newsstand(3), document("long", "opera", title="A very long headline indeed")]
+    )
+    install.engine.rankers["longest"] = LongestTitle()
+    first = install.edition(ranker="longest")[0]
+    assert (first.id, first.reason) == ("long", "It has a long headline.")
+
+
+def test_an_unknown_ranker_is_refused_with_the_choices():
+    with pytest.raises(InputError, match=r"no ranker 'best'.*default, tree"):
+        Install().edition(ranker="best")
