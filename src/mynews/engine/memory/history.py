@@ -43,6 +43,21 @@ class Read(NamedTuple):
     at: Seconds
     weight: float
 
+    def story(self) -> str:
+        return self.analysis.story
+
+    def original(self) -> str:
+        return self.analysis.original
+
+    def category(self) -> str:
+        return self.analysis.category
+
+    def section(self) -> str:
+        return self.analysis.category.partition("/")[0]
+
+    def source(self) -> str:
+        return self.document.source
+
 
 class History:
     def __init__(self) -> None:

@@ -9,7 +9,8 @@ from mynews.engine.documents import Floats
 from mynews.engine.memory.columns import Rows
 from mynews.engine.ranking.blend import Blend, matrix
 from mynews.engine.ranking.ranker import Candidates, Ranker, Request, Scores
-from mynews.engine.ranking.reasons import Reasons, drawback
+from mynews.engine.ranking.reasons import drawback, give_reasons
+from mynews.engine.ranking.sentences import Sentences
 from mynews.engine.ranking.signals.catalogue import PLACE, SIGNALS
 from mynews.engine.ranking.signals.gather import Evidence
 from mynews.engine.tuning import Group
@@ -46,7 +47,7 @@ class DefaultRanker:
         def reasons(places: Rows, exploring: Collection[int]) -> list[str]:
             contributions = weights[:, None] * (signals[:, places] - usual[:, None])
             widening = [place in exploring for place in places.tolist()]
-            return Reasons(evidence, candidates[places]).give(contributions, widening)
+            return give_reasons(Sentences(evidence, candidates[places]), contributions, widening)
 
         def shortfall(place: int, rivals: Rows) -> str:
             return drawback(weights * (signals[:, place] - signals[:, rivals].mean(axis=1)))

@@ -9,6 +9,7 @@ from mynews.domain.events import ActionType, RuleEffect
 from mynews.domain.interests import Rule, Stance
 from mynews.domain.queries import Query
 from mynews.engine.memory.columns import Mask
+from mynews.engine.memory.history import Read
 from mynews.engine.memory.index import LiveIndex
 from mynews.engine.memory.reader import is_under
 from mynews.engine.ranking.ranker import Candidates, Request
@@ -90,7 +91,7 @@ def _copies(request: Request) -> Mask:
     # One place more than there are codes, for the -1 of an original that is no longer live.
     read = np.zeros(len(index.originals.values) + 1, np.bool_)
     read[index.originals.codes[request.marked]] = True
-    read[request.read_codes(index.originals, lambda read: read.analysis.original)] = True
+    read[request.read_codes(index.originals, Read.original)] = True
     copies = read[index.originals.codes[: len(index)]]
     copies[index.live_rows(reader.separated)] = False
     return copies

@@ -28,7 +28,7 @@ class Stories:
         self._count = count + len(separated)
 
         # The last place of the array by story takes the -1 of one that is no longer live.
-        read = request.read_codes(index.stories, lambda read: read.analysis.story)
+        read = request.read_codes(index.stories, Read.story)
         read = np.where(request.read_rows < 0, read, self.codes[request.read_rows])
         known_until = self._known_until(request, read)[self.codes]
         known = known_until > -np.inf

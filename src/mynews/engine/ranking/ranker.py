@@ -51,10 +51,15 @@ class Request:
 
     def read_codes(self, labels: Labels[str], label_of: Callable[[Read], str]) -> Rows:
         """The code of each kept read's label, or -1 if no live article has that label."""
-        reads, gone = self.reader.history.reads, np.flatnonzero(self.read_rows < 0)
+        reads, gone = self.reader.history.reads, self._reads_gone
         codes = labels.codes[self.read_rows] if len(self.index) else self.read_rows.copy()
-        codes[gone] = labels.codes_of([label_of(reads[place]) for place in gone.tolist()])
+        if gone:
+            codes[gone] = labels.codes_of([label_of(reads[place]) for place in gone])
         return codes
+
+    @cached_property
+    def _reads_gone(self) -> list[int]:
+        return list(np.flatnonzero(self.read_rows < 0).tolist())
 
     def peers(self, count: int) -> list[Reader]:
         """The other readers who read most recently, latest first."""

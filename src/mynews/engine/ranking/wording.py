@@ -1,8 +1,12 @@
 """Headlines and categories as they stand inside a sentence."""
 
+from functools import lru_cache
+
 from mynews.engine.interests.tree.outline import category_name
 
 QUOTE_LENGTH = 50
+
+heading = lru_cache(maxsize=1024)(category_name)
 
 
 def quoted(text: str) -> str:
@@ -24,5 +28,5 @@ def topic(category: str) -> str:
     >>> topic("sport/motor-racing"), topic("technology/ai")
     ('motor racing', 'AI')
     """
-    name = category_name(category)
+    name = heading(category)
     return name if name.isupper() else name[0].lower() + name[1:]

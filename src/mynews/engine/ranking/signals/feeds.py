@@ -6,6 +6,7 @@ import numpy as np
 
 from mynews.engine.documents import HOUR, Floats, Seconds
 from mynews.engine.memory.columns import Labels, Mask, Rows
+from mynews.engine.memory.history import Read
 from mynews.engine.memory.index import LiveIndex
 from mynews.engine.ranking.ranker import Candidates, Request
 from mynews.engine.ranking.signals.catalogue import Values
@@ -68,8 +69,8 @@ def categories(taste: Taste, supply: Supply, candidates: Candidates) -> Values:
     if not taste.reads:
         return {}
     index, codes, rows = candidates.index, taste.request.read_codes, candidates.rows
-    paths = codes(index.categories, lambda read: read.analysis.category)
-    sections = codes(index.sections, lambda read: read.analysis.category.partition("/")[0])
+    paths = codes(index.categories, Read.category)
+    sections = codes(index.sections, Read.section)
     return {
         "category": _lift(paths, taste.weights, supply.categories)[index.categories.codes[rows]],
         "section": _lift(sections, taste.fading(LATELY), supply.sections)[
@@ -82,7 +83,7 @@ def sources(taste: Taste, supply: Supply, candidates: Candidates) -> Values:
     if not taste.reads:
         return {}
     labels = candidates.index.sources
-    read = taste.request.read_codes(labels, lambda read: read.document.source)
+    read = taste.request.read_codes(labels, Read.source)
     return {"source": _lift(read, taste.weights, supply.sources)[labels.codes[candidates.rows]]}
 
 

@@ -44,6 +44,8 @@ class Taste:
     @cached_property
     def vectors(self) -> Floats:
         """(reads, dimensions), oldest first."""
+        if len(self.rows) == len(self.reads):
+            return self.request.index.vectors[self.rows]
         return np.array([read.analysis.vector for read in self.reads], np.float32)
 
     @cached_property
