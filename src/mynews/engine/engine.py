@@ -1,7 +1,6 @@
 """The engine: give it the log in order, and ask it for rankings."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -13,27 +12,22 @@ from mynews.engine.archive import Archive, Snapshot, State
 from mynews.engine.documents import Document, Seconds
 from mynews.engine.learning import Learner
 from mynews.engine.memory.articles import Articles
-from mynews.engine.memory.columns import Mask, Rows
 from mynews.engine.memory.history import READS, Mark
-from mynews.engine.memory.reader import Reader
 from mynews.engine.memory.readers import Readers
-from mynews.engine.ranking import absence, eligibility
+from mynews.engine.ranking import absence, scopes
 from mynews.engine.ranking.browsing import Related, Trending
-from mynews.engine.ranking.default import DefaultRanker, Scored
+from mynews.engine.ranking.default import DefaultRanker
 from mynews.engine.ranking.edition import Edition
-from mynews.engine.ranking.listing import Pick, by_relevance, picks
+from mynews.engine.ranking.listing import Pick, bare, by_relevance, picks, reranked
 from mynews.engine.ranking.ranker import Ranker, Request, Scores
 from mynews.engine.ranking.registry import built_in
 from mynews.engine.tuning import Tuning
-from mynews.errors import InputError, NotFoundError
+from mynews.errors import InputError
 
 __all__ = ["STATE_VERSION", "Engine", "Pick"]
 
 STATE_VERSION = 1
 """Raise it when saved states change in form or meaning, and they are rebuilt from the log."""
-
-PLENTY = 10
-"""With fewer live candidates than this for each slot, more are fetched from the archive."""
 
 
 class Engine:
@@ -43,7 +37,7 @@ class Engine:
         self, archive: Archive, tuning: Tuning | None = None, state: State | None = None
     ) -> None:
         """`state` is the shared part of a `Snapshot`, whose readers must be in the archive."""
-        self._tuning = tuning = tuning or Tuning()
+        tuning = tuning or Tuning()
         self._articles = Articles(archive, tuning)
         self._readers = Readers(archive, tuning, self._articles.find)
         self._default = DefaultRanker(tuning.groups)
@@ -82,18 +76,19 @@ class Engine:
     # Rankings
 
     def recommend(self, user: str | None, now: Seconds, query: Query) -> list[Pick]:
-        ranker = self._ranker(query.ranker)
-        return self._list(ranker, self._readers.get(user), now, query)
+        with scopes.everything(self._request(user, now, query.paper), query) as (request, allowed):
+            return Edition(self._ranker(query.ranker), request, query).compose(allowed)
 
     def recommend_after(self, read_ids: Sequence[str], now: Seconds, query: Query) -> list[Pick]:
         """For an anonymous visitor who has just read these, in this order."""
-        visitor = self._readers.get(None)
+        request, found = self._request(None, now, query.paper), self._articles.find(read_ids)
         for article in read_ids:
-            visitor.history.mark(article, Mark(read=1.0))
-        for document in self._in_order(read_ids[-READS:]):
-            if document.analysis and document.feeds is None:
-                visitor.learn(document, now)
-        return self._list(self._ranker(query.ranker), visitor, now, query)
+            request.reader.history.mark(article, Mark(read=1.0))
+        for article in read_ids[-READS:]:
+            if (document := found.get(article)) and document.analysis and document.feeds is None:
+                request.reader.learn(document, now)
+        with scopes.everything(request, query) as (request, allowed):
+            return Edition(self._ranker(query.ranker), request, query).compose(allowed)
 
     def rank(
         self,
@@ -104,8 +99,9 @@ class Engine:
         paper: bool = False,
     ) -> list[Pick]:
         """Each known, visible id once, best first, with what the reader has ruled out last."""
-        with self._ordered(user, ids, now, Query(ranker=ranker, paper=paper)) as (scored, places):
-            return picks(scored, places)
+        request = self._request(user, now, paper)
+        with scopes.given(request, ids) as rows:
+            return picks(*reranked(self._ranker(ranker), request, rows))
 
     def scores(
         self,
@@ -116,40 +112,39 @@ class Engine:
         paper: bool = False,
         size: int | None = None,
     ) -> tuple[list[str], Scores]:
-        """As `rank`, without the cost of reasons. None stands for everything unread."""
-        query = Query(size or 20, ranker, variety=False, paper=paper)
-        with self._ordered(user, ids, now, query, size) as (scored, places):
-            return [d.id for d in scored.candidates[places].documents], scored.scores[places]
+        """The best `size` as in `rank`, without the cost of reasons. None is everything unread."""
+        request, chosen = self._request(user, now, paper), self._ranker(ranker)
+        if ids is None:
+            query = Query(size or Query().size, variety=False)
+            with scopes.everything(request, query) as (request, allowed):
+                return bare(*by_relevance(chosen, request, np.flatnonzero(allowed), size))
+        with scopes.given(request, ids) as rows:
+            scored, places = reranked(chosen, request, rows)
+            return bare(scored, places[:size])
 
     def related(self, article_id: str, user: str | None, now: Seconds, query: Query) -> list[Pick]:
-        reader = self._readers.get(user)
-        with self._about(article_id, reader, now, query) as (request, allowed, row):
-            index = request.index
-            allowed &= ~index.originals.sharing(np.array([row]), len(index))
-            nearest = self._browse(Related(request, row), request, query, allowed)
-            return [pick for pick in nearest if pick.score >= Related.FLOOR]
+        with scopes.around(self._request(user, now), query, article_id) as (request, allowed, row):
+            allowed &= ~request.index.originals.sharing(np.array([row]), len(allowed))
+            nearest = Edition(Related(request, row), request, query, personal=False)
+            return [pick for pick in nearest.compose(allowed) if pick.score >= Related.FLOOR]
 
     def trending(self, user: str | None, now: Seconds, query: Query) -> list[Pick]:
-        with self._offering(self._readers.get(user), now, query) as (request, allowed):
-            return self._browse(Trending(), request, query, allowed)
+        with scopes.everything(self._request(user, now), query) as (request, allowed):
+            return Edition(Trending(), request, query, personal=False).compose(allowed)
 
     def explain(self, user: str, article_id: str, now: Seconds, query: Query) -> str:
         """Why an article is, or is not, in the edition that `recommend` would give."""
-        ranker, reader = self._ranker(query.ranker), self._readers.get(user)
-        with self._about(article_id, reader, now, query) as (request, allowed, row):
-            if not allowed[row]:
-                return absence.why_barred(request, query, row)
-            edition = Edition(ranker, request, query, self._tuning.shortlist).compose(allowed)
-            placed = absence.where_placed(request, row, edition)
-            return placed or absence.why_outranked(ranker, request, query, row, allowed)
+        ranker, request = self._ranker(query.ranker), self._request(user, now, query.paper)
+        with scopes.around(request, query, article_id) as (request, allowed, row):
+            return absence.explain(ranker, request, query, row, allowed)
 
     # Profiles
 
     def profile(self, user: str, now: Seconds) -> Interest:
-        return portrait.interests(self._request(self._readers.get(user), now))
+        return portrait.interests(self._request(user, now))
 
     def context_map(self, user: str, now: Seconds) -> list[MapUnit]:
-        return portrait.map_units(self._request(self._readers.get(user), now))
+        return portrait.map_units(self._request(user, now))
 
     def rules(self, user: str) -> list[Rule]:
         return list(self._readers.get(user).rules)
@@ -190,70 +185,5 @@ class Engine:
             raise InputError(f"There is no ranker {name!r}. Choose from {', '.join(self.rankers)}.")
         return self.rankers[name]
 
-    def _request(self, reader: Reader, now: Seconds, paper: bool = False) -> Request:
-        return Request(reader, now, self._articles, self._readers, paper)
-
-    def _in_order(self, ids: Sequence[str]) -> list[Document]:
-        found = self._articles.find(ids)
-        return [found[article] for article in ids if article in found]
-
-    def _list(self, ranker: Ranker, reader: Reader, now: Seconds, query: Query) -> list[Pick]:
-        with self._offering(reader, now, query) as (request, allowed):
-            return Edition(ranker, request, query, self._tuning.shortlist).compose(allowed)
-
-    def _browse(self, ranker: Ranker, request: Request, query: Query, allowed: Mask) -> list[Pick]:
-        edition = Edition(ranker, request, query, self._tuning.shortlist, personal=False)
-        return edition.compose(allowed)
-
-    @contextmanager
-    def _offering(
-        self, reader: Reader, now: Seconds, query: Query
-    ) -> Iterator[tuple[Request, Mask]]:
-        """A request and its eligible rows, with guests from the archive if too few are live."""
-        articles, request = self._articles, self._request(reader, now, query.paper)
-        allowed, wanted = eligibility.eligible(request, query), PLENTY * query.size
-        horizon = articles.horizon
-        if horizon is None or (now > horizon and np.count_nonzero(allowed) >= wanted):
-            yield request, allowed
-            return
-        with articles.hosting(articles.latest(reader.user, now, 3 * wanted)):
-            request = self._request(reader, now, query.paper)
-            yield request, eligibility.eligible(request, query)
-
-    @contextmanager
-    def _about(
-        self, article: str, reader: Reader, now: Seconds, query: Query
-    ) -> Iterator[tuple[Request, Mask, int]]:
-        """As `_offering`, with the row of one article that the reader may see."""
-        index = self._articles.index
-        with self._articles.hosting(self._articles.archived([article])):
-            row = index.row(article)
-            if row is None or not index.visible(reader.feeds, np.inf)[row]:
-                raise NotFoundError(f"There is no article {article!r}.")
-            with self._offering(reader, now, query) as (request, allowed):
-                yield request, allowed, row
-
-    @contextmanager
-    def _ordered(
-        self,
-        user: str,
-        ids: Sequence[str] | None,
-        now: Seconds,
-        query: Query,
-        size: int | None = None,
-    ) -> Iterator[tuple[Scored, Rows]]:
-        ranker, reader = self._ranker(query.ranker), self._readers.get(user)
-        shortlist = self._tuning.shortlist
-        if ids is None:
-            with self._offering(reader, now, query) as (request, allowed):
-                yield by_relevance(ranker, request, np.flatnonzero(allowed), size, shortlist)
-            return
-        with self._articles.hosting(self._articles.archived(sorted(ids))):
-            request = self._request(reader, now, query.paper)
-            rows = np.unique(request.index.live_rows(ids))
-            # Rounding in a matrix product depends on the place in it, so the order is fixed first.
-            rows = rows[np.argsort(request.index.hashes[rows])]
-            scored, places = by_relevance(ranker, request, rows[request.visible[rows]], None, 0)
-            for bar in eligibility.objections(request):
-                places = places[np.argsort(bar.barred[scored.candidates.rows[places]], stable=True)]
-            yield scored, places[:size]
+    def _request(self, user: str | None, now: Seconds, paper: bool = False) -> Request:
+        return Request(self._readers.get(user), now, self._articles, self._readers, paper)

@@ -29,8 +29,6 @@ class Tuning:
     learn: bool = True
     """Whether the blend learns its weights. Only the default ranker needs that."""
     tree: TreeSettings = OURS
-    shortlist: int = 200
-    """How many candidates the costly signals are worked out for, at least."""
 
     live_window: Seconds = 7 * DAY
     """An article stays live for this long after it was published or last read."""

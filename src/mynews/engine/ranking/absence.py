@@ -6,6 +6,7 @@ from mynews.domain.queries import Query
 from mynews.engine.memory.columns import Mask, Rows
 from mynews.engine.ranking import eligibility
 from mynews.engine.ranking.default import judge
+from mynews.engine.ranking.edition import Edition
 from mynews.engine.ranking.folding import Stories
 from mynews.engine.ranking.listing import Pick
 from mynews.engine.ranking.order import best_first
@@ -15,12 +16,19 @@ from mynews.engine.ranking.wording import quoted
 RIVALS = 200
 
 
-def why_barred(request: Request, query: Query, row: int) -> str:
+def explain(ranker: Ranker, request: Request, query: Query, row: int, allowed: Mask) -> str:
+    if not allowed[row]:
+        return _why_barred(request, query, row)
+    placed = _where_placed(request, row, Edition(ranker, request, query).compose(allowed))
+    return placed or _why_outranked(ranker, request, query, row, allowed)
+
+
+def _why_barred(request: Request, query: Query, row: int) -> str:
     whys = (bar.why for bar in eligibility.bars(request, query) if bar.barred[row])
     return next(whys, "It has not been published yet.")
 
 
-def where_placed(request: Request, row: int, edition: list[Pick]) -> str | None:
+def _where_placed(request: Request, row: int, edition: list[Pick]) -> str | None:
     article = request.index.documents[row].id
     for place, pick in enumerate(edition, start=1):
         if pick.id == article:
@@ -31,7 +39,7 @@ def where_placed(request: Request, row: int, edition: list[Pick]) -> str | None:
     return None
 
 
-def why_outranked(ranker: Ranker, request: Request, query: Query, row: int, allowed: Mask) -> str:
+def _why_outranked(ranker: Ranker, request: Request, query: Query, row: int, allowed: Mask) -> str:
     if query.variety and Stories(request).spent[row]:
         return "You have read or disliked another report of this story, and this one adds little."
     candidates = Candidates(request.index, np.flatnonzero(allowed))

@@ -24,6 +24,8 @@ MEMORY = 2_500
 """In choices. Older evidence fades, so the weights can follow a change in the audience."""
 PERSONAL = 0.5
 """How far one reader may differ from the install, as a share of each signal's spread."""
+IN_VISIT = 0.6
+"""The same, for how far the weights within a visit may differ from those on a return."""
 TRUST = 20
 """After this many choices from showings, they count for as much as the reads without one."""
 
@@ -60,10 +62,10 @@ class Belief:
 
     def shift(self, *, visiting: bool) -> Doubles:
         always, in_visit = self.mean.reshape(2, -1)
-        return np.asarray(always + in_visit if visiting else always)
+        return np.asarray(always + IN_VISIT * in_visit if visiting else always)
 
     def update(self, gradient: Doubles, curvature: Doubles, *, visiting: bool) -> None:
-        parts = np.array([1.0, visiting])
+        parts = np.array([1.0, IN_VISIT * visiting])
         self.precision += (np.eye(len(self.mean)) - self.precision) / MEMORY
         self.precision += np.block([[a * b * curvature for a in parts] for b in parts])
         self.mean += np.linalg.solve(self.precision, np.outer(parts, gradient).ravel())

@@ -12,7 +12,7 @@ from mynews.engine.memory.columns import Mask, Rows
 from mynews.engine.ranking import eligibility, variety
 from mynews.engine.ranking.default import judge
 from mynews.engine.ranking.folding import Stories
-from mynews.engine.ranking.listing import Pick, by_relevance, picks
+from mynews.engine.ranking.listing import Pick, by_relevance, picks, shortlist_for
 from mynews.engine.ranking.order import best_first, best_of_each
 from mynews.engine.ranking.ranker import Candidates, Ranker, Request, Scores
 from mynews.engine.ranking.wording import quoted
@@ -34,13 +34,12 @@ class Edition:
         ranker: Ranker,
         request: Request,
         query: Query,
-        shortlist: int,
         *,
         personal: bool = True,
     ) -> None:
         """A list that is not `personal` is folded, but is otherwise in the ranker's own order."""
         self._ranker, self._request, self._query = ranker, request, query
-        self._shortlist, self._personal = max(shortlist, 2 * query.size), personal
+        self._personal = personal
         self._always = list(eligibility.rules(request, RuleEffect.ALWAYS)) if personal else []
 
     def compose(self, allowed: Mask) -> list[Pick]:
@@ -83,7 +82,7 @@ class Edition:
         return rows[~np.isin(rows, taken)]
 
     def _plain(self, rows: Rows, size: int) -> dict[int, Pick]:
-        scored, places = by_relevance(self._ranker, self._request, rows, size, self._shortlist)
+        scored, places = by_relevance(self._ranker, self._request, rows, size)
         return dict(
             zip(scored.candidates.rows[places].tolist(), picks(scored, places), strict=True)
         )
@@ -121,7 +120,7 @@ class Edition:
             surplus = updates[best_first(candidates[updates], rough[updates])[quota:]]
             places = places[~np.isin(places, surplus)]
         leads, rough = candidates[places], rough[places]
-        chosen = [best_first(leads, rough, self._shortlist)]
+        chosen = [best_first(leads, rough, shortlist_for(self._query.size))]
         for labels in (index.sections, index.categories, index.sources):
             best = best_of_each(labels.codes[leads.rows], rough)
             chosen.append(best[best_first(leads[best], rough[best], BREADTH)])

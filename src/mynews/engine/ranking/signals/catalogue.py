@@ -22,6 +22,7 @@ class Theme(Enum):
     POPULARITY = auto()
     CO_READING = auto()
     REQUEST = auto()
+    STYLE = auto()
     DISLIKE = auto()
     FAMILIARITY = auto()
 
@@ -44,11 +45,13 @@ SIGNALS = (
     Signal("words", Group.CONTENT, Theme.SUBJECT, 0.2, 0.15),
     Signal("category", Group.CONTENT, Theme.CATEGORY, 0.2, 0.15),
     Signal("section", Group.CONTENT, Theme.CATEGORY, 0.2, 0.15),
+    Signal("headline length", Group.CONTENT, Theme.STYLE, 0.0, 0.3),
     Signal("tree", Group.TREE, Theme.SUBJECT, 0.5, 0.5),
     Signal("source", Group.FEEDS, Theme.SOURCE, 0.4, 0.2),
     Signal("fresh", Group.FEEDS, Theme.FRESHNESS, 0.5, 0.5),
     Signal("age", Group.FEEDS, Theme.FRESHNESS, -0.6, 0.3),
     Signal("since last visit", Group.FEEDS, Theme.FRESHNESS, 0.3, 0.3),
+    Signal("apart in time", Group.FEEDS, Theme.FRESHNESS, 0.0, 0.2),
     Signal("coverage", Group.FEEDS, Theme.COVERAGE, 0.6, 0.3),
     Signal("quiet", Group.FEEDS, Theme.RARITY, 0.15, 0.1),
     Signal("passed over", Group.FEEDS, Theme.FAMILIARITY, -0.7, 0.3),

@@ -56,7 +56,9 @@ def arrival(taste: Taste, supply: Supply, candidates: Candidates) -> Values:
     # Age is counted from the newest article, so old news still has its order.
     present = min(taste.request.now, supply.newest)
     hours = np.maximum((present - times).astype(np.float32) / HOUR, 0)
+    last_read = taste.reads[-1].document.time if taste.reads else times
     return {
+        "apart in time": np.log(1 + np.abs(times - last_read).astype(np.float32) / HOUR),
         "since last visit": (times > (taste.last_visit or np.inf)).astype(np.float32),
         "fresh": 1 / (1 + hours / 3),
         "age": np.log(1 + hours / 12),
