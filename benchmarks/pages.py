@@ -8,6 +8,7 @@ again as soon as they all have been, and each poll brings new articles for the r
 
 import argparse
 import multiprocessing
+import os
 import shutil
 import threading
 import time
@@ -94,6 +95,7 @@ def browse(address: str, secrets: dict[str, str], rounds: int, seed: int) -> Tim
 
 def publish(pipe: Connection) -> None:
     """Serve feeds that have new entries at every poll, until told to stop."""
+    os.nice(10)  # it stands for other people's machines
     rng, lock, entries = np.random.default_rng(1), threading.Lock(), defaultdict(list)
 
     def answer(request) -> Response:

@@ -84,7 +84,8 @@ def test_a_file_that_is_no_database_is_named_and_kept(tmp_path):
 
 
 def test_a_locked_database_says_so_and_works_once_released(settings, monkeypatch):
-    monkeypatch.setattr(dialects, "LOCK_WAIT_SECONDS", 0.05)
+    for dialect in (dialects.sqlite, dialects.postgresql):
+        monkeypatch.setattr(dialect, "LOCK_WAIT_SECONDS", 0.05)
     settings.home.mkdir()
     holder, waiter = open_database(settings), open_database(settings)
     with holder.write(), pytest.raises(StoreError, match="lock"), waiter.write():

@@ -8,6 +8,7 @@ import typer
 from mynews.cli.options import At, Json, Size, User, clock, open_install, reader
 from mynews.cli.output import count, fail_if_any, print_json, progress, say
 from mynews.errors import InputError
+from mynews.limits import EXPORT_BYTES
 
 
 def search(
@@ -50,7 +51,6 @@ def import_history(
     For a Miniflux, its API token is asked for, or read from standard input.
     """
     from mynews.service import imports
-    from mynews.sources.exports.archives import EXPORT_BYTES
     from mynews.sources.files import naming
 
     with open_install() as install:

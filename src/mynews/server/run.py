@@ -60,8 +60,9 @@ def run(
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, server.handle_exit)
     install.learner.catch_up()
-    # Otherwise the collector walks all that was loaded so far, and stops a request for 100 ms.
+    # A full collection stops a request for up to 100 ms, so make them smaller and rarer.
     gc.freeze()
+    gc.set_threshold(700, 10, 100)
     with Errands(install) as errands, doing(chores(install, errands, polling)):
         on_ready()
         server.run([listener])

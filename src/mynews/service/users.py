@@ -17,7 +17,10 @@ UNNAMED = "(first reader)"
 def reader(install: Install, name: str | None = None) -> str:
     """The user of this name or, without one, the install's first reader."""
     if name is not None:
-        return checked_name(name)
+        from mynews.sources.records import required_name
+
+        # An event may create a user whose name no account could have.
+        return required_name({"user": name}, "user")
     with install.database.read() as db:
         return next((account.user for account in accounts.every(db)), UNNAMED)
 
@@ -66,5 +69,6 @@ def erase(install: Install, user: str) -> None:
     with install.database.read() as db:
         if not users.known(db, user) and not accounts.find(db, user):
             raise NotFoundError(f"There is no user named {user!r}.")
+        had_texts = bool(accounts.find(db, user) or users.own_articles(db, user))
     install.learner.erase(user, lambda db: users.erase(db, user))
-    install.database.scrub()
+    install.database.scrub(words=had_texts)

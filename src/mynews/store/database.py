@@ -82,9 +82,9 @@ class Database:
         with self.read() as db:
             return self._dialect.faults(db)
 
-    def scrub(self) -> None:
+    def scrub(self, words: bool) -> None:
         with self._writer, self.read() as db:
-            self._dialect.scrub(db)
+            self._dialect.scrub(db, words)
 
     def close(self) -> None:
         self._engine.dispose()

@@ -18,7 +18,7 @@ from sqlalchemy import (
 from mynews.engine.documents import Floats, Seconds
 from mynews.store import listings
 from mynews.store.database import rows_for
-from mynews.store.dialects import WORDS, dialect_of
+from mynews.store.dialects import dialect_of
 from mynews.store.tables import articles, signs
 from mynews.store.visibility import kept_by, offered_to
 from mynews.store.wording import phrases
@@ -35,15 +35,15 @@ def matching(
     """The ids of articles that have every word of the query, or any, best first."""
     if not (wanted := phrases(query)):
         return []
-    matches, quality = dialect_of(db).match(wanted, every)
+    rows, matches, quality = dialect_of(db).match(wanted, every)
     if (theirs := listings.numbers_if_few(db, user, listings.FEW)) is not None:
         # This spares reading other readers' rows. Adding 0 keeps it from becoming many searches.
-        matches &= (WORDS.c.rowid + 0).in_(theirs)
+        matches &= (rows.c.rowid + 0).in_(theirs)
     latest = (
         select(articles.c.id, articles.c.time, quality.label("quality"))
-        .join_from(WORDS, articles, articles.c.number == WORDS.c.rowid)
+        .join_from(rows, articles, articles.c.number == rows.c.rowid)
         .where(matches, _findable(user, now))
-        .order_by(WORDS.c.rowid.desc())
+        .order_by(rows.c.rowid.desc())
         .limit(RANKED)
         .subquery()
     )

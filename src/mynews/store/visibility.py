@@ -1,22 +1,30 @@
 """Who may see which articles. Every query on a reader's behalf uses these conditions."""
 
-from sqlalchemy import ColumnElement, exists, or_
+from functools import lru_cache
+from typing import Any
+
+from sqlalchemy import ColumnElement, Select, exists, literal_column, or_, select
 
 from mynews.store.tables import articles, marks, postings, subscriptions
 
+# Building one of these conditions takes longer than running it.
+_remembered = lru_cache(256)
 
+
+@_remembered
 def offered_to(user: str | None) -> ColumnElement[bool]:
     """Public articles, and those of the feeds that the user subscribes to."""
     if user is None:
         return articles.c.public
-    subscribed = exists().where(
+    subscribed = select(postings.c.feed).where(
         postings.c.article == articles.c.id,
         subscriptions.c.feed == postings.c.feed,
         subscriptions.c.user == user,
     )
-    return or_(articles.c.public, subscribed.correlate(articles))
+    return or_(articles.c.public, _for_each_article(subscribed))
 
 
+@_remembered
 def visible_to(user: str | None) -> ColumnElement[bool]:
     """What is offered, plus the reader's own texts and what they kept from feeds they left."""
     if user is None:
@@ -25,12 +33,12 @@ def visible_to(user: str | None) -> ColumnElement[bool]:
 
 
 def kept_by(user: str) -> ColumnElement[bool]:
-    kept = exists().where(
+    kept = select(marks.c.article).where(
         marks.c.user == user,
         marks.c.article == articles.c.id,
         or_(marks.c.read.is_not(None), marks.c.starred.is_not(None)),
     )
-    return kept.correlate(articles)
+    return _for_each_article(kept)
 
 
 def shelf_of(user: str) -> str:
@@ -38,8 +46,14 @@ def shelf_of(user: str) -> str:
     return f"user:{user}"
 
 
+@_remembered
 def unread_by(user: str | None) -> ColumnElement[bool]:
     read = exists().where(
         marks.c.user == user, marks.c.article == articles.c.id, marks.c.read.is_not(None)
     )
     return ~read.correlate(articles)
+
+
+def _for_each_article(rows: Select[Any]) -> ColumnElement[bool]:
+    # Without the offset, PostgreSQL may first gather all the reader's rows, to check only a few.
+    return rows.correlate(articles).offset(literal_column("0")).exists()

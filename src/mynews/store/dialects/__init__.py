@@ -1,0 +1,15 @@
+"""All that differs between SQLite and PostgreSQL."""
+
+from sqlalchemy import Connection
+
+from mynews.store.dialects.postgresql import PostgreSQL
+from mynews.store.dialects.protocol import WORDS, Dialect, Phrase
+from mynews.store.dialects.sqlite import SQLite
+
+__all__ = ["DIALECTS", "WORDS", "Phrase", "dialect_of"]
+
+DIALECTS: dict[str, Dialect] = {"sqlite": SQLite(), "postgresql": PostgreSQL()}
+
+
+def dialect_of(db: Connection) -> Dialect:
+    return DIALECTS[db.dialect.name]

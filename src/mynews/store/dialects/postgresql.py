@@ -1,0 +1,95 @@
+"""PostgreSQL, which several replicas can share."""
+
+from collections.abc import Sequence
+from importlib.util import find_spec
+from typing import TYPE_CHECKING
+
+from sqlalchemy import (
+    URL,
+    Connection,
+    Engine,
+    Table,
+    create_engine,
+    func,
+    literal_column,
+    select,
+    text,
+    true,
+)
+
+from mynews.errors import SetupError
+from mynews.store.dialects.protocol import LOCK_WAIT_SECONDS, WORDS, Match, Phrase
+
+if TYPE_CHECKING:
+    from sqlalchemy.dialects import postgresql
+
+
+class PostgreSQL:
+    WRITE_LOCK = int.from_bytes(b"mynews")
+
+    def engine(self, url: URL) -> Engine:
+        if find_spec("psycopg") is None:
+            raise SetupError(
+                "PostgreSQL needs an extra. In the project's folder, run: pip install '.[postgres]'"
+            )
+        return create_engine(
+            url.set(drivername="postgresql+psycopg"),
+            isolation_level="AUTOCOMMIT",
+            pool_pre_ping=True,
+            pool_use_lifo=True,
+            max_overflow=15,
+        )
+
+    def prepare(self, db: Connection) -> None:
+        pass
+
+    def lock(self, db: Connection, eagerly: bool) -> None:
+        # READ COMMITTED, so that what follows sees the commit of the writer it waited for.
+        db.exec_driver_sql(
+            "BEGIN ISOLATION LEVEL READ COMMITTED;"
+            f"SET LOCAL lock_timeout = '{LOCK_WAIT_SECONDS}s';"
+            f"SELECT pg_advisory_xact_lock({self.WRITE_LOCK})"
+        )
+
+    def snapshot(self, db: Connection) -> None:
+        db.exec_driver_sql("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
+
+    def resume_numbering(self, db: Connection, table: Table) -> None:
+        if (column := table.autoincrement_column) is not None:
+            sequence = func.pg_get_serial_sequence(table.name, column.name)
+            highest = func.greatest(func.max(column), func.nextval(sequence))
+            db.execute(select(func.setval(sequence, highest)))
+
+    def faults(self, db: Connection) -> list[str]:
+        return []  # its files are the server's
+
+    def insert(self, table: Table) -> "postgresql.Insert":
+        from sqlalchemy.dialects.postgresql import insert
+
+        return insert(table)
+
+    def scrub(self, db: Connection, words: bool) -> None:
+        pass  # autovacuum does it
+
+    def create_words(self, db: Connection) -> None:
+        # English stems with no stop words, as in SQLite: "The Who" must be found.
+        db.exec_driver_sql(
+            "CREATE TEXT SEARCH DICTIONARY stems (TEMPLATE = snowball, LANGUAGE = english);"
+            "CREATE TEXT SEARCH CONFIGURATION news (COPY = simple);"
+            "ALTER TEXT SEARCH CONFIGURATION news ALTER MAPPING FOR asciiword WITH stems;"
+            "CREATE TABLE words (rowid bigint PRIMARY KEY, words tsvector NOT NULL);"
+            "CREATE INDEX words_by_word ON words USING gin (words)"
+        )
+
+    def add_words(self, db: Connection, rows: list[dict[str, object]]) -> None:
+        words = "setweight(to_tsvector('news', :title), 'A') || to_tsvector('news', :text)"
+        db.execute(text(f"INSERT INTO words VALUES (:number, {words})"), rows)
+
+    def match(self, phrases: Sequence[Phrase], every: bool) -> Match:
+        joined = [" <-> ".join(phrase) for phrase in phrases]
+        query = func.to_tsquery("news", (" & " if every else " | ").join(joined))
+        # Adding 0 keeps the planner from reading every row in order, in the hope of early matches.
+        number = (WORDS.c.rowid + literal_column("0")).label("rowid")
+        found = select(number, WORDS.c.words).where(WORDS.c.words.bool_op("@@")(query))
+        rows = found.order_by(number.desc()).subquery()
+        return Match(rows, true(), func.ts_rank(rows.c.words, query, 1))

@@ -1,0 +1,96 @@
+"""SQLite, the default: one file, in write-ahead mode."""
+
+import sqlite3
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
+
+from sqlalchemy import (
+    URL,
+    Connection,
+    Engine,
+    Table,
+    create_engine,
+    event,
+    func,
+    text,
+)
+
+from mynews.store.dialects.protocol import LOCK_WAIT_SECONDS, WORDS, Match, Phrase
+
+if TYPE_CHECKING:
+    from sqlalchemy.dialects import sqlite
+
+EAGER_TRIES = 500
+
+
+class SQLite:
+    def engine(self, url: URL) -> Engine:
+        engine = create_engine(
+            url,
+            isolation_level="AUTOCOMMIT",
+            connect_args={"timeout": LOCK_WAIT_SECONDS},
+            max_overflow=-1,
+            pool_use_lifo=True,
+        )
+        event.listen(engine, "connect", self._configure)
+        return engine
+
+    @staticmethod
+    def _configure(connection: Any, _record: object) -> None:
+        # Below FULL, a power cut may undo a commit that was acknowledged.
+        connection.execute("PRAGMA synchronous = FULL")
+        # An erased user must not linger in free pages.
+        connection.execute("PRAGMA secure_delete = ON")
+
+    def prepare(self, db: Connection) -> None:
+        db.exec_driver_sql("PRAGMA journal_mode = WAL")
+
+    def lock(self, db: Connection, eagerly: bool) -> None:
+        if eagerly:
+            # SQLite's own waiting soon sleeps 100 ms at a time, and misses gaps between writers.
+            driver: Any = db.connection.driver_connection
+            driver.execute("PRAGMA busy_timeout = 1")
+            for _ in range(EAGER_TRIES):
+                with suppress(sqlite3.Error):  # the last try, below, reports it
+                    driver.execute("BEGIN IMMEDIATE")
+                    break
+            driver.execute(f"PRAGMA busy_timeout = {LOCK_WAIT_SECONDS * 1000:.0f}")
+            if driver.in_transaction:
+                return
+        db.exec_driver_sql("BEGIN IMMEDIATE")
+
+    def snapshot(self, db: Connection) -> None:
+        db.exec_driver_sql("BEGIN")
+
+    def resume_numbering(self, db: Connection, table: Table) -> None:
+        pass  # it follows the highest number by itself
+
+    def faults(self, db: Connection) -> list[str]:
+        return [line for line in db.exec_driver_sql("PRAGMA quick_check").scalars() if line != "ok"]
+
+    def insert(self, table: Table) -> "sqlite.Insert":
+        from sqlalchemy.dialects.sqlite import insert
+
+        return insert(table)
+
+    def scrub(self, db: Connection, words: bool) -> None:
+        if words:  # a deleted row's stay in the index until all its segments are merged
+            db.exec_driver_sql("INSERT INTO words(words) VALUES ('optimize')")
+        db.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def create_words(self, db: Connection) -> None:
+        # The text comes with its words marked out, and `ascii` leaves other scripts as they are.
+        db.exec_driver_sql(
+            "CREATE VIRTUAL TABLE words USING fts5(title, text, tokenize = 'porter ascii')"
+        )
+
+    def add_words(self, db: Connection, rows: list[dict[str, object]]) -> None:
+        db.execute(
+            text("INSERT INTO words(rowid, title, text) VALUES (:number, :title, :text)"), rows
+        )
+
+    def match(self, phrases: Sequence[Phrase], every: bool) -> Match:
+        quoted = [f'"{" ".join(phrase)}"' for phrase in phrases]
+        query = (" AND " if every else " OR ").join(quoted)
+        return Match(WORDS, WORDS.c.words.match(query), -func.bm25(WORDS.c.words, 5, 1))
