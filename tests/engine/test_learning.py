@@ -126,8 +126,9 @@ def test_an_erased_user_is_named_nowhere_and_starts_afresh():
     assert (energy(install, "erin"), popularity(install, "chess-0")) == (0, 0)
 
 
-def test_only_so_many_saved_readers_stay_in_memory():
-    install = Install(newsstand(5), active_readers=3)
+@pytest.mark.parametrize("limit", [{"active_readers": 3}, {"reader_bytes": 300_000}])
+def test_only_so_many_saved_readers_stay_in_memory(limit):
+    install = Install(newsstand(5), **limit)
     for n in range(10):
         install.read("chess-0", user=str(n))
     assert install.engine.unsaved == 10

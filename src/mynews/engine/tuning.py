@@ -5,6 +5,7 @@ from enum import StrEnum
 
 from mynews.engine.documents import DAY, Seconds
 from mynews.engine.interests.tree import OURS, TreeSettings
+from mynews.limits import MEGABYTE
 
 
 class Group(StrEnum):
@@ -35,4 +36,5 @@ class Tuning:
     fewest_live: int = 10_000
     most_live: int = 100_000
     active_readers: int = 5_000
-    """How many stay in memory, besides those who have changed since the last checkpoint."""
+    reader_bytes: int = 600 * MEGABYTE
+    """Idle readers are dropped from memory past either limit, once they have been saved."""

@@ -40,6 +40,11 @@ class Reader:
         """Articles that they said are not part of the story they were put in."""
         self._other_trees: dict[TreeSettings, tuple[list[Read], InterestTree]] = {}
 
+    @property
+    def bytes(self) -> int:
+        """Roughly its size in memory. The tree, which is most of it, grows with the reads."""
+        return 80_000 + 2_200 * len(self.history.reads) + 150 * len(self.history.marks)
+
     def learn(self, document: Document, at: Seconds) -> None:
         """Bring the profile into line with the reader's mark on an analysed article."""
         assert document.analysis is not None

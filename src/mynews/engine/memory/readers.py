@@ -19,6 +19,7 @@ class Readers:
         self._archive, self._tuning, self._find = archive, tuning, find
         self._saved: OrderedDict[str, Reader] = OrderedDict()
         """The least recently used first."""
+        self._saved_bytes = 0
         self._changed: dict[str, Reader] = {}
         self._changed_since_snapshot: set[str] = set()
         self._erased: set[str] = set()
@@ -43,7 +44,8 @@ class Readers:
         state = self._archive.reader(user)
         if state is None:
             return Reader(user, self._tuning.tree)
-        self._saved[user] = reader = self._restore(user, state)
+        reader = self._restore(user, state)
+        self._hold(user, reader)
         self._drop_idle()
         return reader
 
@@ -52,11 +54,11 @@ class Readers:
         self._changed_since_snapshot.add(user)
         if user not in self._changed:
             self._changed[user] = self.get(user)
-            self._saved.pop(user, None)
+            self._release(user)
         return self._changed[user]
 
     def erase(self, user: str) -> None:
-        self._saved.pop(user, None)
+        self._release(user)
         self._changed.pop(user, None)
         self._erased.add(user)
 
@@ -64,10 +66,11 @@ class Readers:
         """Let those who hold edited or removed articles see them as a newly loaded reader would."""
         if not articles:
             return
-        for readers in (self._saved, self._changed):
-            for user, reader in list(readers.items()):
-                if not reader.history.marks.keys().isdisjoint(articles):
-                    readers[user] = self._restore(user, reader.state())
+        for user, reader in [*self._saved.items(), *self._changed.items()]:
+            if not reader.history.marks.keys().isdisjoint(articles):
+                self._release(user)
+                if user in self._changed:
+                    self._changed[user] = self._restore(user, reader.state())
 
     def snapshot(self) -> dict[str, State]:
         self._changed_since_snapshot.clear()
@@ -75,13 +78,22 @@ class Readers:
 
     def saved(self) -> None:
         for user in [user for user in self._changed if user not in self._changed_since_snapshot]:
-            self._saved[user] = self._changed.pop(user)
+            self._hold(user, self._changed.pop(user))
             self._erased.discard(user)
         self._drop_idle()
 
     def _restore(self, user: str, state: State) -> Reader:
         return Reader.restore(user, self._tuning.tree, state, self._find)
 
+    def _hold(self, user: str, reader: Reader) -> None:
+        self._saved[user] = reader
+        self._saved_bytes += reader.bytes
+
+    def _release(self, user: str) -> None:
+        if reader := self._saved.pop(user, None):
+            self._saved_bytes -= reader.bytes
+
     def _drop_idle(self) -> None:
-        while len(self._saved) > self._tuning.active_readers:
-            self._saved.popitem(last=False)
+        most, most_bytes = self._tuning.active_readers, self._tuning.reader_bytes
+        while len(self._saved) > most or self._saved_bytes > most_bytes:
+            self._release(next(iter(self._saved)))

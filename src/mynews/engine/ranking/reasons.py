@@ -26,7 +26,6 @@ DRAWBACKS = {
     Theme.POPULARITY: "it is less widely read",
     Theme.CO_READING: "it is less often read together with your reads",
     Theme.REQUEST: "it is not among the interests that you asked for",
-    Theme.STYLE: "headlines of its length are opened less",
     Theme.DISLIKE: "it is like something that you asked to see less of",
     Theme.FAMILIARITY: "you have been shown it before",
 }

@@ -22,7 +22,6 @@ class Theme(Enum):
     POPULARITY = auto()
     CO_READING = auto()
     REQUEST = auto()
-    STYLE = auto()
     DISLIKE = auto()
     FAMILIARITY = auto()
 
@@ -45,7 +44,6 @@ SIGNALS = (
     Signal("words", Group.CONTENT, Theme.SUBJECT, 0.2, 0.15),
     Signal("category", Group.CONTENT, Theme.CATEGORY, 0.2, 0.15),
     Signal("section", Group.CONTENT, Theme.CATEGORY, 0.2, 0.15),
-    Signal("headline length", Group.CONTENT, Theme.STYLE, 0.0, 0.3),
     Signal("tree", Group.TREE, Theme.SUBJECT, 0.5, 0.5),
     Signal("source", Group.FEEDS, Theme.SOURCE, 0.4, 0.2),
     Signal("fresh", Group.FEEDS, Theme.FRESHNESS, 0.5, 0.5),

@@ -56,11 +56,6 @@ def tree(taste: Taste, candidates: Candidates) -> Values:
     return {"tree": scores / view.energies.max()}
 
 
-def length(candidates: Candidates) -> Values:
-    lengths = np.array([len(document.title) for document in candidates.documents], np.float32)
-    return {"headline length": np.log(np.clip(lengths, 5, 150) / 60)}
-
-
 def words(taste: Taste, candidates: Candidates) -> Values:
     """How much more often than chance the reads use an article's leading words."""
     if not taste.reads:

@@ -72,7 +72,6 @@ class Evidence:
         if Group.CONTENT in self._groups:
             values |= content.nearest_reads(self.taste, candidates)
             values |= content.words(self.taste, candidates)
-            values |= content.length(candidates)
         if Group.TREE in self._groups:
             values |= content.tree(self.taste, candidates)
         if Group.POPULARITY in self._groups:
