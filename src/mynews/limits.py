@@ -1,9 +1,15 @@
-"""The stated limits on input. Each is well above what real users bring."""
+"""The stated limits on input. Each is well above what real users bring. See docs/settings.md."""
 
 MEGABYTE = 1024 * 1024
 
 FEED_BYTES = 32 * MEGABYTE
 """One feed, page or OPML file, after decompression."""
+
+FILE_BYTES = 512 * MEGABYTE
+"""One file of records, which is read whole so that a fault in it changes nothing."""
+
+EXPORT_BYTES = 256 * MEGABYTE
+"""Another reader's export, after decompression."""
 
 REQUEST_BYTES = 64 * MEGABYTE
 """One HTTP request body."""
@@ -11,11 +17,43 @@ REQUEST_BYTES = 64 * MEGABYTE
 NESTING = 200
 """Depth of XML elements or JSON values."""
 
+XML_TAGS = 1_000_000
+"""In one document. Each costs a hundred times its own few bytes in memory."""
+
+MENDED_PIECES = 250_000
+"""Tags and attributes in a document that needs mending, which is slow beside parsing."""
+
+FEED_ITEMS = 20_000
+"""In one feed. A daily podcast's whole archive has a few thousand."""
+
+MINIFLUX_ENTRIES = 250_000
+
+FETCH_SECONDS = 30.0
+"""One fetch, with its redirects."""
+
+REDIRECTS = 10
+
+HTML_CHARACTERS = 8_000_000
+"""One article's or page's HTML, without its inline images."""
+
+HTML_TAGS = 100_000
+
+TAG_ATTRIBUTES = 1_000
+
 ARTICLE_CHARACTERS = 1_000_000
 """An article's title, summary and body together."""
 
 NAME_CHARACTERS = 256
 """An id, a user's name, a category or a source."""
 
+LINK_CHARACTERS = 8_192
+"""An article's or image's address."""
+
+FEED_ADDRESS_CHARACTERS = 2_000
+"""PostgreSQL cannot index much more."""
+
 BATCH = 1_000
 """Articles or events in one API request."""
+
+IDS = 10_000
+"""Ids in one request for a list: those to rank, to leave out, or that a visitor has read."""

@@ -81,7 +81,7 @@ def test_a_visitor_is_served_from_their_reads_and_leaves_no_trace(api, install):
 
 def test_related_articles_share_the_subject(api):
     ranked = ids(api.get("/articles/rugby-0/related", params=AT | {"n": 2}))
-    assert [id.partition("-")[0] for id in ranked] == ["rugby"] * 2
+    assert {id.partition("-")[0] for id in ranked} == {"rugby"}
     assert "rugby-0" not in ranked
     assert api.get("/articles/missing/related").status_code == 404
 

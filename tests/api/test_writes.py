@@ -7,8 +7,8 @@ from mynews.service.articles import every_article
 
 
 def events_of(api, user, limit=1000):
-    found, cursor = [], "0"
-    while cursor:
+    found, cursor = [], ""
+    while cursor is not None:
         page = api.get(f"/users/{quote(user, '')}/events?limit={limit}&cursor={cursor}").json()
         found, cursor = found + page["items"], page["next"]
     return found
@@ -67,3 +67,38 @@ def test_a_user_can_be_exported_and_erased(api):
     assert len(api.get("/users/ann/export").json()["events"]) == 1
     assert api.delete("/users/ann").status_code == 204
     assert [len(events_of(api, user)) for user in ("ann", "bob")] == [0, 1]
+
+
+@pytest.mark.parametrize("name", ["a/b", "100% ?#+", "新闻", "a\nb", "a\n", "a/events"])
+def test_any_name_that_can_be_sent_can_be_asked_for_and_erased(api, name):
+    api.post("/articles", json=[{"id": name, "title": "Ferry late"}])
+    api.post("/events", json=[{"user": name, "article": name}])
+    assert [event["user"] for event in events_of(api, name)] == [name]
+    for kind in ("users", "articles"):
+        assert api.delete(f"/{kind}/{quote(name, '')}").status_code == 204
+
+
+@pytest.mark.parametrize("time", ["0001-01-01T00:00:00Z", "9999-12-31T23:59:59.9999999Z"])
+def test_the_first_and_last_instants_break_nothing(api, time):
+    articles = [{"id": "1", "title": "Ferry late", "published": time}, {"id": "2", "title": "Rain"}]
+    assert api.post("/articles", json=articles).is_success
+    assert api.post("/events", json=[{"user": "ann", "article": "1", "at": time}]).is_success
+    for asked in ({}, {"at": time}):
+        [item] = api.get("/users/ann/recommendations", params=asked).json()["items"]
+        assert item["id"] == "2"
+
+
+def test_rank_reads_its_body_by_the_rules_of_articles_and_events(api):
+    api.post("/articles", json=[{"id": 7, "title": "Ferry late"}])
+    body = b'{"user": 1, "articles": [7], "ranker": null}'
+    form = {"Content-Type": "application/x-www-form-urlencoded"}
+    [item] = api.post("/rank", content=body, headers=form).json()["items"]
+    assert (item["id"], item["title"]) == ("7", "Ferry late")
+    too_many = {"user": "ann", "articles": ["7"] * (limits.IDS + 1)}
+    assert api.post("/rank", json=too_many).status_code == 413
+
+
+def test_a_zone_whose_plus_was_not_escaped_is_still_a_zone(api):
+    api.post("/articles", json=[{"id": "1", "title": "Rain", "published": "2026-03-02T10:00:00Z"}])
+    paths = [f"/users/ann/recommendations?at=2026-03-02T12:00:00+0{hours}:00" for hours in (0, 3)]
+    assert [len(api.get(path).json()["items"]) for path in paths] == [1, 0]

@@ -102,3 +102,19 @@ def test_the_python_api_opens_ingests_reads_and_ranks(tmp_path):
         assert [interest.id for interest in news.profile(at=NOON).children] == ["sport"]
         with pytest.raises(InputError, match="time zone"):
             news.edition(at=datetime(2026, 3, 2))  # noqa: DTZ001
+
+
+@pytest.mark.parametrize(
+    "odd", [{"type": "glance"}, {"weight": float("nan")}, {"article": "a\0"}, {"position": -1}]
+)
+def test_python_cannot_log_an_event_that_nothing_could_learn_from(tmp_path, odd):
+    with mynews.open(tmp_path, encoder="lexical") as news:
+        with pytest.raises(InputError):
+            news.record([replace(mynews.Event("ann", "a", NOON), **odd)])
+        assert news.history() == ([], [])
+
+
+def test_python_may_give_one_name_where_several_are_allowed(tmp_path):
+    with mynews.open(tmp_path, encoder="lexical") as news:
+        news.ingest([Article("a1", "Cup won", category="sport"), Article("a2", "Rates held")])
+        assert [item.article.id for item in news.edition(exclude="a1")] == ["a2"]

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from mynews.domain.articles import Article
 from mynews.domain.events import Event, EventType
 from mynews.errors import InputError, LimitError
-from mynews.limits import ARTICLE_CHARACTERS, NESTING
-from mynews.sources.files import FILE_BYTES, files_under, read_articles, read_events, read_file
+from mynews.limits import ARTICLE_CHARACTERS, FILE_BYTES, NESTING
+from mynews.sources.files import files_under, read_articles, read_events, read_file
 from tests.support.feeds import item, rss
 
 NOW = datetime(2026, 6, 1, tzinfo=UTC)

@@ -42,11 +42,10 @@ def test_legacy_encodings_are_read(label, codec, title):
         ("koi8-r", "", "koi8-r"),
         ("koi8-r", "windows-1251", "koi8-r"),
         ("utf-8", "windows-1251", "utf-8"),
-        ("utf-8", "windows-1251", "cp1251"),
-        ("iso-8859-1", "utf-8", "utf-8"),
+        ("", "windows-1251", "cp1251"),
     ],
 )
-def test_the_header_and_the_declaration_both_count(header, label, codec):
+def test_the_header_outranks_the_declaration(header, label, codec):
     assert titles(declared(label, "Паром").encode(codec), f"text/xml; charset={header}") == [
         "Паром"
     ]

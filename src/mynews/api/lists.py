@@ -6,8 +6,8 @@ from fastapi import APIRouter, Query, Response
 
 from mynews.api.access import needs
 from mynews.api.answers import ranking
-from mynews.api.requests import ListRequest, PathName, RankRequest, VisitorRequest
-from mynews.api.shapes import Ranking
+from mynews.api.requests import Body, ListRequest, PathName, RankRequest, VisitorRequest
+from mynews.api.shapes import Ranking, body_of
 from mynews.domain.scopes import Scope
 from mynews.routing import Installed
 from mynews.service import recommend
@@ -16,25 +16,27 @@ router = APIRouter(tags=["Lists"], dependencies=needs(Scope.RECOMMEND))
 Asked = Annotated[ListRequest, Query()]
 
 
-@router.get("/users/{user:path}/recommendations", response_model=Ranking)
+@router.get("/users/{user:name}/recommendations", response_model=Ranking)
 def recommendations(user: PathName, asked: Asked, install: Installed) -> Response:
     """What a user most wants and has not read. An unknown user gets a cold-start list."""
     return ranking(recommend.edition(install, user, asked.time, asked.query))
 
 
-@router.post("/rank", response_model=Ranking)
-def rank(asked: RankRequest, install: Installed) -> Response:
+@router.post("/rank", response_model=Ranking, openapi_extra=body_of(RankRequest))
+def rank(body: Body, install: Installed) -> Response:
     """Each given article once, best first, unfolded, with unknown ids last."""
+    asked = RankRequest.read(body)
     return ranking(recommend.rank(install, asked.user, asked.articles, asked.time, asked.ranker))
 
 
-@router.post("/recommendations", response_model=Ranking)
-def visitor_recommendations(asked: VisitorRequest, install: Installed) -> Response:
+@router.post("/recommendations", response_model=Ranking, openapi_extra=body_of(VisitorRequest))
+def visitor_recommendations(body: Body, install: Installed) -> Response:
     """Recommendations for an anonymous visitor, from a list of reads. Nothing is stored."""
+    asked = VisitorRequest.read(body)
     return ranking(recommend.after_reading(install, asked.reads, asked.time, asked.query))
 
 
-@router.get("/articles/{id:path}/related", response_model=Ranking)
+@router.get("/articles/{id:name}/related", response_model=Ranking)
 def related(id: PathName, asked: Asked, install: Installed) -> Response:
     """What to read after this article."""
     return ranking(recommend.related(install, id, None, asked.time, asked.query))

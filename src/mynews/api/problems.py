@@ -8,7 +8,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
-from mynews.errors import MyNewsError
+from mynews.errors import InputError, LimitError, MyNewsError
 from mynews.routing import status_of
 
 MEDIA_TYPE = "application/problem+json"
@@ -36,7 +36,9 @@ def answer_with_problems(app: FastAPI) -> None:
     async def invalid(_request: Request, error: RequestValidationError) -> JSONResponse:
         first = error.errors()[0]
         place = ".".join(map(str, first["loc"]))
-        return problem(HTTPStatus.UNPROCESSABLE_ENTITY, f"{place}: {first['msg']}")
+        kind = LimitError if first["type"] in ("too_long", "string_too_long") else InputError
+        cause = first["msg"].removeprefix("Value error, ")
+        return problem(status_of(kind()), f"{place}: {cause}")
 
     @app.exception_handler(Exception)
     async def failed(_request: Request, _error: Exception) -> JSONResponse:

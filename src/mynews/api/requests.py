@@ -1,15 +1,18 @@
 """The parameters and bodies that routes take."""
 
 from datetime import datetime, timedelta
-from typing import Annotated
+from typing import Annotated, Self
 
-from fastapi import Path
-from pydantic import BaseModel, BeforeValidator, Field
+from fastapi import Depends, Path, Request
+from fastapi.exceptions import RequestValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from starlette.convertors import PathConvertor, register_url_convertor
 
 from mynews import limits
 from mynews.domain.queries import Query
 from mynews.domain.times import now
 from mynews.errors import InputError
+from mynews.sources.json_values import load_json
 from mynews.sources.times import parse_time
 
 
@@ -20,19 +23,47 @@ def _time(value: object) -> datetime:
         raise ValueError(error) from None
 
 
+async def _body(request: Request) -> bytes:
+    return await request.body()
+
+
+class _AnyName(PathConvertor):
+    """An id may hold slashes and even line breaks, and its user must still be erasable."""
+
+    regex = r"[\s\S]+"
+
+
+register_url_convertor("name", _AnyName())
+
+Body = Annotated[bytes, Depends(_body)]
+"""Read as JSON whatever its media type, since `curl -d` and urllib call it a form."""
+
 _NAME = Field(min_length=1, max_length=limits.NAME_CHARACTERS, pattern=r"^[^\x00]*$")
 Name = Annotated[str, _NAME]
 PathName = Annotated[str, _NAME, Path()]
-Names = Annotated[list[Name], Field(max_length=limits.BATCH)]
+Names = Annotated[list[Name], Field(max_length=limits.IDS)]
 Time = Annotated[datetime, BeforeValidator(_time)]
 
 
 class Clocked(BaseModel):
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
     at: Time | None = Field(None, description="The time to rank at. By default, now.")
 
     @property
     def time(self) -> datetime:
         return self.at or now()
+
+    @classmethod
+    def read(cls, body: bytes) -> Self:
+        """By the rules of articles and events: null means not given, and an id may be a number."""
+        given = load_json(body)
+        if not isinstance(given, dict):
+            raise InputError("The body must be a JSON object.")
+        try:
+            return cls.model_validate({k: v for k, v in given.items() if v is not None})
+        except ValidationError as error:
+            raise RequestValidationError(error.errors()) from None
 
 
 class ListRequest(Clocked):

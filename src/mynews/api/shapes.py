@@ -85,5 +85,13 @@ def batch_of(model: type[BaseModel]) -> dict[str, Any]:
     """The OpenAPI request body of a route that reads an array of records for itself."""
     record = model.model_json_schema(ref_template="#/components/schemas/{model}")
     record.pop("$defs", None)
-    schema = {"type": "array", "items": record, "maxItems": limits.BATCH}
+    return _json_body({"type": "array", "items": record, "maxItems": limits.BATCH})
+
+
+def body_of(model: type[BaseModel]) -> dict[str, Any]:
+    """The same for a route that reads one object."""
+    return _json_body(model.model_json_schema())
+
+
+def _json_body(schema: dict[str, Any]) -> dict[str, Any]:
     return {"requestBody": {"required": True, "content": {"application/json": {"schema": schema}}}}

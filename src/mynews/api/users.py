@@ -15,7 +15,7 @@ from mynews.routing import Installed
 from mynews.service import recommend, users
 from mynews.service.records import event_record, interest_record
 
-router = APIRouter(prefix="/users/{user:path}", tags=["Users"], dependencies=needs(Scope.USERS))
+router = APIRouter(prefix="/users/{user:name}", tags=["Users"], dependencies=needs(Scope.USERS))
 
 
 @router.get("/events", response_model=shapes.EventPage)
@@ -23,10 +23,10 @@ def events(
     user: PathName,
     install: Installed,
     limit: Annotated[int, Query(ge=1, le=limits.BATCH)] = 100,
-    cursor: Annotated[str, Query(pattern=r"^[0-9]{1,18}$")] = "0",
+    cursor: Annotated[str, Query(pattern=r"^[0-9]{0,18}$")] = "",
 ) -> Response:
     """The user's events, in order of arrival."""
-    page, following = users.events_page(install, user, int(cursor), limit)
+    page, following = users.events_page(install, user, int(cursor or 0), limit)
     return answer({"items": list(map(event_record, page)), "next": following and str(following)})
 
 

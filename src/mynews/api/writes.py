@@ -2,15 +2,15 @@
 
 from collections.abc import Callable
 from http import HTTPStatus
-from typing import Annotated, Any, TypeVar
+from typing import Any, TypeVar
 
-from fastapi import APIRouter, Depends, Request, Response
+from fastapi import APIRouter, Response
 
 from mynews import limits
 from mynews.api import shapes
 from mynews.api.access import needs
 from mynews.api.answers import answer
-from mynews.api.requests import PathName
+from mynews.api.requests import Body, PathName
 from mynews.domain.scopes import Scope
 from mynews.domain.times import now
 from mynews.errors import InputError, LimitError
@@ -21,13 +21,6 @@ from mynews.sources.records import article_from, event_from
 
 router = APIRouter(tags=["Articles and events"])
 Parsed = TypeVar("Parsed")
-
-
-async def _body(request: Request) -> bytes:
-    return await request.body()
-
-
-Body = Annotated[bytes, Depends(_body)]
 
 
 @router.post(
@@ -43,7 +36,7 @@ def add_articles(body: Body, install: Installed) -> Response:
 
 
 @router.delete(
-    "/articles/{id:path}", dependencies=needs(Scope.ARTICLES), status_code=HTTPStatus.NO_CONTENT
+    "/articles/{id:name}", dependencies=needs(Scope.ARTICLES), status_code=HTTPStatus.NO_CONTENT
 )
 def remove_article(id: PathName, install: Installed) -> None:
     """Remove an article from the store and from every list."""

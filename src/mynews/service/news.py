@@ -1,6 +1,7 @@
 """The Python API."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from datetime import datetime
 from os import PathLike
 from pathlib import Path
@@ -16,7 +17,10 @@ from mynews.service import feedback, ingest, recommend, users
 from mynews.service.articles import every_article
 from mynews.service.ingest import Intake
 from mynews.service.install import Install
+from mynews.service.records import article_record, event_record
 from mynews.settings import load_settings
+from mynews.sources.records import article_from, event_from
+from mynews.sources.times import parse_time
 from mynews.store import articles, log
 
 
@@ -32,7 +36,7 @@ class News:
         """Store articles, or those in a file or folder. An article with a known id is updated."""
         if isinstance(source, str | PathLike):
             return ingest.ingest_files(self._install, [Path(source)], _clock(at))
-        return ingest.ingest_articles(self._install, [_checked(a) for a in source], _clock(at))
+        return ingest.ingest_articles(self._install, list(map(_checked, source)), _clock(at))
 
     def articles(self) -> Iterator[Article]:
         """Every stored article, in order of arrival."""
@@ -44,17 +48,13 @@ class News:
 
     def record(self, events: Iterable[Event]) -> int:
         """Record events of any type, and count those that were not recorded before."""
-        given = list(events)
-        for event in given:
-            users.checked_name(event.user)
-            _clock(event.at)
-        return feedback.record(self._install, given)
+        return feedback.record(self._install, [_checked_event(event) for event in events])
 
     def edition(
         self, user: str | None = None, *, at: datetime | None = None, **query: Any
     ) -> list[Item]:
         """The stories that the user most wants. The other arguments are fields of `Query`."""
-        return recommend.edition(self._install, self._reader(user), _clock(at), Query(**query))
+        return recommend.edition(self._install, self._reader(user), _clock(at), _query(query))
 
     def profile(self, user: str | None = None, *, at: datetime | None = None) -> Interest:
         """The root of the user's interest tree."""
@@ -81,13 +81,26 @@ class News:
 def _clock(at: datetime | None) -> datetime:
     if at is not None and at.tzinfo is None:
         raise InputError(f"The time {at} has no time zone.")
-    return at or now()
+    return parse_time(at.isoformat()) if at else now()
+
+
+def _query(given: dict[str, Any]) -> Query:
+    # One name is a sequence too, of its letters, and would silently match nothing.
+    names = {k: given[k] for k in ("categories", "sources", "exclude") if k in given}
+    query = Query(**given | {k: (v,) if isinstance(v, str) else tuple(v) for k, v in names.items()})
+    if query.size < 1:
+        raise InputError("An edition's size is at least 1.")
+    return query
 
 
 def _checked(article: Article) -> Article:
     """Hold an article made in Python to the same rules as one read from a file."""
-    from mynews.service.records import article_record
-    from mynews.sources.records import article_from
+    published = article.published and _clock(article.published)
+    return article_from(article_record(replace(article, published=published)))
 
-    _clock(article.published)
-    return article_from(article_record(article))
+
+def _checked_event(event: Event) -> Event:
+    if not 0 <= event.weight <= 1:
+        raise InputError(f"An event's weight is from 0 to 1, not {event.weight}.")
+    at = _clock(event.at)
+    return replace(event_from(event_record(replace(event, at=at)), at), weight=event.weight)

@@ -6,13 +6,12 @@ from datetime import datetime
 from urllib.parse import urlsplit
 
 from mynews.domain.feeds import Outline
-from mynews.errors import InputError, NotFoundError
+from mynews.errors import InputError, LimitError, NotFoundError
+from mynews.limits import FEED_ADDRESS_CHARACTERS
 from mynews.service.install import Install
 from mynews.sources.links import is_private, redact
 from mynews.store import feeds, subscriptions
 from mynews.store.subscriptions import Subscription
-
-LONGEST_ADDRESS = 2_000
 
 
 def listing(install: Install, user: str) -> list[Subscription]:
@@ -111,11 +110,14 @@ def address(typed: str) -> str:
         url = url[5:] if url[5:].lower().startswith("http") else f"http:{url[5:]}"
     if "://" not in url:
         url = f"https://{url}"
+    if len(url) > FEED_ADDRESS_CHARACTERS:
+        limit = f"the limit of {FEED_ADDRESS_CHARACTERS:,} characters"
+        raise LimitError(f"{redact(url)[:60]!r}… is over {limit}.")
     try:
         parts = urlsplit(url)
         usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
     except ValueError:
         usable = False
-    if not usable or " " in parts.netloc or not url.isprintable() or len(url) > LONGEST_ADDRESS:
+    if not usable or " " in parts.netloc or not url.isprintable():
         raise InputError(f"{redact(typed)[:200]!r} is not an http or https address.")
     return url

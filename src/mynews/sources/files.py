@@ -13,16 +13,13 @@ from mynews.domain.articles import Article
 from mynews.domain.events import Event
 from mynews.domain.feeds import FeedDocument
 from mynews.errors import InputError, LimitError
-from mynews.limits import MEGABYTE
+from mynews.limits import FILE_BYTES, MEGABYTE
 from mynews.sources.formats import looks_like_json, looks_like_json_feed, looks_like_xml
 from mynews.sources.json_values import json_rows
 from mynews.sources.records import Record, article_from, event_from
 from mynews.sources.strings import quoted, utf8
 from mynews.sources.tables import Row, table_rows
 from mynews.sources.times import DateOrder, date_order
-
-FILE_BYTES = 512 * MEGABYTE
-"""One file of records, which is read whole so that a fault in it changes nothing."""
 
 T = TypeVar("T")
 

@@ -4,9 +4,9 @@ import re
 from itertools import pairwise
 from urllib.parse import unquote, urljoin, urlsplit
 
+from mynews.limits import LINK_CHARACTERS
 from mynews.sources.strings import printable
 
-_LONGEST = 8192
 _WEB = re.compile(r"https?://[^\s/?#]", re.IGNORECASE)
 # The second form is a password typed with a / or # in it, which no port could be mistaken for.
 _CREDENTIALS = re.compile(r"^(\s*\w+://)?(?:[^/?#]*|[^/?#@:\[]*:(?!\d*(?:[/?#]|$))[^@]*)@")
@@ -36,7 +36,7 @@ def web_link(link: str, base: str = "") -> str:
     ('https://example.org/b', '')
     """
     link = printable(link).strip()
-    if not link or len(link) > _LONGEST:
+    if not link or len(link) > LINK_CHARACTERS:
         return ""
     if not link.isprintable():
         link = re.sub(r"\s*[\t\r\n]\s*", "", link)

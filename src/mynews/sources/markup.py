@@ -8,7 +8,7 @@ import nh3
 from lxml import etree
 
 from mynews.errors import LimitError
-from mynews.limits import ARTICLE_CHARACTERS
+from mynews.limits import HTML_CHARACTERS, HTML_TAGS, TAG_ATTRIBUTES
 from mynews.sources.links import web_link
 from mynews.sources.strings import composed, printable
 from mynews.sources.xml import check_depth
@@ -55,13 +55,12 @@ _BLOCK_TAG = re.compile(rf"</?(?:br|{'|'.join(sorted(_BLOCKS))}){_REST_OF_TAG}")
 _INLINE_TAG = re.compile(rf"</?{_REST_OF_TAG}")
 _IMAGE = re.compile(r'<img src="([^"]+)"')
 
-MOST_TAGS = 100_000
-MOST_CHARACTERS = 8 * ARTICLE_CHARACTERS
-"""Of one article's HTML, without its inline images."""
 
 # HTML's parsing rules are quadratic at worst. Below this many tags times characters, that is cheap.
 _CHEAP = 20_000_000
-_MANY_ATTRIBUTES = re.compile(r"""<(?=[a-zA-Z])(?:(?:[^\s<>"]|"[^"<]*+")++\s++){1000}""")
+_MANY_ATTRIBUTES = re.compile(
+    rf"""<(?=[a-zA-Z])(?:(?:[^\s<>"]|"[^"<]*+")++\s++){{{TAG_ATTRIBUTES}}}"""
+)
 
 
 def sanitise(html: str, base: str = "") -> str:
@@ -89,12 +88,14 @@ def plain_text(html: str) -> str:
 
 def check_markup(html: str) -> None:
     """Refuse HTML that would take too long to parse."""
-    if len(html) > MOST_CHARACTERS:
-        raise LimitError(f"its HTML is longer than the limit of {MOST_CHARACTERS:,} characters")
-    if html.count("<") > MOST_TAGS:
-        raise LimitError(f"it has more than the limit of {MOST_TAGS:,} tags")
+    if len(html) > HTML_CHARACTERS:
+        raise LimitError(f"its HTML is longer than the limit of {HTML_CHARACTERS:,} characters")
+    if html.count("<") > HTML_TAGS:
+        raise LimitError(f"it has more than the limit of {HTML_TAGS:,} tags")
     if _MANY_ATTRIBUTES.search(html):
-        raise LimitError("one of its tags has more than the limit of 1,000 attributes")
+        raise LimitError(
+            f"one of its tags has more than the limit of {TAG_ATTRIBUTES:,} attributes"
+        )
 
 
 def paragraphs(sanitised: str) -> list[str]:

@@ -4,13 +4,13 @@ import json
 import math
 import re
 from collections.abc import Mapping
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Any
 
 from mynews.domain.articles import Article
 from mynews.domain.events import Event, EventType
 from mynews.errors import InputError, LimitError
-from mynews.limits import ARTICLE_CHARACTERS, NAME_CHARACTERS
+from mynews.limits import ARTICLE_CHARACTERS, LINK_CHARACTERS, NAME_CHARACTERS
 from mynews.sources.json_values import check_nesting, load_json
 from mynews.sources.links import web_link
 from mynews.sources.strings import composed, one_line, quoted, shorten, storable
@@ -20,14 +20,14 @@ Record = Mapping[str, object]
 
 _EVENT_TYPES = {kind.value: kind for kind in EventType}
 _POSITION = re.compile(r"(\d{1,9})(?:[.,]0)?", re.ASCII)
-_OWN_PATH = re.compile(r"/(?!/)[^\s\\]{0,8192}")
+_OWN_PATH = re.compile(r"/(?!/)[^\s\\]*")
 _SCRIPT = re.compile(r"(?:javascript|vbscript|data):", re.IGNORECASE)
 _EXACT_FLOATS = 2**53
 
 
 def article_from(record: Record, order: DateOrder | None = None) -> Article:
     """The article, or an InputError that names the field. Unknown fields are ignored."""
-    article_id = _required_name(record, "id")
+    article_id = required_name(record, "id")
     title, summary, body = (composed(_text(record, key)) for key in ("title", "summary", "body"))
     if len(title) + len(summary) + len(body) > ARTICLE_CHARACTERS:
         raise LimitError(f"the article is over the limit of {ARTICLE_CHARACTERS:,} characters")
@@ -52,8 +52,8 @@ def article_from(record: Record, order: DateOrder | None = None) -> Article:
 def event_from(record: Record, now: datetime, order: DateOrder | None = None) -> Event:
     """The event, or an InputError that names the field. One without a time happens `now`."""
     return Event(
-        user=_required_name(record, "user"),
-        article=_required_name(record, "article"),
+        user=required_name(record, "user"),
+        article=required_name(record, "article"),
         at=_time(record, "at", order) or now,
         type=_event_type(_text(record, "type")),
         request_id=_name(record, "request_id"),
@@ -86,7 +86,7 @@ def _name(record: Record, field: str) -> str:
     return name
 
 
-def _required_name(record: Record, field: str) -> str:
+def required_name(record: Record, field: str) -> str:
     name = _name(record, field)
     if not name.strip():
         raise InputError(f"{field} is missing")
@@ -96,16 +96,18 @@ def _required_name(record: Record, field: str) -> str:
 def _link(record: Record, field: str) -> str:
     """A web address, or a path on the publisher's own site. A script is no address at all."""
     text = _text(record, field).strip()
+    if _SCRIPT.match(one_line(text).replace(" ", "")):
+        return ""
+    if len(text) > LINK_CHARACTERS:
+        raise LimitError(f"{field} is over the limit of {LINK_CHARACTERS:,} characters")
     link = web_link(text) or (text if _OWN_PATH.fullmatch(text) else "")
-    if text and not link and not _SCRIPT.match(one_line(text).replace(" ", "")):
+    if text and not link:
         raise InputError(f"{field} must start with http://, https:// or /, unlike {quoted(text)}")
     return link
 
 
 def _time(record: Record, field: str, order: DateOrder | None) -> datetime | None:
     value = record.get(field)
-    if isinstance(value, datetime):
-        return value.astimezone(UTC) if value.tzinfo else value.replace(tzinfo=UTC)
     text = "" if value is None else str(value)
     try:
         return parse_time(text, order) if text.strip() else None

@@ -16,7 +16,8 @@ def utf8(data: bytes) -> str:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
-        raise InputError(f"line {line}: not UTF-8 text; save the file as UTF-8") from None
+        fix = 'save the file as UTF-8 ("CSV UTF-8" in a spreadsheet)'
+        raise InputError(f"line {line}: not UTF-8 text; {fix}") from None
 
 
 def storable(text: str) -> str:

@@ -16,7 +16,11 @@ _RFC_822 = re.compile(
     r"(?:[^\W\d]+\.?,? )?(\d\d?)\.? ([^\W\d]+)\.? (\d{4}),? (\d\d?):(\d\d)(?::(\d\d))?"
     r" ?([+-]\d\d:?\d\d|[A-Z]{1,4}(?<![AP]M))?"
 )
+# In a query string a bare + arrives as a space, and dateutil would take the zone for the time.
+_LOST_PLUS = re.compile(r"(T\d\d:\d\d(?::[\d.]+)?) (?=\d\d:?\d\d$)")
 _LONGEST = 80
+_LAST = datetime.max.replace(microsecond=0, tzinfo=UTC)
+"""Programs write "never" as the very last instant, which as float seconds rounds to year 10000."""
 _DEFAULTS = datetime(2000, 1, 1, tzinfo=UTC), datetime(2004, 3, 3, tzinfo=UTC)
 
 
@@ -35,13 +39,11 @@ def parse_time(text: str, order: DateOrder | None = None) -> datetime:
     try:
         if len(text) > _LONGEST:
             raise ValueError(text)
-        moment = _moment(text, order)
-        moment = moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+        return min(_in_utc(_moment(text, order)), _LAST)
     except (ValueError, ArithmeticError):
         raise InputError(
             f"{quoted(text)} is not a clear date; write it like 2026-04-03T09:30:00Z"
         ) from None
-    return moment
 
 
 def time_or_none(text: str) -> datetime | None:
@@ -62,11 +64,15 @@ def date_order(column: Iterable[str]) -> DateOrder | None:
     return orders.pop() if len(orders) == 1 else None
 
 
+def _in_utc(moment: datetime) -> datetime:
+    return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
 def _moment(text: str, order: DateOrder | None) -> datetime:
     if number := _NUMBER.fullmatch(text):
         return _from_number(text, digits=number[1])
     try:
-        return datetime.fromisoformat(text)
+        return datetime.fromisoformat(_LOST_PLUS.sub(r"\1+", text) if " " in text else text)
     except ValueError:
         pass
     if (match := _RFC_822.fullmatch(text)) and (month := month_number(match[2])):

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 
 from mynews.errors import InputError, LimitError
-from mynews.limits import MEGABYTE
+from mynews.limits import EXPORT_BYTES, MEGABYTE
 from mynews.sources.exports.history import Export, merge
 from mynews.sources.exports.miniflux import read_entries
 from mynews.sources.exports.streams import read_stream
@@ -16,9 +16,6 @@ from mynews.sources.formats import looks_like_json, looks_like_xml
 from mynews.sources.json_values import load_json, text_at, value_at
 from mynews.sources.opml import parse_opml
 from mynews.sources.strings import quoted
-
-EXPORT_BYTES = 256 * MEGABYTE
-"""One export, after decompression."""
 
 _UNKNOWN = "not an export of FreshRSS, Inoreader, Feedly or Miniflux (JSON, OPML or zip)"
 # zipfile unpacks these a piece at a time, but bzip2 and LZMA without any bound.

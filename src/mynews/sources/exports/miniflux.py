@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from mynews.domain.feeds import Outline
 from mynews.errors import InputError, LimitError
-from mynews.limits import NAME_CHARACTERS
+from mynews.limits import MINIFLUX_ENTRIES, NAME_CHARACTERS
 from mynews.sources.exports.history import Export, merge, saved
 from mynews.sources.feeds.drafts import Draft
 from mynews.sources.feeds.wording import headline
@@ -17,7 +17,6 @@ from mynews.sources.links import web_link
 from mynews.sources.times import time_or_none
 
 PAGE_SIZE = 250
-MOST_ENTRIES = 250_000
 
 _NOT_MINIFLUX = "that address does not answer as Miniflux does; give the address of its front page"
 
@@ -32,7 +31,7 @@ async def fetch_miniflux(fetcher: Fetcher, address: str, token: str) -> Export:
     parts = [Export(feeds=_outlines(feeds))]
     # An offset would skip entries if Miniflux removed some meanwhile, so we page by id.
     after = 0
-    for _ in range(MOST_ENTRIES // PAGE_SIZE + 1):
+    for _ in range(MINIFLUX_ENTRIES // PAGE_SIZE + 1):
         query = f"order=id&direction=asc&limit={PAGE_SIZE}&after_entry_id={after}"
         entries = value_at(await _get(fetcher, f"{api}/entries?{query}", token), "entries")
         if not isinstance(entries, list):
@@ -45,7 +44,7 @@ async def fetch_miniflux(fetcher: Fetcher, address: str, token: str) -> Export:
         after = last
         marked = [entry for entry in entries if _is_read(entry) or _is_starred(entry)]
         parts.append(await asyncio.to_thread(read_entries, marked))
-    raise LimitError(f"Miniflux holds more than the limit of {MOST_ENTRIES:,} entries")
+    raise LimitError(f"Miniflux holds more than the limit of {MINIFLUX_ENTRIES:,} entries")
 
 
 def read_entries(entries: list[object]) -> Export:

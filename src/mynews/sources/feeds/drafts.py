@@ -6,9 +6,7 @@ from datetime import datetime
 from typing import TypeVar
 
 from mynews.errors import LimitError
-
-MOST_ITEMS = 20_000
-"""In one feed. A daily podcast's whole archive has a few thousand."""
+from mynews.limits import FEED_ITEMS
 
 T = TypeVar("T")
 
@@ -40,6 +38,6 @@ class Channel:
 
 
 def within_limit(items: list[T]) -> list[T]:
-    if len(items) > MOST_ITEMS:
-        raise LimitError(f"it has more than the limit of {MOST_ITEMS:,} items")
+    if len(items) > FEED_ITEMS:
+        raise LimitError(f"it has more than the limit of {FEED_ITEMS:,} items")
     return items

@@ -12,6 +12,7 @@ import aiohttp
 from yarl import URL
 
 from mynews.errors import LimitError
+from mynews.limits import FETCH_SECONDS, REDIRECTS
 from mynews.sources.fetch.errors import (
     FetchError,
     FetchLimitError,
@@ -21,9 +22,6 @@ from mynews.sources.fetch.errors import (
 from mynews.sources.fetch.guard import Guard
 from mynews.sources.fetch.manners import Manners
 from mynews.sources.strings import check_size
-
-TIMEOUT = 30.0
-MOST_REDIRECTS = 10
 
 _PERMANENT = (HTTPStatus.MOVED_PERMANENTLY, HTTPStatus.PERMANENT_REDIRECT)
 _REDIRECTS = (*_PERMANENT, HTTPStatus.FOUND, HTTPStatus.SEE_OTHER, HTTPStatus.TEMPORARY_REDIRECT)
@@ -53,7 +51,7 @@ class Fetcher:
     address, redirects included, but not the wait for a free connection.
     """
 
-    def __init__(self, allow: Collection[str] = (), timeout: float = TIMEOUT) -> None:
+    def __init__(self, allow: Collection[str] = (), timeout: float = FETCH_SECONDS) -> None:
         self._allow = allow
         self._timeout = timeout
         self._manners = Manners(patience=timeout / 10)
@@ -86,7 +84,7 @@ class Fetcher:
         validators = {"If-None-Match": etag, "If-Modified-Since": last_modified}
         conditions = {name: value for name, value in validators.items() if value}
         permanent, seconds_left = True, self._timeout
-        for _ in range(MOST_REDIRECTS + 1):
+        for _ in range(REDIRECTS + 1):
             at_home = _origin(target) == _origin(first)
             if at_home and target.user is None:
                 target = target.with_user(first.user).with_password(first.password)
@@ -111,7 +109,7 @@ class Fetcher:
                 last_modified=_header(response, "Last-Modified")
                 or (last_modified if unchanged else ""),
             )
-        raise FetchError(f"{first.host} redirects more than {MOST_REDIRECTS} times")
+        raise FetchError(f"{first.host} redirects more than {REDIRECTS} times")
 
     async def _request(
         self, url: URL, headers: dict[str, str], seconds: float

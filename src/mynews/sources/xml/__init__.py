@@ -3,15 +3,13 @@
 from lxml import etree
 
 from mynews.errors import InputError, LimitError
-from mynews.limits import NESTING
+from mynews.limits import NESTING, XML_TAGS
 from mynews.sources.strings import check_size, one_line, quoted
 from mynews.sources.xml.charsets import decode
 from mynews.sources.xml.mending import TOO_DEEP, mend
 
 Element = etree._Element
 
-MOST_TAGS = 1_000_000
-"""In one document. Each costs a hundred times its own few bytes in memory."""
 
 _TOO_DEEP = "boolean(" + "/*" * (NESTING + 1) + ")"
 
@@ -19,8 +17,8 @@ _TOO_DEEP = "boolean(" + "/*" * (NESTING + 1) + ")"
 def parse_xml(data: bytes, content_type: str = "") -> Element:
     """The root element. A document that is not well formed is mended, keeping its lines."""
     check_size(len(data))
-    if data.count(b"<") > MOST_TAGS:
-        raise LimitError(f"it has more than the limit of {MOST_TAGS:,} tags")
+    if data.count(b"<") > XML_TAGS:
+        raise LimitError(f"it has more than the limit of {XML_TAGS:,} tags")
     text = decode(data, content_type)
     try:
         root = _parse(text, mended=False)

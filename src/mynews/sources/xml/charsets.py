@@ -23,7 +23,7 @@ _SUPERSETS = {
     "tis-620": "cp874",
     "utf-16": "utf-8",  # without a byte order mark, the claim was itself read as ASCII
 }
-# Bytes that are not UTF-8, in a document that should be, are nearly always Windows-1252.
+# Real feeds are written in Windows-1252 and declare nothing, which by the standard means UTF-8.
 _STRAY = re.compile("[\udc80-\udcff]")
 _STRAY_BYTES = {
     0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(128, 256)
@@ -36,10 +36,6 @@ def decode(data: bytes, content_type: str = "") -> str:
     bom = next((charset for mark, charset in _BOMS.items() if data.startswith(mark)), None)
     served = _codec(_IN_HEADER.search(content_type))
     declared = _codec(_IN_DOCUMENT.search(data[:1024].decode("latin-1")))
-    if served and declared and (served == "utf-8") != (declared == "utf-8"):
-        # One of the two is a default that nobody changed, and it is as often one as the other.
-        is_utf8 = data.decode(errors="ignore").encode() == data
-        served = "utf-8" if is_utf8 else (declared if served == "utf-8" else served)
     charset = bom or served or declared or "utf-8"
     text = data.decode(charset, "surrogateescape" if charset == "utf-8" else "replace")
     return text.translate(_STRAY_BYTES) if _STRAY.search(text) else text

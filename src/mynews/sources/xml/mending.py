@@ -9,12 +9,10 @@ from html import escape, unescape
 from html.entities import html5
 
 from mynews.errors import LimitError
-from mynews.limits import NESTING
+from mynews.limits import MENDED_PIECES, NESTING
 from mynews.sources.strings import printable
 
 TOO_DEEP = f"its elements are nested deeper than the limit of {NESTING}"
-MOST_PIECES = 250_000
-"""Tags and attributes in a document that needs mending, which is slow beside parsing."""
 
 _NAME = r"[A-Za-z_][A-Za-z0-9_.-]*+(?::[A-Za-z_][A-Za-z0-9_.-]*+)?+"
 _NEXT_ITEM = r"(?=</(?:item|entry)>\s*+<(?:item|entry)\b)"
@@ -89,8 +87,8 @@ class _Writer:
 
     def count_piece(self) -> None:
         self._pieces += 1
-        if self._pieces > MOST_PIECES:
-            raise LimitError(f"it is ill formed, with over {MOST_PIECES:,} tags and attributes")
+        if self._pieces > MENDED_PIECES:
+            raise LimitError(f"it is ill formed, with over {MENDED_PIECES:,} tags and attributes")
 
     def inside(self, name: str) -> bool:
         return bool(self._open) and self._open[-1] == name
