@@ -13,15 +13,16 @@ from wordfreq import top_n_list, word_frequency
 from mynews.domain.articles import Article
 from mynews.domain.events import Event, EventType
 from mynews.domain.feeds import Outline
+from mynews.domain.selections import Selection
 from mynews.domain.times import now
 from mynews.engine.documents import Analysis
-from mynews.service import accounts, editions, feedback, preferences, steering, subscribe
+from mynews.service import accounts, editions, feedback, preferences, reading, steering, subscribe
 from mynews.service.install import Install
 from mynews.store import articles, documents, feeds, indexing
 from mynews.store.tables import postings
 
-READER, NEIGHBOUR = "reader", "neighbour"
-"""One follows every feed, and the other only three."""
+READER, NEIGHBOUR, TIDY = "reader", "neighbour", "tidy"
+"""The first follows every feed, the second only three, and the third has read all of every feed."""
 DAYS = 70
 BATCH = 2_000
 
@@ -61,7 +62,7 @@ def build(install: Install, feed_count: int, article_count: int) -> None:
         Outline(f"https://feed{number}.example/rss", f"Outlet {number}", f"Folder {number % 20}")
         for number in range(1, feed_count + 1)
     ]
-    for user, followed in ((READER, outlines), (NEIGHBOUR, outlines[-3:])):
+    for user, followed in ((READER, outlines), (NEIGHBOUR, outlines[-3:]), (TIDY, outlines)):
         accounts.create(install, user, "a benchmark's password")
         preferences.change(install, user, welcomed=True)
         subscribe.subscribe(install, user, followed, start)
@@ -75,8 +76,9 @@ def build(install: Install, feed_count: int, article_count: int) -> None:
         numbers = range(first, min(first + BATCH, article_count))
         _add(install, rng, {n: start + n * step for n in numbers}, feed_count, centres)
     _read(install, rng, article_count, start, step)
-    for days in range(30, -1, -1):
-        editions.make(install, READER, at - timedelta(minutes=days))
+    for minutes in range(30, -1, -1):
+        editions.make(install, READER, at - timedelta(minutes=minutes))
+    reading.mark_all_read(install, TIDY, Selection(), at, at)
     install.learner.checkpoint()
 
 

@@ -25,7 +25,7 @@ import numpy as np
 from sqlalchemy import func, select, update
 
 from benchmarks import library
-from benchmarks.library import NEIGHBOUR, READER
+from benchmarks.library import NEIGHBOUR, READER, TIDY
 from mynews.domain.times import now
 from mynews.service import logins
 from mynews.service.install import Install
@@ -72,9 +72,12 @@ def visits(rng: np.random.Generator) -> dict[str, tuple[str, str]]:
         "Search by meaning": f"/search?by=meaning&q={quote(library.prose(rng, 6))}",
     }
     light = ("Today", "Latest, all", "Search by words", "Search by meaning")
-    return {name: (READER, path) for name, path in paths.items()} | {
-        f"{name} (a reader of 3 feeds)": (NEIGHBOUR, paths[name]) for name in light
-    }
+    tidy = ("Today", "Latest, unread", "An article from the archive")
+    return (
+        {name: (READER, path) for name, path in paths.items()}
+        | {f"{name} (a reader of 3 feeds)": (NEIGHBOUR, paths[name]) for name in light}
+        | {f"{name} (a reader who has read all)": (TIDY, paths[name]) for name in tidy}
+    )
 
 
 def browse(address: str, secrets: dict[str, str], rounds: int, seed: int) -> Times:
@@ -160,7 +163,7 @@ def _count(install: Install, condition) -> int:
 
 def measure(settings: Settings, rounds: int) -> None:
     with Install(settings) as install, published(install):
-        secrets = {user: logins.start(install, user) for user in (READER, NEIGHBOUR)}
+        secrets = {user: logins.start(install, user) for user in (READER, NEIGHBOUR, TIDY)}
         with started(settings, "serve") as (_, address):
             first = browse(address, secrets, 1, seed=0)
             at_rest = browse(address, secrets, rounds, seed=1)

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from mynews.engine.archive import State
 from mynews.engine.documents import Document, Seconds
 from mynews.engine.engine import STATE_VERSION
-from mynews.store import documents, states
+from mynews.service.backlog import Backlogs, newest
+from mynews.store import documents, listings, states, subscriptions
 from mynews.store.database import Database
 
 
@@ -16,8 +17,9 @@ class SupersededError(Exception):
 class StoredArchive:
     """Shows the database as it was at the engine's place in the log."""
 
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, backlogs: Backlogs) -> None:
         self._database = database
+        self._backlogs = backlogs
         self.applied = 0
         """The last log entry that the engine has finished with."""
         self.applying = 0
@@ -36,5 +38,11 @@ class StoredArchive:
 
     def latest(self, user: str | None, before: Seconds, count: int) -> list[Document]:
         with self._database.read() as db:
-            ids = documents.latest_unread(db, user, before, count)
+            if user is not None and subscriptions.has_any(db, user):
+                # Having read nearly all, or following few feeds, they would need a long search.
+                numbers = newest(self._backlogs.of(user), before, count)
+                found = listings.ids_of(db, user, numbers)
+                ids = [found[number] for number in numbers if number in found]
+            else:
+                ids = documents.latest_unread(db, user, before, count)
             return documents.load(db, ids, self.applying)

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from sqlalchemy import Connection
 
 from mynews.domain.events import ActionType, EventType
+from mynews.engine.documents import Seconds
 from mynews.store import listings, log
 from mynews.store.database import Database
 from mynews.store.log import Kind
@@ -53,6 +54,16 @@ class Backlogs:
                 del self._held[next(iter(self._held))]
             self._held[user] = head, backlog
         return backlog
+
+
+def until(backlog: Backlog, time: Seconds) -> Backlog:
+    """Without the articles that are dated later."""
+    return backlog[: np.searchsorted(backlog["time"], time, side="right")]
+
+
+def newest(backlog: Backlog, before: Seconds, count: int) -> list[int]:
+    numbers = until(backlog, before)["number"][::-1]
+    return list(map(int, numbers[np.diff(numbers, prepend=-1) != 0][:count]))
 
 
 def _caught_up(db: Connection, user: str, backlog: Backlog, position: int) -> Backlog:

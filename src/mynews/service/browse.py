@@ -12,7 +12,7 @@ from mynews.domain.selections import NO_FEED, Place, Selection, folder_path
 from mynews.domain.times import now
 from mynews.engine.documents import Seconds
 from mynews.errors import InputError, NotFoundError
-from mynews.service.backlog import Backlog
+from mynews.service.backlog import Backlog, until
 from mynews.service.install import Install
 from mynews.store import listings, marks, subscriptions
 from mynews.store.marks import Mark
@@ -133,8 +133,7 @@ def _membership(folders: Mapping[int, str], feeds: int) -> tuple[list[str], NDAr
 
 
 def _published(install: Install, user: str) -> Backlog:
-    backlog = install.backlogs.of(user)
-    return backlog[: np.searchsorted(backlog["time"], now().timestamp(), side="right")]
+    return until(install.backlogs.of(user), now().timestamp())
 
 
 def _unread(

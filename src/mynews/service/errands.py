@@ -59,6 +59,8 @@ class Errands:
             job(self._install)
             return
         if job not in self._workers:
+            # Loky tidies up after a worker that we stop, and would warn of it on every Ctrl+C.
+            os.environ.setdefault("PYTHONWARNINGS", "ignore:resource_tracker")
             self._workers[job] = ProcessPoolExecutor(
                 1, timeout=IDLE_SECONDS, initializer=_step_back
             )

@@ -22,9 +22,9 @@ class Install:
             raise SetupError(f"{settings.home} cannot be the home folder: {error}") from error
         self.settings = settings
         self.database = open_database(settings)
-        self.learner = Learner(self.database)
-        self.analyst = Analyst(self.database, settings)
         self.backlogs = Backlogs(self.database)
+        self.learner = Learner(self.database, self.backlogs)
+        self.analyst = Analyst(self.database, settings)
         self.neighbours = Neighbours(self.database)
         self.throttle = Throttle()
 

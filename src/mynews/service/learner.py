@@ -13,6 +13,7 @@ from mynews.engine.engine import STATE_VERSION, Engine
 from mynews.errors import MyNewsError, StoreError
 from mynews.service.archive import StoredArchive, SupersededError
 from mynews.service.article_cache import ArticleCache
+from mynews.service.backlog import Backlogs
 from mynews.service.checkpoints import Draft, write_snapshot
 from mynews.store import log, states
 from mynews.store.database import Database
@@ -32,11 +33,11 @@ Answer = TypeVar("Answer")
 class Learner:
     """Locks are taken in one order: this one's, and then the database's write lock."""
 
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, backlogs: Backlogs) -> None:
         self.articles = ArticleCache(database)
         """For use inside a question, where it is as fresh as the engine."""
         self._database = database
-        self._archive = StoredArchive(database)
+        self._archive = StoredArchive(database, backlogs)
         self._lock = threading.RLock()
         self._saving = threading.Lock()
         self._engine: Engine | None = None

@@ -92,14 +92,18 @@ def unread_postings(
     subscribed = (
         select(articles.c.id, postings.c.feed, *facts)
         .join_from(postings, articles, articles.c.id == postings.c.article)
-        .where(_subscribes(user), unread_by(user))
+        .where(unread_by(user))
     )
     public = select(articles.c.id, literal(NO_FEED), *facts).where(
         articles.c.public, unread_by(user)
     )
     if among is None:
-        return [*db.execute(subscribed).all(), *db.execute(public).all()]
-    return [row for q in (subscribed, public) for row in rows_for(db, q.where(AMONG), among)]
+        return [
+            *db.execute(subscribed.where(postings.c.feed.in_(_feeds(user)))),
+            *db.execute(public),
+        ]
+    both = (subscribed.where(_subscribes(user)), public)
+    return [row for query in both for row in rows_for(db, query.where(AMONG), among)]
 
 
 def carried_by(db: Connection, feeds: Collection[int]) -> list[str]:
@@ -156,6 +160,10 @@ def _is_shorter(db: Connection, rows: Select[Any], length: int) -> bool:
     return db.execute(counted).scalar_one() < length
 
 
+def _feeds(user: str) -> Select[int]:
+    return select(subscriptions.c.feed).where(subscriptions.c.user == user)
+
+
 def _subscribes(user: str) -> ColumnElement[bool]:
     subscribed = exists().where(
         subscriptions.c.user == user, subscriptions.c.feed == postings.c.feed
@@ -176,6 +184,5 @@ def _carried(feeds: Collection[int]) -> Source:
 
 
 def _offered(user: str) -> Source:
-    theirs = select(subscriptions.c.feed).where(subscriptions.c.user == user)
-    carried = select(postings.c.article).where(postings.c.feed.in_(theirs))
+    carried = select(postings.c.article).where(postings.c.feed.in_(_feeds(user)))
     return offered_to(user), select(union_all(carried, _PUBLIC).subquery())

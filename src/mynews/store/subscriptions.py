@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import ColumnElement, Connection, delete, select, update
+from sqlalchemy import ColumnElement, Connection, delete, exists, select, update
 
 from mynews.domain.events import Action, ActionType
 from mynews.domain.feeds import Outline
@@ -37,6 +37,10 @@ def of(db: Connection, user: str, feed: int | None = None) -> list[Subscription]
         title = title or shared.title or shared.host
         found.append(Subscription(shared, title, folder, moment(since), never_miss, full_text))
     return sorted(found, key=lambda s: (s.folder.casefold(), s.title.casefold(), s.feed.number))
+
+
+def has_any(db: Connection, user: str) -> bool:
+    return bool(db.scalar(select(exists().where(subscriptions.c.user == user))))
 
 
 def folders(db: Connection, user: str) -> dict[int, str]:

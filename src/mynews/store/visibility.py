@@ -18,7 +18,8 @@ def offered_to(user: str | None) -> ColumnElement[bool]:
         return articles.c.public
     subscribed = select(postings.c.feed).where(
         postings.c.article == articles.c.id,
-        subscriptions.c.feed == postings.c.feed,
+        # Adding 0 makes SQLite start from the article's few feeds, and not the reader's many.
+        subscriptions.c.feed == postings.c.feed + 0,
         subscriptions.c.user == user,
     )
     return or_(articles.c.public, _for_each_article(subscribed))
