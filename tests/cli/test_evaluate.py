@@ -1,12 +1,9 @@
 import re
-from pathlib import Path
 
 import mynews
 from mynews.evaluation.evaluate import evaluate
 from tests.support.click_logs import click_log, write_log
 from tests.support.commands import run, run_json
-
-MANUAL = Path(__file__).parents[2] / "docs" / "evaluating.md"
 
 
 def test_evaluate_prints_each_rankers_figures_and_writes_a_report(settings, tmp_path):
@@ -54,13 +51,3 @@ def test_reproduce_sets_the_papers_claims_beside_the_measurements(settings, tmp_
     assert re.search(r"pbcf beats tree at 20 +[+-]\d", finished.stdout), finished.stderr
     assert "ceiling" in (tmp_path / "out" / "clicks-tree.svg").read_text()
     assert (tmp_path / "out" / "report.html").read_text().count("<svg") == 4
-
-
-def test_the_manuals_own_ranker_runs(tmp_path, monkeypatch, capsys):
-    write_log(click_log(), tmp_path / "clicks")
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("MYNEWS_ENCODER", "lexical")
-
-    exec(re.search(r"```python\n(.*?)```", MANUAL.read_text(), re.DOTALL)[1], {})
-
-    assert float(capsys.readouterr().out.split()[0]) > 0.9

@@ -43,6 +43,8 @@ class Lines:
             axes.plot(series.x, series.y, color=GREY, linestyle=["--", ":", "-."][number % 3])
         axes.set(title=self.title, xlabel=self.x_label, ylabel=self.y_label)
         axes.grid(axis="y")
+        if all(isinstance(x, int) for series in self.series for x in series.x):
+            axes.locator_params(axis="x", integer=True)
 
     def labels(self) -> list[str]:
         return [series.label for series in sorted(self.series, key=lambda s: s.reference)]

@@ -188,6 +188,14 @@ def test_a_read_counts_at_once():
     assert scores(tree, ["chess"], 0, "games") > before + 0.3
 
 
+def test_a_view_stays_as_it_was_after_later_reads():
+    tree = InterestTree()
+    follow(tree, "final", 0)
+    vectors = (view := tree.view(0)).vectors.copy()
+    follow(tree, "final", 1)
+    np.testing.assert_array_equal(view.vectors, vectors)
+
+
 def test_a_year_away_does_not_erase_an_interest():
     tree = InterestTree()
     follow(tree, "chess", 0, count=10, category="games")

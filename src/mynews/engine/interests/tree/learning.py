@@ -65,10 +65,11 @@ class InterestTree:
         period = max(self._clock.period_of(now, self.settings), self._clock.period)
         if self._view is None or self._view[0] != period:
             layout, vectors = self._structure.arrays()
+            vectors.flags.writeable = False
             nodes = self._nodes()
             energies = np.array([self._energy(node, period) for node in nodes], np.float32)
             reads = tuple([tuple(node.reads) for node in nodes])
-            self._view = period, TreeView(layout, vectors.copy(), energies, reads)
+            self._view = period, TreeView(layout, vectors, energies, reads)
         return self._view[1]
 
     def outline(self, now: Seconds, frequencies: Frequencies) -> Interest:

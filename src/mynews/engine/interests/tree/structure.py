@@ -19,7 +19,7 @@ class Structure:
         self._arrays: tuple[Layout, Floats] | None = None
 
     def arrays(self) -> tuple[Layout, Floats]:
-        """The layout, and each node's direction. The next read writes to the latter."""
+        """The layout, and each node's direction. Make the latter read-only to keep it as it is."""
         if self._arrays is None:
             nodes = list(self.nodes.values())
             lengths = (len(n.content.vector) for n in nodes if n.content.vector is not None)
@@ -45,6 +45,8 @@ class Structure:
         node.add(read, self._settings)
         if self._arrays and self._arrays[1].size:
             layout, vectors = self._arrays
+            if not vectors.flags.writeable:
+                self._arrays = layout, (vectors := vectors.copy())
             node.write_direction(vectors[layout.index[node.id]])
         else:
             self._arrays = None
