@@ -92,6 +92,15 @@ def test_a_read_revives_an_evicted_article():
     assert (install.engine.live, popularity(install, "old")) == (41, 1)
 
 
+def test_a_log_whose_articles_were_all_sent_first_still_has_a_crowd():
+    install = Install([*about("opera", 5, hours_old=2000), *about("chess", 100)], fewest_live=10)
+    for n in range(3):
+        install.read("opera-3", user=str(n), at=NOON - 1999 * HOUR)
+    install.add(*about("comet", 100))
+    [first] = install.edition(at=NOON - 1999 * HOUR, ranker="popular", size=1)
+    assert (first.id, first.score) == ("opera-3", 3)
+
+
 def test_the_live_index_is_capped_and_one_wrong_date_evicts_nothing():
     assert Install(about("chess", 300), fewest_live=10, most_live=50).engine.live <= 55
     future = document("future", "comet", hours_old=-90_000)

@@ -132,11 +132,8 @@ class Learner:
 
     def _count(self, reader: Reader, document: Document, touch: Touch) -> None:
         articles, at = self._articles, touch.at
-        row = articles.index.row(document.id)
-        if row is None:
-            if articles.horizon is not None and at <= articles.horizon:
-                return
-            row = articles.admit(document)
+        if (row := articles.row_for_read(document, at)) is None:
+            return
         articles.index.notice(row, at, read=True)
         showing = reader.showings.behind(document.id, touch.request_id)
         self._teach(reader, row, at, showing)

@@ -29,6 +29,7 @@ class Articles:
         """What all articles have in common, which says nothing about a reader's taste."""
         self.horizon: Seconds | None = None
         """No evicted article was active after this. None if all are still live."""
+        self._last_read: Seconds = 0.0
         self._archive, self._tuning = archive, tuning
         self._held = WeakValueDictionary[str, Document]()
         """Readers share these, so a popular article is in memory once."""
@@ -54,6 +55,17 @@ class Articles:
         row = self.index.put(document)
         self.crowd.make_room(len(self.index))
         return row
+
+    def row_for_read(self, document: Document, at: Seconds) -> int | None:
+        """A read brings an archived article back, unless the read itself is long past."""
+        self._last_read = max(self._last_read, at)
+        row = self.index.row(document.id)
+        if row is not None or self.horizon is None:
+            return row
+        # The horizon alone will not do: where a log's articles were all sent ahead of its events,
+        # every read lies behind it.
+        is_past = at <= self.horizon and at < self._last_read - self._tuning.live_window
+        return None if is_past else self.admit(document)
 
     def remove(self, ids: Sequence[str]) -> set[str]:
         """Returns those that a reader in memory may have learned from."""
@@ -113,7 +125,10 @@ class Articles:
             count = min(max(recent, tuning.fewest_live), tuning.most_live)
             if count < size:
                 self.horizon = float(active[order[count]])
-                self._keep(np.sort(order[:count]))
+                # Wherever in time the readers are, what they are reading stays too.
+                age = self._last_read - active
+                being_read = np.flatnonzero((age >= 0) & (age <= tuning.live_window))
+                self._keep(np.union1d(order[:count], being_read[: tuning.most_live - count]))
         self._next_eviction = max(len(self.index), tuning.fewest_live) * 11 // 10
 
     def _keep(self, kept: Rows) -> None:
@@ -128,6 +143,7 @@ class Articles:
             "mean": self.mean,
             "analysed": self._analysed,
             "horizon": self.horizon,
+            "last_read": self._last_read,
             "next_eviction": self._next_eviction,
         }
 
@@ -139,6 +155,7 @@ class Articles:
         self.frequencies = Frequencies.restore(state["frequencies"])
         self.mean, self._analysed = state["mean"], state["analysed"]
         self.horizon, self._next_eviction = state["horizon"], state["next_eviction"]
+        self._last_read = state["last_read"]
 
 
 def _content(document: Document) -> tuple[object, ...]:

@@ -20,14 +20,14 @@ class Newest:
 
 
 class Popular:
-    """The click rate where showings are logged, and otherwise reads with a one-hour half-life."""
+    """Reads over those expected where showings are logged, and otherwise reads in the last hour."""
 
     reason = "Ranked by how much it is being read."
 
     def score(self, request: Request, candidates: Candidates) -> Scores:
         crowd = request.articles.crowd
         if crowd and crowd.choices:
-            return np.asarray(crowd.click_rate(candidates.rows, request.now)[-1])
+            return np.asarray(crowd.appeal(candidates.rows, request.now)[-1])
         return np.asarray(crowd.reads.at(candidates.rows, request.now)[_HOUR])
 
 
