@@ -1,4 +1,5 @@
 import os
+from contextlib import nullcontext
 
 import pytest
 
@@ -25,9 +26,10 @@ def postgresql_url():
 @pytest.fixture(params=["sqlite", "postgresql"] if postgresql.SERVER else ["sqlite"])
 def settings(request, tmp_path):
     """Every test that has an install runs on each database."""
-    url = request.getfixturevalue("postgresql_url") if request.param == "postgresql" else ""
-    home = tmp_path / "home"
-    return Settings(home=home, database_url=url, encoder="lexical", fetch_allow=LOOPBACK)
+    database = postgresql.empty_database() if request.param == "postgresql" else nullcontext("")
+    with database as url:
+        home = tmp_path / "home"
+        yield Settings(home=home, database_url=url, encoder="lexical", fetch_allow=LOOPBACK)
 
 
 @pytest.fixture

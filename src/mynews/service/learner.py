@@ -22,7 +22,7 @@ from mynews.store.log import Kind, LogEntry
 PAGE = 5_000
 """Log entries read at a time."""
 LONGEST_TAIL = 100_000
-MOST_UNSAVED_READERS = 10_000
+MOST_UNSAVED_READERS = 5_000
 """Past either of these a checkpoint is made at once, to bound start-up time and memory."""
 TAIL_WORTH_SAVING = 200
 
