@@ -3,6 +3,7 @@ import subprocess
 import sys
 
 import httpx2
+import pytest
 
 from mynews.domain.times import iso
 from mynews.service.records import article_record
@@ -42,6 +43,21 @@ def test_a_bad_file_exits_1_with_one_message(settings, tmp_path):
     assert finished.returncode == 1
     (message,) = finished.stderr.splitlines()
     assert "bad.csv, line 2: published: 'soon' is not a" in message
+
+
+@pytest.mark.parametrize(
+    "arguments", [("read", "\udcff"), ("search", "a", "-n", 10**20), ("keys", "create", "")]
+)
+def test_an_unusable_argument_gets_a_message_and_no_traceback(settings, arguments):
+    finished = run(settings, *arguments)
+    assert finished.stderr.splitlines()[-1].startswith("Error: ")
+
+
+def test_restoring_over_a_damaged_database_says_what_to_do(settings, tmp_path):
+    settings.home.mkdir()
+    (settings.home / "mynews.db").write_text("damaged" * 1000)
+    (tmp_path / "backup.db").touch()
+    assert "move it aside" in run(settings, "restore", tmp_path / "backup.db").stderr
 
 
 def test_a_title_cannot_drive_the_terminal(settings, tmp_path):

@@ -1,3 +1,5 @@
+from threading import Thread
+
 import pytest
 
 from mynews.domain.feeds import Outline
@@ -44,6 +46,22 @@ def test_a_running_process_follows_a_restore_and_what_it_replaced_is_kept(instal
         assert contents(install) == earlier
         backups.restore(command, replaced)
         assert contents(install) == later
+
+
+def test_an_event_accepted_during_a_restore_is_not_lost(install, tmp_path, monkeypatch):
+    backups.backup(install, tmp_path / "backup.db")
+    writer = Thread(target=feedback.record, args=(install, reads("bob", "rugby", 1)))
+
+    def backup_then_write(*arguments, backup=backups.backup):
+        backup(*arguments)
+        writer.start()
+        writer.join(timeout=0.3)
+
+    monkeypatch.setattr(backups, "backup", backup_then_write)
+    with Install(install.settings) as command:
+        backups.restore(command, tmp_path / "backup.db")
+    writer.join()
+    assert len(users.export(install, "bob")["events"]) == 1
 
 
 @pytest.mark.parametrize("content", [b"", b"my notes" * 100])

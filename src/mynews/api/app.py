@@ -18,13 +18,17 @@ _PROBLEM: dict[str, Any] = {
     "description": "A problem document (RFC 9457)",
     "content": {problems.MEDIA_TYPE: {"schema": shapes.Problem.model_json_schema()}},
 }
+_MALFORMED: dict[str, Any] = {
+    "description": "The HTTP server's own refusal, as of an address longer than 64 KB",
+    "content": {"text/plain": {}},
+}
 
 
 def create_app(install: Install) -> FastAPI:
     app = FastAPI(
         title="MyNews",
         version=version("mynews"),
-        responses={"4XX": _PROBLEM, "5XX": _PROBLEM},
+        responses={400: _MALFORMED, "4XX": _PROBLEM, "5XX": _PROBLEM},
         docs_url=None,  # its page would load scripts from another host
         redoc_url=None,
         redirect_slashes=False,

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from http import HTTPStatus
+from itertools import islice
 from typing import Any, TypeVar
 
 from fastapi import APIRouter, Response
@@ -16,8 +17,9 @@ from mynews.domain.times import now
 from mynews.errors import InputError, LimitError
 from mynews.routing import Installed
 from mynews.service import feedback, ingest
-from mynews.sources.json_values import load_json
+from mynews.sources.json_values import json_rows
 from mynews.sources.records import article_from, event_from
+from mynews.sources.strings import utf8
 
 router = APIRouter(tags=["Articles and events"])
 Parsed = TypeVar("Parsed")
@@ -59,13 +61,14 @@ def add_events(body: Body, install: Installed) -> Response:
 
 
 def _batch(body: bytes, parse: Callable[[dict[str, Any]], Parsed]) -> list[Parsed]:
-    records = load_json(body)
-    if not isinstance(records, list):
+    text = utf8(body)
+    if not text.lstrip().startswith("["):
         raise InputError("The body must be a JSON array.")
-    if len(records) > limits.BATCH:
-        raise LimitError(f"The batch has {len(records):,} rows; the limit is {limits.BATCH:,}.")
+    rows = list(islice(json_rows(text), limits.BATCH + 1))
+    if len(rows) > limits.BATCH:
+        raise LimitError(f"The batch has more than the limit of {limits.BATCH:,} rows.")
     parsed = []
-    for index, record in enumerate(records):
+    for index, (_, record) in enumerate(rows):
         try:
             if not isinstance(record, dict):
                 raise InputError("it must be a JSON object")

@@ -9,6 +9,7 @@ from mynews.cli.options import At, Json, User, clock, open_install, reader
 from mynews.cli.output import count, fail_if_any, plain, print_json, progress, say, warn
 from mynews.domain.feeds import Outline
 from mynews.errors import InputError
+from mynews.limits import FEED_BYTES
 
 if TYPE_CHECKING:
     from mynews.store.subscriptions import Subscription
@@ -75,13 +76,12 @@ def import_(
 ) -> None:
     """Subscribe to the feeds in an OPML file, without fetching them."""
     from mynews.service.subscribe import import_opml
+    from mynews.sources.files import naming
 
     with open_install() as install:
-        try:
-            name = reader(install, user)
-            added, problems = import_opml(install, name, opml.read_bytes(), clock(None))
-        except InputError as error:
-            raise InputError(f"{opml}: {error}") from error
+        name = reader(install, user)
+        with naming(opml), opml.open("rb") as file:
+            added, problems = import_opml(install, name, file.read(FEED_BYTES + 1), clock(None))
     for problem in problems:
         warn(plain(f"{opml}: {problem}"))
     if json:

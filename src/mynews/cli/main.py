@@ -60,3 +60,7 @@ def main() -> None:
     except (MyNewsError, OSError) as error:
         warn(f"Error: {error}")
         sys.exit(1)
+    except UnicodeEncodeError as error:
+        # Bytes that are not UTF-8 can be an argument or a file's name, but cannot be stored.
+        warn(f"Error: {error.object[:200]!a} cannot be written as {error.encoding}.")
+        sys.exit(1)

@@ -7,6 +7,7 @@ import typer
 
 from mynews.cli.options import At, Json, clock, open_install, settings
 from mynews.cli.output import count, print_json, progress, say
+from mynews.errors import StoreError
 
 
 def doctor(json: Json = False) -> None:
@@ -36,8 +37,13 @@ def restore(file: Annotated[Path, typer.Argument(exists=True, dir_okay=False)]) 
     """Replace the install with a backup, even while it runs."""
     from mynews.service import backups
 
-    with open_install() as install:
-        replaced = backups.restore(install, file)
+    try:
+        with open_install() as install:
+            replaced = backups.restore(install, file)
+    except StoreError as error:
+        # We cannot move it ourselves: a running server would go on writing to the moved file.
+        advice = "If it is damaged, stop MyNews, move it aside and restore again."
+        raise StoreError(f"{error} {advice}") from error
     say(f"Restored {file}." + (f" What it replaced is in {replaced}." if replaced else ""))
 
 
@@ -59,7 +65,9 @@ def rebuild() -> None:
 
 
 def prune(
-    days: Annotated[int | None, typer.Option(min=1, help="By default, keep_days.")] = None,
+    days: Annotated[
+        int | None, typer.Option(min=1, max=36_500, help="By default, keep_days.")
+    ] = None,
     ingested: Annotated[
         bool, typer.Option("--ingested", help="Ingested and posted articles too.")
     ] = False,

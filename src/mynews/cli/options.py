@@ -33,7 +33,7 @@ At = Annotated[
 User = Annotated[
     str | None, typer.Option("--user", metavar="NAME", help="By default, the first reader.")
 ]
-Size = Annotated[int, typer.Option("-n", min=1, help="How many stories.")]
+Size = Annotated[int, typer.Option("-n", min=1, max=1_000_000, help="How many stories.")]
 Ranker = Annotated[str, typer.Option("--ranker", help="Such as tree, som or newest.")]
 Scheduler = Annotated[
     str | None,

@@ -16,6 +16,8 @@ def backup(install: Install, file: Path) -> None:
     """Write one moment of the install to a new file, without holding up its writers."""
     if file.exists():
         raise InputError(f"{file} exists already, and a backup never replaces a file.")
+    if not file.parent.is_dir():
+        raise InputError(f"{file}: there is no folder {file.parent}.")
     # The file appears whole or not at all.
     with TemporaryDirectory(dir=file.parent, prefix=".mynews-backup-") as folder:
         draft = Path(folder, "draft.db")
@@ -40,10 +42,12 @@ def restore(install: Install, file: Path) -> Path | None:
             if _is_empty(source):
                 raise InputError(f"{file} is not a backup of MyNews, or holds nothing.")
             replaced = None
-            if not _is_empty(install.database):
-                replaced = install.settings.home / f"before-restore-{now():%Y%m%dT%H%M%S.%f}.db"
-                backup(install, replaced)
-            _copy(source, install.database)
+            # Writers wait from here, or what they were promised could end up in neither copy.
+            with source.snapshot() as reading, install.database.write() as writing:
+                if not copy.is_empty(writing):
+                    name = f"before-restore-{now():%Y%m%dT%H%M%S.%f}.db"
+                    backup(install, replaced := install.settings.home / name)
+                copy.replace_all(reading, writing)
     return replaced
 
 

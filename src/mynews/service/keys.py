@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from mynews.domain.scopes import Scope
 from mynews.domain.times import now
 from mynews.errors import AccessError, InputError, NotFoundError
+from mynews.limits import NAME_CHARACTERS
 from mynews.service.install import Install
 from mynews.store import tokens
 from mynews.store.tokens import Token, TokenKind
@@ -12,6 +13,8 @@ from mynews.store.tokens import Token, TokenKind
 
 def create(install: Install, name: str, scopes: Sequence[Scope] = ()) -> str:
     """Make a key, with every scope unless some are named. This is the only sight of it."""
+    if not (name.strip() and name.isprintable() and len(name) <= NAME_CHARACTERS):
+        raise InputError(f"A key's name has 1 to {NAME_CHARACTERS} printable characters.")
     with install.database.write() as db:
         if any(key.name == name for key in tokens.every(db, TokenKind.KEY)):
             raise InputError(f"There is already a key named {name!r}.")

@@ -17,7 +17,7 @@ from mynews.limits import FILE_BYTES, MEGABYTE
 from mynews.sources.formats import looks_like_json, looks_like_json_feed, looks_like_xml
 from mynews.sources.json_values import json_rows
 from mynews.sources.records import Record, article_from, event_from
-from mynews.sources.strings import quoted, utf8
+from mynews.sources.strings import quoted, storable, utf8
 from mynews.sources.tables import Row, table_rows
 from mynews.sources.times import DateOrder, date_order
 
@@ -107,10 +107,10 @@ def naming(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise InputError(f"{path}: {error.strerror or error}") from None
+        raise InputError(storable(f"{path}: {error.strerror or error}")) from None
     except InputError as error:
         joint = "," if str(error).startswith("line ") else ":"
-        raise type(error)(f"{path}{joint} {error}") from None
+        raise type(error)(storable(f"{path}{joint} {error}")) from None
 
 
 def _read(path: Path) -> bytes:
