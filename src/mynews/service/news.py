@@ -85,9 +85,10 @@ def _clock(at: datetime | None) -> datetime:
 
 
 def _query(given: dict[str, Any]) -> Query:
-    # One name is a sequence too, of its letters, and would silently match nothing.
-    names = {k: given[k] for k in ("categories", "sources", "exclude") if k in given}
-    query = Query(**given | {k: (v,) if isinstance(v, str) else tuple(v) for k, v in names.items()})
+    for field in given.keys() & {"categories", "sources", "exclude"}:
+        # One name is a sequence too, of its letters, and would silently match nothing.
+        given[field] = (given[field],) if isinstance(given[field], str) else tuple(given[field])
+    query = Query(**given)
     if query.size < 1:
         raise InputError("An edition's size is at least 1.")
     return query
