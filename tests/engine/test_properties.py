@@ -6,7 +6,7 @@ import pytest
 
 from mynews.domain.events import ActionType, EventType
 from mynews.domain.queries import Query
-from mynews.engine.memory import associations, trail
+from mynews.engine.memory import trail
 from tests.support.documents import NOON, TOPICS, document
 from tests.support.engines import Install
 
@@ -19,10 +19,8 @@ SMALL = {"fewest_live": 40, "live_window": 50 * STEP}
 
 
 @pytest.fixture(autouse=True)
-def small_buffers(monkeypatch):
+def short_trail(monkeypatch):
     monkeypatch.setattr(trail, "LENGTH", 64)
-    monkeypatch.setattr(associations, "BATCH", 4)
-    monkeypatch.setattr(associations, "BATCHES_A_FIT", 2)
 
 
 def article(number, **fields):

@@ -26,7 +26,7 @@ from mynews.errors import InputError
 
 __all__ = ["STATE_VERSION", "Engine", "Pick"]
 
-STATE_VERSION = 1
+STATE_VERSION = 2
 """Raise it when saved states change in form or meaning, and they are rebuilt from the log."""
 
 

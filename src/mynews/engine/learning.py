@@ -6,7 +6,7 @@ import numpy as np
 
 from mynews.domain.events import Action, ActionType, Event, EventType
 from mynews.domain.interests import Stance
-from mynews.engine.documents import Document, Floats, Seconds
+from mynews.engine.documents import Document, Seconds
 from mynews.engine.memory.articles import Articles
 from mynews.engine.memory.history import Mark
 from mynews.engine.memory.reader import Reader
@@ -125,7 +125,6 @@ class Learner:
             mark = reader.history.marks.get(article, Mark())
             if mark.learned < OPENED <= mark.strength:
                 self._count(reader, document, touch)
-                self._associate(reader, document.analysis.vector)
             elif mark.strength < OPENED <= mark.learned:
                 self._uncount(touch.user, article)
             reader.learn(document, touch.at)
@@ -142,11 +141,6 @@ class Learner:
             rows = articles.index.rows(showing.positions)
             positions = np.fromiter(showing.positions.values(), np.float32)
             articles.crowd.choose(row, rows[rows >= 0], positions[rows >= 0], at)
-
-    def _associate(self, reader: Reader, vector: Floats) -> None:
-        crowd, mean = self._articles.crowd, self._articles.mean
-        if self._ranker and crowd and reader.history.reads and crowd.associations.wants_another():
-            crowd.associations.learn(reader.history.gist(mean), vector - mean)
 
     def _uncount(self, user: str, article: str) -> None:
         if (row := self._articles.index.row(article)) is not None:

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 from mynews.engine.memory import trail as trails
-from mynews.engine.memory.associations import BATCH, BATCHES_A_FIT, Associations
 from mynews.engine.memory.counters import FadingCounts
 from mynews.engine.memory.trail import Trail
 from tests.support.documents import NOON
@@ -48,11 +47,3 @@ def test_co_reading_equals_cosines_from_the_whole_matrix():
     columns = read / np.sqrt(read.sum(axis=0) + 3)
     expected = (columns.T @ columns)[[2, 5]].sum(axis=0)
     assert trail.read_with(np.array([2, 5]), np.ones(2), 12) == pytest.approx(expected)
-
-
-def test_associations_find_a_planted_map():
-    random, associations = np.random.default_rng(0), Associations()
-    assert associations.predict(np.ones(4, np.float32)) is None
-    for profile in random.normal(size=(BATCH * BATCHES_A_FIT, 4)).astype(np.float32):
-        associations.learn(profile, np.roll(profile, 1))
-    assert associations.predict(np.eye(4)[0]) == pytest.approx(np.eye(4)[1], abs=0.02)

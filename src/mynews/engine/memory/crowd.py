@@ -4,7 +4,6 @@ import numpy as np
 
 from mynews.engine.archive import State
 from mynews.engine.documents import DAY, HOUR, Floats, Seconds
-from mynews.engine.memory.associations import Associations
 from mynews.engine.memory.columns import Rows
 from mynews.engine.memory.counters import FadingCounts
 from mynews.engine.memory.trail import Trail
@@ -32,7 +31,6 @@ class Crowd:
         """Showings; the reads that followed one; and those that an average article would get."""
         self.showings = self.choices = 0
         self.trail = Trail()
-        self.associations = Associations()
 
     def __bool__(self) -> bool:
         return self.trail.population >= QUORUM
@@ -95,7 +93,6 @@ class Crowd:
             "counts": {name: counts.state(size) for name, counts in self._counts().items()},
             "totals": [self.showings, self.choices],
             "trail": self.trail.state(),
-            "associations": self.associations.state(),
         }
 
     def load(self, state: State) -> None:
@@ -103,4 +100,3 @@ class Crowd:
             counts.load(state["counts"][name])
         self.showings, self.choices = state["totals"]
         self.trail.load(state["trail"])
-        self.associations.load(state["associations"])

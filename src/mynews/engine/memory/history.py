@@ -4,17 +4,14 @@ from bisect import insort
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-import numpy as np
-
 from mynews.engine.archive import State
-from mynews.engine.documents import Analysis, Document, Floats, Seconds
+from mynews.engine.documents import Analysis, Document, Seconds
 
 MARKS = 20_000
 """Beyond these, the archive alone remembers that an article which is not live was read."""
 PRUNE_EVERY = 1_000
 READS = 200
 DISLIKES = 50
-GIST = 32
 
 SKIM_GAP: Seconds = 10.0
 SKIM_LENGTH = 12
@@ -88,11 +85,6 @@ class History:
         reads, limit = (self.reads, READS) if read.weight > 0 else (self.dislikes, DISLIKES)
         insort(reads, read, key=lambda kept: kept.at)
         del reads[:-limit]
-
-    def gist(self, mean: Floats) -> Floats:
-        """How the last reads differ from the mean article; short, if they are few or at odds."""
-        vectors = [read.analysis.vector for read in self.reads[-GIST:]]
-        return np.asarray((np.add.reduce(vectors) - len(vectors) * mean) / (len(vectors) + 3))
 
     def drop(self, article: str) -> Read | None:
         for reads in (self.reads, self.dislikes):

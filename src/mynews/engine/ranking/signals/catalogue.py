@@ -71,7 +71,6 @@ SIGNALS = (
     Signal("next for those alike", Group.CO_READING, Theme.CO_READING, 0.1, 0.2),
     Signal("around", Group.CO_READING, Theme.CO_READING, 0.1, 0.3),
     Signal("neighbours", Group.CO_READING, Theme.CO_READING, 0.5, 0.5),
-    Signal("associated", Group.CO_READING, Theme.CO_READING, 5.0, 5.0),
     Signal("pbcf", Group.PBCF, Theme.CO_READING, 0.0, 1.0),
     Signal("wanted", None, Theme.REQUEST, 2.0, 0.0),
     Signal("disliked", None, Theme.DISLIKE, -6.0, 0.0),

@@ -58,8 +58,7 @@ class Evidence:
             # A weighted sum of cosines is one product, with the weighted sum of their directions.
             places = [PLACE[name] for name in self._directions]
             direction = weights[places] @ np.array(list(self._directions.values()))
-            if "centroid" in self._directions:
-                direction += STAND_IN * self._directions["centroid"]
+            direction += STAND_IN * self._directions["centroid"]
             scores += content.roughly_along(direction, self.request.articles.mean, candidates)
         return scores
 
@@ -82,10 +81,6 @@ class Evidence:
 
     @cached_property
     def _directions(self) -> Values:
-        taste, directions = self.taste, {}
-        if taste.reads and Group.CONTENT in self._groups:
-            directions |= {"centroid": taste.centroid(), "recent": taste.centroid(RECENT)}
-        if taste.reads and Group.CO_READING in self._groups:
-            associated = taste.associated()
-            directions |= {} if associated is None else {"associated": associated}
-        return directions
+        if not self.taste.reads or Group.CONTENT not in self._groups:
+            return {}
+        return {"centroid": self.taste.centroid(), "recent": self.taste.centroid(RECENT)}

@@ -65,11 +65,6 @@ class Taste:
         weights = self.fading(half_life)
         return unit(weights @ self.vectors / weights.sum() - self.request.articles.mean)
 
-    def associated(self) -> Floats | None:
-        """What people who read like this reader go on to read."""
-        articles = self.request.articles
-        return articles.crowd.associations.predict(self.request.reader.history.gist(articles.mean))
-
     def fading(self, half_life: float) -> Floats:
         """A weight for each read."""
         ages = np.arange(len(self.reads) - 1, -1, -1, dtype=np.float32)
