@@ -3,6 +3,7 @@ import pytest
 from mynews.domain.events import ActionType, EventType
 from mynews.engine.documents import DAY, HOUR
 from mynews.engine.memory import history
+from mynews.engine.memory.crowd import QUORUM
 from tests.support.documents import NOON, about, document, newsstand
 from tests.support.engines import Install, count
 
@@ -12,6 +13,9 @@ def energy(install, user="ann"):
 
 
 def popularity(install, id):
+    for n in range(QUORUM):
+        install.add(document("elsewhere", "comet", feeds=frozenset()))
+        install.read("elsewhere", user=f"bystander {n}")
     return install.engine.rank("nobody", [id], NOON, "popular")[0].score
 
 
@@ -94,11 +98,19 @@ def test_a_read_revives_an_evicted_article():
 
 def test_a_log_whose_articles_were_all_sent_first_still_has_a_crowd():
     install = Install([*about("opera", 5, hours_old=2000), *about("chess", 100)], fewest_live=10)
-    for n in range(3):
+    for n in range(5):
         install.read("opera-3", user=str(n), at=NOON - 1999 * HOUR)
     install.add(*about("comet", 100))
     [first] = install.edition(at=NOON - 1999 * HOUR, ranker="popular", size=1)
-    assert (first.id, first.score) == ("opera-3", 3)
+    assert (first.id, first.score) == ("opera-3", 5)
+
+
+def test_one_event_from_a_broken_clock_stops_no_count():
+    install = Install(about("chess", 2))
+    install.read("chess-1")
+    install.read("chess-0", at=NOON + 7000 * 365 * DAY)
+    install.read("chess-0", user="bob")
+    assert popularity(install, "chess-0") == pytest.approx(2)
 
 
 def test_the_live_index_is_capped_and_one_wrong_date_evicts_nothing():

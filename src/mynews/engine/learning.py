@@ -1,6 +1,7 @@
 """How each entry of the log changes what the engine remembers."""
 
 from collections.abc import Sequence
+from datetime import datetime
 
 import numpy as np
 
@@ -19,6 +20,8 @@ from mynews.engine.ranking.ranker import Request
 
 OPENED = 1.0
 """A weaker read teaches the reader's own profile, but not the crowd or the blend."""
+
+ABSURD_YEAR = 2100
 
 _STANCES = {
     ActionType.BOOST: Stance.BOOSTED,
@@ -52,7 +55,7 @@ class Learner:
         self._readers.reload(self._articles.remove(ids))
 
     def observe(self, event: Event) -> None:
-        reader, at = self._readers.edit(event.user), event.at.timestamp()
+        reader, at = self._readers.edit(event.user), self._time_of(event.at)
         self.allowance.earn(at)
         if event.type == EventType.SHOWN:
             self._show(reader, event, at)
@@ -70,7 +73,11 @@ class Learner:
         self._mark(reader, event.article, mark, Touch(event.user, at, event.request_id))
 
     def act(self, action: Action) -> None:
-        reader, target, at = self._readers.edit(action.user), action.target, action.at.timestamp()
+        reader, target, at = (
+            self._readers.edit(action.user),
+            action.target,
+            self._time_of(action.at),
+        )
         mark, touch = reader.history.marks.get(target, Mark()), Touch(action.user, at)
         match action.type:
             case ActionType.SUBSCRIBE:
@@ -87,6 +94,10 @@ class Learner:
                 self._settle(reader, target, touch._replace(interest=action.detail))
             case _:
                 _steer(reader, action)
+
+    def _time_of(self, stated: datetime) -> Seconds:
+        """A broken clock's time would stop all that fades, so it gives way to the log's latest."""
+        return stated.timestamp() if stated.year < ABSURD_YEAR else self.allowance.latest
 
     def _unless_skimmed(self, reader: Reader, event: Event, at: Seconds) -> float:
         """The read's weight; or none, once a run of weak reads turns out to be scrolling."""

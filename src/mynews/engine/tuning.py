@@ -26,7 +26,7 @@ ALONE = frozenset({Group.CONTENT, Group.TREE, Group.FEEDS})
 @dataclass(frozen=True, slots=True)
 class Tuning:
     groups: frozenset[Group] = ALONE | {Group.POPULARITY, Group.CO_READING}
-    """PBCF is left out, because it costs more than all the others and adds nothing to them."""
+    """PBCF is left out, because it costs more than all the others and adds little to them."""
     learn: bool = True
     """Whether the blend learns its weights. Only the default ranker needs that."""
     tree: TreeSettings = OURS

@@ -35,12 +35,13 @@ def test_only_an_unfamiliar_section_is_called_something_different():
     assert not any(id.startswith(("chess", "rugby", "budget", "election")) for id in different)
 
 
-def test_a_household_learns_nothing_of_each_other():
+@pytest.mark.parametrize("ranker", Install().engine.rankers)
+def test_a_household_learns_nothing_of_each_other(ranker):
     install = Install(newsstand(), learn=False)
     install.read("chess-1")
-    before = install.edition()
+    before = install.ids(ranker=ranker)
     install.read("chess-1", "vaccine-9", user="bob")
-    assert install.edition() == before
+    assert install.ids(ranker=ranker) == before
     assert install.engine.trending("ann", NOON, Query())[0].id != "vaccine-9"
 
 

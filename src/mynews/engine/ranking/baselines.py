@@ -26,7 +26,9 @@ class Popular:
 
     def score(self, request: Request, candidates: Candidates) -> Scores:
         crowd = request.articles.crowd
-        if crowd and crowd.choices:
+        if not crowd:
+            return np.zeros(len(candidates))
+        if crowd.choices:
             return np.asarray(crowd.appeal(candidates.rows, request.now)[-1])
         return np.asarray(crowd.reads.at(candidates.rows, request.now)[_HOUR])
 
@@ -47,6 +49,8 @@ class ItemNeighbours:
     reason = "Ranked by what is read together with your reads."
 
     def score(self, request: Request, candidates: Candidates) -> Scores:
+        if not request.articles.crowd:
+            return np.zeros(len(candidates))
         own, trail = Taste(request).rows, request.articles.crowd.trail
         return trail.read_with(own, np.ones(len(own)), len(request.index))[candidates.rows]
 

@@ -8,8 +8,6 @@ from mynews.engine.ranking.ranker import Candidates, Request, Scores
 from mynews.engine.ranking.signals import feeds
 from mynews.engine.ranking.wording import quoted
 
-ALIKE_WORDS = 0.5
-
 
 class Related:
     """By likeness to the article in one row, in meaning and in words."""
@@ -28,7 +26,10 @@ class Related:
         places, columns = np.isin(terms, own, kind="table").nonzero()
         shared = np.bincount(places, frequencies.idf(terms[places, columns]), len(candidates))
         words = np.minimum(shared / (frequencies.idf(own).sum() or 1), 1)
-        return np.asarray(candidates.dot(index.vectors[[self._row]])[:, 0] + ALIKE_WORDS * words)
+        # Shared words strengthen a likeness in meaning. They stand alone only until analysis.
+        cosines = candidates.dot(index.vectors[[self._row]])[:, 0]
+        analysed = index.analysed[candidates.rows] & index.analysed[self._row]
+        return np.where(analysed, cosines * (1 + words), words)
 
 
 class Trending:

@@ -30,14 +30,14 @@ class Allowance:
     MOST = 20.0
 
     def __init__(self) -> None:
-        self._credit, self._events, self._latest = 0.0, 0, 0.0
+        self._credit, self._events, self.latest = 0.0, 0, 0.0
 
     def earn(self, at: Seconds) -> None:
         self._events += 1
         earned = max(self.HEAD_START / self._events, 1 / self.EVENTS_A_LESSON)
-        if at > self._latest:
-            earned += (at - self._latest) / self.QUIET
-            self._latest = at
+        if at > self.latest:
+            earned += (at - self.latest) / self.QUIET
+            self.latest = at
         self._credit = min(self._credit + earned, self.MOST)
 
     def spend(self, *, shown: bool) -> bool:
@@ -48,10 +48,10 @@ class Allowance:
         return True
 
     def state(self) -> State:
-        return {"credit": self._credit, "events": self._events, "latest": self._latest}
+        return {"credit": self._credit, "events": self._events, "latest": self.latest}
 
     def load(self, state: State) -> None:
-        self._credit, self._events, self._latest = state["credit"], state["events"], state["latest"]
+        self._credit, self._events, self.latest = state["credit"], state["events"], state["latest"]
 
 
 def choice_of(

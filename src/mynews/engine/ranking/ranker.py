@@ -62,7 +62,9 @@ class Request:
         return list(np.flatnonzero(self.read_rows < 0).tolist())
 
     def peers(self, count: int) -> list[Reader]:
-        """The other readers who read most recently, latest first."""
+        """The other readers who read most recently, latest first. A household has none."""
+        if not self.articles.crowd:
+            return []
         users = self.articles.crowd.trail.recent_readers(count + 1)
         return [self.readers.get(user) for user in users if user != self.reader.user][:count]
 
