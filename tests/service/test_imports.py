@@ -1,11 +1,26 @@
 import json
+from dataclasses import replace
 
 import pytest
 
+from mynews.domain.articles import Article
 from mynews.domain.events import EventType
 from mynews.domain.selections import Selection
 from mynews.errors import InputError
-from mynews.service import browse, full_text, imports, reading, recommend, search, subscribe, users
+from mynews.service import (
+    analysis,
+    browse,
+    full_text,
+    imports,
+    loading,
+    reading,
+    recommend,
+    search,
+    subscribe,
+    users,
+)
+from mynews.service.install import Install
+from mynews.store import articles
 from tests.support.commands import run, run_json
 from tests.support.feeds import FeedServer, Response
 from tests.support.news import NOON, hours, titles
@@ -121,3 +136,38 @@ def test_the_commands_import_a_file_and_search_it(settings, tmp_path):
     (file := tmp_path / "starred.json").write_bytes(export(Comet="starred"))
     assert run_json(settings, "import", file)["stars"] == 1
     assert [article["title"] for article in run_json(settings, "search", "comets")] == ["Comet"]
+
+
+def test_only_the_latest_reads_teach_but_all_stay_read(install, monkeypatch):
+    monkeypatch.setattr(imports, "TEACHING_READS", 1)
+    imports.import_file(install, "ann", export(Comet="read starred", Tax="read", Cup="read"), NOON)
+    assert [read.weight > 0 for read in events_of(install, "ann", "read")] == [False, False, True]
+    assert len(listed(install, read=True)) == 3
+    waiting = loading.progress(install, "ann")
+    assert waiting.articles - waiting.analysed == 2  # the star, and the latest read
+
+
+def test_news_that_arrives_during_a_large_import_goes_ahead_of_it(install, monkeypatch):
+    monkeypatch.setattr(analysis, "IMPORTED_AT_A_TIME", 1)
+    imports.import_file(install, "ann", export(Comet="read", Tax="read", Cup="read"), NOON)
+    found = []
+
+    def watch(_task, done, _total):
+        if done == 1:
+            with install.database.write() as db:
+                articles.put(db, [Article("fresh", "Fresh", published=NOON)], NOON.timestamp())
+        found.append(sorted(titles_of(search.by_meaning(install, "ann", "comet tax cup fresh"))))
+
+    install.analyst.analyse_pending(watch)
+    assert found[:2] == [["Comet"], ["Comet", "Fresh"]]
+
+
+def test_a_large_import_does_not_make_a_restart_forget_todays_stories(install, monkeypatch):
+    monkeypatch.setattr(analysis, "REMEMBERED", 2)
+    report = post("Ferry crews strike over winter timetable", summary="Crews walked out today.")
+    follow(install, "ann", "wire", [report])
+    imports.import_file(install, "ann", export(Comet="read", Tax="read"), NOON)
+    install.analyst.analyse_pending()
+    with Install(install.settings) as restarted:
+        follow(restarted, "ann", "post", [replace(report, url="https://post.example/ferry")])
+    assert len({article.story for article in listed(install, unread=True)}) == 1

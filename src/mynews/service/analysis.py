@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 BATCH = 128
 """Articles analysed in one transaction: few enough that other writers hardly wait."""
 YIELDING_BATCH = 16
+IMPORTED_AT_A_TIME = 256
+"""News that arrives during a large import waits for no more of it than this."""
 REMEMBERED = 10_000
 """The latest articles that a new one may share a story with."""
 
@@ -48,10 +50,21 @@ class Analyst:
             with self._lock:
                 self._loaded()
         with self._database.read() as db:
-            ids = documents.pending_ids(db)
-        self.analyse(ids, progress)
+            total = documents.count_pending(db)
+        done = 0
+
+        def overall(task: str, of_these: int, _: int) -> None:
+            progress(task, min(done + of_these, total), total)
+
+        while done < total:
+            with self._database.read() as db:
+                ids = documents.pressing_ids(db, IMPORTED_AT_A_TIME)
+            if not ids:
+                break
+            self.analyse(ids, overall)
+            done += len(ids)
         self._finish_reencoding()
-        return len(ids)
+        return done
 
     def analyse(self, ids: Sequence[str], progress: Progress = silent) -> None:
         """Analyse those of the articles that await it, in this order."""
@@ -144,7 +157,7 @@ class Analyst:
 
     def _finish_reencoding(self) -> None:
         with self._database.read() as db:
-            if not meta.get(db, REENCODING) or documents.pending_ids(db):
+            if not meta.get(db, REENCODING) or documents.count_pending(db):
                 return
         with self._database.write() as db:
             meta.put(db, REENCODING, "")

@@ -67,7 +67,7 @@ def _database(install: Install) -> str:
 def _learning(install: Install) -> str:
     live = install.learner.ask(lambda engine: engine.live)
     with install.database.read() as db:
-        pending = len(documents.pending_ids(db))
+        pending = documents.count_pending(db)
     entries = install.learner.position
     return f"{entries:,} log entries, {live:,} live articles, {pending:,} awaiting analysis"
 

@@ -20,6 +20,8 @@ from mynews.store.visibility import shelf_of
 
 READ_WEIGHT = 0.2
 """Most readers mark whatever was scrolled past as read, so it teaches far less than a star."""
+TEACHING_READS = 2_000
+"""Earlier reads are only marked as read, or they would hold up the first edition."""
 BATCH = 500
 
 
@@ -61,22 +63,28 @@ def _import(install: Install, user: str, export: Export, at: datetime) -> Import
     uses = Counter(entry.link for entry in marked)
     marked = [entry if uses[entry.link] == 1 else replace(entry, link="") for entry in marked]
     marked.sort(key=lambda entry: entry.article.published or at)
+    earlier = len(marked) - TEACHING_READS
+    weighted = [(entry, 0 if n < earlier else READ_WEIGHT) for n, entry in enumerate(marked)]
     with install.database.read() as db:
         known = imports.known(db, user) if marked else {}
     for start in range(0, len(marked), BATCH):
         with install.database.write() as db:
-            for event in _store(db, user, marked[start : start + BATCH], known, at):
+            for event in _store(db, user, weighted[start : start + BATCH], known, at):
                 imported.stars += event.type == EventType.STAR
                 imported.reads += event.type == EventType.READ
     return imported
 
 
 def _store(
-    db: Connection, user: str, entries: Sequence[Saved], known: dict[str, str], at: datetime
+    db: Connection,
+    user: str,
+    entries: Sequence[tuple[Saved, float]],
+    known: dict[str, str],
+    at: datetime,
 ) -> list[Event]:
     """Mark the reader's own copy of each entry, or else shelve one that only they can see."""
     shelved, events, by_link = [], [], {}
-    for entry in entries:
+    for entry, weight in entries:
         article = entry.article
         key = short_id(entry.link or (article.url, article.title, article.published))
         if (id := known.get(entry.link)) is None:
@@ -88,7 +96,7 @@ def _store(
         # With an id, an event counts once however often the file is imported.
         event = Event(user, id, min(article.published or at, at))
         if entry.read:
-            events.append(replace(event, id=f"imported read {key}", weight=READ_WEIGHT))
+            events.append(replace(event, id=f"imported read {key}", weight=weight))
         if entry.starred:
             events.append(replace(event, id=f"imported star {key}", type=EventType.STAR))
     articles.put(db, shelved, at.timestamp(), shelf_of(user), public=False)

@@ -5,15 +5,22 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 import numpy as np
-from sqlalchemy import Connection, bindparam, func, select, update
+from sqlalchemy import Connection, bindparam, exists, func, select, update
 
 from mynews.domain.articles import Article
 from mynews.engine.documents import Analysis, Document, Seconds
 from mynews.store import log
 from mynews.store.articles import AMONG, COLUMNS, article_of
 from mynews.store.database import rows_for
-from mynews.store.tables import articles, postings
-from mynews.store.visibility import offered_to, unread_by
+from mynews.store.tables import articles, marks, postings
+from mynews.store.visibility import offered_to, shelf_of, unread_by
+
+_SHELVED = articles.c.origin.startswith(shelf_of(""))
+_ONLY_MARKED = exists().where(
+    marks.c.article == articles.c.id, marks.c.weight == 0, marks.c.starred.is_(None)
+)
+CAN_WAIT = _SHELVED & _ONLY_MARKED.correlate(articles)
+"""Imported reads that teach nothing. Only a search needs them analysed."""
 
 _DOCUMENTS = select(
     *articles.c["id", "title", "source", "time", "terms", "published", "public"],
@@ -59,15 +66,18 @@ def latest_unread(db: Connection, user: str | None, before: Seconds, count: int)
 
 
 def latest_analysed(db: Connection, count: int) -> list[str]:
-    """The ids last analysed, in the order that they were."""
-    query = select(articles.c.id).where(articles.c.analysed.is_not(None))
+    """The ids last analysed, in the order that they were, less imports, which join no story."""
+    query = select(articles.c.id).where(articles.c.analysed.is_not(None), ~_SHELVED)
     return list(db.scalars(query.order_by(articles.c.analysed.desc()).limit(count)))[::-1]
 
 
-def pending_ids(db: Connection) -> list[str]:
-    """What awaits analysis, oldest first: the order in which stories unfold."""
+def pressing_ids(db: Connection, most_imported: int) -> list[str]:
+    """What to analyse next: all the news or, once that is done, some imports."""
     query = select(articles.c.id).where(articles.c.pending)
-    return list(db.scalars(query.order_by(articles.c.time, articles.c.number)))
+    oldest_first = articles.c["time", "number"]  # as stories unfold, and as interests grew
+    news = query.where(~_SHELVED).order_by(*oldest_first)
+    imported = query.order_by(CAN_WAIT, *oldest_first).limit(most_imported)
+    return list(db.scalars(news)) or list(db.scalars(imported))
 
 
 def count_pending(db: Connection) -> int:

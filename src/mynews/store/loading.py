@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import Connection, func, or_, select
+from sqlalchemy import Connection, func, select
 
+from mynews.store.documents import CAN_WAIT
 from mynews.store.tables import articles, feeds, postings, subscriptions
 from mynews.store.visibility import offered_to, shelf_of
 
@@ -30,9 +31,8 @@ def of(db: Connection, user: str) -> Loading:
     subscribed, polled, failures = db.execute(polls.where(feeds.c.number.in_(theirs))).one()
     carried = select(func.count()).where(postings.c.feed.in_(theirs))
     public = select(func.count()).where(articles.c.public)
-    waiting = select(func.count()).where(
-        articles.c.pending, or_(offered_to(user), articles.c.origin == shelf_of(user))
-    )
+    wanted = offered_to(user) | ((articles.c.origin == shelf_of(user)) & ~CAN_WAIT)
+    waiting = select(func.count()).where(articles.c.pending, wanted)
     pending = db.execute(waiting).scalar_one()
     total = max(db.execute(carried).scalar_one() + db.execute(public).scalar_one(), pending)
     return Loading(subscribed, polled, failures, total, total - pending)
