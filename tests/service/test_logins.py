@@ -5,7 +5,7 @@ import pytest
 
 from mynews.domain.times import now
 from mynews.errors import AccessError, InputError, NotFoundError, ThrottledError
-from mynews.service import accounts, logins, preferences
+from mynews.service import accounts, logins, preferences, users
 from mynews.service.logins import TokenKind
 from mynews.service.throttle import Throttle
 from tests.support.readers import PASSWORD, sign_up
@@ -116,3 +116,32 @@ def test_a_wrong_preference_changes_none(install, wrong):
     with pytest.raises(InputError):
         preferences.change(install, "ann", images=True, **wrong)
     assert not preferences.of(install, "ann").images
+
+
+@pytest.mark.parametrize("change", ["new password", "erased", "namesake"])
+def test_a_login_under_way_does_not_outlive_its_password(install, monkeypatch, change):
+    check = accounts.check_password
+
+    def check_while_it_changes(*given):
+        check(*given)
+        if change == "new password":
+            accounts.set_password(install, "ann", "another password")
+        else:
+            users.erase(install, "ann")
+        if change == "namesake":
+            accounts.create(install, "ann", "another password")
+
+    monkeypatch.setattr(accounts, "check_password", check_while_it_changes)
+    with pytest.raises(AccessError):
+        logins.log_in(install, "ann", PASSWORD, HOME)
+
+
+def test_a_namesake_inherits_no_login(install):
+    secrets = {kind: logins.start(install, "ann", kind) for kind in TokenKind}
+    users.erase(install, "ann")
+    with pytest.raises(AccessError):
+        logins.new_feed_token(install, "ann")
+    sign_up(install, "ann")
+    for kind, secret in secrets.items():
+        with pytest.raises(AccessError):
+            logins.user_of(install, secret, kind)
