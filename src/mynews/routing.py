@@ -4,6 +4,7 @@ from http import HTTPStatus
 from typing import Annotated
 
 from fastapi import Depends, Request
+from starlette.datastructures import Headers
 
 from mynews import errors
 from mynews.service.install import Install
@@ -21,6 +22,20 @@ def status_of(error: errors.MyNewsError) -> HTTPStatus:
     """The status for an error. What is not the caller's fault is a 503, and worth a retry."""
     matches = (status for kind, status in _STATUSES.items() if isinstance(error, kind))
     return next(matches, HTTPStatus.SERVICE_UNAVAILABLE)
+
+
+def address_of(request: Request) -> str:
+    """Where a request comes from, which is what logins are throttled by."""
+    return request.client.host if request.client else ""
+
+
+def base_of(request: Request) -> str:
+    """The address by which the caller reaches this server, with no final slash."""
+    return str(request.base_url).rstrip("/")
+
+
+def is_prefetch(headers: Headers) -> bool:
+    return any("prefetch" in headers.get(name, "") for name in ("sec-purpose", "purpose", "x-moz"))
 
 
 async def _install(request: Request) -> Install:

@@ -98,3 +98,8 @@ def test_the_demo_needs_no_login_and_fetches_nothing(install, ann, publisher, id
     for address in ("/feeds", "/feeds/1/check", "/import/miniflux", "/article/full-text"):
         assert "The demo cannot" in problem(parsed(visitor.submit(address, **fields)))
     assert publisher.requests == []
+
+
+def test_a_line_without_words_among_the_interests_is_passed_over(ann):
+    ann.submit("/welcome/interests", sentences="Chess\n---\nSourdough")
+    assert {"Chess", "Sourdough"} <= set(ann.page("/interests").xpath("//summary//bdi/text()"))

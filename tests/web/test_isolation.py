@@ -64,6 +64,8 @@ def attempt(visitor, method, path, values):
     if method == "GET":
         return visitor.get(address, params=values, headers={"Sec-Fetch-Site": "same-origin"})
     verb = "unstar" if path == "/feedback" else "forget"
+    if path == "/folders":
+        values = values | {"folder": "Local"}
     files = dict.fromkeys(("file", "documents"), ("notes.txt", b"Roses need pruning"))
     return visitor.submit(address, files, verb=verb, **values)
 

@@ -68,6 +68,31 @@ def test_every_feedback_can_be_undone(install, ann, ids, button):
     assert mark() == untouched
 
 
+@pytest.mark.parametrize("second", ["More like this", "Less like this"])
+def test_undoing_a_second_vote_brings_back_the_first(install, ann, ids, second):
+    page = ann.press(story(ann.page("/"), FERRY), "More like this")
+    ann.press(ann.press(story(page, FERRY), second), "Undo")
+    assert reading.marks(install, "ann", [ids["ferry"]])[ids["ferry"]].rating == 1
+
+
+def test_undoing_unread_brings_back_what_opening_taught(install, ann, ids):
+    ann.press(ann.press(ann.open(ann.page("/"), FERRY), "Read"), "Undo")
+    assert reading.was_opened(install, "ann", ids["ferry"])
+
+
+def test_undoing_a_page_of_marks_spares_what_was_opened_meanwhile(ann):
+    page = ann.page("/latest")
+    ann.open(page, FERRY)
+    ann.press(ann.press(page, "Mark these as read"), "Undo")
+    assert headlines(ann.page("/history")) == [FERRY]
+
+
+def test_a_star_from_a_feed_that_was_left_can_be_removed_and_brought_back(ann, ids):
+    ann.submit("/feedback", id=ids["ferry"], verb="star")
+    ann.submit("/feeds/1/remove")
+    assert headlines(ann.press(ann.press(ann.page("/starred"), "Star"), "Undo")) == [FERRY]
+
+
 def test_marking_an_open_article_unread_lasts(ann):
     ann.press(ann.open(ann.page("/"), FERRY), "Read")
     assert FERRY in headlines(ann.page("/latest"))

@@ -1,5 +1,7 @@
 """The pages on which a reader changes things: interests, feeds and settings."""
 
+import pytest
+
 from mynews.service import accounts, preferences, subscribe
 from tests.support.pages import (
     HEADLINES,
@@ -12,6 +14,7 @@ from tests.support.pages import (
     problem,
     text,
 )
+from tests.support.readers import follow
 
 CHESS = HEADLINES["chess"]
 
@@ -77,6 +80,19 @@ def test_a_feed_is_renamed_moved_and_left(install, ann):
     [subscription] = subscribe.listing(install, "ann")
     assert (subscription.title, subscription.folder) == ("The Times", "Coast")
     assert "You follow no feeds" in text(ann.press(page, "Stop following The Times"))
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [(" Near / Home/", ["Locals", "Near/Home", "Near/Home/Sport"]), ("", ["", "Locals", "Sport"])],
+)
+def test_a_folder_is_renamed_with_those_inside_it_for_one_reader(install, ann, name, expected):
+    follow(install, "ann", "matches", folder="Local/Sport")
+    follow(install, "ann", "pubs", folder="Locals")
+    follow(install, "bob", "matches", folder="Local")
+    ann.press(ann.page("/feeds"), "Rename", name=name)
+    assert [own.folder for own in subscribe.listing(install, "ann")] == expected
+    assert [own.folder for own in subscribe.listing(install, "bob")] == ["Local"]
 
 
 def test_the_schedule_is_saved_and_announced(install, ann):

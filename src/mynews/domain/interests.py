@@ -1,5 +1,6 @@
 """A reader's profile, as it is shown to them."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -24,6 +25,12 @@ class Interest:
     articles: tuple[str, ...] = ()
     """The reads that the node itself holds, newest first."""
     children: tuple["Interest", ...] = ()
+
+    def walk(self) -> Iterator["Interest"]:
+        """This node, and then all beneath it."""
+        yield self
+        for child in self.children:
+            yield from child.walk()
 
 
 @dataclass(frozen=True, slots=True)

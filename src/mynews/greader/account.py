@@ -3,7 +3,7 @@
 from fastapi import APIRouter, Request, Response
 
 from mynews.greader.calls import METHODS, Client, Given, json, text
-from mynews.routing import Installed
+from mynews.routing import Installed, address_of
 from mynews.service import logins, signatures
 from mynews.service.logins import TokenKind
 
@@ -16,7 +16,7 @@ def log_in(request: Request, given: Given, install: Installed) -> Response:
         install,
         given.get("Email", ""),
         given.get("Passwd", ""),
-        request.client.host if request.client else "",
+        address_of(request),
         TokenKind.CLIENT,
         request.headers.get("user-agent") or "A client with no name",
     )

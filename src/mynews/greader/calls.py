@@ -13,6 +13,7 @@ from starlette.datastructures import ImmutableMultiDict
 from mynews.domain.times import now
 from mynews.errors import AccessError, InputError, LimitError
 from mynews.limits import MEGABYTE
+from mynews.routing import base_of
 from mynews.service import logins
 from mynews.service.install import Install
 from mynews.service.logins import TokenKind
@@ -31,14 +32,13 @@ class Login:
     user: str
     secret: str
     base: str
-    """The address by which the client reaches this server, with no final slash."""
     at: datetime
 
 
 def login_of(request: Request, secret: str, kind: TokenKind) -> Login:
     install: Install = request.app.state.install
     user = logins.user_of(install, secret, kind)
-    return Login(install, user, secret, str(request.base_url).rstrip("/"), now())
+    return Login(install, user, secret, base_of(request), now())
 
 
 def _client(request: Request) -> Login:

@@ -12,7 +12,7 @@ from mynews.domain.times import now
 from mynews.errors import AccessError, NotFoundError
 from mynews.greader import names, rendering
 from mynews.greader.calls import METHODS, Given, login_of
-from mynews.routing import Installed
+from mynews.routing import Installed, base_of, is_prefetch
 from mynews.service import reading, signatures, syncing
 from mynews.service.articles import article
 from mynews.service.logins import TokenKind
@@ -41,12 +41,12 @@ def edition(secret: str, request: Request) -> Response:
 @router.api_route("/link/read", methods=["GET", "HEAD"])
 def read(id: str, edition: int, key: str, request: Request, install: Installed) -> Response:
     user = signatures.signer(install, key, rendering.subject("read", edition, id))
-    if _is_prefetch(request):
+    if is_prefetch(request.headers):
         # Refused, it is asked for again on the click, which a stored redirect would hide from us.
         return Response(status_code=HTTPStatus.SERVICE_UNAVAILABLE)
     if request.method == "GET":
         reading.opened(install, user, id, now(), edition)
-    page = rendering.destination(str(request.base_url).rstrip("/"), article(install, user, id))
+    page = rendering.destination(base_of(request), article(install, user, id))
     return RedirectResponse(page, HTTPStatus.SEE_OTHER)
 
 
@@ -70,8 +70,3 @@ def vote(
     voted = reading.marks(install, user, [id])[id].rating == rating
     page = rendering.templates.get_template("vote.html")
     return HTMLResponse(page.render(wish=wish, voted=voted, article=article(install, user, id)))
-
-
-def _is_prefetch(request: Request) -> bool:
-    purposes = (request.headers.get(name, "") for name in ("sec-purpose", "purpose", "x-moz"))
-    return any("prefetch" in purpose for purpose in purposes)

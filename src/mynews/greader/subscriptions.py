@@ -11,7 +11,7 @@ from mynews.errors import InputError
 from mynews.greader import names
 from mynews.greader.calls import METHODS, Client, Given, Login, json, required, text
 from mynews.greader.rendering import origins
-from mynews.service import browse, editions, subscribe, syncing
+from mynews.service import browse, editions, folders, subscribe, syncing
 from mynews.service.discover import add_feed
 from mynews.service.syncing import EDITION_FEED
 
@@ -42,7 +42,8 @@ def listing(login: Client) -> Response:
 def edit(login: Client, given: Given) -> Response:
     action = required(given, "ac")
     required(given, "s")
-    folder = names.folder(given.get("a", ""))
+    label = names.folder(given.get("a", ""))
+    folder = label and folders.path(label)
     titles = iter(given.getlist("t"))
     for stream in given.getlist("s"):
         title = next(titles, None)
@@ -88,8 +89,8 @@ def export_opml(login: Client) -> Response:
 
 @router.api_route("/tag/list", methods=METHODS)
 def tags(login: Client) -> Response:
-    folders = dict.fromkeys(feed.folder for feed in origins(login).values() if feed.folder)
-    return json({"tags": [{"id": names.STARRED}, *map(_label, folders)]})
+    in_use = dict.fromkeys(feed.folder for feed in origins(login).values() if feed.folder)
+    return json({"tags": [{"id": names.STARRED}, *map(_label, in_use)]})
 
 
 @router.api_route("/rename-tag", methods=METHODS)
@@ -119,8 +120,8 @@ def unread_count(login: Client) -> Response:
 
     counts, newest = Counter[str](), dict[str, float]()
     for number, feed in origins(login).items():
-        folders = [names.LABEL + feed.folder] if feed.folder else []
-        for stream in (names.feed_id(number), *folders, names.READING_LIST):
+        labels = [names.LABEL + feed.folder] if feed.folder else []
+        for stream in (names.feed_id(number), *labels, names.READING_LIST):
             counts[stream] += by_feed[number]
             newest[stream] = max(newest.get(stream, 0), arrivals.get(number, 0))
     counts[names.READING_LIST] = unread.total + in_edition
@@ -142,6 +143,4 @@ def _real(login: Login, stream: str) -> int:
 
 
 def _move(login: Login, label: str, folder: str) -> None:
-    for own in subscribe.listing(login.install, login.user):
-        if own.folder and own.folder == names.folder(label):
-            subscribe.edit(login.install, login.user, own.feed.number, folder=folder)
+    folders.rename(login.install, login.user, names.folder(label) or "", folder, subfolders=False)

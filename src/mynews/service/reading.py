@@ -39,12 +39,16 @@ def react(
 ) -> None:
     """Read, star or vote. It is joined to the edition given, or else the last shown."""
     require_visible(install, user, [id])
+    if type != EventType.READ:
+        mark(install, user, [id], at, type, edition=edition)
+    elif not was_opened(install, user, id):  # if it was only marked as read, this still teaches
+        feedback.record(install, _events(install, user, [id], at, type, edition))
+
+
+def was_opened(install: Install, user: str, id: str) -> bool:
     with install.database.read() as db:
         _, weight = stored_marks.reads(db, user, [id]).get(id, (0, 0))
-        held = _holds(stored_marks.of(db, user, [id])[id], type)
-    # Opening an article that was only marked as read still teaches something.
-    if not held or (type == EventType.READ and weight < 1):
-        feedback.record(install, _events(install, user, [id], at, type, edition))
+    return weight >= 1
 
 
 def mark_read(install: Install, user: str, ids: Sequence[str], at: datetime) -> None:

@@ -1,7 +1,7 @@
 """How a reader corrects what was learned: stances, interests in their own words, and rules."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from datetime import datetime
 from functools import cache
 from pathlib import Path
@@ -9,7 +9,7 @@ from pathlib import Path
 from mynews import limits
 from mynews.domain.articles import Article
 from mynews.domain.events import Action, ActionType, RuleEffect
-from mynews.domain.interests import Interest, MapUnit, Rule
+from mynews.domain.interests import MapUnit, Rule
 from mynews.domain.selections import Selection
 from mynews.engine.text.language import foreign_share
 from mynews.engine.text.tokens import LEAD_CHARACTERS, words
@@ -37,12 +37,12 @@ def steer(install: Install, user: str, interest: str, action: ActionType, at: da
     """Boost, mute, reset or forget a node of the reader's tree, or any category."""
     if action not in _STANCES:
         raise InputError("An interest can be boosted, muted, reset or forgotten.")
-    nodes = {node.id: node for node in _walk(recommend.profile(install, user, at))}
+    nodes = {node.id: node for node in recommend.profile(install, user, at).walk()}
     if interest not in nodes and interest not in categories(install):
         raise NotFoundError("There is no such interest. It may have faded, or joined another.")
     feedback.act(install, [Action(user, action, interest, at)])
     if action == ActionType.FORGET and interest in nodes:
-        names = {node.id[2:] for node in _walk(nodes[interest]) if node.id.startswith("//")}
+        names = {node.id[2:] for node in nodes[interest].walk() if node.id.startswith("//")}
         with install.database.write() as db:
             texts = shelves.descriptions(db, user)
             articles.remove(db, [id for id, name in texts.items() if name in names])
@@ -51,6 +51,15 @@ def steer(install: Install, user: str, interest: str, action: ActionType, at: da
 def describe(install: Install, user: str, sentence: str, at: datetime) -> None:
     """Add a lasting interest, in the reader's own words."""
     _describe(install, user, sentence, [_line(sentence)], at)
+
+
+def describe_each(install: Install, user: str, lines: str, at: datetime) -> None:
+    """Add an interest for each line that has words."""
+    sentences = [line for line in lines.splitlines() if any(map(str.isalnum, line))]
+    if len(sentences) > MOST_DOCUMENTS:
+        raise LimitError(f"At most {MOST_DOCUMENTS} interests can be added at once.")
+    for sentence in sentences:
+        describe(install, user, sentence, at)
 
 
 def describe_by_documents(
@@ -147,9 +156,3 @@ def _article(user: str, interest: str, text: str) -> Article:
 
 def _line(text: str) -> str:
     return one_line(printable(storable(text)))
-
-
-def _walk(node: Interest) -> Iterator[Interest]:
-    yield node
-    for child in node.children:
-        yield from _walk(child)

@@ -27,19 +27,17 @@ def offered_to(user: str | None) -> ColumnElement[bool]:
 
 @_remembered
 def visible_to(user: str | None) -> ColumnElement[bool]:
-    """What is offered, plus the reader's own texts and what they kept from feeds they left."""
+    """What is offered, plus the reader's own texts and what they marked in feeds they left."""
     if user is None:
         return articles.c.public
-    return or_(offered_to(user), articles.c.origin == shelf_of(user), kept_by(user))
+    # A mark that was taken back counts too, or that could not be undone.
+    marked = _for_each_article(_marks_of(user))
+    return or_(offered_to(user), articles.c.origin == shelf_of(user), marked)
 
 
 def kept_by(user: str) -> ColumnElement[bool]:
-    kept = select(marks.c.article).where(
-        marks.c.user == user,
-        marks.c.article == articles.c.id,
-        or_(marks.c.read.is_not(None), marks.c.starred.is_not(None)),
-    )
-    return _for_each_article(kept)
+    kept = or_(marks.c.read.is_not(None), marks.c.starred.is_not(None))
+    return _for_each_article(_marks_of(user).where(kept))
 
 
 def shelf_of(user: str) -> str:
@@ -53,6 +51,10 @@ def unread_by(user: str | None) -> ColumnElement[bool]:
         marks.c.user == user, marks.c.article == articles.c.id, marks.c.read.is_not(None)
     )
     return ~read.correlate(articles)
+
+
+def _marks_of(user: str) -> Select[str]:
+    return select(marks.c.article).where(marks.c.user == user, marks.c.article == articles.c.id)
 
 
 def _for_each_article(rows: Select[Any]) -> ColumnElement[bool]:

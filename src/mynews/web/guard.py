@@ -9,6 +9,8 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import PlainTextResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from mynews.routing import is_prefetch
+
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
     "manifest-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'; "
@@ -53,7 +55,7 @@ class Guard:
                 HTTPStatus.BAD_REQUEST,
             )
         # A page loaded on a guess would count as shown or read. Refused, it is loaded on the click.
-        if any("prefetch" in headers.get(name, "") for name in ("sec-purpose", "purpose", "x-moz")):
+        if is_prefetch(headers):
             return PlainTextResponse("Pages are not prefetched.", HTTPStatus.SERVICE_UNAVAILABLE)
         return None
 

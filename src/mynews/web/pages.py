@@ -32,6 +32,10 @@ _templates.filters |= wording.FILTERS | {
 }
 
 
+def page_of(request: Request) -> str:
+    return request.url.path + (f"?{request.url.query}" if request.url.query else "")
+
+
 def render(
     request: Request, template: str, status: HTTPStatus = HTTPStatus.OK, **values: object
 ) -> Response:
@@ -43,7 +47,7 @@ def render(
         "demo": access_of(request).demo_user is not None,
         "csrf": cookies.form_token(secret),
         "notice": notices.waiting(request),
-        "here": request.url.path + (f"?{request.url.query}" if request.url.query else ""),
+        "here": page_of(request),
         "now": now().astimezone(ZoneInfo(reader.preferences.time_zone if reader else "UTC")),
         "images": bool(reader and reader.preferences.images),
     } | values

@@ -10,7 +10,7 @@ from starlette.exceptions import HTTPException
 from mynews.errors import InputError, MyNewsError
 from mynews.routing import status_of
 from mynews.web.notices import go
-from mynews.web.pages import render
+from mynews.web.pages import page_of, render
 from mynews.web.reader import LoggedOutError
 
 _NOT_FOUND = "The address may be mistyped, or what was here may have been removed."
@@ -20,7 +20,7 @@ _NOT_FOUND = "The address may be mistyped, or what was here may have been remove
 def answer_with_pages(app: FastAPI) -> None:
     @app.exception_handler(LoggedOutError)
     def logged_out(request: Request, _: LoggedOutError) -> Response:
-        wanted = request.url.path + (f"?{request.url.query}" if request.url.query else "")
+        wanted = page_of(request)
         resumable = request.method == "GET" and wanted != "/"
         return go(f"/login?{urlencode({'next': wanted})}" if resumable else "/login")
 

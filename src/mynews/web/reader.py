@@ -53,11 +53,6 @@ def user_of(request: Request, install: Install) -> str | None:
     return None
 
 
-def address_of(request: Request) -> str:
-    """Where a request comes from, which is what logins are throttled by."""
-    return request.client.host if request.client else ""
-
-
 def _reader(request: Request, install: Installed) -> LoggedIn:
     if (user := user_of(request, install)) is None:
         raise LoggedOutError

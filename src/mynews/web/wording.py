@@ -6,6 +6,7 @@ from hashlib import blake2s
 from urllib.parse import urlencode
 
 from mynews.domain.times import moment
+from mynews.engine.interests.tree.outline import category_name
 
 _MINUTE, _HOUR, _DAY = timedelta(minutes=1), timedelta(hours=1), timedelta(days=1)
 
@@ -33,13 +34,12 @@ def count(number: int, one: str, many: str = "") -> str:
     return f"{number:,} {one if number == 1 else many or one + 's'}"
 
 
-def topic(path: str) -> str:
+def figure(number: int) -> str:
     """
-    >>> topic("sport/american-football"), topic("technology/ai")
-    ('American football', 'AI')
+    >>> figure(1804), figure(0)
+    ('1,804', '')
     """
-    name = path.rpartition("/")[2].replace("-", " ")
-    return name.upper() if len(name) == 2 else capital(name)
+    return f"{number:,}" if number else ""
 
 
 def capital(text: str) -> str:
@@ -86,5 +86,5 @@ def _local(time: datetime, now: datetime) -> datetime:
 
 FILTERS: dict[str, Callable[..., object]] = {
     function.__name__: function
-    for function in (age, anchor, capital, clock, count, day, moment, span, topic)
-}
+    for function in (age, anchor, capital, clock, count, day, figure, moment, span)
+} | {"topic": category_name}

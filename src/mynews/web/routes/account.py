@@ -5,8 +5,9 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Response
 from fastapi.responses import JSONResponse
 
+from mynews.routing import address_of
 from mynews.service import accounts, logins, users
-from mynews.web.reader import Reader, address_of
+from mynews.web.reader import Reader
 
 Password = Annotated[str, Form()]
 

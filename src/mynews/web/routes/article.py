@@ -8,7 +8,6 @@ from markupsafe import Markup
 
 from mynews.domain.articles import Article
 from mynews.domain.queries import Query
-from mynews.errors import NotFoundError
 from mynews.service import articles, editions, full_text, reading, recommend
 from mynews.sources.markup import TAGS, sanitise, text_as_html
 from mynews.web.cookies import opened_by_reader
@@ -91,11 +90,8 @@ def why(reader: Reader, id: str) -> Response:
 
 def _following(reader: Reader, number: int, id: str) -> Article | None:
     """The next story of an edition that is still unread."""
-    if not number:
-        return None
-    try:
-        edition = editions.find(reader.install, reader.name, number)
-    except NotFoundError:  # a bookmark outlives its edition
+    # A bookmark outlives its edition.
+    if not (edition := editions.lookup(reader.install, reader.name, number)):
         return None
     passed = False
     for item in edition.items:

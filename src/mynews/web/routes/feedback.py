@@ -1,4 +1,4 @@
-"""What a reader says of articles. Each kind has its opposite, which is its undo."""
+"""What a reader says of articles, with an undo that puts back what stood before."""
 
 from typing import Annotated, Literal
 
@@ -14,17 +14,24 @@ Verb = Literal[
     "open", "read", "unread", "star", "unstar", "like", "dislike", "unrate", "separate", "rejoin"
 ]
 
-_ANSWERS: dict[Verb, tuple[str, Verb | None]] = {
-    "read": ("Marked as read.", "unread"),
-    "unread": ("Marked as unread.", "read"),
-    "star": ("Starred.", "unstar"),
-    "unstar": ("Star removed.", "star"),
-    "like": ("You will see more like this.", "unrate"),
-    "dislike": ("You will see less like this.", "unrate"),
-    "unrate": ("Taken back.", None),
-    "separate": ("It now stands as a story of its own.", "rejoin"),
-    "rejoin": ("It is back with its story.", "separate"),
+_ANSWERS: dict[Verb, str] = {
+    "read": "Marked as read.",
+    "unread": "Marked as unread.",
+    "star": "Starred.",
+    "unstar": "Star removed.",
+    "like": "You will see more like this.",
+    "dislike": "You will see less like this.",
+    "unrate": "Taken back.",
+    "separate": "It now stands as a story of its own.",
+    "rejoin": "It is back with its story.",
 }
+_OPPOSITES: dict[Verb, Verb] = {
+    "star": "unstar",
+    "unstar": "star",
+    "separate": "rejoin",
+    "rejoin": "separate",
+}
+_VOTES: dict[int, Verb] = {1: "like", 0: "unrate", -1: "dislike"}
 _TAKEN_BACK = {
     "unread": [EventType.READ],
     "unstar": [EventType.STAR],
@@ -43,13 +50,27 @@ def give(
     back: Back = "/",
 ) -> Response:
     articles.require_visible(reader.install, reader.name, id)
-    _record(reader, id, verb, edition)
     if verb == "open":
+        _record(reader, id, verb, edition)
         return go(back)
-    text, opposite = _ANSWERS[verb]
-    if opposite is None:
-        return reader.done(back, text)
-    return reader.done(back, text, action="/feedback", id=id, verb=opposite, edition=str(edition))
+    changed, restoring = _undoing(reader, id, verb)
+    _record(reader, id, verb, edition)
+    if not changed:
+        return reader.done(back, _ANSWERS[verb])
+    return reader.done(
+        back, _ANSWERS[verb], action="/feedback", id=changed, verb=restoring, edition=str(edition)
+    )
+
+
+def _undoing(reader: Reader, ids: list[str], verb: Verb) -> tuple[list[str], Verb]:
+    """The articles that the verb is about to change, and the verb that changes them back."""
+    install, user = reader.install, reader.name
+    marks = reading.marks(install, user, ids)
+    if verb == "read":
+        return [id for id in ids if not marks[id].read], "unread"
+    if verb == "unread":
+        return ids, "open" if all(reading.was_opened(install, user, id) for id in ids) else "read"
+    return ids, _OPPOSITES.get(verb) or _VOTES[marks[ids[0]].rating]
 
 
 def _record(reader: Reader, ids: list[str], verb: Verb, edition: int) -> None:

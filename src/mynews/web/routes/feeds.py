@@ -6,7 +6,7 @@ from fastapi import APIRouter, Form, Response
 
 from mynews import limits
 from mynews.domain.feeds import Outline
-from mynews.service import discover, loading, starter_packs, subscribe
+from mynews.service import discover, folders, loading, starter_packs, subscribe
 from mynews.web.notices import Back
 from mynews.web.reader import Number, Reader
 from mynews.web.wording import count
@@ -27,7 +27,7 @@ def add(
     reader: Reader, address: Annotated[str, Form()], folder: Name = "", back: Back = "/feeds"
 ) -> Response:
     reader.refuse_in_demo("fetch feeds")
-    outline = Outline(address, folder=folder.strip())
+    outline = Outline(address, folder=folders.path(folder))
     added = discover.add_feed(reader.install, reader.name, outline, reader.now)
     return reader.done(back, f"You now follow {added.title}.")
 
@@ -38,6 +38,12 @@ def add_packs(
 ) -> Response:
     added = starter_packs.subscribe_to(reader.install, reader.name, pack, reader.now)
     return reader.done(back, f"{count(added, 'feed')} added.")
+
+
+@router.post("/folders")
+def rename_folder(reader: Reader, folder: Annotated[str, Form()], name: Name = "") -> Response:
+    folders.rename(reader.install, reader.name, folder, name)
+    return reader.done("/feeds", "Folder renamed." if folders.path(name) else "Folder removed.")
 
 
 @router.get("/feeds.opml")
@@ -72,7 +78,7 @@ def edit(
         reader.name,
         feed,
         title=title.strip(),
-        folder=folder.strip(),
+        folder=folders.path(folder),
         never_miss=never_miss,
         full_text=full_text,
     )

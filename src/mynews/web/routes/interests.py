@@ -1,6 +1,5 @@
 """What has been learned of a reader, and their say in it."""
 
-from collections.abc import Iterator
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, File, Form, Response, UploadFile
@@ -29,7 +28,7 @@ router = APIRouter()
 def show(reader: Reader) -> Response:
     install, user = reader.install, reader.name
     root = recommend.profile(install, user, reader.now)
-    behind = {node.id: _reads_behind(node) for node in _walk(root)}
+    behind = {node.id: _reads_behind(node) for node in root.walk()}
     shown = {id for ids in behind.values() for id in ids[:READS_SHOWN]}
     return reader.page(
         "interests",
@@ -51,7 +50,7 @@ def steer(
     verb: Annotated[Literal["boost", "mute", "reset", "forget"], Form()],
     back: Back = HERE,
 ) -> Response:
-    nodes = _walk(recommend.profile(reader.install, reader.name, reader.now))
+    nodes = recommend.profile(reader.install, reader.name, reader.now).walk()
     was = next((node.stance for node in nodes if node.id == id), Stance.NEUTRAL)
     steering.steer(reader.install, reader.name, id, ActionType(verb), reader.now)
     if verb == "forget":
@@ -98,11 +97,5 @@ def choose_ranker(
     return reader.done(HERE, "Saved. It applies from your next edition.")
 
 
-def _walk(node: Interest) -> Iterator[Interest]:
-    yield node
-    for child in node.children:
-        yield from _walk(child)
-
-
 def _reads_behind(node: Interest) -> list[str]:
-    return list(dict.fromkeys(id for below in _walk(node) for id in below.articles))
+    return list(dict.fromkeys(id for below in node.walk() for id in below.articles))

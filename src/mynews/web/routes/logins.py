@@ -7,14 +7,14 @@ from typing import Annotated
 from fastapi import APIRouter, Form, HTTPException, Request, Response
 
 from mynews.errors import AccessError, InputError, ThrottledError
-from mynews.routing import Installed, status_of
+from mynews.routing import Installed, address_of, status_of
 from mynews.service import accounts, editions, logins, preferences
 from mynews.service.install import Install
 from mynews.web import cookies
 from mynews.web.access import access_of
 from mynews.web.notices import go
 from mynews.web.pages import render
-from mynews.web.reader import Reader, address_of, user_of
+from mynews.web.reader import Reader, user_of
 
 Field = Annotated[str, Form()]
 

@@ -6,6 +6,7 @@ from zoneinfo import available_timezones
 
 from fastapi import APIRouter, Form, Response
 
+from mynews.routing import base_of
 from mynews.service import logins, preferences, steering
 from mynews.web.reader import Reader
 
@@ -61,7 +62,7 @@ def _page(reader: Reader, atom_secret: str = "") -> Response:
     return reader.page(
         "settings",
         zones=sorted({*_zones(), reader.preferences.time_zone}),
-        server=str(reader.request.base_url).rstrip("/"),
+        server=base_of(reader.request),
         phones=logins.phones(install, user),
         atom=logins.feed_token(install, user),
         atom_secret=atom_secret,

@@ -30,8 +30,7 @@ def choose_interests(
     sentences: Annotated[str, Form()] = "",
 ) -> Response:
     steering.pick_categories(reader.install, reader.name, topic, reader.now)
-    for sentence in filter(str.strip, sentences.splitlines()):
-        steering.describe(reader.install, reader.name, sentence, reader.now)
+    steering.describe_each(reader.install, reader.name, sentences, reader.now)
     return go("/welcome/edition")
 
 

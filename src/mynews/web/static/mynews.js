@@ -42,6 +42,7 @@ function complain(form, message) {
   if (form.matches(".stack")) {
     problem.className = "problem";
     form.append(problem);
+    one("#notices").replaceChildren(); // an earlier success would contradict it
   } else {
     problem.className = "notice";
     one("#notices").replaceChildren(problem);
