@@ -16,6 +16,7 @@ from itertools import permutations
 from pathlib import Path
 from statistics import mean
 
+from mynews.domain.articles import Article
 from mynews.domain.events import Event, EventType
 from mynews.domain.queries import Query
 from mynews.domain.times import moment
@@ -45,10 +46,10 @@ ALIKE = 0.4
 def read_polls(days: Path) -> list[Poll]:
     encoder = load_encoder(DEFAULT)
     analyser = Analyser(encoder and CachedEncoder(encoder), load_taxonomy(None))
-    polls, seen = [], set()
+    polls, seen = list[Poll](), set[str]()
     for folder in sorted(days.iterdir()):
         now = datetime.strptime(folder.name, "%Y-%m-%dT%H%M%z").timestamp()
-        new = {}
+        new: dict[str, Article] = {}
         for path in files_under([folder]):
             with suppress(InputError):  # Some of the files are error pages.
                 new |= {a.id: a for a in read_articles(path) if a.id not in seen}
@@ -137,7 +138,7 @@ def disliking(polls: list[Poll], interest: str) -> tuple[int, int]:
     def alike(edition: list[Document]) -> int:
         vectors = [d.analysis.vector for d in disliked if d.analysis]
         others = [d.analysis.vector for d in edition if d.analysis and d not in disliked]
-        return sum(max(other @ vector for vector in vectors) > ALIKE for other in others)
+        return sum(max(float(other @ vector) for vector in vectors) > ALIKE for other in others)
 
     return alike(before), alike(reader.edition())
 
