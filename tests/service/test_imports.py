@@ -6,7 +6,7 @@ import pytest
 from mynews.domain.articles import Article
 from mynews.domain.events import EventType
 from mynews.domain.selections import Selection
-from mynews.errors import InputError
+from mynews.errors import AccessError, InputError
 from mynews.service import (
     analysis,
     browse,
@@ -24,7 +24,7 @@ from mynews.store import articles
 from tests.support.commands import run, run_json
 from tests.support.feeds import FeedServer, Response
 from tests.support.news import NOON, hours, titles
-from tests.support.readers import events_of, follow, post, titles_of
+from tests.support.readers import events_of, follow, post, sign_up, titles_of
 
 LAST_YEAR = NOON - hours(9_000)
 
@@ -171,3 +171,18 @@ def test_a_large_import_does_not_make_a_restart_forget_todays_stories(install, m
     with Install(install.settings) as restarted:
         follow(restarted, "ann", "post", [replace(report, url="https://post.example/ferry")])
     assert len({article.story for article in listed(install, unread=True)}) == 1
+
+
+def test_an_import_under_way_leaves_nothing_behind_a_deleted_account(install):
+    sign_up(install, "ann")
+    with FeedServer() as server:
+
+        def entries(_request):
+            users.erase(install, "ann")
+            return Response(b'{"entries": []}')
+
+        server.serve("/v1/feeds", json.dumps([{"feed_url": server.url("/feed")}]).encode())
+        server.route("/v1/entries", entries)
+        with pytest.raises(AccessError):
+            imports.import_miniflux(install, "ann", server.url(), "the token", NOON)
+    assert subscribe.listing(install, "ann") == []

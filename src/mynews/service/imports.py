@@ -2,19 +2,20 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from sqlalchemy import Connection
 
 from mynews.domain.events import Event, EventType
-from mynews.errors import InputError
+from mynews.errors import AccessError, InputError
 from mynews.service import subscribe
 from mynews.service.install import Install
 from mynews.sources.exports import Export, Saved, fetch_miniflux, read_export
 from mynews.sources.fetch import Fetcher, FetchError
-from mynews.store import articles, imports, log, marks
+from mynews.store import accounts, articles, imports, log, marks
+from mynews.store.accounts import Account
 from mynews.store.hashes import short_id
 from mynews.store.visibility import shelf_of
 
@@ -37,7 +38,7 @@ class Imported:
 
 def import_file(install: Install, user: str, data: bytes, at: datetime) -> Imported:
     """Import another reader's export: JSON, OPML, or a zip of them."""
-    return _import(install, user, read_export(data), at)
+    return _import(install, user, lambda: read_export(data), at)
 
 
 def import_miniflux(
@@ -50,12 +51,17 @@ def import_miniflux(
             return await fetch_miniflux(fetcher, subscribe.address(address), token)
 
     try:
-        return _import(install, user, asyncio.run(fetch()), at)
+        return _import(install, user, lambda: asyncio.run(fetch()), at)
     except FetchError as error:
         raise InputError(f"Miniflux could not be read: {error}") from error
 
 
-def _import(install: Install, user: str, export: Export, at: datetime) -> Imported:
+def _import(install: Install, user: str, read: Callable[[], Export], at: datetime) -> Imported:
+    with install.database.read() as db:
+        owner = accounts.find(db, user)
+    export = read()
+    with install.database.read() as db:
+        _require_still_there(db, owner)
     feeds, problems = subscribe.subscribe_usable(install, user, export.feeds, at)
     imported = Imported(feeds, problems=export.problems + problems)
     marked = [entry for entry in export.entries if entry.read or entry.starred]
@@ -69,10 +75,17 @@ def _import(install: Install, user: str, export: Export, at: datetime) -> Import
         known = imports.known(db, user) if marked else {}
     for start in range(0, len(marked), BATCH):
         with install.database.write() as db:
+            _require_still_there(db, owner)
             for event in _store(db, user, weighted[start : start + BATCH], known, at):
                 imported.stars += event.type == EventType.STAR
                 imported.reads += event.type == EventType.READ
     return imported
+
+
+def _require_still_there(db: Connection, owner: Account | None) -> None:
+    """An import can take minutes, and must leave nothing behind an account deleted meanwhile."""
+    if owner and not accounts.find(db, owner.user):
+        raise AccessError("This account has been deleted.")
 
 
 def _store(
