@@ -18,7 +18,7 @@ def editions(
     from mynews.service.workers import workers
 
     with open_install() as install, workers(scheduler) as executor, progress() as report:
-        query = Query(size=size, ranker=ranker)
+        query = Query(size=size, ranker=ranker, discreet=True)
         made = newsletter.editions(install, clock(at), query, executor, report)
         records = ({"user": user, "items": list(map(item_record, items))} for user, items in made)
         if json:

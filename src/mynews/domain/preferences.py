@@ -22,4 +22,4 @@ class Preferences:
 
     @property
     def query(self) -> Query:
-        return Query(size=self.size, ranker=self.ranker, paper=self.paper)
+        return Query(size=self.size, ranker=self.ranker, paper=self.paper, discreet=True)

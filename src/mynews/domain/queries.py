@@ -12,6 +12,8 @@ class Query:
     """Fold stories and balance interests. Without it, the order is by relevance alone."""
     paper: bool = False
     """Use the papers' literal settings."""
+    discreet: bool = False
+    """Use other readers' reads only if there are enough of them that none can be told."""
     categories: tuple[str, ...] = ()
     """Only these categories and what lies beneath them."""
     sources: tuple[str, ...] = ()

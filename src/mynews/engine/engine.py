@@ -29,6 +29,8 @@ __all__ = ["STATE_VERSION", "Engine", "Pick"]
 STATE_VERSION = 2
 """Raise it when saved states change in form or meaning, and they are rebuilt from the log."""
 
+_PLAIN = Query()
+
 
 class Engine:
     """Not safe for threads. Asking for a ranking changes no later answer."""
@@ -76,12 +78,12 @@ class Engine:
     # Rankings
 
     def recommend(self, user: str | None, now: Seconds, query: Query) -> list[Pick]:
-        with scopes.everything(self._request(user, now, query.paper), query) as (request, allowed):
+        with scopes.everything(self._request(user, now, query), query) as (request, allowed):
             return Edition(self._ranker(query.ranker), request, query).compose(allowed)
 
     def recommend_after(self, read_ids: Sequence[str], now: Seconds, query: Query) -> list[Pick]:
         """For an anonymous visitor who has just read these, in this order."""
-        request, found = self._request(None, now, query.paper), self._articles.find(read_ids)
+        request, found = self._request(None, now, query), self._articles.find(read_ids)
         for article in read_ids:
             request.reader.history.mark(article, Mark(read=1.0))
         for article in read_ids[-READS:]:
@@ -99,7 +101,7 @@ class Engine:
         paper: bool = False,
     ) -> list[Pick]:
         """Each known, visible id once, best first, with what the reader has ruled out last."""
-        request = self._request(user, now, paper)
+        request = self._request(user, now, Query(paper=paper))
         with scopes.given(request, ids) as rows:
             return picks(*reranked(self._ranker(ranker), request, rows))
 
@@ -113,7 +115,7 @@ class Engine:
         size: int | None = None,
     ) -> tuple[list[str], Scores]:
         """The best `size` as in `rank`, without the cost of reasons. None is everything unread."""
-        request, chosen = self._request(user, now, paper), self._ranker(ranker)
+        request, chosen = self._request(user, now, Query(paper=paper)), self._ranker(ranker)
         if ids is None:
             query = Query(size or Query().size, variety=False)
             with scopes.everything(request, query) as (request, allowed):
@@ -134,7 +136,7 @@ class Engine:
 
     def explain(self, user: str, article_id: str, now: Seconds, query: Query) -> str:
         """Why an article is, or is not, in the edition that `recommend` would give."""
-        ranker, request = self._ranker(query.ranker), self._request(user, now, query.paper)
+        ranker, request = self._ranker(query.ranker), self._request(user, now, query)
         with scopes.around(request, query, article_id) as (request, allowed, row):
             return absence.explain(ranker, request, query, row, allowed)
 
@@ -185,5 +187,7 @@ class Engine:
             raise InputError(f"There is no ranker {name!r}. Choose from {', '.join(self.rankers)}.")
         return self.rankers[name]
 
-    def _request(self, user: str | None, now: Seconds, paper: bool = False) -> Request:
-        return Request(self._readers.get(user), now, self._articles, self._readers, paper)
+    def _request(self, user: str | None, now: Seconds, query: Query = _PLAIN) -> Request:
+        return Request(
+            self._readers.get(user), now, self._articles, self._readers, query.paper, query.discreet
+        )

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import msgspec
+
 from mynews.domain.articles import Article, Item
 from mynews.domain.events import Event
 from mynews.domain.interests import Interest
@@ -19,7 +21,7 @@ def article_record(article: Article) -> Record:
         "url": article.url,
         "source": article.source,
         "category": article.category,
-        "published": iso(article.published) if article.published else None,
+        "published": msgspec.to_builtins(article.published),
         "image": article.image,
         "extra": article.extra,
         "story": article.story,

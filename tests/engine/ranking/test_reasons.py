@@ -39,9 +39,9 @@ def test_only_an_unfamiliar_section_is_called_something_different():
 def test_a_household_learns_nothing_of_each_other(ranker):
     install = Install(newsstand(), learn=False)
     install.read("chess-1")
-    before = install.ids(ranker=ranker)
+    before = install.ids(ranker=ranker, discreet=True)
     install.read("chess-1", "vaccine-9", user="bob")
-    assert install.ids(ranker=ranker) == before
+    assert install.ids(ranker=ranker, discreet=True) == before
     assert install.engine.trending("ann", NOON, Query())[0].id != "vaccine-9"
 
 

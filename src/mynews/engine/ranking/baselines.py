@@ -26,9 +26,9 @@ class Popular:
 
     def score(self, request: Request, candidates: Candidates) -> Scores:
         crowd = request.articles.crowd
-        if not crowd:
+        if not request.may_use_others:
             return np.zeros(len(candidates))
-        if crowd.choices:
+        if crowd and crowd.choices:
             return np.asarray(crowd.appeal(candidates.rows, request.now)[-1])
         return np.asarray(crowd.reads.at(candidates.rows, request.now)[_HOUR])
 
@@ -49,7 +49,7 @@ class ItemNeighbours:
     reason = "Ranked by what is read together with your reads."
 
     def score(self, request: Request, candidates: Candidates) -> Scores:
-        if not request.articles.crowd:
+        if not request.may_use_others:
             return np.zeros(len(candidates))
         own, trail = Taste(request).rows, request.articles.crowd.trail
         return trail.read_with(own, np.ones(len(own)), len(request.index))[candidates.rows]

@@ -47,7 +47,7 @@ class DefaultRanker:
         def reasons(places: Rows, exploring: Collection[int]) -> list[str]:
             contributions = weights[:, None] * (signals[:, places] - usual[:, None])
             widening = [place in exploring for place in places.tolist()]
-            return give_reasons(Sentences(evidence, candidates[places]), contributions, widening)
+            return give_reasons(Sentences(evidence, candidates, places), contributions, widening)
 
         def shortfall(place: int, rivals: Rows) -> str:
             return drawback(weights * (signals[:, place] - signals[:, rivals].mean(axis=1)))

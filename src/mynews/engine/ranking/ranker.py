@@ -29,6 +29,12 @@ class Request:
     readers: Readers
     paper: bool = False
     """Whether to use the papers' literal settings."""
+    discreet: bool = False
+
+    @property
+    def may_use_others(self) -> bool:
+        """In a household, a list made from the others' reads would tell on them."""
+        return bool(self.articles.crowd) or not self.discreet
 
     @property
     def index(self) -> LiveIndex:
@@ -62,8 +68,8 @@ class Request:
         return list(np.flatnonzero(self.read_rows < 0).tolist())
 
     def peers(self, count: int) -> list[Reader]:
-        """The other readers who read most recently, latest first. A household has none."""
-        if not self.articles.crowd:
+        """The other readers who read most recently, latest first."""
+        if not self.may_use_others:
             return []
         users = self.articles.crowd.trail.recent_readers(count + 1)
         return [self.readers.get(user) for user in users if user != self.reader.user][:count]

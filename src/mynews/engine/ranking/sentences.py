@@ -28,7 +28,8 @@ _LATELY = {"hour": "right now", "day": "today", "week": "this week"}
 class Sentences:
     """Each method takes a place among the picks."""
 
-    def __init__(self, evidence: Evidence, picks: Candidates) -> None:
+    def __init__(self, evidence: Evidence, shortlist: Candidates, places: Rows) -> None:
+        self._shortlist, self._places, picks = shortlist, places, shortlist[places]
         self._evidence, self._request, self._picks = evidence, evidence.request, picks
         self._index, self._documents = picks.index, picks.documents
         self._reads = evidence.taste.reads
@@ -146,7 +147,7 @@ class Sentences:
 
     @cached_property
     def _nearest(self) -> list[tuple[int, float]]:
-        cosines = self._picks.dot(self._evidence.taste.vectors)
+        cosines = self._evidence.taste.cosines(self._shortlist)[self._places]
         return list(zip(cosines.argmax(axis=1).tolist(), cosines.max(axis=1).tolist(), strict=True))
 
     @cached_property

@@ -20,11 +20,14 @@ WORD_SLOTS = 2**17
 
 def along(directions: Floats, mean: Floats, candidates: Candidates) -> Floats:
     """(candidates, directions): cosines to unit directions, with the mean article taken off."""
+    return _centred(candidates.dot(directions) - directions @ mean, mean, candidates)
+
+
+def _centred(products: Floats, mean: Floats, candidates: Candidates) -> Floats:
+    """Divide, in place, by each candidate's distance from the mean article."""
     lengths = np.sqrt(np.maximum(1 - 2 * candidates.dot(mean[None]) + mean @ mean, 1e-6))
-    cosines = candidates.dot(directions)
-    cosines -= directions @ mean
-    cosines *= candidates.index.analysed[candidates.rows, None] / lengths
-    return cosines
+    products *= candidates.index.analysed[candidates.rows, None] / lengths
+    return products
 
 
 def roughly_along(direction: Floats, mean: Floats, candidates: Candidates) -> Floats:
@@ -39,9 +42,12 @@ def nearest_reads(taste: Taste, candidates: Candidates) -> Values:
     if not taste.reads:
         return {}
     mean = taste.request.articles.mean
-    directions = taste.vectors - mean
-    directions *= 1 / np.sqrt(np.vecdot(directions, directions) + 1e-6)[:, None]
-    cosines = along(directions, mean, candidates)
+    # (c - mean) · (r - mean), from the products c · r that the reasons need anyway.
+    towards, itself = taste.vectors @ mean, mean @ mean
+    cosines = taste.cosines(candidates) - (towards - itself)
+    cosines -= candidates.dot(mean[None])
+    cosines *= 1 / np.sqrt(np.maximum(1 - 2 * towards + itself, 0) + 1e-6)
+    cosines = _centred(cosines, mean, candidates)
     np.minimum(cosines, SAME_SUBJECT, out=cosines)
     cosines *= SHARPNESS
     density = np.exp(cosines, out=cosines) @ taste.weights

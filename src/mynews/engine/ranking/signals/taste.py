@@ -8,7 +8,7 @@ from mynews.engine.documents import Floats, Seconds
 from mynews.engine.interests.tree import TreeView
 from mynews.engine.memory.columns import Rows
 from mynews.engine.memory.crowd import VISIT
-from mynews.engine.ranking.ranker import Request
+from mynews.engine.ranking.ranker import Candidates, Request
 
 LASTING = 100
 LATELY = 10
@@ -24,6 +24,7 @@ class Taste:
     def __init__(self, request: Request) -> None:
         self.request = request
         self.reads = request.reader.history.reads
+        self._cosines: dict[Candidates, Floats] = {}
 
     @property
     def is_visiting(self) -> bool:
@@ -59,6 +60,12 @@ class Taste:
     @cached_property
     def tree(self) -> TreeView:
         return self.request.reader.tree.view(self.request.now)
+
+    def cosines(self, candidates: Candidates) -> Floats:
+        """(candidates, reads). The costliest product, so the signals and the reasons share it."""
+        if candidates not in self._cosines:
+            self._cosines[candidates] = candidates.dot(self.vectors)
+        return self._cosines[candidates]
 
     def centroid(self, half_life: float = LASTING) -> Floats:
         """The direction in which these reads differ from the average article."""
