@@ -51,7 +51,8 @@ class Sentences:
         path, count = self._category_of(pick), self._category_reads[pick]
         if count < 2 or path.endswith("/general"):
             path, count = path.partition("/")[0], self._section_reads[pick]
-        return f"You have read {count} articles in {heading(path)}." if path and count > 1 else None
+        articles = "an article" if count == 1 else f"{count} articles"
+        return f"You have read {articles} in {heading(path)}." if path and count else None
 
     def source(self, pick: int) -> str | None:
         source = self._documents[pick].source
