@@ -12,7 +12,7 @@ from mynews.engine.ranking.wording import quoted
 class Related:
     """By likeness to the article in one row, in meaning and in words."""
 
-    FLOOR = 0.35
+    FLOOR = 0.3
     """An article that scores less than this is about something else."""
 
     def __init__(self, request: Request, row: int) -> None:
