@@ -31,8 +31,8 @@ from mynews.evaluation.replay import Replay
 from mynews.evaluation.timeline import Timeline, build_timeline
 from mynews.evaluation.trials import Trial
 from mynews.evaluation.vectors import CachedEncoder
-from mynews.sources.encoders import DEFAULT, load_encoder
-from mynews.sources.taxonomy import load_taxonomy
+from mynews.sources.models.encoders import DEFAULT, load_encoder
+from mynews.sources.models.taxonomy import load_taxonomy
 from mynews.sources.times import parse_time
 
 USUAL = Tuning().groups

@@ -17,8 +17,8 @@ from mynews.domain.articles import Article
 from mynews.engine.documents import Analysis
 from mynews.engine.stories.analyser import Analyser
 from mynews.engine.text.encoder import Encoder
-from mynews.sources.encoders import DEFAULT, LEXICAL, MULTILINGUAL, load_encoder
-from mynews.sources.taxonomy import load_taxonomy
+from mynews.sources.models.encoders import DEFAULT, LEXICAL, MULTILINGUAL, load_encoder
+from mynews.sources.models.taxonomy import load_taxonomy
 
 # The sets have five sections, so some of our top levels count as one of theirs.
 SECTIONS = {

@@ -10,14 +10,14 @@ import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from mynews.domain.filtering import FilterQuery, Method
-from mynews.evaluation.context_evaluation import SIZE, top
-from mynews.evaluation.context_trials import REPEAT, Collection, name_of
+from mynews.evaluation.map_paper.evaluation import SIZE, top
+from mynews.evaluation.map_paper.trials import REPEAT, Collection, name_of
 from mynews.evaluation.metrics import repeat_rate
 from mynews.evaluation.vectors import CachedEncoder
 from mynews.service.filtering.annotation import Annotator
 from mynews.service.filtering.job import text_of
-from mynews.sources.encoders import load_encoder
-from mynews.sources.taxonomy import load_taxonomy
+from mynews.sources.models.encoders import load_encoder
+from mynews.sources.models.taxonomy import load_taxonomy
 
 
 def main(path: Path, wanted: list[str]) -> None:

@@ -16,8 +16,11 @@ from mynews.domain.feeds import Outline
 from mynews.domain.selections import Selection
 from mynews.domain.times import now
 from mynews.engine.documents import Analysis
-from mynews.service import accounts, editions, feedback, preferences, reading, steering, subscribe
+from mynews.service import feedback
 from mynews.service.install import Install
+from mynews.service.intake import subscribe
+from mynews.service.people import accounts
+from mynews.service.reading import editions, marking, preferences, steering
 from mynews.store import articles, documents, feeds, indexing
 from mynews.store.tables import postings
 
@@ -78,7 +81,7 @@ def build(install: Install, feed_count: int, article_count: int) -> None:
     _read(install, rng, article_count, start, step)
     for minutes in range(30, -1, -1):
         editions.make(install, READER, at - timedelta(minutes=minutes))
-    reading.mark_all_read(install, TIDY, Selection(), at, at)
+    marking.mark_all_read(install, TIDY, Selection(), at, at)
     install.learner.checkpoint()
 
 

@@ -30,7 +30,7 @@ from mynews.evaluation.trials import Trial
 from mynews.limits import BATCH
 from mynews.service.records import Record, article_record, event_record
 from mynews.settings import Settings, load_settings
-from mynews.sources.taxonomy import load_taxonomy
+from mynews.sources.models.taxonomy import load_taxonomy
 from mynews.sources.times import parse_time
 
 Ranked = list[tuple[str, float]]

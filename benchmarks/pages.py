@@ -27,8 +27,8 @@ from sqlalchemy import func, select, update
 from benchmarks import library
 from benchmarks.library import NEIGHBOUR, READER, TIDY
 from mynews.domain.times import now
-from mynews.service import logins
 from mynews.service.install import Install
+from mynews.service.people import logins
 from mynews.settings import Settings
 from mynews.store import feeds, tables
 from tests.support.commands import started

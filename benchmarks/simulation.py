@@ -27,9 +27,9 @@ from mynews.engine.stories.analyser import Analyser
 from mynews.engine.text.tokens import article_terms
 from mynews.errors import InputError
 from mynews.evaluation.vectors import CachedEncoder
-from mynews.sources.encoders import DEFAULT, load_encoder
 from mynews.sources.files import files_under, read_articles
-from mynews.sources.taxonomy import load_taxonomy
+from mynews.sources.models.encoders import DEFAULT, load_encoder
+from mynews.sources.models.taxonomy import load_taxonomy
 
 Poll = tuple[Seconds, list[Document]]
 

@@ -11,9 +11,9 @@ from pathlib import Path
 import numpy as np
 from minisom import MiniSom
 
-from mynews.engine.interests.context_grams import REPAIRED, prepare
-from mynews.engine.interests.context_training import train
-from mynews.evaluation.context_trials import Collection, name_of
+from mynews.engine.interests.context.grams import REPAIRED, prepare
+from mynews.engine.interests.context.training import train
+from mynews.evaluation.map_paper.trials import Collection, name_of
 
 ROUNDS = 5
 

@@ -16,8 +16,8 @@ from benchmarks.labelled import documents_of, read_labelled
 from mynews.domain.articles import Article
 from mynews.engine.stories.analyser import WINDOW, Analyser
 from mynews.engine.text.encoder import Encoder
-from mynews.sources.encoders import DEFAULT, LEXICAL, load_encoder
-from mynews.sources.taxonomy import load_taxonomy
+from mynews.sources.models.encoders import DEFAULT, LEXICAL, load_encoder
+from mynews.sources.models.taxonomy import load_taxonomy
 
 UNRELATED = 4_000
 START = datetime(2026, 1, 1, tzinfo=UTC)

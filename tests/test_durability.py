@@ -5,8 +5,8 @@ import pytest
 from mynews.domain.articles import Article
 from mynews.errors import StoreError
 from mynews.service.articles import every_article
-from mynews.service.ingest import ingest_articles
 from mynews.service.install import Install
+from mynews.service.intake.ingest import ingest_articles
 from mynews.settings import Settings
 from tests.support import kills
 from tests.support.news import NOON, edition, newsroom

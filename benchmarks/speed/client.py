@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 import psutil
 
-from mynews.service import keys
 from mynews.service.install import Install
+from mynews.service.people import keys
 from mynews.settings import Settings
 from tests.support.commands import started
 

@@ -11,7 +11,7 @@ from benchmarks.speed.installs import READER, Installs, Row
 from mynews.engine.text.tokens import article_text
 from mynews.service.records import article_record
 from mynews.settings import Settings
-from mynews.sources.encoders import load_encoder
+from mynews.sources.models.encoders import load_encoder
 from tests.support.commands import run
 
 

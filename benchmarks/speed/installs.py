@@ -17,9 +17,10 @@ from mynews.domain.events import Event
 from mynews.domain.feeds import Outline
 from mynews.domain.times import now
 from mynews.engine.documents import DAY, Analysis
-from mynews.service import feedback, subscribe
-from mynews.service.ingest import ingest_articles
+from mynews.service import feedback
 from mynews.service.install import Install
+from mynews.service.intake import subscribe
+from mynews.service.intake.ingest import ingest_articles
 from mynews.settings import Settings
 from mynews.store import articles, documents, log
 from mynews.store.tables import postings

@@ -13,9 +13,9 @@ from benchmarks.speed.installs import READER, Installs, Row
 from mynews.domain.articles import Article
 from mynews.domain.feeds import Outline
 from mynews.domain.times import now
-from mynews.service import subscribe
 from mynews.service.install import Install
-from mynews.service.refresh import refresh
+from mynews.service.intake import subscribe
+from mynews.service.intake.refresh import refresh
 from tests.support.feeds import FeedServer, item, rss
 
 FEEDS, ENTRIES, HOSTS = 300, 27, 10

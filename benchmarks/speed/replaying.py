@@ -15,8 +15,8 @@ from mynews.engine.stories.analyser import Analyser
 from mynews.evaluation.comparison import compare
 from mynews.evaluation.logs import read_log
 from mynews.evaluation.timeline import Timeline, build_timeline
-from mynews.sources.encoders import load_encoder
-from mynews.sources.taxonomy import load_taxonomy
+from mynews.sources.models.encoders import load_encoder
+from mynews.sources.models.taxonomy import load_taxonomy
 from mynews.sources.times import parse_time
 
 TEST_FROM = parse_time("2014-03-14T16:00:00Z").timestamp()

@@ -1,7 +1,7 @@
 import httpx2
 import pytest
 
-from mynews.service import keys
+from mynews.service.people import keys
 from tests.support.serving import serving
 
 

@@ -3,7 +3,7 @@ import re
 import httpx2
 
 from mynews.domain.scopes import Scope
-from mynews.service import keys
+from mynews.service.people import keys
 
 
 def statuses(address, key=None):

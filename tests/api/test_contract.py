@@ -2,7 +2,7 @@ import subprocess
 import sys
 
 from mynews.domain.times import now
-from mynews.service.ingest import ingest_articles
+from mynews.service.intake.ingest import ingest_articles
 from tests.support.news import newsroom
 
 

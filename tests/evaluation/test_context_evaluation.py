@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from mynews.errors import InputError
-from mynews.evaluation.context_evaluation import evaluate_collection
-from mynews.evaluation.context_experiments import reproduce_context
-from mynews.evaluation.context_trials import Collection
+from mynews.evaluation.map_paper.evaluation import evaluate_collection
+from mynews.evaluation.map_paper.experiments import reproduce_context
+from mynews.evaluation.map_paper.trials import Collection
 from tests.support.newswire import stories, write_jsonl
 
 

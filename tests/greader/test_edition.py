@@ -9,7 +9,10 @@ from mynews.domain.articles import Article
 from mynews.domain.events import EventType
 from mynews.domain.selections import Selection
 from mynews.domain.times import now
-from mynews.service import editions, ingest, logins, reading, recommend, syncing
+from mynews.service import recommend
+from mynews.service.intake import ingest
+from mynews.service.people import logins
+from mynews.service.reading import editions, marking, syncing
 from tests.support.news import NOON, hours
 from tests.support.phones import EDITION, READ, STARRED
 from tests.support.readers import events_of, follow, post, stories
@@ -61,7 +64,7 @@ def test_an_edition_is_shown_when_its_text_is_fetched_and_only_once(install, pho
 
 def test_marks_are_mirrored_both_ways_even_from_an_earlier_edition(install, phone, wire):
     items, edition = phone.items(EDITION), editions.current(install, "ann", now())
-    reading.opened(install, "ann", edition.items[0].article.id, now())
+    marking.opened(install, "ann", edition.items[0].article.id, now())
     assert phone.titles(EDITION, it=READ) == [items[0]["title"]]
     editions.make(install, "ann", now())
     assert not {item["id"] for item in items} & {item["id"] for item in phone.items(EDITION)}
@@ -126,11 +129,11 @@ def test_a_feedback_link_asks_first_and_can_be_undone(install, phone, stranger, 
     link = links_in(phone.items(EDITION)[0]["summary"]["content"])["Less like this"]
     id = ranked(install)[0].id
     assert "<form" in stranger.get(link).text
-    assert reading.marks(install, "ann", [id])[id].rating == 0
+    assert marking.marks(install, "ann", [id])[id].rating == 0
     assert "Undo" in stranger.post(link).text
-    assert reading.marks(install, "ann", [id])[id].rating == -1
+    assert marking.marks(install, "ann", [id])[id].rating == -1
     stranger.post(link, data={"undo": "yes"})
-    assert reading.marks(install, "ann", [id])[id].rating == 0
+    assert marking.marks(install, "ann", [id])[id].rating == 0
 
 
 def test_a_link_does_one_thing_and_dies_with_its_feed(install, stranger, wire, feed_url):

@@ -10,7 +10,7 @@ import time
 import pytest
 
 from mynews.domain.times import now
-from mynews.service import editions, preferences, reading
+from mynews.service.reading import editions, marking, preferences
 from tests.support.readers import PASSWORD, events_of, follow, stories
 
 
@@ -72,5 +72,5 @@ def test_newsboat_shows_the_edition_in_rank_order_and_its_read_marks_come_back(i
             os.close(its_end)
     assert [event.article for event in events_of(install, "ann", "read")] == [ranked[0].id]
 
-    reading.opened(install, "ann", ranked[1].id, now())
+    marking.opened(install, "ann", ranked[1].id, now())
     assert unread(newsboat) == 15 + 8 - 2 * 2  # each is read in the edition and in its own feed

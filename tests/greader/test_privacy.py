@@ -4,7 +4,7 @@ import pytest
 
 from mynews.greader import account, streams, subscriptions
 from mynews.greader.app import FRESHRSS
-from mynews.service import accounts, logins, users
+from mynews.service.people import accounts, logins, users
 from tests.support.phones import EDITION, READ, STARRED
 from tests.support.readers import follow, post
 

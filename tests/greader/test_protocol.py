@@ -4,7 +4,7 @@ from urllib.parse import quote
 
 import pytest
 
-from mynews.service import subscribe
+from mynews.service.intake import subscribe
 from tests.support.feeds import FeedServer, item, rss
 from tests.support.news import NOON, hours
 from tests.support.phones import EDITION, READ, READING_LIST, STARRED, Phone

@@ -2,8 +2,8 @@ import httpx2
 import pytest
 
 from mynews.server import limits
-from mynews.service import keys
 from mynews.service.install import Install
+from mynews.service.people import keys
 from tests.support.serving import serving
 
 

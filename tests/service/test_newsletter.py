@@ -5,8 +5,8 @@ from distributed import LocalCluster
 
 from mynews.domain.queries import Query
 from mynews.service import feedback, newsletter
-from mynews.service.ingest import ingest_articles
 from mynews.service.install import Install
+from mynews.service.intake.ingest import ingest_articles
 from mynews.service.workers import workers
 from mynews.settings import Settings
 from tests.support.news import NOON, newsroom, reads

@@ -1,10 +1,11 @@
 from concurrent.futures import ThreadPoolExecutor
 
 from mynews.domain.feeds import Outline
-from mynews.service import feedback, subscribe
-from mynews.service.ingest import ingest_articles
+from mynews.service import feedback
 from mynews.service.install import Install
-from mynews.service.refresh import refresh
+from mynews.service.intake import subscribe
+from mynews.service.intake.ingest import ingest_articles
+from mynews.service.intake.refresh import refresh
 from tests.support.feeds import FeedServer, item, rss
 from tests.support.news import NOON, edition, newsroom, reads
 

@@ -5,9 +5,12 @@ from pathlib import Path
 
 import pytest
 
-from mynews.service import accounts, backups, editions, keys, search, subscribe, users
 from mynews.service.articles import every_article
 from mynews.service.install import Install
+from mynews.service.intake import subscribe
+from mynews.service.people import accounts, keys, users
+from mynews.service.reading import editions, search
+from mynews.service.upkeep import backups
 from mynews.settings import Settings
 from mynews.store.formats import FORMAT
 from tests.support.news import edition

@@ -7,8 +7,8 @@ from mynews.domain.articles import Article
 from mynews.engine.documents import Document
 from mynews.engine.stories.analyser import Analyser
 from mynews.engine.text.tokens import article_terms
-from mynews.sources.encoders import DEFAULT, LEXICAL, load_encoder
-from mynews.sources.taxonomy import load_taxonomy
+from mynews.sources.models.encoders import DEFAULT, LEXICAL, load_encoder
+from mynews.sources.models.taxonomy import load_taxonomy
 
 ENCODERS = [DEFAULT, LEXICAL]
 START = datetime(2026, 3, 2, 6, tzinfo=UTC)

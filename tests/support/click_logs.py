@@ -9,7 +9,7 @@ from mynews.domain.events import Event, EventType
 from mynews.engine.stories.analyser import Analyser
 from mynews.evaluation.logs import Log
 from mynews.evaluation.timeline import build_timeline
-from mynews.sources.taxonomy import load_taxonomy
+from mynews.sources.models.taxonomy import load_taxonomy
 
 START = datetime(2026, 3, 2, tzinfo=UTC)
 SUBJECTS = {

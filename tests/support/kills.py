@@ -9,10 +9,11 @@ from dataclasses import replace
 from itertools import count
 
 from mynews.domain.events import Event
-from mynews.service import feedback, users
+from mynews.service import feedback
 from mynews.service.articles import every_article
-from mynews.service.ingest import ingest_articles
 from mynews.service.install import Install
+from mynews.service.intake.ingest import ingest_articles
+from mynews.service.people import users
 from mynews.settings import Settings
 from tests.support.news import NOON, edition, newsroom
 
@@ -54,7 +55,9 @@ def _work(settings, kind, prefix, pipe):
 def _killed(settings, kind, prefix, moment):
     """The batches that were acknowledged before a kill, `moment` (0 to 1) into the work."""
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload([__name__, "alembic.command", "mynews.service.analysers"])
+    context.set_forkserver_preload(
+        [__name__, "alembic.command", "mynews.service.learning.analysers"]
+    )
     ours, theirs = context.Pipe(duplex=False)
     process = context.Process(target=_work, args=(settings, kind, prefix, theirs))
     process.start()

@@ -6,7 +6,7 @@ from lxml import html
 from starlette.testclient import TestClient
 
 from mynews.domain.times import now
-from mynews.service import accounts, logins
+from mynews.service.people import accounts, logins
 from mynews.web.app import Access, create_app
 from mynews.web.cookies import form_token
 from tests.support.feeds import item, rss

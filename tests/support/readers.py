@@ -7,9 +7,9 @@ from argon2 import PasswordHasher
 
 from mynews.domain.articles import Article
 from mynews.domain.feeds import Entry, FeedDocument, Outline
-from mynews.service import subscribe
-from mynews.service.polls import Poll, store_poll
-from mynews.service.users import events_page
+from mynews.service.intake import subscribe
+from mynews.service.intake.polls import Poll, store_poll
+from mynews.service.people.users import events_page
 from mynews.sources.fetch import Fetched
 from mynews.store import accounts, articles
 from tests.support.news import NOON, hours, newsroom

@@ -1,7 +1,7 @@
 import pytest
 
 from mynews.domain.selections import Selection
-from mynews.service import browse
+from mynews.service.reading import browse
 from tests.support.feeds import FeedServer
 from tests.support.pages import HEADLINES, Visitor, harbour_feed
 

@@ -11,7 +11,8 @@ from playwright.sync_api import expect, sync_playwright
 
 from mynews.domain.articles import Article
 from mynews.domain.times import now
-from mynews.service import accounts, demo, ingest, subscribe
+from mynews.service.intake import demo, ingest, subscribe
+from mynews.service.people import accounts
 from mynews.settings import Settings
 from mynews.web.app import Access
 from tests.support.feeds import LOOPBACK, item, rss

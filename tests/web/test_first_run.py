@@ -2,7 +2,9 @@ import pytest
 
 from mynews.domain.articles import Article
 from mynews.domain.times import now
-from mynews.service import accounts, ingest, preferences, subscribe
+from mynews.service.intake import ingest, subscribe
+from mynews.service.people import accounts
+from mynews.service.reading import preferences
 from mynews.web.app import Access
 from tests.support.pages import PASSWORD, Visitor, headlines, notice, parsed, problem, text
 

@@ -1,7 +1,7 @@
 import pytest
 
-from mynews.service import reading
 from mynews.service.install import Install
+from mynews.service.reading import marking
 from mynews.web.cookies import form_token
 from tests.support.feeds import item, rss
 from tests.support.pages import PASSWORD, Visitor, headlines, notice, parsed, text
@@ -54,7 +54,7 @@ def test_a_form_without_this_browsers_token_is_refused(install, ann, ids):
     for token in ["", "é", form_token(""), form_token("another browser's")]:
         response = ann.post("/feedback", data={"csrf": token, "id": ids["ferry"], "verb": "star"})
         assert response.status_code == 403
-        assert not reading.marks(install, "ann", [ids["ferry"]])[ids["ferry"]].starred
+        assert not marking.marks(install, "ann", [ids["ferry"]])[ids["ferry"]].starred
 
 
 def test_a_form_from_another_site_is_refused_even_with_the_token(ann):
@@ -95,7 +95,7 @@ def test_only_the_readers_own_visit_is_a_read(install, ann, ids):
         {},  # plain http, where only the missing strict cookie shows another site
     ]:
         ann.get("/article", params={"id": ids["ferry"]}, headers=headers)
-        assert not reading.marks(install, "ann", [ids["ferry"]])[ids["ferry"]].read, headers
+        assert not marking.marks(install, "ann", [ids["ferry"]])[ids["ferry"]].read, headers
 
 
 def test_a_visit_over_plain_http_is_a_read(install, ann, ids):

@@ -6,7 +6,9 @@ import pytest
 from fastapi.routing import iter_route_contexts
 
 from mynews.domain.times import iso, now
-from mynews.service import editions, logins, subscribe, users
+from mynews.service.intake import subscribe
+from mynews.service.people import logins, users
+from mynews.service.reading import editions
 from mynews.store.tokens import TokenKind
 from tests.support.feeds import item, rss
 from tests.support.pages import PASSWORD, Visitor, parsed, text

@@ -4,7 +4,9 @@ import pytest
 
 from mynews.domain.articles import Article
 from mynews.domain.times import now
-from mynews.service import ingest, reading, users
+from mynews.service.intake import ingest
+from mynews.service.people import users
+from mynews.service.reading import marking
 from tests.support.feeds import item, rss
 from tests.support.pages import (
     HEADLINES,
@@ -58,7 +60,7 @@ def test_an_article_leads_on_to_the_next_unread_story(ann):
 @pytest.mark.parametrize("button", ["More like this", "Less like this", "Star", "Mark as read"])
 def test_every_feedback_can_be_undone(install, ann, ids, button):
     def mark():
-        return reading.marks(install, "ann", [ids["ferry"]])[ids["ferry"]]
+        return marking.marks(install, "ann", [ids["ferry"]])[ids["ferry"]]
 
     untouched = mark()
     page = ann.press(story(ann.page("/"), FERRY), button)
@@ -72,12 +74,12 @@ def test_every_feedback_can_be_undone(install, ann, ids, button):
 def test_undoing_a_second_vote_brings_back_the_first(install, ann, ids, second):
     page = ann.press(story(ann.page("/"), FERRY), "More like this")
     ann.press(ann.press(story(page, FERRY), second), "Undo")
-    assert reading.marks(install, "ann", [ids["ferry"]])[ids["ferry"]].rating == 1
+    assert marking.marks(install, "ann", [ids["ferry"]])[ids["ferry"]].rating == 1
 
 
 def test_undoing_unread_brings_back_what_opening_taught(install, ann, ids):
     ann.press(ann.press(ann.open(ann.page("/"), FERRY), "Read"), "Undo")
-    assert reading.was_opened(install, "ann", ids["ferry"])
+    assert marking.was_opened(install, "ann", ids["ferry"])
 
 
 def test_undoing_a_page_of_marks_spares_what_was_opened_meanwhile(ann):

@@ -2,7 +2,9 @@
 
 import pytest
 
-from mynews.service import accounts, preferences, subscribe
+from mynews.service.intake import subscribe
+from mynews.service.people import accounts
+from mynews.service.reading import preferences
 from tests.support.pages import (
     HEADLINES,
     PASSWORD,

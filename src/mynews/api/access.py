@@ -8,7 +8,7 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from mynews.domain.scopes import Scope
 from mynews.errors import AccessError
-from mynews.service import keys
+from mynews.service.people import keys
 
 Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
 

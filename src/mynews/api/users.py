@@ -12,7 +12,8 @@ from mynews.api.answers import answer
 from mynews.api.requests import Clocked, PathName
 from mynews.domain.scopes import Scope
 from mynews.routing import Installed
-from mynews.service import recommend, users
+from mynews.service import recommend
+from mynews.service.people import users
 from mynews.service.records import event_record, interest_record
 
 router = APIRouter(prefix="/users/{user:name}", tags=["Users"], dependencies=needs(Scope.USERS))

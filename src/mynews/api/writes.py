@@ -16,7 +16,8 @@ from mynews.domain.scopes import Scope
 from mynews.domain.times import now
 from mynews.errors import InputError, LimitError
 from mynews.routing import Installed
-from mynews.service import feedback, ingest
+from mynews.service import feedback
+from mynews.service.intake import ingest
 from mynews.sources.json_values import json_rows
 from mynews.sources.records import article_from, event_from
 from mynews.sources.strings import utf8

@@ -18,7 +18,7 @@ from mynews.cli.output import (
 )
 
 if TYPE_CHECKING:
-    from mynews.service.ingest import Intake
+    from mynews.service.intake.ingest import Intake
 
 
 def ingest(
@@ -27,7 +27,7 @@ def ingest(
     json: Json = False,
 ) -> None:
     """Store saved feeds, and articles as JSON Lines or CSV."""
-    from mynews.service.ingest import ingest_files
+    from mynews.service.intake.ingest import ingest_files
 
     with open_install() as install, progress() as report:
         intake = ingest_files(install, paths, clock(at), report)
@@ -40,7 +40,7 @@ def refresh(
     json: Json = False,
 ) -> None:
     """Poll the feeds that are due."""
-    from mynews.service.refresh import refresh as poll
+    from mynews.service.intake.refresh import refresh as poll
 
     with open_install() as install, progress() as report:
         intake = poll(install, clock(at), every=every, progress=report)

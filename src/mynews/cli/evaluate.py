@@ -98,8 +98,8 @@ def reproduce(
 
 
 def _on_collection(path: Path, methods: list[str], paper: bool) -> tuple[object, list["Section"]]:
-    from mynews.evaluation.context_evaluation import evaluate_collection
     from mynews.evaluation.evaluate import cached_encoder
+    from mynews.evaluation.map_paper.evaluation import evaluate_collection
 
     with progress() as bars:
         means, sections = evaluate_collection(

@@ -29,8 +29,8 @@ def add(
     json: Json = False,
 ) -> None:
     """Subscribe to feeds."""
-    from mynews.service import subscribe
-    from mynews.service.discover import add_feed
+    from mynews.service.intake import subscribe
+    from mynews.service.intake.discover import add_feed
 
     added, problems = [], []
     with open_install() as install, progress() as report:
@@ -59,7 +59,7 @@ def add(
 @app.command()
 def remove(urls: Urls, user: User = None) -> None:
     """Unsubscribe. What you read or starred stays."""
-    from mynews.service import subscribe
+    from mynews.service.intake import subscribe
 
     with open_install() as install:
         name = reader(install, user)
@@ -75,7 +75,7 @@ def import_(
     json: Json = False,
 ) -> None:
     """Subscribe to the feeds in an OPML file, without fetching them."""
-    from mynews.service.subscribe import import_opml
+    from mynews.service.intake.subscribe import import_opml
     from mynews.sources.files import naming
 
     with open_install() as install:
@@ -93,7 +93,7 @@ def import_(
 @app.command()
 def export(user: User = None) -> None:
     """Print your subscriptions as OPML."""
-    from mynews.service.subscribe import export_opml
+    from mynews.service.intake.subscribe import export_opml
 
     with open_install() as install:
         typer.echo(export_opml(install, reader(install, user)))
@@ -102,7 +102,7 @@ def export(user: User = None) -> None:
 @app.command("list")
 def list_(user: User = None, json: Json = False) -> None:
     """List your subscriptions, with the cause of each error."""
-    from mynews.service.subscribe import listing
+    from mynews.service.intake.subscribe import listing
     from mynews.sources.links import redact
 
     with open_install() as install:

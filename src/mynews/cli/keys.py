@@ -19,7 +19,7 @@ def create(
     ] = None,
 ) -> None:
     """Print a new key. It is not shown again."""
-    from mynews.service import keys
+    from mynews.service.people import keys
 
     with open_install() as install:
         say(keys.create(install, name, scope or ()))
@@ -28,7 +28,7 @@ def create(
 @app.command("list")
 def list_(json: Json = False) -> None:
     """List the keys' names and scopes."""
-    from mynews.service import keys
+    from mynews.service.people import keys
 
     with open_install() as install:
         found = keys.listing(install)
@@ -42,7 +42,7 @@ def list_(json: Json = False) -> None:
 @app.command()
 def revoke(name: str) -> None:
     """Revoke a key, from the next request on."""
-    from mynews.service import keys
+    from mynews.service.people import keys
 
     with open_install() as install:
         keys.revoke(install, name)

@@ -19,8 +19,8 @@ def search(
     json: Json = False,
 ) -> None:
     """Search your articles."""
+    from mynews.service.reading.search import by_meaning, by_words
     from mynews.service.records import article_record
-    from mynews.service.search import by_meaning, by_words
 
     with open_install() as install:
         with progress() as report:
@@ -50,7 +50,7 @@ def import_history(
 
     For a Miniflux, its API token is asked for, or read from standard input.
     """
-    from mynews.service import imports
+    from mynews.service.intake import imports
     from mynews.sources.files import naming
 
     with open_install() as install:

@@ -12,7 +12,7 @@ from mynews.errors import StoreError
 
 def doctor(json: Json = False) -> None:
     """Check the encoder, the disk, the database and the feeds."""
-    from mynews.service.doctor import examine
+    from mynews.service.upkeep.doctor import examine
 
     findings = list(examine(settings()))
     if json:
@@ -26,7 +26,7 @@ def doctor(json: Json = False) -> None:
 
 def backup(file: Annotated[Path, typer.Argument(help="A file that does not exist yet.")]) -> None:
     """Save the whole install to one file, even while it runs."""
-    from mynews.service import backups
+    from mynews.service.upkeep import backups
 
     with open_install() as install:
         backups.backup(install, file)
@@ -35,7 +35,7 @@ def backup(file: Annotated[Path, typer.Argument(help="A file that does not exist
 
 def restore(file: Annotated[Path, typer.Argument(exists=True, dir_okay=False)]) -> None:
     """Replace the install with a backup, even while it runs."""
-    from mynews.service import backups
+    from mynews.service.upkeep import backups
 
     try:
         with open_install() as install:
@@ -49,7 +49,7 @@ def restore(file: Annotated[Path, typer.Argument(exists=True, dir_okay=False)]) 
 
 def move(url: Annotated[str, typer.Argument(help="postgresql://… or sqlite:///FILE")]) -> None:
     """Copy the install to an empty database. Stop serving first."""
-    from mynews.service import backups
+    from mynews.service.upkeep import backups
 
     with open_install() as install:
         backups.move(install, url)
@@ -74,7 +74,7 @@ def prune(
     at: At = None,
 ) -> None:
     """Remove old articles that nobody read, starred or rated."""
-    from mynews.service import retention
+    from mynews.service.upkeep import retention
 
     with open_install() as install:
         say(f"Removed {count(retention.prune(install, clock(at), days, ingested), 'article')}.")

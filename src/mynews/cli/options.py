@@ -63,7 +63,7 @@ def open_install() -> "Install":
 
 
 def reader(install: "Install", name: str | None) -> str:
-    from mynews.service import users
+    from mynews.service.people import users
 
     return users.reader(install, name)
 

@@ -19,7 +19,7 @@ def serve(
 ) -> None:
     """Serve the pages and the APIs, and poll the feeds."""
     from mynews.server.run import address_of, listen, run
-    from mynews.service import accounts
+    from mynews.service.people import accounts
     from mynews.web.app import Access
 
     with listen(host, port) as listener, open_install() as install:
@@ -35,8 +35,8 @@ def demo(host: Host = "127.0.0.1", port: Port = 8000) -> None:
     from pathlib import Path
 
     from mynews.server.run import address_of, listen, run
-    from mynews.service.demo import READER, fill
     from mynews.service.install import Install
+    from mynews.service.intake.demo import READER, fill
     from mynews.web.app import Access
 
     with listen(host, port) as listener, TemporaryDirectory(prefix="mynews-demo-") as home:

@@ -18,7 +18,7 @@ PasswordStdin = Annotated[
 @app.command()
 def add(name: str, password_stdin: PasswordStdin = False) -> None:
     """Create an account, for the pages and for phone clients."""
-    from mynews.service import accounts
+    from mynews.service.people import accounts
 
     with open_install() as install:
         accounts.create(install, name, _password(password_stdin))
@@ -28,7 +28,7 @@ def add(name: str, password_stdin: PasswordStdin = False) -> None:
 @app.command()
 def password(name: str, password_stdin: PasswordStdin = False) -> None:
     """Set an account's password, and log it out everywhere."""
-    from mynews.service import accounts
+    from mynews.service.people import accounts
 
     with open_install() as install:
         accounts.set_password(install, name, _password(password_stdin))
@@ -38,7 +38,7 @@ def password(name: str, password_stdin: PasswordStdin = False) -> None:
 @app.command("list")
 def list_(json: Json = False) -> None:
     """List the accounts."""
-    from mynews.service import accounts
+    from mynews.service.people import accounts
 
     with open_install() as install:
         names = accounts.names(install)
@@ -52,7 +52,7 @@ def list_(json: Json = False) -> None:
 @app.command()
 def export(name: str) -> None:
     """Print all that is stored about a user, as JSON."""
-    from mynews.service import users
+    from mynews.service.people import users
 
     with open_install() as install:
         print_json(users.export(install, users.reader(install, name)))
@@ -63,7 +63,7 @@ def erase(
     name: str, yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False
 ) -> None:
     """Erase a user's account, history and profile, for good."""
-    from mynews.service import users
+    from mynews.service.people import users
 
     if not yes:
         typer.confirm(f"Erase {name!r} for good?", abort=True)

@@ -18,8 +18,8 @@ from mynews.evaluation.timeline import build_timeline
 from mynews.evaluation.vectors import CachedEncoder
 from mynews.service.progress import Progress, silent
 from mynews.settings import Settings, load_settings
-from mynews.sources.encoders import load_encoder
-from mynews.sources.taxonomy import load_taxonomy
+from mynews.sources.models.encoders import load_encoder
+from mynews.sources.models.taxonomy import load_taxonomy
 
 
 def evaluate(

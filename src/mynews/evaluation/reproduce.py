@@ -5,9 +5,9 @@ from pathlib import Path
 
 from mynews.engine.stories.analyser import Analyser
 from mynews.errors import InputError
-from mynews.evaluation.context_experiments import reproduce_context
 from mynews.evaluation.evaluate import cached_encoder
 from mynews.evaluation.logs import is_log, read_log
+from mynews.evaluation.map_paper.experiments import reproduce_context
 from mynews.evaluation.report import Section
 from mynews.evaluation.tree_paper.experiments import run_experiments
 from mynews.evaluation.tree_paper.findings import findings
@@ -15,7 +15,7 @@ from mynews.evaluation.tree_paper.sweep import Mapper
 from mynews.service.progress import Progress, silent
 from mynews.settings import Settings
 from mynews.sources.collections import is_collection
-from mynews.sources.taxonomy import load_taxonomy
+from mynews.sources.models.taxonomy import load_taxonomy
 
 
 def reproduce(

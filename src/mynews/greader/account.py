@@ -4,8 +4,8 @@ from fastapi import APIRouter, Request, Response
 
 from mynews.greader.calls import METHODS, Client, Given, json, text
 from mynews.routing import Installed, address_of
-from mynews.service import logins, signatures
-from mynews.service.logins import TokenKind
+from mynews.service.people import logins, signatures
+from mynews.service.people.logins import TokenKind
 
 router = APIRouter()
 

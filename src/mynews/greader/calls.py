@@ -14,9 +14,9 @@ from mynews.domain.times import now
 from mynews.errors import AccessError, InputError, LimitError
 from mynews.limits import MEGABYTE
 from mynews.routing import base_of
-from mynews.service import logins
 from mynews.service.install import Install
-from mynews.service.logins import TokenKind
+from mynews.service.people import logins
+from mynews.service.people.logins import TokenKind
 
 METHODS = ["GET", "POST"]
 """Clients disagree on which to use, and with no cookie accepted, a GET is as hard to forge."""

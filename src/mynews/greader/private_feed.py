@@ -13,10 +13,11 @@ from mynews.errors import AccessError, NotFoundError
 from mynews.greader import names, rendering
 from mynews.greader.calls import METHODS, Given, login_of
 from mynews.routing import Installed, base_of, is_prefetch
-from mynews.service import reading, signatures, syncing
 from mynews.service.articles import article
-from mynews.service.logins import TokenKind
-from mynews.service.preferences import LARGEST_EDITION
+from mynews.service.people import signatures
+from mynews.service.people.logins import TokenKind
+from mynews.service.reading import marking, syncing
+from mynews.service.reading.preferences import LARGEST_EDITION
 
 router = APIRouter(prefix="/reader")
 
@@ -45,7 +46,7 @@ def read(id: str, edition: int, key: str, request: Request, install: Installed) 
         # Refused, it is asked for again on the click, which a stored redirect would hide from us.
         return Response(status_code=HTTPStatus.SERVICE_UNAVAILABLE)
     if request.method == "GET":
-        reading.opened(install, user, id, now(), edition)
+        marking.opened(install, user, id, now(), edition)
     page = rendering.destination(base_of(request), article(install, user, id))
     return RedirectResponse(page, HTTPStatus.SEE_OTHER)
 
@@ -63,10 +64,10 @@ def vote(
     """Opening the link only asks, so that a client which fetches links ahead cannot vote."""
     user = signatures.signer(install, key, rendering.subject(action, edition, id))
     if request.method == "POST" and "undo" in given:
-        reading.undo(install, user, [id], now(), EventType(action))
+        marking.undo(install, user, [id], now(), EventType(action))
     elif request.method == "POST":
-        reading.react(install, user, id, now(), EventType(action), edition)
+        marking.react(install, user, id, now(), EventType(action), edition)
     wish, rating = ("More like this", 1) if action == "like" else ("Less like this", -1)
-    voted = reading.marks(install, user, [id])[id].rating == rating
+    voted = marking.marks(install, user, [id])[id].rating == rating
     page = rendering.templates.get_template("vote.html")
     return HTMLResponse(page.render(wish=wish, voted=voted, article=article(install, user, id)))

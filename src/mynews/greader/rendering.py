@@ -13,8 +13,10 @@ from mynews.domain.selections import NO_FEED
 from mynews.domain.times import iso, moment
 from mynews.greader import names
 from mynews.greader.calls import Login
-from mynews.service import signatures, subscribe, syncing
-from mynews.service.syncing import EDITION_FEED, Entry
+from mynews.service.intake import subscribe
+from mynews.service.people import signatures
+from mynews.service.reading import syncing
+from mynews.service.reading.syncing import EDITION_FEED, Entry
 
 EDITION_TITLE = "MyNews edition"
 

@@ -20,8 +20,8 @@ from mynews.greader.calls import (
     text,
     whole_number,
 )
-from mynews.service import browse, syncing
-from mynews.service.preferences import LARGEST_EDITION
+from mynews.service.reading import browse, syncing
+from mynews.service.reading.preferences import LARGEST_EDITION
 
 MOST_IDS = 200_000
 MOST_CONTENTS = 1_000

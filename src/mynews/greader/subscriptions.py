@@ -11,9 +11,11 @@ from mynews.errors import InputError
 from mynews.greader import names
 from mynews.greader.calls import METHODS, Client, Given, Login, json, required, text
 from mynews.greader.rendering import origins
-from mynews.service import browse, editions, folders, subscribe, syncing
-from mynews.service.discover import add_feed
-from mynews.service.syncing import EDITION_FEED
+from mynews.service import folders
+from mynews.service.intake import subscribe
+from mynews.service.intake.discover import add_feed
+from mynews.service.reading import browse, editions, syncing
+from mynews.service.reading.syncing import EDITION_FEED
 
 router = APIRouter(prefix="/reader/api/0")
 

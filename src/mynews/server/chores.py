@@ -8,11 +8,12 @@ from dataclasses import dataclass
 
 from mynews.domain.times import now
 from mynews.errors import MyNewsError
-from mynews.service import editions, full_text
-from mynews.service.errands import Errands
 from mynews.service.install import Install
-from mynews.service.learner import TAIL_WORTH_SAVING
-from mynews.service.retention import prune
+from mynews.service.intake import full_text
+from mynews.service.intake.errands import Errands
+from mynews.service.learning.learner import TAIL_WORTH_SAVING
+from mynews.service.reading import editions
+from mynews.service.upkeep.retention import prune
 
 WAIT_AFTER_FAILURE = 30
 

@@ -11,8 +11,8 @@ import uvicorn
 from mynews.errors import SetupError
 from mynews.server.app import create_app
 from mynews.server.chores import chores, doing
-from mynews.service.errands import Errands
 from mynews.service.install import Install
+from mynews.service.intake.errands import Errands
 from mynews.web.app import Access
 
 

@@ -3,11 +3,11 @@
 from typing import Self
 
 from mynews.errors import SetupError
-from mynews.service.analysis import Analyst
-from mynews.service.backlog import Backlogs
-from mynews.service.learner import Learner
-from mynews.service.neighbours import Neighbours
-from mynews.service.throttle import Throttle
+from mynews.service.learning.analysis import Analyst
+from mynews.service.learning.learner import Learner
+from mynews.service.people.throttle import Throttle
+from mynews.service.reading.backlog import Backlogs
+from mynews.service.reading.neighbours import Neighbours
 from mynews.settings import Settings
 from mynews.store.database import Database
 

@@ -13,10 +13,12 @@ from mynews.domain.interests import Interest
 from mynews.domain.queries import Query
 from mynews.domain.times import now
 from mynews.errors import InputError
-from mynews.service import feedback, ingest, recommend, users
+from mynews.service import feedback, recommend
 from mynews.service.articles import every_article
-from mynews.service.ingest import Intake
 from mynews.service.install import Install
+from mynews.service.intake import ingest
+from mynews.service.intake.ingest import Intake
+from mynews.service.people import users
 from mynews.service.records import article_record, event_record
 from mynews.settings import load_settings
 from mynews.sources.records import article_from, event_from

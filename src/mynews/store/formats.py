@@ -1,9 +1,14 @@
 """The database's format version, and the migrations that lead to the present one."""
 
+import threading
+
 from sqlalchemy import Connection, inspect
 
 FORMAT = 1
 VERSION_TABLE = "format_version"
+
+# Alembic keeps the running migration in module globals.
+_ALEMBIC = threading.Lock()
 
 
 def stored_format(db: Connection) -> int:
@@ -20,4 +25,5 @@ def migrate(db: Connection) -> None:
 
     config = Config(attributes={"connection": db})
     config.set_main_option("script_location", "mynews.store:migrations")
-    command.upgrade(config, "head")
+    with _ALEMBIC:
+        command.upgrade(config, "head")

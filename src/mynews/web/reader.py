@@ -12,8 +12,9 @@ from mynews.domain.preferences import Preferences
 from mynews.domain.times import now
 from mynews.errors import AccessError, InputError
 from mynews.routing import Installed
-from mynews.service import logins, preferences
 from mynews.service.install import Install
+from mynews.service.people import logins
+from mynews.service.reading import preferences
 from mynews.web import cookies, notices
 from mynews.web.access import access_of
 from mynews.web.pages import render

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from mynews.engine.interests.context_corpus import Corpus
-from mynews.engine.interests.context_documents import DocumentMap, Texts
+from mynews.engine.interests.context.corpus import Corpus
+from mynews.engine.interests.context.documents import DocumentMap, Texts
 
 
 def test_texts_compare_by_words_and_meaning_or_by_words_where_meaning_is_unknown():

@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 from wordfreq import word_frequency
 
-from mynews.engine.interests.context_corpus import Context, Corpus
-from mynews.engine.interests.context_grams import LITERAL, REPAIRED, GramMap, prepare
-from mynews.engine.interests.context_points import points
-from mynews.engine.interests.context_training import train
+from mynews.engine.interests.context.corpus import Context, Corpus
+from mynews.engine.interests.context.grams import LITERAL, REPAIRED, GramMap, prepare
+from mynews.engine.interests.context.points import points
+from mynews.engine.interests.context.training import train
 from tests.support.newswire import stories
 
 TEXTS = ["oil price fall oil price fall", "wheat price price rally", "oil price fall", "wheat"]

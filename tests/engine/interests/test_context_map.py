@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from mynews.engine.documents import DAY
-from mynews.engine.interests.context_factors import InterestFactors
-from mynews.engine.interests.context_map import ContextMap
+from mynews.engine.interests.context.factors import InterestFactors
+from mynews.engine.interests.context.map import ContextMap
 from tests.support.documents import about, direction
 from tests.support.engines import stored
 

@@ -7,7 +7,7 @@ from mynews.domain.events import ActionType, RuleEffect
 from mynews.domain.interests import Rule, Stance
 from mynews.engine.archive import State
 from mynews.engine.documents import Document, Floats, Seconds
-from mynews.engine.interests.context_map import ContextMap
+from mynews.engine.interests.context.map import ContextMap
 from mynews.engine.interests.tree import OURS, InterestTree, TreeSettings, TreeView
 from mynews.engine.memory.history import History, Mark, Read
 from mynews.engine.memory.showings import Showings

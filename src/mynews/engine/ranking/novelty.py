@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from mynews.domain.filtering import Method
 from mynews.engine.documents import Floats
-from mynews.engine.interests.context_grid import squared_distances
+from mynews.engine.interests.context.grid import squared_distances
 
 DAMPING = 0.01
 """Equation 8 divides a winner's interest factor by 100."""

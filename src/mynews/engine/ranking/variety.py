@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mynews.engine.documents import Floats, Seconds
-from mynews.engine.interests.context_map import ContextMap
+from mynews.engine.interests.context.map import ContextMap
 
 Codes = NDArray[np.integer]
 """Equal numbers stand for equal things."""

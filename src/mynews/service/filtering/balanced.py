@@ -7,10 +7,10 @@ from numpy.typing import NDArray
 
 from mynews.domain.filtering import FilterQuery
 from mynews.engine.documents import Floats, Seconds
-from mynews.engine.interests.context_corpus import Context
-from mynews.engine.interests.context_documents import DocumentMap, Texts
-from mynews.engine.interests.context_factors import InterestFactors
-from mynews.engine.interests.context_map import SHOWING
+from mynews.engine.interests.context.corpus import Context
+from mynews.engine.interests.context.documents import DocumentMap, Texts
+from mynews.engine.interests.context.factors import InterestFactors
+from mynews.engine.interests.context.map import SHOWING
 from mynews.engine.ranking.variety import Appetite, Shortlist, Variety, arrange
 from mynews.service.filtering.annotation import Annotator
 from mynews.service.filtering.job import Choice, Job, Outcome

@@ -7,8 +7,8 @@ import numpy as np
 
 from mynews.domain.articles import Article
 from mynews.engine.documents import Floats, Seconds
-from mynews.engine.interests.context_corpus import Context, Rows
-from mynews.engine.interests.context_factors import InterestFactors
+from mynews.engine.interests.context.corpus import Context, Rows
+from mynews.engine.interests.context.factors import InterestFactors
 
 TEXT_CHARACTERS = 20_000
 """How much of an article is read."""

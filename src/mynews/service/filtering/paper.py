@@ -3,8 +3,8 @@
 import numpy as np
 
 from mynews.domain.filtering import FilterQuery
-from mynews.engine.interests.context_factors import InterestFactors
-from mynews.engine.interests.context_grams import LITERAL, REPAIRED, GramMap
+from mynews.engine.interests.context.factors import InterestFactors
+from mynews.engine.interests.context.grams import LITERAL, REPAIRED, GramMap
 from mynews.engine.ranking.novelty import DAMPING, DEPTH, THRESHOLD, reach_of, result_list
 from mynews.service.filtering.job import Choice, Job, Outcome
 

@@ -14,16 +14,16 @@ from mynews.domain.articles import Article, Item
 from mynews.domain.filtering import Filtered, FilterQuery
 from mynews.domain.interests import MapUnit
 from mynews.domain.times import now
-from mynews.engine.interests.context_corpus import Context, Corpus
+from mynews.engine.interests.context.corpus import Context, Corpus
 from mynews.errors import InputError
 from mynews.service.filtering.annotation import Annotator
 from mynews.service.filtering.covered import Covered
 from mynews.service.filtering.job import Choice, Job, Outcome, text_of
 from mynews.service.filtering.methods import choose
 from mynews.settings import Settings, load_settings
-from mynews.sources.encoders import load_encoder
+from mynews.sources.models.encoders import load_encoder
+from mynews.sources.models.taxonomy import load_taxonomy
 from mynews.sources.strings import one_line, quoted, shorten
-from mynews.sources.taxonomy import load_taxonomy
 
 LONG_DOCUMENT = 6_000
 PASSAGE = 2_000

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from mynews.engine.interests.context_corpus import Context, Rows
-from mynews.engine.interests.context_documents import DocumentMap, Texts
+from mynews.engine.interests.context.corpus import Context, Rows
+from mynews.engine.interests.context.documents import DocumentMap, Texts
 from mynews.engine.text.tokens import article_text
 from mynews.service.filtering.job import Job
 

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Form, Response
 from fastapi.responses import JSONResponse
 
 from mynews.routing import address_of
-from mynews.service import accounts, logins, users
+from mynews.service.people import accounts, logins, users
 from mynews.web.reader import Reader
 
 Password = Annotated[str, Form()]

@@ -8,7 +8,9 @@ from markupsafe import Markup
 
 from mynews.domain.articles import Article
 from mynews.domain.queries import Query
-from mynews.service import articles, editions, full_text, reading, recommend
+from mynews.service import articles, recommend
+from mynews.service.intake import full_text
+from mynews.service.reading import editions, marking
 from mynews.sources.markup import TAGS, sanitise, text_as_html
 from mynews.web.cookies import opened_by_reader
 from mynews.web.notices import Back, go
@@ -37,7 +39,7 @@ def read(
     following = _following(reader, edition, id)
     own_visit = opened_by_reader(reader.request)
     if own_visit and not peek:
-        reading.opened(install, user, id, reader.now, edition)
+        marking.opened(install, user, id, reader.now, edition)
     # Another site must not be able to ask for the images on the reader's behalf.
     asked = images and own_visit
     shown = asked or reader.preferences.images
@@ -53,9 +55,9 @@ def read(
         minutes=round(len(html.split()) / WORDS_A_MINUTE),
         extracted=bool(extracted),
         extract_now=own_visit and not (peek or extracted) and full_text.wanted(install, user, id),
-        mark=reading.marks(install, user, [id])[id],
-        feeds=reading.feeds_of(install, user, id),
-        reports=len(reading.timeline(install, user, id)),
+        mark=marking.marks(install, user, [id])[id],
+        feeds=marking.feeds_of(install, user, id),
+        reports=len(marking.timeline(install, user, id)),
         related=recommend.related(install, id, user, reader.now, RELATED),
         edition=edition,
         following=following,
@@ -73,8 +75,8 @@ def extract(reader: Reader, id: Annotated[str, Form()], back: Back = "/") -> Res
 @router.get("/story")
 def timeline(reader: Reader, id: str) -> Response:
     article = articles.article(reader.install, reader.name, id)
-    reports = reading.timeline(reader.install, reader.name, id)
-    marks = reading.marks(reader.install, reader.name, [report.id for report in reports])
+    reports = marking.timeline(reader.install, reader.name, id)
+    marks = marking.marks(reader.install, reader.name, [report.id for report in reports])
     return reader.page("timeline", article=article, reports=reports, marks=marks)
 
 
@@ -84,7 +86,7 @@ def why(reader: Reader, id: str) -> Response:
         "why",
         article=articles.article(reader.install, reader.name, id),
         answer=editions.why_not(reader.install, reader.name, id, reader.now),
-        marks=reading.marks(reader.install, reader.name, [id]),
+        marks=marking.marks(reader.install, reader.name, [id]),
     )
 
 

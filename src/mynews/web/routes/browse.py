@@ -6,7 +6,8 @@ from fastapi import APIRouter, Form, Response
 from pydantic import AwareDatetime
 
 from mynews.domain.selections import Selection, folder_path
-from mynews.service import browse, reading, search, subscribe
+from mynews.service.intake import subscribe
+from mynews.service.reading import browse, marking, search
 from mynews.store.subscriptions import Subscription
 from mynews.web.notices import Back
 from mynews.web.reader import LARGEST_NUMBER, OptionalNumber, Reader
@@ -47,7 +48,7 @@ def mark_all_read(
     if feed:
         subscribe.subscription(reader.install, reader.name, feed)
     selection = Selection(feed=feed or None, folder=folder or None, unread=True)
-    ids = reading.mark_all_read(reader.install, reader.name, selection, before, reader.now)
+    ids = marking.mark_all_read(reader.install, reader.name, selection, before, reader.now)
     text = f"{count(len(ids), 'article')} marked as read."
     if not ids:
         return reader.done(back, text)
@@ -58,7 +59,7 @@ def mark_all_read(
 def find(reader: Reader, q: str = "", by: Literal["words", "meaning"] = "words") -> Response:
     method = search.by_words if by == "words" else search.by_meaning
     found = method(reader.install, reader.name, q) if q.strip() else []
-    marks = reading.marks(reader.install, reader.name, [article.id for article in found])
+    marks = marking.marks(reader.install, reader.name, [article.id for article in found])
     return reader.page("search", q=q.strip(), by=by, found=found, marks=marks)
 
 

@@ -6,7 +6,8 @@ from fastapi import APIRouter, Form, Response
 
 from mynews import limits
 from mynews.domain.events import EventType
-from mynews.service import articles, reading
+from mynews.service import articles
+from mynews.service.reading import marking
 from mynews.web.notices import Back, go
 from mynews.web.reader import LARGEST_NUMBER, Reader
 
@@ -65,29 +66,29 @@ def give(
 def _undoing(reader: Reader, ids: list[str], verb: Verb) -> tuple[list[str], Verb]:
     """The articles that the verb is about to change, and the verb that changes them back."""
     install, user = reader.install, reader.name
-    marks = reading.marks(install, user, ids)
+    marks = marking.marks(install, user, ids)
     if verb == "read":
         return [id for id in ids if not marks[id].read], "unread"
     if verb == "unread":
-        return ids, "open" if all(reading.was_opened(install, user, id) for id in ids) else "read"
+        return ids, "open" if all(marking.was_opened(install, user, id) for id in ids) else "read"
     return ids, _OPPOSITES.get(verb) or _VOTES[marks[ids[0]].rating]
 
 
 def _record(reader: Reader, ids: list[str], verb: Verb, edition: int) -> None:
     install, user, at = reader.install, reader.name, reader.now
     if verb == "read":
-        reading.mark_read(install, user, ids, at)
+        marking.mark_read(install, user, ids, at)
     elif verb in _TAKEN_BACK:
         for type in _TAKEN_BACK[verb]:
-            reading.undo(install, user, ids, at, type)
+            marking.undo(install, user, ids, at, type)
     else:
         for id in ids:
             match verb:
                 case "open":
-                    reading.opened(install, user, id, at, edition)
+                    marking.opened(install, user, id, at, edition)
                 case "separate":
-                    reading.separate(install, user, id, at)
+                    marking.separate(install, user, id, at)
                 case "rejoin":
-                    reading.rejoin(install, user, id, at)
+                    marking.rejoin(install, user, id, at)
                 case _:
-                    reading.react(install, user, id, at, EventType(verb), edition)
+                    marking.react(install, user, id, at, EventType(verb), edition)

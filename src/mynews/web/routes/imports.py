@@ -4,8 +4,8 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Response, UploadFile
 
-from mynews.service import imports
-from mynews.service.imports import Imported
+from mynews.service.intake import imports
+from mynews.service.intake.imports import Imported
 from mynews.web.notices import Back, local
 from mynews.web.reader import Reader
 from mynews.web.wording import count

@@ -6,7 +6,8 @@ from fastapi import APIRouter, File, Form, Response, UploadFile
 
 from mynews.domain.events import ActionType, RuleEffect
 from mynews.domain.interests import Interest, Stance
-from mynews.service import preferences, reading, recommend, steering
+from mynews.service import recommend
+from mynews.service.reading import marking, preferences, steering
 from mynews.web.notices import Back
 from mynews.web.reader import Reader
 
@@ -35,7 +36,7 @@ def show(reader: Reader) -> Response:
         root=root,
         behind=behind,
         reads_shown=READS_SHOWN,
-        articles=reading.find(install, user, list(shown)),
+        articles=marking.find(install, user, list(shown)),
         units=steering.context_map(install, user, reader.now),
         categories=steering.categories(install),
         rules=steering.rules(install, user),

@@ -8,8 +8,9 @@ from fastapi import APIRouter, Form, HTTPException, Request, Response
 
 from mynews.errors import AccessError, InputError, ThrottledError
 from mynews.routing import Installed, address_of, status_of
-from mynews.service import accounts, editions, logins, preferences
 from mynews.service.install import Install
+from mynews.service.people import accounts, logins
+from mynews.service.reading import editions, preferences
 from mynews.web import cookies
 from mynews.web.access import access_of
 from mynews.web.notices import go

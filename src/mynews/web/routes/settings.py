@@ -7,7 +7,8 @@ from zoneinfo import available_timezones
 from fastapi import APIRouter, Form, Response
 
 from mynews.routing import base_of
-from mynews.service import logins, preferences, steering
+from mynews.service.people import logins
+from mynews.service.reading import preferences, steering
 from mynews.web.reader import Reader
 
 HERE = "/settings"

@@ -4,7 +4,8 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Response
 
-from mynews.service import editions, loading, preferences, starter_packs, steering
+from mynews.service.intake import loading, starter_packs
+from mynews.service.reading import editions, preferences, steering
 from mynews.web.notices import go
 from mynews.web.reader import Reader
 

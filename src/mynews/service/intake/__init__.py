@@ -1,0 +1,1 @@
+"""News coming in: subscribing, polling, ingesting and importing."""

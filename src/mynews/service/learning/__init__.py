@@ -1,0 +1,1 @@
+"""Following the database: analysing each article, and teaching the engine from the log."""

@@ -1,0 +1,166 @@
+"""Gives each stored article its vector, category and story, once for all processes."""
+
+import threading
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from sqlalchemy import Connection
+
+from mynews.domain.articles import Article
+from mynews.errors import SetupError
+from mynews.service.progress import Progress, silent
+from mynews.settings import Settings
+from mynews.store import documents, indexing, log, meta, states
+from mynews.store.database import Database
+from mynews.store.hashes import short_id
+
+if TYPE_CHECKING:
+    from mynews.engine.stories.analyser import Analyser
+    from mynews.engine.stories.likeness import Meaning
+
+BATCH = 128
+"""Articles analysed in one transaction: few enough that other writers hardly wait."""
+YIELDING_BATCH = 16
+IMPORTED_AT_A_TIME = 256
+"""News that arrives during a large import waits for no more of it than this."""
+REMEMBERED = 10_000
+"""The latest articles that a new one may share a story with."""
+
+# Names in the `meta` table.
+METHOD = "analysis method"
+REENCODING = "re-encoding"
+
+
+class Analyst:
+    def __init__(self, database: Database, settings: Settings) -> None:
+        self._database = database
+        self._settings = settings
+        self._lock = threading.Lock()
+        self._analyser: Analyser | None = None
+        self._method = ""
+        self._seen: int | None = None
+        """How far into the log the analyser remembers."""
+
+    def analyse_pending(self, progress: Progress = silent) -> int:
+        """Analyse all that awaits it, which is everything after a change of encoder."""
+        with self._database.read() as db:
+            stored_method = meta.get(db, METHOD)
+        if stored_method and stored_method != self._wanted_method():
+            with self._lock:
+                self._loaded()
+        with self._database.read() as db:
+            total = documents.count_pending(db)
+        done = 0
+
+        def overall(task: str, of_these: int, _: int) -> None:
+            progress(task, min(done + of_these, total), total)
+
+        while done < total:
+            with self._database.read() as db:
+                ids = documents.pressing_ids(db, IMPORTED_AT_A_TIME)
+            if not ids:
+                break
+            self.analyse(ids, overall)
+            done += len(ids)
+        self._finish_reencoding()
+        return done
+
+    def analyse(self, ids: Sequence[str], progress: Progress = silent) -> None:
+        """Analyse those of the articles that await it, in this order."""
+        size = YIELDING_BATCH if self._database.yielding else BATCH
+        for start in range(0, len(ids), size):
+            with self._database.read() as db:
+                batch = documents.pending(db, ids[start : start + size])
+            while batch:
+                batch = self._analyse_batch(batch)
+            progress("Analysing articles", min(start + size, len(ids)), len(ids))
+
+    def meaning_of(self, text: str) -> "Meaning | None":
+        """A sentence vector to compare with articles', if the encoder knows the text's language."""
+        # Analysis holds the lock while it waits to write, and a search should not wait for that.
+        if (analyser := self._analyser) is None:
+            with self._lock:
+                analyser = self._loaded()
+        [meaning] = analyser.encode([Article("", text, category="query")]).meanings
+        return meaning
+
+    def _analyse_batch(self, batch: dict[str, Article]) -> dict[str, Article]:
+        """Analyse and store a batch. If it changed while being encoded, return what is left."""
+        with self._lock:
+            analyser = self._loaded()
+        encoded = analyser.encode(list(batch.values()))
+        with self._lock:
+            with self._database.read() as db:
+                self._recall(db, analyser)  # most of it, before other writers must wait
+            try:
+                with self._database.write() as db:
+                    still = documents.pending(db, batch)
+                    if still != batch or analyser is not self._analyser:
+                        return still
+                    self._recall(db, analyser)
+                    unanalysed = [
+                        replace(document, analysis=None)
+                        for document in documents.load(db, batch, log.head(db))
+                    ]
+                    analyses = analyser.analyse(list(batch.values()), unanalysed, encoded)
+                    by_id = dict(zip(batch, analyses, strict=True))
+                    for id, (story, original) in documents.settled_stories(db, batch).items():
+                        by_id[id] = replace(by_id[id], story=story, original=original)
+                    documents.save_analyses(db, by_id)
+                    indexing.index(db, batch)
+                    self._seen = log.head(db)
+            except BaseException:
+                self._analyser = None  # it remembers stories that were never stored
+                raise
+        return {}
+
+    def _recall(self, db: Connection, analyser: "Analyser") -> None:
+        """Tell the analyser what other processes have analysed or removed."""
+        if meta.get(db, METHOD) != self._method:
+            raise SetupError("Another process has changed the encoder. Restart this one.")
+        head = log.head(db)
+        ids: Collection[str]
+        if self._seen is None:
+            ids = documents.latest_analysed(db, REMEMBERED)
+        else:
+            ids = dict.fromkeys(log.targets_after(db, self._seen, log.Kind.ANALYSIS))
+            analyser.forget(log.targets_after(db, self._seen, log.Kind.REMOVAL))
+        analyser.remember([d for d in documents.load(db, ids, head) if d.analysis])
+        self._seen = head
+
+    def _loaded(self) -> "Analyser":
+        if self._analyser is None:
+            from mynews.service.learning.analysers import load_analyser
+
+            self._analyser, self._seen = load_analyser(self._settings), None
+        if not self._method:
+            self._adopt(self._wanted_method())
+        return self._analyser
+
+    def _wanted_method(self) -> str:
+        taxonomy = self._settings.taxonomy
+        if taxonomy is None or not taxonomy.is_file():
+            return self._settings.encoder
+        return f"{self._settings.encoder} with taxonomy {short_id(taxonomy.read_bytes())}"
+
+    def _adopt(self, method: str) -> None:
+        """Vectors from two encoders cannot be compared, so a change discards them all."""
+        with self._database.write() as db:
+            if (stored := meta.get(db, METHOD)) != method:
+                meta.put(db, METHOD, method)
+                if stored:
+                    meta.put(db, REENCODING, "yes")
+                    documents.discard_vectors(db)
+                    states.discard(db)
+        self._method = method
+
+    def _finish_reencoding(self) -> None:
+        with self._database.read() as db:
+            if not meta.get(db, REENCODING) or documents.count_pending(db):
+                return
+        with self._database.write() as db:
+            meta.put(db, REENCODING, "")
+            states.discard(db)  # what was learned meanwhile lacked the vectors
+        with self._lock:
+            self._analyser = None  # the articles kept their stories, not the ones it gave them

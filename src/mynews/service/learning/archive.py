@@ -1,0 +1,48 @@
+"""The engine's archive, backed by the database."""
+
+from collections.abc import Iterable
+
+from mynews.engine.archive import State
+from mynews.engine.documents import Document, Seconds
+from mynews.engine.engine import STATE_VERSION
+from mynews.service.reading.backlog import Backlogs, newest
+from mynews.store import documents, listings, states, subscriptions
+from mynews.store.database import Database
+
+
+class SupersededError(Exception):
+    """Another process has saved states from further along the log than this one has come."""
+
+
+class StoredArchive:
+    """Shows the database as it was at the engine's place in the log."""
+
+    def __init__(self, database: Database, backlogs: Backlogs) -> None:
+        self._database = database
+        self._backlogs = backlogs
+        self.applied = 0
+        """The last log entry that the engine has finished with."""
+        self.applying = 0
+        """The last entry of those that it is being given."""
+
+    def documents(self, ids: Iterable[str]) -> list[Document]:
+        with self._database.read() as db:
+            return documents.load(db, list(ids), self.applying)
+
+    def reader(self, user: str) -> State | None:
+        with self._database.read() as db:
+            saved = states.load(db, user, STATE_VERSION)
+        if saved and saved.position > self.applied:
+            raise SupersededError
+        return saved.state if saved else None
+
+    def latest(self, user: str | None, before: Seconds, count: int) -> list[Document]:
+        with self._database.read() as db:
+            if user is not None and subscriptions.has_any(db, user):
+                # Having read nearly all, or following few feeds, they would need a long search.
+                numbers = newest(self._backlogs.of(user), before, count)
+                found = listings.ids_of(db, user, numbers)
+                ids = [found[number] for number in numbers if number in found]
+            else:
+                ids = documents.latest_unread(db, user, before, count)
+            return documents.load(db, ids, self.applying)

@@ -1,0 +1,175 @@
+"""Keeps an engine in step with the log, whichever process wrote to it."""
+
+import logging
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from itertools import groupby
+from typing import TypeVar
+
+from sqlalchemy import Connection
+
+from mynews.engine.engine import STATE_VERSION, Engine
+from mynews.errors import MyNewsError, StoreError
+from mynews.service.learning.archive import StoredArchive, SupersededError
+from mynews.service.learning.article_cache import ArticleCache
+from mynews.service.learning.checkpoints import Draft, write_snapshot
+from mynews.service.reading.backlog import Backlogs
+from mynews.store import log, states
+from mynews.store.database import Database
+from mynews.store.log import Kind, LogEntry
+
+PAGE = 5_000
+"""Log entries read at a time."""
+LONGEST_TAIL = 100_000
+MOST_UNSAVED_READERS = 5_000
+"""Past either of these a checkpoint is made at once, to bound start-up time and memory."""
+TAIL_WORTH_SAVING = 200
+
+logger = logging.getLogger(__name__)
+Answer = TypeVar("Answer")
+
+
+class Learner:
+    """Locks are taken in one order: this one's, and then the database's write lock."""
+
+    def __init__(self, database: Database, backlogs: Backlogs) -> None:
+        self.articles = ArticleCache(database)
+        """For use inside a question, where it is as fresh as the engine."""
+        self._database = database
+        self._archive = StoredArchive(database, backlogs)
+        self._lock = threading.RLock()
+        self._saving = threading.Lock()
+        self._engine: Engine | None = None
+        self._checkpointed = 0
+        self._head_at_restore = 0
+
+    @property
+    def position(self) -> int:
+        """The last log entry that has been learned from."""
+        return self._archive.applied
+
+    def ask(self, question: Callable[[Engine], Answer]) -> Answer:
+        """Put a question to the engine, once it knows all that has been committed."""
+        with self._lock:
+            while True:
+                try:
+                    return question(self._caught_up())
+                except SupersededError:
+                    self._engine = None
+                except states.UnusableStateError:
+                    logger.warning("A checkpoint is damaged or outdated; learning from the log.")
+                    self._start_over()
+
+    def catch_up(self) -> None:
+        self.ask(lambda _engine: None)
+
+    def checkpoint(self, least_tail: int = 1) -> None:
+        """Save what has been learned. Questions wait for the copy, but not for the disk."""
+        self.catch_up()  # first, so that a long replay can still save as it goes
+        with self._saving:
+            draft = self.ask(lambda engine: self._draft(engine, least_tail))
+            if draft and draft.write(self._database):
+                with self._lock:
+                    self._note_saved(draft)
+
+    def rebuild(self) -> None:
+        """Learn everything again from the log, in this process and in every other."""
+        with self._lock:
+            self._start_over()
+        self.checkpoint()
+
+    def erase(self, user: str, delete_rows: Callable[[Connection], None]) -> None:
+        """Take a user out of what was learned, in the transaction that deletes their rows."""
+
+        def erase(engine: Engine) -> None:
+            with self._database.write() as db:
+                self._engine = None
+                while entries := log.after(db, self.position, PAGE):
+                    self._learn(engine, entries)
+                engine.erase(user)
+                # First, so that the numbers of the deleted entries are never given out again.
+                reset = log.append_reset(db)
+                write_snapshot(db, engine.save(), reset)
+                delete_rows(db)
+
+        self.ask(erase)
+
+    def close(self) -> None:
+        # A checkpoint only saves time, so failing to make one loses nothing.
+        with suppress(MyNewsError):
+            if self._engine:
+                self.checkpoint(TAIL_WORTH_SAVING)
+        self._engine = None
+
+    def _start_over(self) -> None:
+        self._engine = None
+        with self._database.write() as db:
+            states.discard(db)
+
+    def _caught_up(self) -> Engine:
+        engine = self._engine = self._engine or self._restored()
+        while True:
+            with self._database.read() as db:
+                entries = log.after(db, self.position, PAGE)
+            if entries:
+                self._engine = None  # so that an engine stopped halfway is never used again
+                self._learn(engine, entries)
+                self._engine = engine
+                self._save_if_overdue(engine)
+            if len(entries) < PAGE:
+                return engine
+
+    def _learn(self, engine: Engine, entries: list[LogEntry]) -> None:
+        for kind, run in groupby(entries, lambda entry: entry.kind):
+            self._apply(engine, kind, list(run))
+
+    def _restored(self) -> Engine:
+        with self._database.read() as db:
+            self._head_at_restore = log.head(db)
+            saved = states.load(db, states.SHARED, STATE_VERSION)
+        self._checkpointed = saved.position if saved else 0
+        self._archive.applied = self._archive.applying = self._checkpointed
+        self.articles.clear()
+        return Engine(self._archive, state=saved.state if saved else None)
+
+    def _apply(self, engine: Engine, kind: Kind, run: list[LogEntry]) -> None:
+        contents = [entry.content for entry in run]
+        self._archive.applying = run[-1].number
+        match kind:
+            case Kind.EVENT:
+                engine.observe(contents)
+            case Kind.ACTION:
+                for action in contents:
+                    engine.act(action)
+            case Kind.ARTICLE | Kind.ANALYSIS:
+                self.articles.drop(contents)
+                engine.add(self._archive.documents(dict.fromkeys(contents)))
+            case Kind.REMOVAL:
+                self.articles.drop(contents)
+                engine.remove(contents)
+            case Kind.RESET if run[-1].number > self._head_at_restore:
+                raise SupersededError
+        self._archive.applied = run[-1].number
+
+    def _save_if_overdue(self, engine: Engine) -> None:
+        least_tail = 1 if engine.unsaved >= MOST_UNSAVED_READERS else LONGEST_TAIL
+        # Unless one is being made already, by a thread that may be waiting for this one.
+        if self._saving.acquire(blocking=False):
+            try:
+                with suppress(StoreError):
+                    if (draft := self._draft(engine, least_tail)) and draft.write(self._database):
+                        self._note_saved(draft)
+            finally:
+                self._saving.release()
+
+    def _draft(self, engine: Engine, least_tail: int) -> Draft | None:
+        if self.position - self._checkpointed < least_tail:
+            return None
+        known = max(self.position, self._head_at_restore)
+        return Draft(engine, engine.save(), self.position, known)
+
+    def _note_saved(self, draft: Draft) -> None:
+        if draft.engine is self._engine:
+            draft.engine.saved()
+            self._checkpointed = draft.position

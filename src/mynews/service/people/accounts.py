@@ -1,0 +1,70 @@
+"""Accounts and their passwords."""
+
+from functools import cache
+
+from argon2 import PasswordHasher
+from argon2.exceptions import InvalidHashError, VerificationError
+
+from mynews.errors import AccessError, InputError, NotFoundError
+from mynews.service.install import Install
+from mynews.service.people.users import UNNAMED, checked_name
+from mynews.store import accounts, states, tokens, users
+
+SHORTEST_PASSWORD = 8
+
+_hasher = PasswordHasher()
+
+
+def create(install: Install, user: str, password: str, *, only_first: bool = False) -> None:
+    """Add an account. The first one adopts whatever the unnamed first reader has done."""
+    if checked_name(user) != user.strip() or user == UNNAMED:
+        raise InputError(f"{user!r} cannot be a name.")
+    password_hash = _hashed(password)
+    with install.database.write() as db:
+        if only_first and accounts.every(db):
+            raise AccessError("This install already has its first account.")
+        if accounts.find(db, user):
+            raise InputError(f"There is already an account named {user!r}.")
+        if not accounts.every(db) and users.known(db, UNNAMED):
+            states.discard(db)
+            users.rename(db, UNNAMED, user)
+        accounts.add(db, user, password_hash)
+
+
+def names(install: Install) -> list[str]:
+    with install.database.read() as db:
+        return [account.user for account in accounts.every(db)]
+
+
+def set_password(install: Install, user: str, password: str) -> None:
+    """Change a password, and log the account out of every browser and phone."""
+    password_hash = _hashed(password)
+    with install.database.write() as db:
+        if not accounts.find(db, user):
+            raise NotFoundError(f"There is no account named {user!r}.")
+        accounts.change(db, user, password_hash=password_hash)
+        for kind in (tokens.TokenKind.SESSION, tokens.TokenKind.CLIENT):
+            tokens.revoke(db, user=user, kind=kind)
+
+
+def check_password(install: Install, user: str, password: str) -> None:
+    with install.database.read() as db:
+        account = accounts.find(db, user) if user.isprintable() else None
+    try:
+        # A name without an account takes as long to refuse as a wrong password does.
+        _hasher.verify(account.password_hash if account else _decoy(), password)
+    except (VerificationError, InvalidHashError):
+        account = None
+    if account is None:
+        raise AccessError("The name or password is wrong.")
+
+
+def _hashed(password: str) -> str:
+    if len(password) < SHORTEST_PASSWORD:
+        raise InputError(f"A password has at least {SHORTEST_PASSWORD} characters.")
+    return _hasher.hash(password)
+
+
+@cache
+def _decoy() -> str:
+    return _hasher.hash("")

@@ -1,0 +1,1 @@
+"""A reader's day: editions, lists, marks, search and steering."""

@@ -1,0 +1,171 @@
+"""Stored editions: made on the reader's schedule or on demand, and then holding still."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from datetime import datetime
+
+from mynews.domain.articles import Article, Item
+from mynews.domain.events import Event, EventType
+from mynews.domain.times import moment
+from mynews.errors import NotFoundError
+from mynews.service import recommend
+from mynews.service.articles import require_visible
+from mynews.service.install import Install
+from mynews.service.people import accounts
+from mynews.service.reading import preferences
+from mynews.service.reading.timetable import next_due as next_due
+from mynews.store import articles, editions, log, marks
+from mynews.store.editions import Slot, StoredEdition
+from mynews.store.marks import Mark
+
+STILL_READING = 20 * 60
+"""Seconds after its first showing or last read for which an edition outstays its schedule."""
+MOST_COVERAGE = 50
+SEPARATED = "You said that this is a different story."
+
+
+@dataclass(frozen=True, slots=True)
+class Edition:
+    number: int
+    """0 for an empty edition, which is not stored and so does not hold still."""
+    made: datetime
+    items: tuple[Item, ...]
+    request_id: str
+    marks: Mapping[str, Mark]
+    stored: StoredEdition
+
+
+@dataclass(frozen=True, slots=True)
+class Issue:
+    """An edition in the list of past ones."""
+
+    number: int
+    made: datetime
+    size: int
+    headline: str
+
+
+def current(install: Install, user: str, at: datetime) -> Edition:
+    """The latest edition, or a new one if that is due."""
+    latest = _latest(install, user)
+    if latest is None or _is_due(install, user, latest, at):
+        return _renew(install, user, latest, at)
+    edition = _opened(install, user, latest)
+    return edition if edition.items else _renew(install, user, latest, at)
+
+
+def make(install: Install, user: str, at: datetime) -> Edition:
+    return _renew(install, user, _latest(install, user), at)
+
+
+def make_due(install: Install, at: datetime) -> None:
+    """A reader's first edition waits until they ask, when their feeds have loaded."""
+    for user in accounts.names(install):
+        if (latest := _latest(install, user)) and _is_due(install, user, latest, at):
+            _renew(install, user, latest, at)
+
+
+def find(install: Install, user: str, number: int) -> Edition:
+    if edition := lookup(install, user, number):
+        return edition
+    raise NotFoundError("There is no such edition.")
+
+
+def lookup(install: Install, user: str, number: int) -> Edition | None:
+    with install.database.read() as db:
+        stored = editions.find(db, user, number)
+    return _opened(install, user, stored) if stored else None
+
+
+def last_shown(install: Install, user: str) -> Edition | None:
+    with install.database.read() as db:
+        stored = editions.last_shown(db, user)
+    return _opened(install, user, stored) if stored else None
+
+
+def past(install: Install, user: str) -> list[Issue]:
+    """Newest first, starting with the current one."""
+    with install.database.read() as db:
+        stored = editions.latest(db, user, editions.KEPT)
+        leads = articles.find(db, articles.visible(db, user, {e.slots[0].ids[0] for e in stored}))
+    headlines = {id: article.title for id, article in leads.items()}
+    return [
+        Issue(e.number, moment(e.made), len(e.slots), headlines.get(e.slots[0].ids[0], ""))
+        for e in stored
+    ]
+
+
+def show(install: Install, user: str, edition: Edition, at: datetime) -> None:
+    """Log that the edition has reached the reader, unless it has before."""
+    if not edition.items or edition.stored.shown is not None:
+        return
+    shown = [
+        Event(user, item.article.id, at, EventType.SHOWN, edition.request_id, position)
+        for position, item in enumerate(edition.items)
+    ]
+    with install.database.write() as db:
+        if editions.set_shown(db, edition.number, at.timestamp()):
+            log.append_events(db, shown)
+
+
+def why_not(install: Install, user: str, id: str, at: datetime) -> str:
+    """Why an article is not in the current edition, or where in it it is."""
+    require_visible(install, user, [id])
+    if (latest := _latest(install, user)) is not None:
+        for rank, item in enumerate(_opened(install, user, latest).items, 1):
+            if item.article.id == id:
+                return f"It is in your edition, at number {rank}."
+            if any(other.id == id for other in item.also):
+                return f"It is in your edition, beneath number {rank}: {item.article.title}"
+        with install.database.read() as db:
+            if articles.stored_rows(db, [id])[id].arrived > latest.made:
+                return "It arrived after your edition was made, so the next one may have it."
+    return recommend.why_not(install, user, id, at, preferences.of(install, user).query)
+
+
+def _latest(install: Install, user: str) -> StoredEdition | None:
+    with install.database.read() as db:
+        return next(iter(editions.latest(db, user)), None)
+
+
+def _is_due(install: Install, user: str, latest: StoredEdition, at: datetime) -> bool:
+    due = next_due(preferences.of(install, user), moment(latest.made))
+    if due is None or at < due:
+        return False
+    with install.database.read() as db:
+        last_used = max(latest.shown or 0, editions.last_read(db, user, latest) or 0)
+    return at.timestamp() - last_used > STILL_READING
+
+
+def _renew(install: Install, user: str, replaced: StoredEdition | None, at: datetime) -> Edition:
+    slots = [
+        Slot([a.id for a in (i.article, *i.also[:MOST_COVERAGE])], i.score, i.reason, i.update)
+        for i in recommend.edition(install, user, at, preferences.of(install, user).query)
+    ]
+    if not slots:
+        return _opened(install, user, StoredEdition(0, at.timestamp(), None, "", []))
+    with install.database.write() as db:
+        stored = next(iter(editions.latest(db, user)), None)
+        # Otherwise another request or process has just made one, and two would be one too many.
+        if stored is None or (replaced and stored.number == replaced.number):
+            stored = editions.add(db, user, slots, at.timestamp())
+    return _opened(install, user, stored)
+
+
+def _opened(install: Install, user: str, stored: StoredEdition) -> Edition:
+    with install.database.read() as db:
+        found = articles.find(db, articles.visible(db, user, stored.ids))
+        marked = marks.of(db, user, found)
+    items = tuple(item for slot in stored.slots for item in _items(slot, found, marked))
+    return Edition(stored.number, moment(stored.made), items, stored.request_id, marked, stored)
+
+
+def _items(slot: Slot, found: Mapping[str, Article], marked: Mapping[str, Mark]) -> Iterator[Item]:
+    """The slot's story, and after it each article that the reader has said is not part of it."""
+    reports = [found[id] for id in slot.ids if id in found]
+    together = [report for report in reports if not marked[report.id].separated] or reports[:1]
+    if together:
+        yield Item(together[0], slot.score, slot.reason, tuple(together[1:]), slot.update)
+    for report in reports:
+        if report not in together:
+            yield Item(report, slot.score, SEPARATED)

@@ -1,0 +1,165 @@
+"""What a reader does with an article, and taking it back. Doing a thing twice changes nothing."""
+
+import sys
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from datetime import datetime
+
+from mynews.domain.articles import Article
+from mynews.domain.events import Action, ActionType, Event, EventType
+from mynews.domain.selections import Selection
+from mynews.errors import InputError
+from mynews.service import feedback
+from mynews.service.articles import article, require_visible
+from mynews.service.install import Install
+from mynews.service.reading import browse
+from mynews.store import articles, editions, listings, subscriptions
+from mynews.store import marks as stored_marks
+from mynews.store.marks import Mark
+from mynews.store.subscriptions import Subscription
+
+LONGEST_TIMELINE = 100
+MARKED_AT_ONCE = 2_000
+"""Few enough that other writers hardly wait."""
+
+_UNDOING = {
+    EventType.READ: ActionType.UNREAD,
+    EventType.STAR: ActionType.UNSTAR,
+    EventType.LIKE: ActionType.UNRATE,
+    EventType.DISLIKE: ActionType.UNRATE,
+}
+
+
+def opened(install: Install, user: str, id: str, at: datetime, edition: int = 0) -> None:
+    react(install, user, id, at, EventType.READ, edition)
+
+
+def react(
+    install: Install, user: str, id: str, at: datetime, type: EventType, edition: int = 0
+) -> None:
+    """Read, star or vote. It is joined to the edition given, or else the last shown."""
+    require_visible(install, user, [id])
+    if type != EventType.READ:
+        mark(install, user, [id], at, type, edition=edition)
+    elif not was_opened(install, user, id):  # if it was only marked as read, this still teaches
+        feedback.record(install, _events(install, user, [id], at, type, edition))
+
+
+def was_opened(install: Install, user: str, id: str) -> bool:
+    with install.database.read() as db:
+        _, weight = stored_marks.reads(db, user, [id]).get(id, (0, 0))
+    return weight >= 1
+
+
+def mark_read(install: Install, user: str, ids: Sequence[str], at: datetime) -> None:
+    """Mark articles as read without teaching anything. Any that are gone are passed over."""
+    mark(install, user, ids, at, EventType.READ, weight=0)
+
+
+def mark_all_read(
+    install: Install, user: str, selection: Selection, before: datetime, at: datetime
+) -> list[str]:
+    """Mark what had arrived by the time the reader looked, and return its ids for an undo."""
+    unread = replace(selection, unread=True, arrived_before=before.timestamp(), oldest_first=True)
+    numbers = [place.number for place in browse.places(install, user, unread, None, sys.maxsize)]
+    with install.database.read() as db:
+        ids = list(listings.ids_of(db, user, numbers).values())
+    for start in range(0, len(ids), MARKED_AT_ONCE):
+        mark_read(install, user, ids[start : start + MARKED_AT_ONCE], at)
+    return ids
+
+
+def mark(
+    install: Install,
+    user: str,
+    ids: Sequence[str],
+    at: datetime,
+    type: EventType,
+    *,
+    weight: float = 1.0,
+    edition: int = 0,
+) -> None:
+    """Give a mark to those of the articles that the reader may see and that do not have it."""
+    lacking = _having(install, user, ids, type, False)
+    feedback.record(install, _events(install, user, lacking, at, type, edition, weight))
+
+
+def undo(install: Install, user: str, ids: Sequence[str], at: datetime, type: EventType) -> None:
+    if type not in _UNDOING:
+        raise InputError("A showing cannot be undone.")
+    holding = _having(install, user, ids, type, True)
+    feedback.act(install, [Action(user, _UNDOING[type], id, at) for id in holding])
+
+
+def separate(install: Install, user: str, id: str, at: datetime) -> None:
+    """Say that an article is not part of the story that it was put in."""
+    require_visible(install, user, [id])
+    feedback.act(install, [Action(user, ActionType.SEPARATE, id, at)])
+
+
+def rejoin(install: Install, user: str, id: str, at: datetime) -> None:
+    require_visible(install, user, [id])
+    feedback.act(install, [Action(user, ActionType.REJOIN, id, at)])
+
+
+def marks(install: Install, user: str, ids: Collection[str]) -> defaultdict[str, Mark]:
+    with install.database.read() as db:
+        return stored_marks.of(db, user, ids)
+
+
+def find(install: Install, user: str, ids: Collection[str]) -> dict[str, Article]:
+    """Those of the articles that the reader may see."""
+    with install.database.read() as db:
+        return articles.find(db, articles.visible(db, user, ids))
+
+
+def feeds_of(install: Install, user: str, id: str) -> list[Subscription]:
+    """The reader's own subscriptions that carry an article."""
+    with install.database.read() as db:
+        feeds = listings.feeds_of(db, user, [id]).get(id, [])
+        return [found for feed in feeds for found in subscriptions.of(db, user, feed)]
+
+
+def timeline(install: Install, user: str, id: str) -> list[Article]:
+    """The reports of an article's story, oldest first, less those that the reader separated."""
+    report = article(install, user, id)
+    with install.database.read() as db:
+        reports = listings.story(db, user, report.story, LONGEST_TIMELINE)
+        marked = stored_marks.of(db, user, [id, *(other.id for other in reports)])
+    if marked[id].separated:
+        return [report]
+    return [other for other in reports if not marked[other.id].separated]
+
+
+def _events(
+    install: Install,
+    user: str,
+    ids: Sequence[str],
+    at: datetime,
+    type: EventType,
+    edition: int = 0,
+    weight: float = 1.0,
+) -> list[Event]:
+    with install.database.read() as db:
+        source = editions.find(db, user, edition) or editions.last_shown(db, user)
+    offered = dict.fromkeys(source.ids, source.request_id) if source and source.shown else {}
+    return [Event(user, id, at, type, offered.get(id, ""), weight=weight) for id in ids]
+
+
+def _having(
+    install: Install, user: str, ids: Sequence[str], type: EventType, held: bool
+) -> list[str]:
+    with install.database.read() as db:
+        visible = articles.visible(db, user, ids)
+        marked = stored_marks.of(db, user, visible)
+    return [id for id in dict.fromkeys(ids) if id in visible and _holds(marked[id], type) == held]
+
+
+def _holds(mark: Mark, type: EventType) -> bool:
+    return {
+        EventType.READ: mark.read,
+        EventType.STAR: mark.starred,
+        EventType.LIKE: mark.rating > 0,
+        EventType.DISLIKE: mark.rating < 0,
+    }.get(type, False)

@@ -1,0 +1,158 @@
+"""A reader's news as a syncing client keeps it: numbered entries in order of time.
+
+Clients sort by date whatever the server's order, so the edition is a feed of its own. Its entries
+have their own numbers, are dated a minute apart by rank, and share the marks of the real articles.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from mynews.domain.articles import Article, Item
+from mynews.domain.events import EventType
+from mynews.domain.selections import NO_FEED, Place, Selection
+from mynews.engine.documents import Seconds
+from mynews.service.install import Install
+from mynews.service.reading import browse, editions, marking, scrolling
+from mynews.service.reading.editions import Edition
+from mynews.store import editions as stored_editions
+from mynews.store import full_texts, listings, marks
+from mynews.store.marks import Mark
+
+EDITION_FEED = 2_000_000_000
+WEAK_READ = 0.3
+"""Clients report an entry that was opened and one that was scrolled past alike."""
+
+# An edition's entry is numbered from its edition and its place in it, above any article's number.
+_FIRST_NUMBER = 10**14
+_PLACES = 10_000
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    number: int
+    feed: int
+    time: Seconds
+    arrived: Seconds
+    article: Article
+    mark: Mark
+    item: Item | None = None
+    """With `edition`, only in the edition's feed."""
+    edition: int = 0
+
+
+def places(
+    install: Install, user: str, selection: Selection, after: Place | None, count: int, at: datetime
+) -> list[Place]:
+    found = []
+    if selection.feed != EDITION_FEED:
+        found = browse.places(install, user, selection, after, count)
+    if selection.feed in (None, EDITION_FEED) and selection.folder is None:
+        ranked = _ranked(editions.current(install, user, at))
+        dated = [Place(e.time, e.number) for e in ranked if _is_selected(e, selection)]
+        found += [
+            p for p in dated if not after or (p > after if selection.oldest_first else p < after)
+        ]
+    return sorted(found, reverse=not selection.oldest_first)[:count]
+
+
+def entries(install: Install, user: str, numbers: Sequence[int], at: datetime) -> list[Entry]:
+    """Those that the reader may see, in the order asked. This shows any edition among them."""
+    found: dict[int, Entry] = {}
+    for number in _by_edition(numbers).keys() - {0}:
+        if edition := editions.lookup(install, user, number):
+            editions.show(install, user, edition, at)
+            found |= {entry.number: entry for entry in _ranked(edition)}
+    with install.database.read() as db:
+        listed = listings.numbered(db, user, [n for n in numbers if n < _FIRST_NUMBER])
+        ids = [row.article.id for row in listed]
+        marked, feeds = marks.of(db, user, ids), listings.feeds_of(db, user, ids)
+        for article, number, time, arrived in listed:
+            feed = feeds.get(article.id, [NO_FEED])[0]
+            found[number] = Entry(number, feed, time, arrived, article, marked[article.id])
+        whole = full_texts.find(db, user, {entry.article.id for entry in found.values()})
+    wanted = (found[number] for number in dict.fromkeys(numbers) if number in found)
+    return [_with_text(entry, whole.get(entry.article.id)) for entry in wanted]
+
+
+def set_mark(
+    install: Install, user: str, numbers: Sequence[int], type: EventType, held: bool, at: datetime
+) -> None:
+    """Mark entries as read or starred, or take that back. Unknown numbers are passed over."""
+    for edition, own in _by_edition(numbers).items():
+        ids = _ids(install, user, edition, own)
+        if held:
+            weight = WEAK_READ if type == EventType.READ else 1.0
+            marking.mark(install, user, ids, at, type, weight=weight, edition=edition)
+            if edition and type == EventType.READ:
+                scrolling.discount(install, user, edition, at)
+        else:
+            marking.undo(install, user, ids, at, type)
+
+
+def mark_all_read(
+    install: Install, user: str, selection: Selection, before: datetime, at: datetime
+) -> None:
+    if selection.feed != EDITION_FEED:
+        marking.mark_all_read(install, user, selection, before, at)
+    elif edition := editions.last_shown(install, user):  # a newer one has not been seen
+        seen = [entry.article.id for entry in _ranked(edition) if entry.time <= before.timestamp()]
+        marking.mark_read(install, user, seen, at)
+
+
+def has_strays(install: Install, user: str) -> bool:
+    """Whether any entry belongs to `NO_FEED`, which clients must then be given as a feed."""
+    with install.database.read() as db:
+        return listings.has_strays(db, user)
+
+
+def _ranked(edition: Edition) -> list[Entry]:
+    made, first = edition.made.timestamp(), _FIRST_NUMBER + edition.number * _PLACES
+    numbers = {id: number for number, id in enumerate(edition.stored.ids, first)}
+    return [
+        Entry(
+            numbers[item.article.id],
+            EDITION_FEED,
+            made - 60 * rank,
+            made,
+            item.article,
+            edition.marks[item.article.id],
+            item,
+            edition.number,
+        )
+        for rank, item in enumerate(edition.items)
+    ]
+
+
+def _is_selected(entry: Entry, selection: Selection) -> bool:
+    return not (
+        (selection.unread and entry.mark.read)
+        or (selection.read and not entry.mark.read)
+        or (selection.starred and not entry.mark.starred)
+        or (selection.unstarred and entry.mark.starred)
+        or (selection.arrived_after is not None and entry.arrived < selection.arrived_after)
+        or (selection.arrived_before is not None and entry.arrived > selection.arrived_before)
+    )
+
+
+def _by_edition(numbers: Collection[int]) -> dict[int, list[int]]:
+    """Articles' own numbers come under 0."""
+    grouped = defaultdict[int, list[int]](list)
+    for number in numbers:
+        grouped[max(number - _FIRST_NUMBER, 0) // _PLACES].append(number)
+    return grouped
+
+
+def _ids(install: Install, user: str, edition: int, numbers: list[int]) -> list[str]:
+    with install.database.read() as db:
+        if not edition:
+            ids = listings.ids_of(db, user, numbers)
+        else:
+            stored = stored_editions.find(db, user, edition)
+            ids = dict(enumerate(stored.ids if stored else [], _FIRST_NUMBER + edition * _PLACES))
+    return [ids[number] for number in numbers if number in ids]
+
+
+def _with_text(entry: Entry, html: str | None) -> Entry:
+    return replace(entry, article=replace(entry.article, html=html)) if html else entry

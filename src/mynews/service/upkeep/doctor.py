@@ -1,0 +1,79 @@
+"""Checking an install, part by part."""
+
+import shutil
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from mynews.domain.articles import Article
+from mynews.errors import MyNewsError, SetupError, StoreError
+from mynews.limits import MEGABYTE
+from mynews.service.install import Install
+from mynews.service.learning.analysers import load_analyser
+from mynews.settings import Settings
+from mynews.store import documents, feeds
+from mynews.store.formats import FORMAT
+
+LEAST_FREE_BYTES = 200 * MEGABYTE
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    part: str
+    ok: bool
+    detail: str
+
+
+def examine(settings: Settings) -> Iterator[Finding]:
+    yield _finding("encoder", lambda: _encoder(settings))
+    try:
+        install = Install(settings)
+    except MyNewsError as error:
+        yield Finding("database", False, str(error))
+        return
+    with install:
+        yield _finding("disk", lambda: _disk(settings))
+        yield _finding("database", lambda: _database(install))
+        yield _finding("learning", lambda: _learning(install))
+        yield _finding("feeds", lambda: _feeds(install))
+
+
+def _finding(part: str, check: Callable[[], str]) -> Finding:
+    try:
+        return Finding(part, True, check())
+    except MyNewsError as error:
+        return Finding(part, False, str(error))
+
+
+def _encoder(settings: Settings) -> str:
+    analyser = load_analyser(settings)
+    analyser.encode([Article("", "The ferry is late")])
+    return f"{settings.encoder}, {analyser.dimensions} dimensions"
+
+
+def _disk(settings: Settings) -> str:
+    free = shutil.disk_usage(settings.home).free
+    detail = f"{free // MEGABYTE:,} MB free in {settings.home}"
+    if free < LEAST_FREE_BYTES:
+        raise SetupError(f"Only {detail}. Writes will be refused when it is full.")
+    return detail
+
+
+def _database(install: Install) -> str:
+    if faults := install.database.faults():
+        raise StoreError(f"Damaged ({faults[0]}). Move it aside and run `mynews restore`.")
+    return f"{install.database.name}, format {FORMAT}"
+
+
+def _learning(install: Install) -> str:
+    live = install.learner.ask(lambda engine: engine.live)
+    with install.database.read() as db:
+        pending = documents.count_pending(db)
+    entries = install.learner.position
+    return f"{entries:,} log entries, {live:,} live articles, {pending:,} awaiting analysis"
+
+
+def _feeds(install: Install) -> str:
+    with install.database.read() as db:
+        subscribed, failing = feeds.counts(db)
+    hint = "; `mynews feeds list` gives each cause" if failing else ""
+    return f"{subscribed:,} subscribed to, {failing:,} failing{hint}"

@@ -1,0 +1,1 @@
+"""Loading sentence encoders and the taxonomy."""

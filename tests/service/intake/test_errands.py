@@ -1,0 +1,18 @@
+from mynews.domain.feeds import Outline
+from mynews.domain.times import now
+from mynews.service.intake import errands, loading, subscribe
+from tests.support.feeds import FeedServer, item, rss
+
+
+def test_a_big_refresh_is_polled_and_analysed_by_other_processes(install, monkeypatch):
+    # A worker imports the modules afresh, so these break only this process.
+    monkeypatch.setattr(errands, "refresh", None)
+    monkeypatch.setattr(install, "analyst", None)
+    with FeedServer() as server, errands.Errands(install) as doing:
+        for feed in range(errands.FEW_FEEDS + 1):
+            items = [item(f"Report {feed} {number}", guid=str(number)) for number in range(10)]
+            url = server.serve(f"/{feed}", rss(*items))
+            subscribe.subscribe(install, "ann", [Outline(url)], now())
+        doing.poll()
+        doing.analyse()
+    assert loading.progress(install, "ann") == loading.Loading(6, 6, 0, 60, 60)

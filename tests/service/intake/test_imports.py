@@ -1,0 +1,181 @@
+import json
+from dataclasses import replace
+
+import pytest
+
+from mynews.domain.articles import Article
+from mynews.domain.events import EventType
+from mynews.domain.selections import Selection
+from mynews.errors import AccessError, InputError
+from mynews.service import recommend
+from mynews.service.install import Install
+from mynews.service.intake import full_text, imports, loading, subscribe
+from mynews.service.learning import analysis
+from mynews.service.people import users
+from mynews.service.reading import browse, marking, search
+from mynews.store import articles
+from tests.support.commands import run, run_json
+from tests.support.feeds import FeedServer, Response
+from tests.support.news import NOON, hours, titles
+from tests.support.readers import events_of, follow, post, sign_up, titles_of
+
+LAST_YEAR = NOON - hours(9_000)
+
+
+def export(**states):
+    """A FreshRSS export of articles with these titles, each in the states given."""
+    items = [
+        {
+            "title": title,
+            "published": int(LAST_YEAR.timestamp()),
+            "canonical": [{"href": f"{post(title).url}?utm_source=old"}],
+            "content": {"content": "<p>My private annotation</p>"},
+            "summary": {"content": "A summary"},
+            "categories": [f"user/-/state/com.google/{state}" for state in held.split()],
+            "origin": {"title": "Old feed"},
+        }
+        for title, held in states.items()
+    ]
+    return json.dumps({"items": items}).encode()
+
+
+def listed(install, user="ann", **selection):
+    return browse.page(install, user, Selection(**selection)).articles
+
+
+def test_stars_and_reads_keep_their_dates_and_reads_teach_less(install):
+    done = imports.import_file(
+        install, "ann", export(Comet="starred", Budget="read", Skip=""), NOON
+    )
+    assert (done.stars, done.reads) == (1, 1)
+    assert [(a.title, a.published) for a in listed(install, starred=True)] == [("Comet", LAST_YEAR)]
+    [read], [star] = events_of(install, "ann", "read"), events_of(install, "ann", "star")
+    assert read.at == star.at == LAST_YEAR
+    assert 0 < read.weight < star.weight
+
+
+def test_importing_again_changes_nothing_whatever_has_happened_since(install):
+    data = export(Comet="starred read", Budget="read")
+    imports.import_file(install, "ann", data, NOON)
+    marking.undo(install, "ann", [listed(install, starred=True)[0].id], NOON, EventType.STAR)
+    follow(install, "ann", "wire", [post("Comet"), post("Budget")])
+    before = users.export(install, "ann")
+    assert imports.import_file(install, "ann", data, NOON + hours(1)) == imports.Imported()
+    after = users.export(install, "ann")
+    assert (after["events"], after["articles"]) == (before["events"], before["articles"])
+
+
+@pytest.mark.parametrize("first", ["import", "refresh", "another reader"])
+def test_imported_reads_stay_read_whichever_comes_first(install, first):
+    posts = [post("Budget"), post("Fresh")]
+    if first != "import":
+        follow(install, "ann" if first == "refresh" else "bob", "wire", posts)
+    imports.import_file(install, "ann", export(Budget="read"), NOON)
+    follow(install, "ann", "wire", posts)
+    assert titles_of(listed(install, unread=True)) == titles(install, "ann") == ["Fresh"]
+    assert titles_of(listed(install, read=True)) == ["Budget"]
+
+
+def test_the_feeds_copy_takes_over_a_star_and_its_fuller_text_and_teaches_once(install):
+    imports.import_file(install, "ann", export(Comet="starred"), NOON)
+    follow(install, "ann", "wire", [post("Comet", summary="Short")])
+    [starred] = listed(install, starred=True)
+    assert starred.summary == "Short"
+    assert "annotation" in full_text.stored(install, "ann", starred.id)
+    assert titles_of(search.by_words(install, "ann", "comet")) == ["Comet"]
+    follow(install, "bob", "wire")
+    marking.react(install, "bob", starred.id, LAST_YEAR, EventType.STAR)
+    ann, bob = (recommend.profile(install, user, LAST_YEAR) for user in ("ann", "bob"))
+    assert ann.energy == pytest.approx(bob.energy)
+    assert full_text.stored(install, "bob", starred.id) == ""
+
+
+def test_stars_that_share_a_link_are_all_kept(install):
+    data = (
+        export(Comet="starred", Budget="starred").replace(b"/comet", b"/").replace(b"/budget", b"/")
+    )
+    assert imports.import_file(install, "ann", data, NOON).stars == 2
+    assert sorted(titles_of(listed(install, starred=True))) == ["Budget", "Comet"]
+
+
+def test_one_readers_import_reaches_no_other(install):
+    imports.import_file(install, "ann", export(Comet="starred read"), NOON)
+    follow(install, "bob", "wire", [post("Comet", summary="The publisher's words")])
+    assert [a.summary for a in listed(install, "bob", unread=True)] == ["The publisher's words"]
+    assert titles_of(search.by_words(install, "ann", "annotation")) == ["Comet"]
+    assert search.by_words(install, "bob", "annotation") == []
+
+
+def test_miniflux_brings_feeds_and_stars_and_no_link_is_fetched(install):
+    with FeedServer() as server:
+        feed = {"feed_url": server.url("/feed"), "title": "Wire", "category": {"title": "News"}}
+        entry = {"id": 1, "title": "Comet", "url": server.url("/comet"), "starred": True}
+
+        def entries(request):
+            page = [entry | {"feed": feed}] if request.path.endswith("after_entry_id=0") else []
+            return Response(json.dumps({"entries": page}).encode())
+
+        server.serve("/v1/feeds", json.dumps([feed]).encode())
+        server.route("/v1/entries", entries)
+        done = run(install.settings, "import", server.url(), input="the token\n")
+        assert done.stdout == "New: 1 feed, 1 star and 0 reads.\n"
+        assert all(request.path.startswith("/v1/") for request in server.requests)
+        with pytest.raises(InputError, match="404"):
+            imports.import_miniflux(install, "ann", server.url("/elsewhere"), "the token", NOON)
+    assert [feed.folder for feed in subscribe.listing(install, users.UNNAMED)] == ["News"]
+
+
+def test_the_commands_import_a_file_and_search_it(settings, tmp_path):
+    (file := tmp_path / "starred.json").write_bytes(export(Comet="starred"))
+    assert run_json(settings, "import", file)["stars"] == 1
+    assert [article["title"] for article in run_json(settings, "search", "comets")] == ["Comet"]
+
+
+def test_only_the_latest_reads_teach_but_all_stay_read(install, monkeypatch):
+    monkeypatch.setattr(imports, "TEACHING_READS", 1)
+    imports.import_file(install, "ann", export(Comet="read starred", Tax="read", Cup="read"), NOON)
+    assert [read.weight > 0 for read in events_of(install, "ann", "read")] == [False, False, True]
+    assert len(listed(install, read=True)) == 3
+    waiting = loading.progress(install, "ann")
+    assert waiting.articles - waiting.analysed == 2  # the star, and the latest read
+
+
+def test_news_that_arrives_during_a_large_import_goes_ahead_of_it(install, monkeypatch):
+    monkeypatch.setattr(analysis, "IMPORTED_AT_A_TIME", 1)
+    imports.import_file(install, "ann", export(Comet="read", Tax="read", Cup="read"), NOON)
+    found = []
+
+    def watch(_task, done, _total):
+        if done == 1:
+            with install.database.write() as db:
+                articles.put(db, [Article("fresh", "Fresh", published=NOON)], NOON.timestamp())
+        found.append(sorted(titles_of(search.by_meaning(install, "ann", "comet tax cup fresh"))))
+
+    install.analyst.analyse_pending(watch)
+    assert found[:2] == [["Comet"], ["Comet", "Fresh"]]
+
+
+def test_a_large_import_does_not_make_a_restart_forget_todays_stories(install, monkeypatch):
+    monkeypatch.setattr(analysis, "REMEMBERED", 2)
+    report = post("Ferry crews strike over winter timetable", summary="Crews walked out today.")
+    follow(install, "ann", "wire", [report])
+    imports.import_file(install, "ann", export(Comet="read", Tax="read"), NOON)
+    install.analyst.analyse_pending()
+    with Install(install.settings) as restarted:
+        follow(restarted, "ann", "post", [replace(report, url="https://post.example/ferry")])
+    assert len({article.story for article in listed(install, unread=True)}) == 1
+
+
+def test_an_import_under_way_leaves_nothing_behind_a_deleted_account(install):
+    sign_up(install, "ann")
+    with FeedServer() as server:
+
+        def entries(_request):
+            users.erase(install, "ann")
+            return Response(b'{"entries": []}')
+
+        server.serve("/v1/feeds", json.dumps([{"feed_url": server.url("/feed")}]).encode())
+        server.route("/v1/entries", entries)
+        with pytest.raises(AccessError):
+            imports.import_miniflux(install, "ann", server.url(), "the token", NOON)
+    assert subscribe.listing(install, "ann") == []
