@@ -61,7 +61,7 @@ class Bert:
 
 @pytest.fixture(autouse=True)
 def _own_cache(tmp_path, monkeypatch):
-    monkeypatch.setattr("mynews.sources.cache.user_cache_path", lambda _: tmp_path / "cache")
+    monkeypatch.setattr("mynews.sources.models.cache.user_cache_path", lambda _: tmp_path / "cache")
 
 
 def saved(folder, weights, **config):
@@ -84,5 +84,5 @@ def test_another_architecture_is_refused(tmp_path):
 
 def test_a_missing_extra_names_its_install_command(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "mynews.sources.models.bert", None)
-    with pytest.raises(SetupError, match=r"pip install '\[multilingual\]'"):
+    with pytest.raises(SetupError, match=r"pip install '\.\[multilingual\]'"):
         load_encoder(saved(tmp_path, {}))

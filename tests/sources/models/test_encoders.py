@@ -24,7 +24,7 @@ def load_elsewhere(**environment):
     with FeedServer() as hub:
         endpoint = hub.serve("/hub", b"", status=404)
         process = subprocess.run(
-            [sys.executable, "-c", "import mynews.sources.encoders as e; e.load_encoder()"],
+            [sys.executable, "-c", "import mynews.sources.models.encoders as e; e.load_encoder()"],
             env=os.environ | {"HF_ENDPOINT": endpoint} | environment,
             capture_output=True,
             text=True,

@@ -76,7 +76,7 @@ class Counting:
 
 
 def test_examples_are_encoded_once_for_each_model(tmp_path, monkeypatch):
-    monkeypatch.setattr("mynews.sources.cache.user_cache_path", lambda _: tmp_path)
+    monkeypatch.setattr("mynews.sources.models.cache.user_cache_path", lambda _: tmp_path)
     first, again, other = Counting(1), Counting(1), Counting(2)
     for encoder in (first, again, other):
         assert (load_taxonomy().encode_examples(encoder, ["a"] * 50) == encoder.value).all()

@@ -77,8 +77,8 @@ def _converter() -> Callable[[Path], bytes]:
         from mynews.sources.models.bert import convert
     except ImportError as error:
         raise SetupError(
-            "This encoder has to be converted to ONNX, which needs an extra: "
-            "pip install '.[multilingual]'"
+            "This encoder has to be converted to ONNX, which needs an extra. "
+            "In the project's folder, run: pip install '.[multilingual]'"
         ) from error
     return convert
 
