@@ -66,19 +66,25 @@ def large(installs: Installs) -> Iterator[Row]:
 
 
 def events(installs: Installs) -> Iterator[Row]:
+    """Every event is a new read, the costliest kind, by one of 5,000 readers of 60 articles."""
     with served(installs.copy(installs.crowded(users=5_000, reads_each=60))) as server:
-        batches = [
-            [event_record(event) | {"at": None} for event in batch]
-            for batch in crowd_reads(users=5_000, reads_each=10, batch=100, seed=7)
-        ]
-        start = time.perf_counter()
-        accepted = sum(server.call("/api/v1/events", batch)["accepted"] for batch in batches)
-        rate = accepted / (time.perf_counter() - start)
+        cold, warm = (_events_a_second(server, seed) for seed in (7, 8))
+        memory = server.megabytes
     yield Row(
         "Durable events, learned from, in batches of 100, on a log of 300,000",
-        f"{rate:,.0f}/s",
+        f"{warm:,.0f}/s; {cold:,.0f}/s while the profiles load; {memory:.0f} MB",
         "Metarank publishes 1,000 to 3,000/s",
     )
+
+
+def _events_a_second(server: Server, seed: int) -> float:
+    batches = [
+        [event_record(event) | {"at": None} for event in batch]
+        for batch in crowd_reads(users=5_000, reads_each=5, batch=100, seed=seed)
+    ]
+    start = time.perf_counter()
+    accepted = sum(server.call("/api/v1/events", batch)["accepted"] for batch in batches)
+    return accepted / (time.perf_counter() - start)
 
 
 def fresh_lists(server: Server, users: list[str]) -> list[float]:

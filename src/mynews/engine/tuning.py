@@ -36,5 +36,5 @@ class Tuning:
     fewest_live: int = 10_000
     most_live: int = 100_000
     active_readers: int = 5_000
-    reader_bytes: int = 600 * MEGABYTE
+    reader_bytes: int = 750 * MEGABYTE
     """Idle readers are dropped from memory past either limit, once they have been saved."""

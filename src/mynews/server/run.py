@@ -7,6 +7,7 @@ import socket
 from collections.abc import Callable
 
 import uvicorn
+from threadpoolctl import threadpool_limits
 
 from mynews.errors import SetupError
 from mynews.server.app import create_app
@@ -59,10 +60,12 @@ def run(
     # Uvicorn raises a signal again after stopping, which would skip the last checkpoint.
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, server.handle_exit)
+    # A request's products are small. Shared between cores, they wait for whichever is busy.
+    threadpool_limits(1, "blas")
     install.learner.catch_up()
-    # A full collection stops a request for up to 100 ms, so make them smaller and rarer.
+    # A full collection stops requests for half a second with 5,000 readers: keep them rare.
     gc.freeze()
-    gc.set_threshold(700, 10, 100)
+    gc.set_threshold(5_000, 10, 500)
     with Errands(install) as errands, doing(chores(install, errands, polling)):
         on_ready()
         server.run([listener])

@@ -43,7 +43,7 @@ class Reader:
     @property
     def bytes(self) -> int:
         """Roughly its size in memory. The tree, which is most of it, grows with the reads."""
-        return 80_000 + 2_200 * len(self.history.reads) + 150 * len(self.history.marks)
+        return 50_000 + 1_400 * len(self.history.reads) + 150 * len(self.history.marks)
 
     def learn(self, document: Document, at: Seconds) -> None:
         """Bring the profile into line with the reader's mark on an analysed article."""

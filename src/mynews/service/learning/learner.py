@@ -153,7 +153,7 @@ class Learner:
         self._archive.applied = run[-1].number
 
     def _save_if_overdue(self, engine: Engine) -> None:
-        least_tail = 1 if engine.unsaved >= MOST_UNSAVED_READERS else LONGEST_TAIL
+        least_tail = 1 if engine.unsaved > MOST_UNSAVED_READERS else LONGEST_TAIL
         # Unless one is being made already, by a thread that may be waiting for this one.
         if self._saving.acquire(blocking=False):
             try:

@@ -40,6 +40,8 @@ class SQLite:
     def _configure(connection: Any, _record: object) -> None:
         # Below FULL, a power cut may undo a commit that was acknowledged.
         connection.execute("PRAGMA synchronous = FULL")
+        # Events touch the same index pages again and again, so a longer log saves copying them.
+        connection.execute("PRAGMA wal_autocheckpoint = 10000")
         # An erased user must not linger in free pages.
         connection.execute("PRAGMA secure_delete = ON")
 

@@ -7,8 +7,6 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
-import numpy as np
-
 from mynews.engine.documents import Analysis, Document, Floats, Seconds
 from mynews.engine.interests.tree.settings import TreeSettings
 
@@ -47,14 +45,38 @@ class Content:
     """That of the latest read. Energy and count are as of then."""
     reads: int = 0
     count: float = 0.0
-    energy: float = 0.0
     energy_before: float = 0.0
     vector_before: Floats | None = None
     total: Floats | None = None
     """The weighted sum of this period's documents."""
     weight: float = 0.0
-    vector: Floats | None = None
-    length: float = 1.0
+    scale: float = 0.0
+    """What `total` is multiplied by in equation 1."""
+    _energy: float | None = 0.0
+
+    @property
+    def vector(self) -> Floats | None:
+        """Equation 1. It is not kept, since that would take a third of a reader's memory."""
+        if self.total is None:
+            return None
+        vector = self.total * self.scale
+        return vector if self.vector_before is None else vector + self.vector_before
+
+    @property
+    def direction(self) -> Floats | None:
+        vector = self.vector
+        return None if vector is None else vector / (math.sqrt(vector.dot(vector)) or 1.0)
+
+    @property
+    def energy(self) -> float:
+        """Equation 3: the sum of the cosines to unit vectors is one product with their sum."""
+        if self._energy is None:
+            vector = self.vector
+            assert vector is not None
+            assert self.total is not None
+            length = math.sqrt(vector.dot(vector)) or 1.0
+            self._energy = self.energy_before + float(vector.dot(self.total)) / length
+        return self._energy
 
     def add(self, document: Floats, period: int, weight: float, settings: TreeSettings) -> None:
         elapsed = period - self.period
@@ -66,9 +88,10 @@ class Content:
         if self.total is None:
             self.period, self.total, self.weight = period, document, weight
         elif elapsed > 0:
-            assert self.vector is not None
-            self.vector_before = self.vector * settings.content_decay
-            self.energy_before = self.energy * settings.energy_decay**elapsed
+            vector, energy = self.vector, self.energy
+            assert vector is not None
+            self.vector_before = vector * settings.content_decay
+            self.energy_before = energy * settings.energy_decay**elapsed
             self.count *= settings.count_decay**elapsed
             self.period, self.total, self.weight = period, document, weight
         else:
@@ -76,18 +99,12 @@ class Content:
             self.weight += weight
         self.reads += 1
         self.count += weight
-
-        vector = self.total * ((1 - settings.content_decay) / self.weight)  # Equation 1
-        if self.vector_before is not None:
-            vector += self.vector_before
-        self.vector, self.length = vector, math.sqrt(vector.dot(vector)) or 1.0
-        # Equation 3: the sum of the cosines to unit vectors is one product with their sum.
-        self.energy = self.energy_before + float(vector.dot(self.total)) / self.length
+        self.scale, self._energy = (1 - settings.content_decay) / self.weight, None
 
     def absorb(self, other: "Content", settings: TreeSettings) -> None:
         """Take in a summary of other reads as one read, of their direction and their energy."""
-        if other.vector is not None and other.energy > FADED:
-            self.add(other.vector / other.length, other.period, other.energy, settings)
+        if (direction := other.direction) is not None and other.energy > FADED:
+            self.add(direction, other.period, other.energy, settings)
 
     def energy_in(self, period: int, settings: TreeSettings) -> float:
         return self.energy * settings.energy_decay ** max(period - self.period, 0)
@@ -135,5 +152,5 @@ class Node:
         self.past.add(read.analysis.vector, read.period, read.weight, settings)
 
     def write_direction(self, row: Floats) -> None:
-        if self.content.vector is not None:
-            np.divide(self.content.vector, self.content.length, out=row)
+        if (direction := self.content.direction) is not None:
+            row[:] = direction

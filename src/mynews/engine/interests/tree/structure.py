@@ -22,7 +22,7 @@ class Structure:
         """The layout, and each node's direction. Make the latter read-only to keep it as it is."""
         if self._arrays is None:
             nodes = list(self.nodes.values())
-            lengths = (len(n.content.vector) for n in nodes if n.content.vector is not None)
+            lengths = (len(n.content.total) for n in nodes if n.content.total is not None)
             vectors = np.zeros((len(nodes), next(lengths, 0)), np.float32)
             for node, row in zip(nodes, vectors, strict=True):
                 node.write_direction(row)
