@@ -1,5 +1,7 @@
 """The list of commands, and the one place where an error becomes a message."""
 
+import gc
+import os
 import sys
 
 import typer
@@ -54,7 +56,17 @@ app.add_typer(users.app, name="users")
 app.add_typer(keys.app, name="keys")
 
 
+def _tune_process() -> None:
+    # Our matrix products are small. Shared between cores, they wait for whichever is busy.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # The encoder's threads need the interpreter's lock between texts, and would wait 5 ms for it.
+    sys.setswitchinterval(0.0003)
+    # With 5,000 readers in memory, a full collection stops everything for half a second.
+    gc.set_threshold(5_000, 10, 500)
+
+
 def main() -> None:
+    _tune_process()
     try:
         app(prog_name="mynews")
     except (MyNewsError, OSError) as error:

@@ -7,7 +7,6 @@ import socket
 from collections.abc import Callable
 
 import uvicorn
-from threadpoolctl import threadpool_limits
 
 from mynews.errors import SetupError
 from mynews.server.app import create_app
@@ -60,12 +59,8 @@ def run(
     # Uvicorn raises a signal again after stopping, which would skip the last checkpoint.
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, server.handle_exit)
-    # A request's products are small. Shared between cores, they wait for whichever is busy.
-    threadpool_limits(1, "blas")
     install.learner.catch_up()
-    # A full collection stops requests for half a second with 5,000 readers: keep them rare.
-    gc.freeze()
-    gc.set_threshold(5_000, 10, 500)
+    gc.freeze()  # what is loaded by now stays, so no collection need look at it again
     with Errands(install) as errands, doing(chores(install, errands, polling)):
         on_ready()
         server.run([listener])

@@ -29,7 +29,8 @@ _DOCUMENTS = select(
 _FEEDS = select(postings.c.article, postings.c.feed).where(
     postings.c.article.in_(bindparam("values", expanding=True))
 )
-_PENDING = select(*COLUMNS, articles.c.given_category).where(articles.c.pending)
+# `pending` is checked afterwards: as a condition, SQLite would search all that await analysis.
+_PENDING = select(*COLUMNS, articles.c.given_category, articles.c.pending).where(AMONG)
 _ANALYSE = (
     update(articles)
     .where(articles.c.id == bindparam("analysed_id"))
@@ -86,7 +87,7 @@ def count_pending(db: Connection) -> int:
 
 def pending(db: Connection, ids: Collection[str]) -> dict[str, Article]:
     """Those of the articles that await analysis, each with only the category it was given."""
-    rows = rows_for(db, _PENDING.where(AMONG), ids)
+    rows = [row for row in rows_for(db, _PENDING, ids) if row.pending]
     found = {row[0]: replace(article_of(row), category=row.given_category) for row in rows}
     return {id: found[id] for id in ids if id in found}
 

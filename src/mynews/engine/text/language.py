@@ -1,6 +1,7 @@
 """Tells English from other languages, which is all that choosing an encoder needs."""
 
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 
 from mynews.engine.text.stop_words import ENGLISH, OTHER_LANGUAGES
 from mynews.engine.text.tokens import tokens
@@ -39,6 +40,7 @@ def foreign_share(headlines: Iterable[str]) -> float:
     return sum(foreign) / max(len(foreign), 1)
 
 
+@lru_cache(maxsize=20_000)
 def _vote(token: str, is_word: Callable[[str], bool] | None) -> float:
     word = token.lower()
     if word in ENGLISH:

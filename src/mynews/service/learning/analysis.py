@@ -1,9 +1,11 @@
 """Gives each stored article its vector, category and story, once for all processes."""
 
 import threading
+from collections import deque
 from collections.abc import Collection, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from sqlalchemy import Connection
 
@@ -16,7 +18,7 @@ from mynews.store.database import Database
 from mynews.store.hashes import short_id
 
 if TYPE_CHECKING:
-    from mynews.engine.stories.analyser import Analyser
+    from mynews.engine.stories.analyser import Analyser, Encoded
     from mynews.engine.stories.likeness import Meaning
 
 BATCH = 128
@@ -30,6 +32,12 @@ REMEMBERED = 10_000
 # Names in the `meta` table.
 METHOD = "analysis method"
 REENCODING = "re-encoding"
+
+
+class _Batch(NamedTuple):
+    articles: dict[str, Article]
+    analyser: "Analyser"
+    encoded: "Encoded"
 
 
 class Analyst:
@@ -69,27 +77,33 @@ class Analyst:
     def analyse(self, ids: Sequence[str], progress: Progress = silent) -> None:
         """Analyse those of the articles that await it, in this order."""
         size = YIELDING_BATCH if self._database.yielding else BATCH
-        for start in range(0, len(ids), size):
-            with self._database.read() as db:
-                batch = documents.pending(db, ids[start : start + size])
-            while batch:
-                batch = self._analyse_batch(batch)
-            progress("Analysing articles", min(start + size, len(ids)), len(ids))
+        parts = [ids[start : start + size] for start in range(0, len(ids), size)]
+        # The next batch is encoded while this one is clustered and stored, on the other cores.
+        with ThreadPoolExecutor(1) as ahead:
+            coming = deque(ahead.submit(self._encoded, part) for part in parts[:1])
+            for number in range(1, len(parts) + 1):
+                batch = coming.popleft().result()
+                coming.extend(ahead.submit(self._encoded, part) for part in parts[number:][:1])
+                while batch:
+                    batch = self._encoded(self._store(batch))
+                progress("Analysing articles", min(number * size, len(ids)), len(ids))
 
     def meaning_of(self, text: str) -> "Meaning | None":
         """A sentence vector to compare with articles', if the encoder knows the text's language."""
-        # Analysis holds the lock while it waits to write, and a search should not wait for that.
-        if (analyser := self._analyser) is None:
-            with self._lock:
-                analyser = self._loaded()
-        [meaning] = analyser.encode([Article("", text, category="query")]).meanings
+        [meaning] = self._for_encoding().encode([Article("", text, category="query")]).meanings
         return meaning
 
-    def _analyse_batch(self, batch: dict[str, Article]) -> dict[str, Article]:
-        """Analyse and store a batch. If it changed while being encoded, return what is left."""
-        with self._lock:
-            analyser = self._loaded()
-        encoded = analyser.encode(list(batch.values()))
+    def _encoded(self, ids: Collection[str]) -> _Batch | None:
+        with self._database.read() as db:
+            articles = documents.pending(db, ids)
+        if not articles:
+            return None
+        analyser = self._for_encoding()
+        return _Batch(articles, analyser, analyser.encode(list(articles.values())))
+
+    def _store(self, encoded_batch: _Batch) -> Collection[str]:
+        """Cluster and store a batch. If it changed while being encoded, return what is left."""
+        batch, analyser, encoded = encoded_batch
         with self._lock:
             with self._database.read() as db:
                 self._recall(db, analyser)  # most of it, before other writers must wait
@@ -113,7 +127,7 @@ class Analyst:
             except BaseException:
                 self._analyser = None  # it remembers stories that were never stored
                 raise
-        return {}
+        return ()
 
     def _recall(self, db: Connection, analyser: "Analyser") -> None:
         """Tell the analyser what other processes have analysed or removed."""
@@ -128,6 +142,13 @@ class Analyst:
             analyser.forget(log.targets_after(db, self._seen, log.Kind.REMOVAL))
         analyser.remember([d for d in documents.load(db, ids, head) if d.analysis])
         self._seen = head
+
+    def _for_encoding(self) -> "Analyser":
+        """Encoding changes nothing, so it need not wait for a batch that is being stored."""
+        if analyser := self._analyser:
+            return analyser
+        with self._lock:
+            return self._loaded()
 
     def _loaded(self) -> "Analyser":
         if self._analyser is None:
