@@ -21,7 +21,7 @@ PARTS = {
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="holds topics/huffpost.jsonl and caixin/")
+    parser.add_argument("data", type=Path, help="holds topics/, stories/ and caixin/")
     parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
     parser.add_argument("--keep", type=Path, help="keep the installs here, for the next run")
     arguments = parser.parse_args()

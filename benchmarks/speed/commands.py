@@ -7,7 +7,9 @@ import timeit
 from collections.abc import Iterator
 
 import mynews
+from benchmarks.labelled import read_labelled
 from benchmarks.speed.installs import READER, Installs, Row
+from mynews.domain.articles import Article
 from mynews.engine.text.tokens import article_text
 from mynews.service.records import article_record
 from mynews.settings import Settings
@@ -25,11 +27,16 @@ def measure(installs: Installs) -> Iterator[Row]:
             timeit.repeat(lambda: news.edition(READER), number=1, repeat=99)
         )
     yield Row("`news.edition()` from Python, the same", f"{1000 * seconds:.1f} ms")
-    yield _ingest(installs)
+    yield _ingest(installs, installs.corpus, "one-line summaries")
+    leads = [
+        *read_labelled(installs.data / "topics" / "bbc.jsonl", "category")[0],
+        *read_labelled(installs.data / "stories" / "allsides.jsonl", "story")[0],
+    ]
+    yield _ingest(installs, leads, "whole leads")
 
 
-def _ingest(installs: Installs) -> Row:
-    empty, corpus = installs.empty(), installs.corpus
+def _ingest(installs: Installs, corpus: list[Article], kind: str) -> Row:
+    empty = installs.empty()
     file = empty.home / "articles.jsonl"
     file.write_text("\n".join(json.dumps(article_record(article)) for article in corpus))
     ours = len(corpus) / _median_seconds(empty, "ingest", file, runs=1)
@@ -37,7 +44,7 @@ def _ingest(installs: Installs) -> Row:
     encoder.encode([article_text(article) for article in corpus])
     bare = len(corpus) / (time.perf_counter() - start)
     return Row(
-        "`mynews ingest`, 10,000 articles",
+        f"`mynews ingest`, {len(corpus):,} articles with {kind}",
         f"{ours:,.0f}/s",
         f"the bare encoder: {bare:,.0f}/s",
         f"{ours / bare:.0%} of the limit",

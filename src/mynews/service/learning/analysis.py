@@ -1,8 +1,7 @@
 """Gives each stored article its vector, category and story, once for all processes."""
 
 import threading
-from collections import deque
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
@@ -21,7 +20,7 @@ if TYPE_CHECKING:
     from mynews.engine.stories.analyser import Analyser, Encoded
     from mynews.engine.stories.likeness import Meaning
 
-BATCH = 128
+BATCH = 256
 """Articles analysed in one transaction: few enough that other writers hardly wait."""
 YIELDING_BATCH = 16
 IMPORTED_AT_A_TIME = 256
@@ -78,20 +77,27 @@ class Analyst:
         """Analyse those of the articles that await it, in this order."""
         size = YIELDING_BATCH if self._database.yielding else BATCH
         parts = [ids[start : start + size] for start in range(0, len(ids), size)]
-        # The next batch is encoded while this one is clustered and stored, on the other cores.
-        with ThreadPoolExecutor(1) as ahead:
-            coming = deque(ahead.submit(self._encoded, part) for part in parts[:1])
-            for number in range(1, len(parts) + 1):
-                batch = coming.popleft().result()
-                coming.extend(ahead.submit(self._encoded, part) for part in parts[number:][:1])
-                while batch:
-                    batch = self._encoded(self._store(batch))
-                progress("Analysing articles", min(number * size, len(ids)), len(ids))
+        for number, batch in enumerate(self._encoded_in_turn(parts), 1):
+            while batch:
+                batch = self._encoded(self._store(batch))
+            progress("Analysing articles", min(number * size, len(ids)), len(ids))
 
     def meaning_of(self, text: str) -> "Meaning | None":
         """A sentence vector to compare with articles', if the encoder knows the text's language."""
         [meaning] = self._for_encoding().encode([Article("", text, category="query")]).meanings
         return meaning
+
+    def _encoded_in_turn(self, parts: Sequence[Sequence[str]]) -> Iterator[_Batch | None]:
+        """Encode each part while the one before is being stored, if that delays nobody."""
+        if self._database.yielding or len(parts) < 2:
+            yield from map(self._encoded, parts)
+            return
+        with ThreadPoolExecutor(1) as ahead:
+            coming = ahead.submit(self._encoded, parts[0])
+            for part in parts[1:]:
+                ready, coming = coming, ahead.submit(self._encoded, part)
+                yield ready.result()
+            yield coming.result()
 
     def _encoded(self, ids: Collection[str]) -> _Batch | None:
         with self._database.read() as db:

@@ -60,6 +60,9 @@ class SQLite:
             driver.execute(f"PRAGMA busy_timeout = {LOCK_WAIT_SECONDS * 1000:.0f}")
             if driver.in_transaction:
                 return
+        else:
+            # So that background work copies the log back, before it is a request's turn to.
+            db.exec_driver_sql("PRAGMA wal_autocheckpoint = 1000")
         db.exec_driver_sql("BEGIN IMMEDIATE")
 
     def snapshot(self, db: Connection) -> None:
