@@ -4,6 +4,7 @@ from mynews.domain.events import ActionType, EventType
 from mynews.engine.documents import DAY, HOUR
 from mynews.engine.memory import history
 from mynews.engine.memory.crowd import QUORUM
+from mynews.engine.memory.reader import Reader
 from tests.support.documents import NOON, about, document, newsstand
 from tests.support.engines import Install, count
 
@@ -147,7 +148,10 @@ def test_an_erased_user_is_named_nowhere_and_starts_afresh():
     assert (energy(install, "erin"), popularity(install, "chess-0")) == (0, 0)
 
 
-@pytest.mark.parametrize("limit", [{"active_readers": 3}, {"reader_bytes": 300_000}])
+ROOM_FOR_3 = 3.5 * Reader("new").bytes
+
+
+@pytest.mark.parametrize("limit", [{"active_readers": 3}, {"reader_bytes": ROOM_FOR_3}])
 def test_only_so_many_saved_readers_stay_in_memory(limit):
     install = Install(newsstand(5), **limit)
     for n in range(10):

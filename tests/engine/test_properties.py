@@ -122,7 +122,7 @@ def test_an_edition_has_each_story_once_and_nothing_read_or_hidden(seed):
             stories = [
                 d.analysis.story
                 for d in install.archive.documents([pick.id for pick in edition])
-                if d.id not in install.engine.separated(user)
+                if d.id not in readers[user]["separated"]
             ]
             assert len(edition) == 20
             assert len(documents) == len(set(ids))

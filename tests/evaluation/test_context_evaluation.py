@@ -5,6 +5,7 @@ from mynews.errors import InputError
 from mynews.evaluation.map_paper.evaluation import evaluate_collection
 from mynews.evaluation.map_paper.experiments import reproduce_context
 from mynews.evaluation.map_paper.trials import Collection
+from mynews.evaluation.report import write_report
 from tests.support.newswire import stories, write_jsonl
 
 
@@ -48,3 +49,14 @@ def test_the_papers_experiments_give_the_overlap_and_both_readings(wire):
         filtering, novelty = (dict(zip(table.header, row, strict=True)) for row in table.rows[:2])
         assert filtering["P@20"] > 0.9
         assert novelty["Coverage@100"] > filtering["Coverage@100"]
+
+
+def test_two_collections_in_one_report_each_keep_their_plots(tmp_path):
+    sections = []
+    for name in ("spring", "autumn"):
+        sections += reproduce_context(
+            write_jsonl(tmp_path / f"{name}.jsonl", stories(oil=6, grain=6))
+        )
+    write_report(tmp_path / "report", "Both", sections)
+    assert len(list(tmp_path.glob("report/*.svg"))) == 4
+    assert len({section.title for section in sections}) == len(sections)

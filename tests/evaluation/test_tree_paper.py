@@ -6,10 +6,13 @@ import pytest
 
 from mynews.engine.documents import DAY
 from mynews.engine.interests.tree import OURS
+from mynews.errors import InputError
 from mynews.evaluation.comparison import compare
+from mynews.evaluation.reproduce import reproduce
 from mynews.evaluation.tree_paper.daily import daily_lists, day_of, halfway
 from mynews.evaluation.tree_paper.hierarchy import with_hierarchy
 from mynews.evaluation.tree_paper.sweep import VALUES, mean_auc, quizzes, sweep
+from mynews.settings import Settings
 from tests.support.click_logs import START, click_log, timeline_of
 
 
@@ -79,3 +82,10 @@ def test_the_sweep_includes_the_defaults_and_can_be_sent_to_other_processes(log)
     found = sweep(users, OURS, elsewhere)
     for name in VALUES:
         assert found[name][str(getattr(OURS, name))] == mean_auc(users, OURS)
+
+
+def test_a_log_without_events_is_refused(tmp_path):
+    (tmp_path / "articles.csv").write_text("id,title\n1,Dockers walk out\n")
+    (tmp_path / "events.csv").write_text("user,article,at\n")
+    with pytest.raises(InputError, match="no events"):
+        reproduce(tmp_path, Settings(home=tmp_path, encoder="lexical"))

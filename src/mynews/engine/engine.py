@@ -151,9 +151,6 @@ class Engine:
     def rules(self, user: str) -> list[Rule]:
         return list(self._readers.get(user).rules)
 
-    def separated(self, user: str) -> set[str]:
-        return set(self._readers.get(user).separated)
-
     # Checkpoints
 
     def save(self) -> Snapshot:

@@ -14,8 +14,9 @@ from mynews.engine.memory.reader import Reader
 from mynews.engine.memory.readers import Readers
 from mynews.engine.memory.showings import Showing
 from mynews.engine.memory.waiting import Touch, Waiting
+from mynews.engine.ranking.allowance import Allowance
 from mynews.engine.ranking.default import DefaultRanker
-from mynews.engine.ranking.lessons import Allowance, choice_of
+from mynews.engine.ranking.lessons import choice_of
 from mynews.engine.ranking.ranker import Request
 
 OPENED = 1.0
@@ -73,12 +74,9 @@ class Learner:
         self._mark(reader, event.article, mark, Touch(event.user, at, event.request_id))
 
     def act(self, action: Action) -> None:
-        reader, target, at = (
-            self._readers.edit(action.user),
-            action.target,
-            self._time_of(action.at),
-        )
-        mark, touch = reader.history.marks.get(target, Mark()), Touch(action.user, at)
+        reader, target = self._readers.edit(action.user), action.target
+        mark = reader.history.marks.get(target, Mark())
+        touch = Touch(action.user, self._time_of(action.at))
         match action.type:
             case ActionType.SUBSCRIBE:
                 reader.feeds.add(int(target))

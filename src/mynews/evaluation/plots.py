@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000"]
 GREY = "#888888"
 COLUMNS = 3
+_METADATA = ["Creator", "Date", "Format", "Type"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,6 +110,3 @@ class Plot:
             text = io.StringIO()
             figure.savefig(text, format="svg", metadata=dict.fromkeys(_METADATA))
         return "<svg" + text.getvalue().partition("<svg")[2]
-
-
-_METADATA = ["Creator", "Date", "Format", "Type"]

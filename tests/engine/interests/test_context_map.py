@@ -73,5 +73,4 @@ def test_a_read_that_is_taken_back_leaves_no_trace():
     context = read(ContextMap(), about("chess", 1))
     context.unlearn("chess-0")
     assert not context
-    assert not context.article_ids()
     assert not context.relevance(vectors("chess")).any()

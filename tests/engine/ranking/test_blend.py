@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from mynews.engine.memory.reader import Reader
+from mynews.engine.ranking.allowance import Allowance
 from mynews.engine.ranking.blend import DEFAULTS, Blend, Choice
-from mynews.engine.ranking.lessons import Allowance
 from mynews.engine.ranking.signals.catalogue import PLACE, SIGNALS
 from tests.support.documents import NOON, newsstand
 from tests.support.engines import Install

@@ -80,7 +80,6 @@ def test_a_separated_article_gets_its_own_slot_until_it_is_rejoined():
     install = Install([strike("a"), strike("b")])
     install.act(ActionType.SEPARATE, "b")
     assert sorted(install.ids()) == ["a", "b"]
-    assert install.engine.separated("ann") == {"b"}
     install.act(ActionType.REJOIN, "b")
     assert len(install.ids()) == 1
 

@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 Rows = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 
-Array = TypeVar("Array", bound=NDArray[Any])
+Scalar = TypeVar("Scalar", bound=np.generic)
 Value = TypeVar("Value", bound=Hashable)
 
 
-def with_room(column: Array, rows: int) -> Array:
+def with_room(column: NDArray[Scalar], rows: int) -> NDArray[Scalar]:
     """The column itself if it is long enough, or else a longer copy that ends in zeros."""
     if rows <= len(column):
         return column

@@ -51,7 +51,8 @@ class FadingCounts:
     def fading(self, ages: NDArray[np.float64]) -> Floats:
         """(half-lives, ages): what is left of one event."""
         exponents = self._rates[:, None] * np.maximum(ages, 0).astype(np.float32)
-        return np.exp(np.maximum(exponents, NEGLIGIBLE, out=exponents), out=exponents)
+        np.maximum(exponents, NEGLIGIBLE, out=exponents)
+        return np.asarray(np.exp(exponents, out=exponents))
 
     def make_room(self, rows: int) -> None:
         self._counts, self._times = with_room(self._counts, rows), with_room(self._times, rows)

@@ -32,7 +32,8 @@ class Crowd:
         self.showings = self.choices = 0
         self.trail = Trail()
 
-    def __bool__(self) -> bool:
+    @property
+    def has_quorum(self) -> bool:
         return self.trail.population >= QUORUM
 
     def show(self, row: int, at: Seconds) -> None:

@@ -47,7 +47,7 @@ def _why_outranked(ranker: Ranker, request: Request, query: Query, row: int, all
 
     def narrow(rough: Scores) -> Rows:
         nonlocal rough_place
-        rough_place = np.count_nonzero(rough > rough[own]) + 1
+        rough_place = int(np.count_nonzero(rough > rough[own])) + 1
         return np.union1d(best_first(candidates, rough, RIVALS), [own])
 
     scored = judge(ranker, request, candidates, narrow)

@@ -28,7 +28,7 @@ class Popular:
         crowd = request.articles.crowd
         if not request.may_use_others:
             return np.zeros(len(candidates))
-        if crowd and crowd.choices:
+        if crowd.has_quorum and crowd.choices:
             return np.asarray(crowd.appeal(candidates.rows, request.now)[-1])
         return np.asarray(crowd.reads.at(candidates.rows, request.now)[_HOUR])
 

@@ -72,7 +72,9 @@ class Belief:
 
 
 class Blend:
-    """Choices from showings say what readers prefer. Other reads also say what they came across,
+    """The install's weights.
+
+    Choices from showings say what readers prefer. Other reads also say what they came across,
     so the two are learned apart, and showings take over as they come in.
     """
 
@@ -114,7 +116,9 @@ class Blend:
 
 
 def _weights(shift: Doubles, reader: Reader) -> Doubles:
-    return DEFAULTS + SPREADS * (shift if reader.leaning is None else shift + reader.leaning[0])
+    if reader.leaning is not None:
+        shift = shift + reader.leaning[0]
+    return np.asarray(DEFAULTS + SPREADS * shift)
 
 
 def _lean(leaning: Floats | None, gradient: Doubles, curvature: Doubles) -> Floats:

@@ -3,7 +3,6 @@
 import numpy as np
 
 from mynews.engine.documents import DAY
-from mynews.engine.memory.crowd import QUORUM
 from mynews.engine.ranking.ranker import Candidates, Request, Scores
 from mynews.engine.ranking.signals import feeds
 from mynews.engine.ranking.wording import quoted
@@ -35,6 +34,8 @@ class Related:
 class Trending:
     """By reads in the last hours. Where nothing is being read, by fresh and wide coverage."""
 
+    FEWEST_READERS = 3
+    """With two, a list by reads would be a list of what the other person has read."""
     reason = "In the news now."
 
     def score(self, request: Request, candidates: Candidates) -> Scores:
@@ -42,8 +43,7 @@ class Trending:
         outlets = supply.outlets[request.index.stories.codes[candidates.rows]]
         news = outlets / (1 + np.maximum(supply.newest - candidates.times, 0) / DAY)
         crowd = request.articles.crowd
-        # In a household, a list by reads would be a list of what the other person has read.
-        if crowd.trail.population < QUORUM // 2 + 1:
+        if crowd.trail.population < self.FEWEST_READERS:
             return np.asarray(news)
         _, hour, hours, day, _ = crowd.reads.at(candidates.rows, request.now)
         return np.asarray(hour + hours + day / 4 + news / (10 * news.max() + 1e-9))

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from mynews.engine.archive import State
-from mynews.engine.documents import Floats, Seconds
+from mynews.engine.documents import Floats
 from mynews.engine.memory.columns import Rows
 from mynews.engine.memory.showings import Showing
 from mynews.engine.ranking.blend import Choice
@@ -14,44 +13,9 @@ from mynews.engine.ranking.signals.catalogue import PLACE
 from mynews.engine.ranking.signals.gather import Evidence
 
 POOL = 250
+"""So many of the latest articles get the cheap signals, with as many drawn from the rest."""
 RIVALS = 64
-"""Of each, so many of the strongest are taken, and as many again are drawn from the rest."""
-
-
-class Allowance:
-    """A lesson costs as much as thirty events, so only some reads can be lessons.
-
-    A new install learns from every read, and so does a quiet one. A busy one thins them out.
-    """
-
-    HEAD_START = 500
-    EVENTS_A_LESSON = 64
-    QUIET: Seconds = 600.0
-    MOST = 20.0
-
-    def __init__(self) -> None:
-        self._credit, self._events, self.latest = 0.0, 0, 0.0
-
-    def earn(self, at: Seconds) -> None:
-        self._events += 1
-        earned = max(self.HEAD_START / self._events, 1 / self.EVENTS_A_LESSON)
-        if at > self.latest:
-            earned += (at - self.latest) / self.QUIET
-            self.latest = at
-        self._credit = min(self._credit + earned, self.MOST)
-
-    def spend(self, *, shown: bool) -> bool:
-        """Choices from showings are better evidence, so they have the first call."""
-        if self._credit < (1 if shown else self.MOST / 2):
-            return False
-        self._credit -= 1
-        return True
-
-    def state(self) -> State:
-        return {"credit": self._credit, "events": self._events, "latest": self.latest}
-
-    def load(self, state: State) -> None:
-        self._credit, self._events, self.latest = state["credit"], state["events"], state["latest"]
+"""So many of the pool's best get the costly signals too, with as many drawn from the rest."""
 
 
 def choice_of(

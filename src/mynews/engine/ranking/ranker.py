@@ -30,11 +30,12 @@ class Request:
     paper: bool = False
     """Whether to use the papers' literal settings."""
     discreet: bool = False
+    """Whether every ranker, and not just the default, must keep a household's reads apart."""
 
     @property
     def may_use_others(self) -> bool:
         """In a household, a list made from the others' reads would tell on them."""
-        return bool(self.articles.crowd) or not self.discreet
+        return self.articles.crowd.has_quorum or not self.discreet
 
     @property
     def index(self) -> LiveIndex:

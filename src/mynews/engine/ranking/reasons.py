@@ -33,7 +33,7 @@ DRAWBACKS = {
 
 def give_reasons(sentences: Sentences, contributions: Floats, exploring: list[bool]) -> list[str]:
     """`contributions` is (signals, picks): what each added, beyond its usual share."""
-    personal = {Theme.SUBJECT: sentences.subject, Theme.REQUEST: sentences.request}
+    personal = {Theme.SUBJECT: sentences.subject, Theme.REQUEST: sentences.asked_for}
     general = {
         Theme.CATEGORY: sentences.category,
         Theme.SOURCE: sentences.source,
@@ -45,7 +45,7 @@ def give_reasons(sentences: Sentences, contributions: Floats, exploring: list[bo
     anyone = list(map((personal | general).get, THEMES))
     personal_only = list(map(personal.get, THEMES))
     by_theme = (_IN_THEME @ contributions).T
-    orders = np.argsort(-by_theme, axis=1, kind="stable").tolist()
+    orders: list[list[int]] = np.argsort(-by_theme, axis=1, kind="stable").tolist()
     telling = (by_theme > TELLING).sum(axis=1).tolist()
 
     def reason(pick: int) -> str:
@@ -62,4 +62,4 @@ def give_reasons(sentences: Sentences, contributions: Floats, exploring: list[bo
 def drawback(contributions: Floats) -> str:
     """The theme that took most from one article's score."""
     by_theme = _IN_THEME @ contributions
-    return DRAWBACKS[THEMES[by_theme.argmin()]] if by_theme.min() < 0 else ""
+    return DRAWBACKS[THEMES[int(by_theme.argmin())]] if by_theme.min() < 0 else ""

@@ -78,7 +78,7 @@ class Sentences:
     def co_reading(self, pick: int) -> str | None:
         return "Read by people who read like you." if self._has_quorum["week"][pick] else None
 
-    def request(self, pick: int) -> str | None:
+    def asked_for(self, pick: int) -> str | None:
         interest = self._wanted[pick]
         if interest.startswith(steering.DESCRIBED):
             return f"Matches your interest in {quoted(interest.removeprefix(steering.DESCRIBED))}."

@@ -128,8 +128,8 @@ def _word(token: str) -> str:
 
 def _stem(word: str) -> str:
     if not word.isascii():
-        bare = _OPTIONAL_MARKS.sub("", unicodedata.normalize("NFD", word.casefold()))
-        word = unicodedata.normalize("NFC", bare)
+        unmarked = _OPTIONAL_MARKS.sub("", unicodedata.normalize("NFD", word.casefold()))
+        word = unicodedata.normalize("NFC", unmarked)
     # A stemmer must not be shared between threads, and making one costs a microsecond.
     return str(Stemmer.Stemmer(_language(word), 0).stemWord(word))
 

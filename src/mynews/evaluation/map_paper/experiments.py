@@ -45,7 +45,8 @@ Runs = dict[tuple[Pair, Method], list[Run]]
 def reproduce_context(path: Path, progress: Progress = silent) -> list[Section]:
     collection = Collection(path)
     trials = {pair: collection.trials(pair) for pair in collection.pairs()}
-    sections = [_overlap(trials)]
+    name = path.resolve().name
+    sections = [_overlap(name, trials)]
     for reading, settings in READINGS.items():
         runs: Runs = defaultdict(list)
         for done, pair in enumerate(trials):
@@ -53,9 +54,9 @@ def reproduce_context(path: Path, progress: Progress = silent) -> list[Section]:
             for trial in trials[pair]:
                 for method, run in _runs(trial, settings).items():
                     runs[pair, method].append(run)
-        blocks: list[Table | Plot] = [*_tables(runs), _plot(reading, runs, trials)]
-        sections.append(Section(f"Paper 2: the three lists, {reading}", blocks))
-    return [*sections, _variations([trial for each in trials.values() for trial in each])]
+        blocks: list[Table | Plot] = [*_tables(runs), _plot(name, reading, runs, trials)]
+        sections.append(Section(f"Paper 2: the three lists on {name}, {reading}", blocks))
+    return [*sections, _variations(name, [trial for each in trials.values() for trial in each])]
 
 
 def _runs(trial: Trial, settings: MapSettings) -> dict[Method, Run]:
@@ -106,7 +107,7 @@ def _tables(runs: Runs) -> list[Table]:
     ]
 
 
-def _plot(reading: str, runs: Runs, trials: dict[Pair, list[Trial]]) -> Plot:
+def _plot(name: str, reading: str, runs: Runs, trials: dict[Pair, list[Trial]]) -> Plot:
     def series(pair: Pair, method: Method, measure: str) -> Series:
         curve = np.mean([run.curves[measure] for run in runs[pair, method]], axis=0)
         return Series(method.capitalize(), DEPTHS, curve.tolist())
@@ -123,10 +124,10 @@ def _plot(reading: str, runs: Runs, trials: dict[Pair, list[Trial]]) -> Plot:
         f"Figures 1 and 2, {reading}. The score is the cosine to the best unit for Filtering, "
         "and the novelty score for the other two."
     )
-    return Plot(f"context-{reading}", caption, panels)
+    return Plot(f"{name}-context-{reading}", caption, panels)
 
 
-def _variations(trials: list[Trial]) -> Section:
+def _variations(name: str, trials: list[Trial]) -> Section:
     def precisions(settings: MapSettings) -> NDArray[np.float64]:
         found = []
         for trial in trials:
@@ -137,20 +138,21 @@ def _variations(trials: list[Trial]) -> Section:
 
     repaired = precisions(REPAIRED)
     rows: list[list[Cell]] = []
-    for name, settings in VARIATIONS.items():
+    for change, settings in VARIATIONS.items():
         varied = precisions(settings)
-        rows.append([name, float(varied.mean()), bootstrap(varied - repaired)])
+        rows.append([change, float(varied.mean()), bootstrap(varied - repaired)])
     table = Table("The repaired Filtering list with one change", ["Change", "P@100", "Gain"], rows)
-    return Section("Paper 2: what each setting is worth", [table])
+    return Section(f"Paper 2: what each setting is worth on {name}", [table])
 
 
-def _overlap(trials: dict[Pair, list[Trial]]) -> Section:
+def _overlap(name: str, trials: dict[Pair, list[Trial]]) -> Section:
     """Table 1, on the first draw of each context."""
     contexts = {name_of(pair): each[0].job.context for pair, each in trials.items()}
-    words = {name: set(c.corpus.counts[c.rows].indices.tolist()) for name, c in contexts.items()}
+    words = {pair: set(c.corpus.counts[c.rows].indices.tolist()) for pair, c in contexts.items()}
     rows = [
-        [name, *(f"{len(own & other) / len(own):.1%}" for other in words.values())]
-        for name, own in words.items()
+        [pair, *(f"{len(own & other) / len(own):.1%}" for other in words.values())]
+        for pair, own in words.items()
     ]
     caption = "The share of each row's distinct words that the column's context also has"
-    return Section("Paper 2: overlap of contexts", [Table(caption, ["Context", *words], rows)])
+    table = Table(caption, ["Context", *words], rows)
+    return Section(f"Paper 2: overlap of contexts in {name}", [table])

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from mynews.engine.interests.tree import OURS, PAPER
 from mynews.engine.ranking.collaborative import PBCF
 from mynews.engine.stories.analyser import Analyser
+from mynews.errors import InputError
 from mynews.evaluation.comparison import Comparison, compare
 from mynews.evaluation.logs import Log
 from mynews.evaluation.timeline import Timeline, build_timeline
@@ -34,6 +35,8 @@ class Run:
 def run_experiments(
     log: Log, analyser: Analyser, *, paper: bool, progress: Progress, mapper: Mapper = map
 ) -> Run:
+    if not log.events:
+        raise InputError(f"{log.name}: nothing to test on, as it has no events.")
     timeline = build_timeline(log, analyser, progress=progress)
     start = halfway(timeline)
     given = {article.id: article.category for article in log.articles}

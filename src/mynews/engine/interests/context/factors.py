@@ -15,13 +15,12 @@ RECOVERY: Seconds = DAY
 class InterestFactors:
     """The λ of equation 8, one a unit: 1 at first, lower once covered, and returning with time."""
 
-    def __init__(self, units: int, recovery: Seconds = RECOVERY) -> None:
-        self._recovery = recovery
+    def __init__(self, units: int) -> None:
         self._factors = np.ones(units)
         self._time: Seconds | None = None
 
     def at(self, now: Seconds) -> NDArray[np.float64]:
-        """A new array of λ(now) = 1 - (1 - λ) exp(-elapsed / recovery).
+        """A new array of λ(now) = 1 - (1 - λ) exp(-elapsed / RECOVERY).
 
         >>> factors = InterestFactors(2)
         >>> factors.damp(0, 0.01, at=0)
@@ -30,7 +29,7 @@ class InterestFactors:
         """
         if self._time is None or now <= self._time:
             return self._factors.copy()
-        return 1 - (1 - self._factors) * math.exp((self._time - now) / self._recovery)
+        return 1 - (1 - self._factors) * math.exp((self._time - now) / RECOVERY)
 
     def damp(self, units: int | NDArray[np.bool_], by: float, at: Seconds) -> None:
         """Multiply a unit's factor, or a mask's, by `by`. A late event counts as if it came now."""

@@ -1,6 +1,6 @@
 """One reader's context map: a small self-organising map of the articles that they read.
 
-The paper trains once, on n-grams (see `context_training`). Reads never stop coming, so here
+The paper trains once, on n-grams (see `grams.py`). Reads never stop coming, so here
 the same adaptation rule runs one document at a time, and the learning factor of each unit
 falls with what it has absorbed, not with the clock.
 """
@@ -112,9 +112,6 @@ class ContextMap:
                 zip(self._members, self.factors.at(now).tolist(), strict=True)
             )
         ]
-
-    def article_ids(self) -> set[str]:
-        return {article for members in self._members for article in members}
 
     def state(self) -> dict[str, Any]:
         return {

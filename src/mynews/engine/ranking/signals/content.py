@@ -33,7 +33,7 @@ def _centred(products: Floats, mean: Floats, candidates: Candidates) -> Floats:
 def roughly_along(direction: Floats, mean: Floats, candidates: Candidates) -> Floats:
     """`along` in one pass over the vectors, taking all articles to be equally far from the mean."""
     products = candidates.dot(direction[None])[:, 0] - direction @ mean
-    length = np.sqrt(max(1 - mean @ mean, 1e-6), dtype=np.float32)
+    length = np.sqrt(np.maximum(1 - mean @ mean, 1e-6), dtype=np.float32)
     return np.asarray(products * candidates.index.analysed[candidates.rows] / length)
 
 

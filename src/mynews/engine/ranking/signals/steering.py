@@ -8,6 +8,7 @@ from mynews.engine.interests.tree import TreeView
 from mynews.engine.memory.reader import is_under
 from mynews.engine.ranking.ranker import Candidates, Request
 from mynews.engine.ranking.signals.catalogue import Values
+from mynews.engine.ranking.signals.taste import unit
 
 UNRELATED = 0.2
 """Articles on different subjects have cosines up to about this."""
@@ -41,7 +42,7 @@ def membership(request: Request, interests: list[str], candidates: Candidates) -
 
 
 def _closeness(cosines: Floats) -> Floats:
-    return np.maximum(cosines - UNRELATED, 0)
+    return np.asarray(np.maximum(cosines - UNRELATED, 0))
 
 
 def _direction(view: TreeView, interest: str) -> Floats:
@@ -50,8 +51,7 @@ def _direction(view: TreeView, interest: str) -> Floats:
     for place, (node, parent) in enumerate(zip(view.ids, view.layout.parents, strict=True)):
         if node == interest or parent in family:
             family.add(place)
-    total: Floats = view.vectors[sorted(family)].sum(axis=0)
-    return total / (float(np.sqrt(total @ total)) or 1.0)
+    return unit(view.vectors[sorted(family)].sum(axis=0))
 
 
 def wanted(request: Request, candidates: Candidates) -> Values:

@@ -75,4 +75,4 @@ class Taste:
     def fading(self, half_life: float) -> Floats:
         """A weight for each read."""
         ages = np.arange(len(self.reads) - 1, -1, -1, dtype=np.float32)
-        return self.strengths * np.exp2(-np.minimum(ages / half_life, 30))
+        return np.asarray(self.strengths * np.exp2(-np.minimum(ages / half_life, 30)))
