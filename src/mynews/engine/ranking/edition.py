@@ -72,7 +72,7 @@ class Edition:
             return rows[:0]
         times = self._request.index.times[rows]
         matches = np.any([matches[rows] for _, matches in self._always], axis=0)
-        return rows[matches & (times >= times.max(initial=0) - PINNED_FOR)]
+        return np.asarray(rows[matches & (times >= times.max(initial=0) - PINNED_FOR)])
 
     def _without(self, rows: Rows, taken: list[int]) -> Rows:
         if not taken:

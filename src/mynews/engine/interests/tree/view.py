@@ -23,7 +23,6 @@ class Layout:
         self.categories = tuple(node.category for node in nodes)
         self.parents = tuple(-1 if n.parent is None else self.index[n.parent] for n in nodes)
         self.layers = [node.layer for node in nodes]
-        self.depths = tuple(len(lineage(node.category)) - 1 + node.layer for node in nodes)
         deepest = max(self.layers, default=0)
         self.thresholds = np.array(
             [
