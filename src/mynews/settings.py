@@ -51,7 +51,8 @@ def load_settings(**options: Any) -> Settings:
         written = tomllib.loads(file.read_text("utf-8-sig")) if file.exists() else {}
         if isinstance(written.get("taxonomy"), str):
             written["taxonomy"] = home / Path(written["taxonomy"]).expanduser()
-        return Settings(**written | given | {"home": home})
+        chosen: dict[str, Any] = written | given | {"home": home}
+        return Settings(**chosen)
     except ValidationError as error:
         problem = error.errors()[0]
         name = str(problem["loc"][0])

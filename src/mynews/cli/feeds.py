@@ -29,14 +29,14 @@ def add(
     json: Json = False,
 ) -> None:
     """Subscribe to feeds."""
-    from mynews.service.intake import subscribe
+    from mynews.service.intake import folders, subscribe
     from mynews.service.intake.discover import add_feed
 
     added, problems = [], []
     with open_install() as install, progress() as report:
         name = reader(install, user)
         for done, url in enumerate(urls, 1):
-            outline = Outline(url, folder=folder)
+            outline = Outline(url, folder=folders.path(folder))
             try:
                 if fetch:
                     added.append(add_feed(install, name, outline, clock(at)))

@@ -1,5 +1,6 @@
 """Commands that run the server."""
 
+from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated
 
@@ -32,8 +33,6 @@ def serve(
 
 def demo(host: Host = "127.0.0.1", port: Port = 8000) -> None:
     """Try MyNews on a small fictional sample. Nothing is fetched from feeds, or kept."""
-    from pathlib import Path
-
     from mynews.server.run import address_of, listen, run
     from mynews.service.install import Install
     from mynews.service.intake.demo import READER, fill

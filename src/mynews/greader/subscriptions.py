@@ -11,8 +11,7 @@ from mynews.errors import InputError
 from mynews.greader import names
 from mynews.greader.calls import METHODS, Client, Given, Login, json, required, text
 from mynews.greader.rendering import origins
-from mynews.service import folders
-from mynews.service.intake import subscribe
+from mynews.service.intake import folders, subscribe
 from mynews.service.intake.discover import add_feed
 from mynews.service.reading import browse, editions, syncing
 from mynews.service.reading.syncing import EDITION_FEED

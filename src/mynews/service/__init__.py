@@ -1,1 +1,1 @@
-"""Use cases, a file for each topic. Every front end calls these."""
+"""Use cases, as functions of an open `Install`. Every front end calls these."""

@@ -1,17 +1,44 @@
 """Looking articles up."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from mynews.domain.articles import Article
 from mynews.errors import NotFoundError
 from mynews.service.install import Install
-from mynews.store import articles
+from mynews.store import articles, listings, marks, subscriptions
+from mynews.store.subscriptions import Subscription
+
+LONGEST_TIMELINE = 100
 
 
 def article(install: Install, user: str | None, id: str) -> Article:
-    require_visible(install, user, [id])
+    if found := find(install, user, [id]):
+        return found[id]
+    raise _missing(id)
+
+
+def find(install: Install, user: str | None, ids: Collection[str]) -> dict[str, Article]:
+    """Those of the articles that the reader may see."""
     with install.database.read() as db:
-        return articles.find(db, [id])[id]
+        return articles.find_visible(db, user, ids)
+
+
+def feeds_of(install: Install, user: str, id: str) -> list[Subscription]:
+    """The reader's own subscriptions that carry an article."""
+    with install.database.read() as db:
+        feeds = listings.feeds_of(db, user, [id]).get(id, [])
+        return [found for feed in feeds for found in subscriptions.of(db, user, feed)]
+
+
+def timeline(install: Install, user: str, id: str) -> list[Article]:
+    """The reports of an article's story, oldest first, less those that the reader separated."""
+    report = article(install, user, id)
+    with install.database.read() as db:
+        reports = listings.story(db, user, report.story, LONGEST_TIMELINE)
+        marked = marks.of(db, user, [id, *(other.id for other in reports)])
+    if marked[id].separated:
+        return [report]
+    return [other for other in reports if not marked[other.id].separated]
 
 
 def every_article(install: Install) -> Iterator[Article]:
@@ -21,9 +48,13 @@ def every_article(install: Install) -> Iterator[Article]:
 
 
 def require_visible(install: Install, user: str | None, ids: Sequence[str]) -> None:
-    """Raise the same error for an article that is hidden from the user as for a missing one."""
     with install.database.read() as db:
         visible = articles.visible(db, user, ids)
     for id in ids:
         if id not in visible:
-            raise NotFoundError(f"There is no article {id!r}.")
+            raise _missing(id)
+
+
+def _missing(id: str) -> NotFoundError:
+    """The same for an article that is hidden from the user as for one that does not exist."""
+    return NotFoundError(f"There is no article {id!r}.")

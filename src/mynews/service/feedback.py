@@ -23,13 +23,10 @@ def react(
     ids: Sequence[str],
     at: datetime,
     type: EventType = EventType.READ,
-    *,
-    weight: float = 1.0,
-    request_id: str = "",
 ) -> None:
     """Record a reader's own reads, stars or votes, on articles that they can see."""
     require_visible(install, user, ids)
-    record(install, [Event(user, id, at, type, request_id, weight=weight) for id in ids])
+    record(install, [Event(user, id, at, type) for id in ids])
 
 
 def act(install: Install, actions: Sequence[Action]) -> None:

@@ -10,7 +10,7 @@ from mynews.domain.times import moment
 from mynews.engine.documents import Seconds
 from mynews.engine.text.tokens import article_terms
 from mynews.store import indexing, log
-from mynews.store.database import parts, rows_for
+from mynews.store.database import VALUES, parts, rows_for
 from mynews.store.tables import articles, full_texts, postings
 from mynews.store.visibility import visible_to
 
@@ -20,7 +20,7 @@ COLUMNS = articles.c[
 ]
 """What `article_of` reads, in its order."""
 
-AMONG = articles.c.id.in_(bindparam("values", expanding=True))
+AMONG = articles.c.id.in_(VALUES)
 
 _ANALYSED_FROM = ("title", "summary", "body", "given_category")
 _FIND = select(*COLUMNS).where(AMONG)
@@ -45,6 +45,10 @@ def visible(db: Connection, user: str | None, ids: Collection[str]) -> set[str]:
     """Those of the ids that exist and that the user may see."""
     query = select(articles.c.id).where(AMONG, visible_to(user))
     return {id for (id,) in rows_for(db, query, ids)}
+
+
+def find_visible(db: Connection, user: str | None, ids: Collection[str]) -> dict[str, Article]:
+    return {row[0]: article_of(row) for row in rows_for(db, _FIND.where(visible_to(user)), ids)}
 
 
 def every(db: Connection) -> Iterator[Article]:
@@ -129,11 +133,10 @@ def edit(
 def remove(db: Connection, ids: Collection[str]) -> list[str]:
     """Remove articles and return the ids that existed. Their entries stay, as tombstones."""
     found = [id for (id,) in rows_for(db, select(articles.c.id).where(AMONG), ids)]
-    removed = bindparam("values", expanding=True)
     for part in parts(found):
         indexing.remove(db, list(db.scalars(select(articles.c.number).where(AMONG), part)))
         db.execute(delete(articles).where(AMONG), part)
         for table in (postings, full_texts):
-            db.execute(delete(table).where(table.c.article.in_(removed)), part)
+            db.execute(delete(table).where(table.c.article.in_(VALUES)), part)
     log.append_changes(db, log.Kind.REMOVAL, found)
     return found

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self
 
-from sqlalchemy import URL, Connection, Executable, Row, make_url
+from sqlalchemy import URL, BindParameter, Connection, Executable, Row, bindparam, make_url
 from sqlalchemy.exc import ArgumentError, DatabaseError, DBAPIError, OperationalError
 
 from mynews.errors import SetupError, StoreError
@@ -16,6 +16,8 @@ from mynews.store.formats import FORMAT, migrate, stored_format
 
 # Well under both databases' limits on parameters (32,766 and 65,535).
 PARAMETERS = 5_000
+VALUES: BindParameter[Any] = bindparam("values", expanding=True)
+"""In a statement, the list that `rows_for` or `parts` fills."""
 GAP_SECONDS = 0.003
 """Long enough for a writer in another process to notice that it is its turn."""
 
@@ -107,12 +109,12 @@ class Database:
 def rows_for(
     db: Connection, query: Executable, values: Collection[object], **parameters: object
 ) -> list[Row[*tuple[Any, ...]]]:
-    """Run a query whose expanding parameter `values` may be of any length."""
+    """Run a query whose `VALUES` may be of any length."""
     return [row for part in parts(values) for row in db.execute(query, part | parameters).all()]
 
 
 def parts(values: Collection[object]) -> Iterator[dict[str, object]]:
-    """Bindings for an expanding parameter `values`, each small enough for one statement."""
+    """Bindings for `VALUES`, each small enough for one statement."""
     listed = list(values)
     for start in range(0, len(listed), PARAMETERS):
         yield {"values": listed[start : start + PARAMETERS]}

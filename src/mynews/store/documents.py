@@ -11,7 +11,7 @@ from mynews.domain.articles import Article
 from mynews.engine.documents import Analysis, Document, Seconds
 from mynews.store import log
 from mynews.store.articles import AMONG, COLUMNS, article_of
-from mynews.store.database import rows_for
+from mynews.store.database import VALUES, rows_for
 from mynews.store.tables import articles, marks, postings
 from mynews.store.visibility import offered_to, shelf_of, unread_by
 
@@ -26,9 +26,7 @@ _DOCUMENTS = select(
     *articles.c["id", "title", "source", "time", "terms", "published", "public"],
     *articles.c["analysed", "vector", "category", "story", "original"],
 ).where(AMONG, articles.c.logged <= bindparam("position"))
-_FEEDS = select(postings.c.article, postings.c.feed).where(
-    postings.c.article.in_(bindparam("values", expanding=True))
-)
+_FEEDS = select(postings.c.article, postings.c.feed).where(postings.c.article.in_(VALUES))
 # `pending` is checked afterwards: as a condition, SQLite would search all that await analysis.
 _PENDING = select(*COLUMNS, articles.c.given_category, articles.c.pending).where(AMONG)
 _ANALYSE = (

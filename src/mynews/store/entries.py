@@ -8,18 +8,17 @@ from sqlalchemy import Connection, bindparam, select
 
 from mynews.domain.feeds import Entry
 from mynews.engine.documents import Seconds
-from mynews.store import articles, imports, log, tables
-from mynews.store.database import rows_for
+from mynews.store import articles, imports, log, origins, tables
+from mynews.store.database import VALUES, rows_for
 from mynews.store.dialects import dialect_of
 from mynews.store.hashes import fingerprint, short_id
 from mynews.store.tables import entries, postings
 
-_VALUES = bindparam("values", expanding=True)
 _KNOWN = select(entries.c.key, entries.c.article, entries.c.digest).where(
-    entries.c.scope == bindparam("scope"), entries.c.key.in_(_VALUES)
+    entries.c.scope == bindparam("scope"), entries.c.key.in_(VALUES)
 )
 _LINKED = select(tables.articles.c.link, tables.articles.c.id).where(
-    tables.articles.c.link.in_(_VALUES)
+    tables.articles.c.link.in_(VALUES)
 )
 
 
@@ -51,13 +50,15 @@ def merge(
 
     ids = _identify(db, scope, fresh, {key: row.article for key, row in known.items()})
     stored = articles.stored_rows(db, [ids[key] for key in fresh])
+    met = [(stored[ids[key]], entry.article) for key, entry in fresh.items() if ids[key] in stored]
+    ceded = origins.ceded_to(db, scope.name, [(r, a) for r, a in met if r.origin != scope.name])
     added, edits = [], {}
     for key, entry in fresh.items():
         row = stored.get(ids[key])
         if row is None and key not in known:  # with a known key, it was pruned and stays so
             added.append(_content(scope, entry, now) | {"id": ids[key]})
-        elif row is not None and row.origin == scope.name:
-            edits[row.id] = _content(scope, entry, row.time)
+        elif row is not None and (row.origin == scope.name or row.id in ceded):
+            edits[row.id] = _content(scope, entry, row.time) | {"origin": scope.name}
     articles.add(db, added, now, scope.name, public=scope.feed is None)
     changed = articles.edit(db, edits, stored)
 

@@ -7,11 +7,12 @@ from urllib.parse import urlsplit
 from sqlalchemy import Connection, bindparam, delete, exists, func, insert, select, update
 
 from mynews.engine.documents import Seconds
-from mynews.store.database import parts
+from mynews.store import origins
+from mynews.store.database import VALUES, parts
 from mynews.store.entries import Scope
 from mynews.store.tables import aliases, feeds, subscriptions
 
-_AMONG = feeds.c.number.in_(bindparam("values", expanding=True))
+_AMONG = feeds.c.number.in_(VALUES)
 _SUBSCRIBED = exists().where(subscriptions.c.feed == feeds.c.number)
 _CHANGE = update(feeds).where(feeds.c.number == bindparam("changed"))
 
@@ -38,7 +39,7 @@ class Feed:
 
     @property
     def scope(self) -> Scope:
-        return Scope(f"feed:{self.number}", self.number, self.private)
+        return Scope(origins.of_feed(self.number), self.number, self.private)
 
 
 def find(db: Connection, url: str) -> Feed | None:
@@ -52,7 +53,7 @@ def ensure(db: Connection, url: str, private: bool) -> Feed:
     if feed := find(db, url):
         return feed
     new = insert(feeds).values(url=url, host=_host(url), private=private, due=0)
-    return Feed(*db.execute(new.returning(feeds)).one())
+    return Feed(*db.execute(new.returning(*feeds.c)).one())
 
 
 def count_due(db: Connection, now: Seconds) -> int:

@@ -4,14 +4,14 @@ from collections.abc import Collection
 
 from sqlalchemy import Connection, bindparam, exists, select
 
-from mynews.store.database import rows_for
+from mynews.store.database import VALUES, rows_for
 from mynews.store.dialects import dialect_of
 from mynews.store.tables import articles, full_texts, postings, subscriptions
 from mynews.store.visibility import unread_by
 
 _FIND = select(full_texts.c.article, full_texts.c.html).where(
     full_texts.c.user == bindparam("user"),
-    full_texts.c.article.in_(bindparam("values", expanding=True)),
+    full_texts.c.article.in_(VALUES),
 )
 
 

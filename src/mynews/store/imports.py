@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 
-from sqlalchemy import Connection, bindparam, exists, func, select
+from sqlalchemy import Connection, exists, func, select
 
 from mynews.domain.events import Action, ActionType, Event, EventType
 from mynews.domain.times import moment
@@ -10,16 +10,16 @@ from mynews.engine.documents import Seconds
 from mynews.store import articles as stored_articles
 from mynews.store import full_texts, log
 from mynews.store import marks as stored_marks
+from mynews.store.articles import AMONG
 from mynews.store.database import rows_for
 from mynews.store.dialects import dialect_of
 from mynews.store.tables import articles, imports, marks, postings
 from mynews.store.visibility import offered_to, shelf_of
 
-_AMONG = articles.c.id.in_(bindparam("values", expanding=True))
 # Where many entries share a link, it identifies none of them and `link` is null.
 _SAME = (imports.c.url == articles.c.url) & articles.c.link.is_not(None)
 _ANY = select(exists().select_from(imports))
-_IMPORTERS = select(imports.c.user).where(_AMONG, _SAME).distinct()
+_IMPORTERS = select(imports.c.user).where(AMONG, _SAME).distinct()
 
 
 def known(db: Connection, user: str) -> dict[str, str]:
@@ -63,7 +63,7 @@ def _hand_over(db: Connection, user: str, ids: Collection[str], now: Seconds) ->
         copy.c.html,
         is_fuller.label("is_fuller"),
         *marks.c["read", "weight", "starred", "rating"],
-    ).where(_AMONG, _SAME, imports.c.user == user, offered_to(user))
+    ).where(AMONG, _SAME, imports.c.user == user, offered_to(user))
     query = query.where(copy.c.id == imports.c.article, copy.c.origin == shelf_of(user))
     query = query.where(marks.c.user == user, marks.c.article == copy.c.id)
     rows = rows_for(db, query, ids)

@@ -6,24 +6,21 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from sqlalchemy import (
-    BindParameter,
     Connection,
     Row,
-    bindparam,
     delete,
     insert,
     select,
 )
 
 from mynews.engine.documents import Floats
-from mynews.store.database import rows_for
+from mynews.store.database import VALUES, rows_for
 from mynews.store.dialects import WORDS, dialect_of
 from mynews.store.tables import articles, signs
 from mynews.store.wording import searchable
 
 INDEXED_CHARACTERS = 50_000
 
-_VALUES: BindParameter[Any] = bindparam("values", expanding=True)
 _INDEXED = (
     select(*articles.c["number", "title", "source", "summary", "body", "vector"])
     .where(articles.c.vector.is_not(None))
@@ -33,7 +30,7 @@ _INDEXED = (
 
 def index(db: Connection, ids: Collection[str]) -> None:
     """Index articles that have just been analysed, in place of any earlier version."""
-    rows = rows_for(db, _INDEXED.where(articles.c.id.in_(_VALUES)), ids)
+    rows = rows_for(db, _INDEXED.where(articles.c.id.in_(VALUES)), ids)
     remove(db, [row.number for row in rows])
     _add(db, rows)
 

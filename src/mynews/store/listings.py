@@ -4,12 +4,10 @@ from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
 from sqlalchemy import (
-    BindParameter,
     ColumnElement,
     Connection,
     Row,
     Select,
-    bindparam,
     exists,
     func,
     literal,
@@ -22,14 +20,13 @@ from mynews.domain.articles import Article
 from mynews.domain.selections import NO_FEED, Place, Selection
 from mynews.engine.documents import Seconds
 from mynews.store.articles import AMONG, COLUMNS, article_of
-from mynews.store.database import rows_for
+from mynews.store.database import VALUES, rows_for
 from mynews.store.tables import articles, marks, postings, subscriptions
 from mynews.store.visibility import offered_to, unread_by, visible_to
 
 FEW = 3_000
 """Sorting this many articles is quicker than looking for them among all the others."""
 
-_VALUES: BindParameter[Any] = bindparam("values", expanding=True)
 _PUBLIC = select(articles.c.id).where(articles.c.public).correlate(None)
 
 
@@ -107,14 +104,14 @@ def unread_postings(
 
 
 def carried_by(db: Connection, feeds: Collection[int]) -> list[str]:
-    query = select(postings.c.article).where(postings.c.feed.in_(_VALUES))
+    query = select(postings.c.article).where(postings.c.feed.in_(VALUES))
     return [id for (id,) in rows_for(db, query, feeds)]
 
 
 def numbered(db: Connection, user: str, numbers: Collection[int]) -> list[Listed]:
     """Those of the articles that the user may see, in the order asked."""
     query = select(*COLUMNS, *articles.c["number", "time", "arrived"]).where(
-        articles.c.number.in_(_VALUES), visible_to(user)
+        articles.c.number.in_(VALUES), visible_to(user)
     )
     found = {row.number: Listed(article_of(row), *row[-3:]) for row in rows_for(db, query, numbers)}
     return [found[number] for number in numbers if number in found]
@@ -129,7 +126,7 @@ def has_strays(db: Connection, user: str) -> bool:
 
 def ids_of(db: Connection, user: str, numbers: Collection[int]) -> dict[int, str]:
     query = select(articles.c.number, articles.c.id).where(
-        articles.c.number.in_(_VALUES), visible_to(user)
+        articles.c.number.in_(VALUES), visible_to(user)
     )
     return {row.number: row.id for row in rows_for(db, query, numbers)}
 
@@ -144,7 +141,7 @@ def story(db: Connection, user: str, id: str, count: int) -> list[Article]:
 def feeds_of(db: Connection, user: str, ids: Collection[str]) -> dict[str, list[int]]:
     """For those of the articles that come through the user's feeds, which feeds."""
     query = select(postings.c.article, postings.c.feed).where(
-        postings.c.article.in_(_VALUES), _subscribes(user)
+        postings.c.article.in_(VALUES), _subscribes(user)
     )
     found: dict[str, list[int]] = {}
     for id, feed in rows_for(db, query.order_by(postings.c.feed + 0), ids):

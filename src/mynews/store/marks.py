@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, bindparam, case, or_, select
 
 from mynews.domain.events import Action, ActionType, Event, EventType
 from mynews.engine.documents import Seconds
-from mynews.store.database import rows_for
+from mynews.store.database import VALUES, rows_for
 from mynews.store.dialects import dialect_of
 from mynews.store.tables import marks
 
@@ -32,7 +32,7 @@ _COLUMNS: dict[EventType | ActionType, str] = {
     ActionType.REJOIN: "separated",
 }
 _RATINGS = {EventType.LIKE: 1, EventType.DISLIKE: -1}
-_AMONG = marks.c.article.in_(bindparam("values", expanding=True))
+_AMONG = marks.c.article.in_(VALUES)
 KEPT = or_(*(column.is_not(None) for column in marks.c["read", "starred", "rating"]))
 _MARKS = select(*marks.c["article", "read", "starred", "rating", "separated"]).where(
     marks.c.user == bindparam("user"), _AMONG
@@ -64,13 +64,14 @@ def reads(db: Connection, user: str, articles: Collection[str]) -> dict[str, tup
 
 def apply(db: Connection, changes: Iterable[Event | Action]) -> None:
     """Set the marks that events make, and clear those that actions take back."""
-    rows = defaultdict[str, dict[tuple[str, str], dict[str, object]]](dict)
+    rows = defaultdict[str, dict[tuple[str, str], dict[str, Any]]](dict)
     for change in changes:
         if column := _COLUMNS.get(change.type):
             article, value, weight = _effect(change)
-            row: dict[str, object] = {"user": change.user, "article": article, column: value}
+            row: dict[str, Any] = {"user": change.user, "article": article, column: value}
             if column == "read":
-                row["weight"] = weight
+                earlier = rows[column].get((change.user, article), {}).get("weight") or 0
+                row["weight"] = None if weight is None else max(weight, earlier)
             rows[column][change.user, article] = row
     insert = dialect_of(db).insert(marks)
     for column, latest in rows.items():

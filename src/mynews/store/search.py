@@ -1,15 +1,12 @@
 """Finding a reader's articles by their words, and by the signs of their vectors."""
 
 from collections.abc import Collection
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from sqlalchemy import (
-    BindParameter,
     ColumnElement,
     Connection,
-    bindparam,
     func,
     or_,
     select,
@@ -17,7 +14,7 @@ from sqlalchemy import (
 
 from mynews.engine.documents import Floats, Seconds
 from mynews.store import listings
-from mynews.store.database import rows_for
+from mynews.store.database import VALUES, rows_for
 from mynews.store.dialects import dialect_of
 from mynews.store.tables import articles, signs
 from mynews.store.visibility import kept_by, offered_to
@@ -25,8 +22,6 @@ from mynews.store.wording import phrases
 
 RANKED = 1_000
 """A common word matches much of the archive, so only the latest matches are ranked."""
-
-_VALUES: BindParameter[Any] = bindparam("values", expanding=True)
 
 
 def matching(
@@ -66,7 +61,7 @@ def signs_after(
 def vectors(db: Connection, user: str, numbers: Collection[int], now: Seconds) -> dict[str, Floats]:
     """By id, the vectors of those of the articles that the user may find."""
     query = select(articles.c.id, articles.c.vector).where(
-        articles.c.number.in_(_VALUES), _findable(user, now), articles.c.vector.is_not(None)
+        articles.c.number.in_(VALUES), _findable(user, now), articles.c.vector.is_not(None)
     )
     return {id: np.frombuffer(vector, "<f4") for id, vector in rows_for(db, query, numbers)}
 

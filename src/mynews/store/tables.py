@@ -69,7 +69,7 @@ articles = Table(
     Column("logged", BigInteger, nullable=False),  # the log's number for its arrival
     Column("analysed", BigInteger),  # and for its first analysis
     Column("pending", Boolean, nullable=False),  # its present text awaits analysis
-    Column("origin", Text, nullable=False),  # the one scope whose edits change its text
+    Column("origin", Text, nullable=False),  # the one scope whose edits now change its text
     Column("link", BigInteger),  # a hash of the link that recognises it in another feed
     Column("story", Text, nullable=False),
     Column("original", Text, nullable=False),

@@ -2,8 +2,9 @@
 
 from sqlalchemy import Connection, delete, exists, select, update
 
+from mynews.domain.events import ActionType
 from mynews.store import articles as stored_articles
-from mynews.store.tables import aliases, articles, feeds, log, metadata, postings, subscriptions
+from mynews.store.tables import aliases, articles, feeds, log, metadata, postings
 from mynews.store.visibility import shelf_of
 
 _PERSONAL = [table for table in metadata.tables.values() if "user" in table.c]
@@ -50,8 +51,10 @@ def erase(db: Connection, user: str) -> None:
 
 
 def _own_feeds(db: Connection, user: str) -> list[int]:
-    """Private feeds that the user subscribes to, or once did, and that nobody else does."""
-    ever = db.scalars(select(log.c.target).where(log.c.user == user, log.c.type == "subscribe"))
-    shared = exists().where(subscriptions.c.feed == feeds.c.number, subscriptions.c.user != user)
-    unshared = db.scalars(select(feeds.c.number).where(feeds.c.private, ~shared))
-    return sorted(set(map(int, ever)) & set(unshared))
+    """Private feeds that only this user has ever had. Whoever left one keeps their stars in it."""
+    ever = select(log.c.target).where(log.c.type == ActionType.SUBSCRIBE)
+    theirs = set(map(int, db.scalars(ever.where(log.c.user == user))))
+    private = theirs.intersection(db.scalars(select(feeds.c.number).where(feeds.c.private)))
+    if not private:  # which spares reading the whole log
+        return []
+    return sorted(private.difference(map(int, db.scalars(ever.where(log.c.user != user)))))

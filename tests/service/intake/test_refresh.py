@@ -10,6 +10,7 @@ from mynews.service.install import Install
 from mynews.service.intake import subscribe
 from mynews.service.intake.discover import add_feed
 from mynews.service.intake.refresh import refresh
+from tests.support.commands import run_json
 from tests.support.feeds import FeedServer, item, rss
 from tests.support.news import NOON, hours, titles
 
@@ -93,6 +94,43 @@ def test_one_link_in_two_feeds_is_one_article_for_both_audiences(install, server
     poll(install)
     assert len(list(every_article(install))) == 1
     assert titles(install, "ann") == titles(install, "bob") == ["Dockers strike"]
+
+
+@pytest.mark.parametrize("order", [("links", "own"), ("own", "links")])
+def test_the_publishers_own_text_wins_over_an_aggregators(install, server, order):
+    link = server.url("/strike")
+    with FeedServer() as aggregator:
+        stub = item("Strike!", link=link, guid="9", summary="Comments")
+        real = item("Dockers strike", link=link, guid="1", summary="Talks failed.")
+        urls = {"links": aggregator.serve("/", rss(stub)), "own": server.serve("/", rss(real))}
+        for reader in order:
+            follow(install, reader, urls[reader])
+            poll(install)
+        aggregator.serve("/", rss(item("Strike! (12 comments)", link=link, guid="9")))
+        poll(install)
+    assert [article.summary for article in every_article(install)] == ["Talks failed."]
+    assert titles(install, "links") == titles(install, "own") == ["Dockers strike"]
+
+
+def test_the_publishers_teaser_does_not_displace_a_whole_text(install, server):
+    link, whole = server.url("/strike"), "The boats stay in port. " * 50
+    with FeedServer() as service:
+        follow(install, "ann", service.serve("/", rss(item("Strike", link=link, summary=whole))))
+        poll(install)
+        follow(install, "bob", server.serve("/", rss(item("Strike", link=link, summary="The…"))))
+        poll(install)
+    assert [article.body for article in every_article(install)] == [whole.strip()]
+
+
+def test_a_feed_cannot_take_over_an_article_by_moving_its_link_to_its_own_site(install, server):
+    follow(install, "ann", server.serve("/one", rss(STRIKE)))
+    poll(install)
+    with FeedServer() as other:
+        follow(install, "bob", other.serve("/", rss(STRIKE)))
+        poll(install)
+        other.serve("/", rss(item("Buy now", link=other.url("/shop"), guid="1")))
+        poll(install)
+    assert titles(install, "ann") == ["Dockers strike"]
 
 
 def test_a_private_feed_lends_no_text_to_another(install, server):
@@ -219,3 +257,9 @@ def test_opml_round_trips_and_importing_twice_changes_nothing(install):
     opml = subscribe.export_opml(install, "ann")
     assert [subscribe.import_opml(install, "bob", opml, NOON)[0] for _ in range(2)] == [1, 0]
     assert subscribe.export_opml(install, "bob") == opml
+
+
+def test_a_folder_typed_in_a_command_is_tidied_as_on_the_pages(settings, server):
+    url = server.url("/feed")
+    [added] = run_json(settings, "feeds", "add", url, "--no-fetch", "--folder", " News / Local/")
+    assert added["folder"] == "News/Local"

@@ -1,9 +1,11 @@
 import pytest
 from sqlalchemy import select
 
+from mynews.domain.events import EventType
 from mynews.domain.feeds import Outline
 from mynews.errors import AccessError, InputError, NotFoundError
 from mynews.service import feedback
+from mynews.service.articles import every_article
 from mynews.service.install import Install
 from mynews.service.intake import subscribe
 from mynews.service.intake.ingest import ingest_articles
@@ -69,6 +71,21 @@ def test_erasing_leaves_no_trace_in_any_process_or_file(install):
         replica.learner.checkpoint()
     stored = everything_stored(install)
     assert [word for word in (b"zephyrine", b"s3cr3t", b"Confidential") if word in stored] == []
+
+
+def test_a_private_feed_that_two_readers_had_goes_only_with_the_last_of_them(install):
+    with FeedServer() as server:
+        url = server.serve("/feed?token=s3cr3ts3cr3t", rss(item("Family letter")))
+        for user in ("ann", "bob"):
+            subscribe.subscribe(install, user, [Outline(url)], NOON)
+        refresh(install, NOON)
+    (letter,) = every_article(install)
+    feedback.react(install, "bob", [letter.id], NOON, EventType.STAR)
+    subscribe.unsubscribe(install, "bob", subscribe.listing(install, "bob")[0].feed.number, NOON)
+    users.erase(install, "ann")
+    assert [kept["title"] for kept in users.export(install, "bob")["articles"]] == [letter.title]
+    users.erase(install, "bob")
+    assert b"s3cr3t" not in everything_stored(install)
 
 
 def test_erasing_nobody_is_an_error(install):

@@ -1,10 +1,12 @@
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from datetime import timedelta
 
 import pytest
 
-from mynews.domain.events import EventType
+from mynews.domain.events import Event, EventType
 from mynews.errors import NotFoundError
+from mynews.service import articles, feedback
 from mynews.service.intake import ingest, subscribe
 from mynews.service.reading import editions, marking, preferences, waiting
 from tests.support.news import NOON, hours
@@ -97,10 +99,10 @@ def test_not_the_same_story_shows_at_once_and_can_be_undone(install):
     marking.separate(install, "ann", odd, NOON)
     rest, alone = editions.current(install, "ann", NOON).items
     assert (alone.article.id, rest.also) == (odd, story.also[1:])
-    assert len(marking.timeline(install, "ann", story.article.id)) == 2
+    assert len(articles.timeline(install, "ann", story.article.id)) == 2
     marking.rejoin(install, "ann", odd, NOON)
     assert editions.current(install, "ann", NOON).items == (story,)
-    assert len(marking.timeline(install, "ann", odd)) == 3
+    assert len(articles.timeline(install, "ann", odd)) == 3
 
 
 def test_an_edition_is_its_readers_alone_and_survives_a_removal(install, news):
@@ -158,3 +160,9 @@ def test_a_busy_feeds_posts_wait_only_if_it_must_never_be_missed(install):
     assert waiting.posts(install, "ann") == []
     subscribe.edit(install, "ann", wire, never_miss=True)
     assert titles_of(waiting.posts(install, "ann")) == ["Recall"]
+
+
+def test_an_article_stays_opened_when_the_same_batch_also_marks_it_read(install):
+    opened, marked = Event("ann", "chess-0", NOON), Event("ann", "chess-0", NOON + hours(1))
+    feedback.record(install, [opened, replace(marked, weight=0)])
+    assert marking.was_opened(install, "ann", "chess-0")

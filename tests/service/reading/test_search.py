@@ -4,7 +4,7 @@ import pytest
 from mynews.errors import LimitError
 from mynews.service.learning import analysers
 from mynews.service.people import users
-from mynews.service.reading import search, steering
+from mynews.service.reading import descriptions, search
 from mynews.service.upkeep import backups
 from tests.support.news import NOON, hours
 from tests.support.readers import deliver, follow, post, sign_up, titles_of
@@ -72,7 +72,7 @@ def test_the_index_follows_edits(install):
 
 def test_a_reader_finds_neither_anothers_articles_nor_their_own_descriptions(install):
     follow(install, "ann", "wire", [post("Comet seen")])
-    steering.describe(install, "bob", "comet hunting", NOON)
+    descriptions.describe(install, "bob", "comet hunting", NOON)
     assert found(install, "comet", "bob") == search.by_meaning(install, "bob", "comet") == []
 
 

@@ -2,9 +2,9 @@ import pytest
 
 from mynews.domain.events import ActionType, RuleEffect
 from mynews.errors import InputError, NotFoundError
-from mynews.service import recommend
+from mynews.service import articles, recommend
 from mynews.service.intake import ingest, starter_packs, subscribe
-from mynews.service.reading import marking, steering
+from mynews.service.reading import descriptions, steering
 from mynews.sources.models.encoders import DEFAULT, MULTILINGUAL
 from tests.support.news import NOON, edition, newsroom
 from tests.support.readers import follow, ids_by_title, post
@@ -21,10 +21,10 @@ def subjects(install, user="ann", **query):
 
 def test_an_interest_in_a_sentence_leads_the_edition_and_reaches_nobody_else(install, news):
     before = edition(install, "bob")
-    steering.describe(install, "ann", "A telescope on the orbit of a comet", NOON)
+    descriptions.describe(install, "ann", "A telescope on the orbit of a comet", NOON)
     assert subjects(install)[0] == "space"
     own = ids_by_title(install)["A telescope on the orbit of a comet"]
-    assert marking.find(install, "bob", [own]) == {}
+    assert articles.find(install, "bob", [own]) == {}
     assert own not in dict(edition(install, "ann", size=100))
     assert len(edition(install, "bob")) == len(before)
 
@@ -32,7 +32,7 @@ def test_an_interest_in_a_sentence_leads_the_edition_and_reaches_nobody_else(ins
 def test_working_documents_describe_an_interest_and_go_when_it_is_forgotten(install, news):
     preamble = b"This is only to be had by those of us who are in it. " * 20
     notes = b"# Trial plan\n\n" + preamble + b"The clinic gives patients the vaccine."
-    steering.describe_by_documents(install, "ann", "My trial", [("plan.md", notes)], NOON)
+    descriptions.describe_by_documents(install, "ann", "My trial", [("plan.md", notes)], NOON)
     assert subjects(install)[0] == "medicine"
     steering.steer(install, "ann", "//My trial", ActionType.FORGET, NOON)
     assert "Trial plan" not in ids_by_title(install)
@@ -42,7 +42,7 @@ def test_working_documents_describe_an_interest_and_go_when_it_is_forgotten(inst
 @pytest.mark.parametrize("file", [("plan.pdf", b"%PDF"), ("plan.txt", b" "), ("plan.txt", b"\0")])
 def test_a_document_that_cannot_be_read_is_named(install, file):
     with pytest.raises(InputError, match=r"^plan\."):
-        steering.describe_by_documents(install, "ann", "Work", [file], NOON)
+        descriptions.describe_by_documents(install, "ann", "Work", [file], NOON)
 
 
 def test_a_picked_category_leads_and_a_muted_one_goes_until_reset(install, news):

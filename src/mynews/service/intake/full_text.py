@@ -4,11 +4,11 @@ import asyncio
 from contextlib import suppress
 
 from mynews.errors import InputError, NotFoundError
-from mynews.service.articles import article
+from mynews.service.articles import article, feeds_of
 from mynews.service.install import Install
 from mynews.service.intake.refresh import in_worker
 from mynews.service.people import accounts
-from mynews.service.reading import marking, preferences
+from mynews.service.reading import preferences
 from mynews.sources.fetch import Fetcher, FetchError
 from mynews.sources.pages import extract_article
 from mynews.store import articles, full_texts
@@ -29,7 +29,7 @@ def wanted(install: Install, user: str, id: str) -> bool:
         if full_texts.find(db, user, [id]):
             return False
     # An imported article is in none of the reader's feeds, so it is never wanted unasked.
-    feeds = marking.feeds_of(install, user, id)
+    feeds = feeds_of(install, user, id)
     return any(feed.full_text for feed in feeds) or (
         bool(feeds) and preferences.of(install, user).full_text
     )

@@ -60,7 +60,8 @@ async def parsed(fetched: Fetched, last: int | None = None) -> Poll:
 async def in_worker(parse: Callable[..., Parsed], *arguments: object) -> Parsed:
     """In a thread, parsing would hold the interpreter's lock and slow every page being served."""
     workers = get_reusable_executor(min(cpu_count(), MOST_WORKERS), timeout=30)
-    return await asyncio.wrap_future(workers.submit(parse, *arguments))
+    result: Parsed = await asyncio.wrap_future(workers.submit(parse, *arguments))
+    return result
 
 
 async def _poll_all(

@@ -7,7 +7,7 @@ from mynews.domain.times import now
 from mynews.errors import AccessError, NotFoundError
 from mynews.service.install import Install
 from mynews.service.people import accounts
-from mynews.sources.strings import one_line, printable
+from mynews.sources.strings import one_line
 from mynews.store import accounts as stored_accounts
 from mynews.store import tokens
 from mynews.store.tokens import Token
@@ -99,7 +99,7 @@ def _password_hash(db: Connection, user: str) -> str | None:
 def _issue(db: Connection, user: str, kind: TokenKind, name: str) -> str:
     if _password_hash(db, user) is None:
         raise AccessError("This account has been deleted.")
-    at, name = now().timestamp(), one_line(printable(name))[: limits.NAME_CHARACTERS]
+    at, name = now().timestamp(), one_line(name)[: limits.NAME_CHARACTERS]
     if kind == TokenKind.SESSION:
         return tokens.issue(db, kind, at, user=user, name=name, expires=at + SESSION_SECONDS)
     earlier = [token for token in tokens.every(db, kind, user) if token.name == name]

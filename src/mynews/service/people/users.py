@@ -49,7 +49,7 @@ def export(install: Install, user: str) -> Record:
         feeds = subscriptions.of(db, user)
         account = accounts.find(db, user)
         ids = {e.article for e in events if e.type != "shown"} | {a.target for a in actions}
-        kept = articles.find(db, articles.visible(db, user, ids))
+        kept = articles.find_visible(db, user, ids)
     return {
         "user": user,
         "preferences": account.preferences if account else {},

@@ -13,7 +13,7 @@ from mynews.service.articles import require_visible
 from mynews.service.install import Install
 from mynews.service.people import accounts
 from mynews.service.reading import preferences
-from mynews.service.reading.timetable import next_due as next_due
+from mynews.service.reading.timetable import next_due
 from mynews.store import articles, editions, log, marks
 from mynews.store.editions import Slot, StoredEdition
 from mynews.store.marks import Mark
@@ -87,7 +87,7 @@ def past(install: Install, user: str) -> list[Issue]:
     """Newest first, starting with the current one."""
     with install.database.read() as db:
         stored = editions.latest(db, user, editions.KEPT)
-        leads = articles.find(db, articles.visible(db, user, {e.slots[0].ids[0] for e in stored}))
+        leads = articles.find_visible(db, user, {e.slots[0].ids[0] for e in stored})
     headlines = {id: article.title for id, article in leads.items()}
     return [
         Issue(e.number, moment(e.made), len(e.slots), headlines.get(e.slots[0].ids[0], ""))
@@ -154,7 +154,7 @@ def _renew(install: Install, user: str, replaced: StoredEdition | None, at: date
 
 def _opened(install: Install, user: str, stored: StoredEdition) -> Edition:
     with install.database.read() as db:
-        found = articles.find(db, articles.visible(db, user, stored.ids))
+        found = articles.find_visible(db, user, stored.ids)
         marked = marks.of(db, user, found)
     items = tuple(item for slot in stored.slots for item in _items(slot, found, marked))
     return Edition(stored.number, moment(stored.made), items, stored.request_id, marked, stored)

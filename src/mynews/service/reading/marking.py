@@ -6,20 +6,17 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from datetime import datetime
 
-from mynews.domain.articles import Article
 from mynews.domain.events import Action, ActionType, Event, EventType
 from mynews.domain.selections import Selection
 from mynews.errors import InputError
 from mynews.service import feedback
-from mynews.service.articles import article, require_visible
+from mynews.service.articles import require_visible
 from mynews.service.install import Install
 from mynews.service.reading import browse
-from mynews.store import articles, editions, listings, subscriptions
+from mynews.store import articles, editions, listings
 from mynews.store import marks as stored_marks
 from mynews.store.marks import Mark
-from mynews.store.subscriptions import Subscription
 
-LONGEST_TIMELINE = 100
 MARKED_AT_ONCE = 2_000
 """Few enough that other writers hardly wait."""
 
@@ -106,30 +103,6 @@ def rejoin(install: Install, user: str, id: str, at: datetime) -> None:
 def marks(install: Install, user: str, ids: Collection[str]) -> defaultdict[str, Mark]:
     with install.database.read() as db:
         return stored_marks.of(db, user, ids)
-
-
-def find(install: Install, user: str, ids: Collection[str]) -> dict[str, Article]:
-    """Those of the articles that the reader may see."""
-    with install.database.read() as db:
-        return articles.find(db, articles.visible(db, user, ids))
-
-
-def feeds_of(install: Install, user: str, id: str) -> list[Subscription]:
-    """The reader's own subscriptions that carry an article."""
-    with install.database.read() as db:
-        feeds = listings.feeds_of(db, user, [id]).get(id, [])
-        return [found for feed in feeds for found in subscriptions.of(db, user, feed)]
-
-
-def timeline(install: Install, user: str, id: str) -> list[Article]:
-    """The reports of an article's story, oldest first, less those that the reader separated."""
-    report = article(install, user, id)
-    with install.database.read() as db:
-        reports = listings.story(db, user, report.story, LONGEST_TIMELINE)
-        marked = stored_marks.of(db, user, [id, *(other.id for other in reports)])
-    if marked[id].separated:
-        return [report]
-    return [other for other in reports if not marked[other.id].separated]
 
 
 def _events(

@@ -1,32 +1,24 @@
-"""How a reader corrects what was learned: stances, interests in their own words, and rules."""
+"""How a reader corrects what was learned: stances on interests, and rules."""
 
-from collections import Counter
 from collections.abc import Sequence
 from datetime import datetime
 from functools import cache
 from pathlib import Path
 
 from mynews import limits
-from mynews.domain.articles import Article
 from mynews.domain.events import Action, ActionType, RuleEffect
 from mynews.domain.interests import MapUnit, Rule
 from mynews.domain.selections import Selection
 from mynews.engine.text.language import foreign_share
-from mynews.engine.text.tokens import LEAD_CHARACTERS, words
 from mynews.errors import InputError, LimitError, NotFoundError
 from mynews.service import feedback, recommend
 from mynews.service.install import Install
 from mynews.service.reading import browse
-from mynews.sources.context import document_text
 from mynews.sources.models.encoders import DEFAULT, MULTILINGUAL
 from mynews.sources.models.taxonomy import load_taxonomy
-from mynews.sources.strings import one_line, printable, quoted, shorten, storable
+from mynews.sources.strings import one_line, quoted
 from mynews.store import articles, shelves
-from mynews.store.visibility import shelf_of
 
-LONGEST_NAME = 80
-MOST_DOCUMENTS = 50
-KEYWORDS = 50
 MOST_RULES = 500
 FOREIGN_SHARE = 0.2
 """With more of a reader's headlines than this in other languages, the English model falls short."""
@@ -49,32 +41,6 @@ def steer(install: Install, user: str, interest: str, action: ActionType, at: da
             articles.remove(db, [id for id, name in texts.items() if name in names])
 
 
-def describe(install: Install, user: str, sentence: str, at: datetime) -> None:
-    """Add a lasting interest, in the reader's own words."""
-    _describe(install, user, sentence, [_line(sentence)], at)
-
-
-def describe_each(install: Install, user: str, lines: str, at: datetime) -> None:
-    """Add an interest for each line that has words."""
-    sentences = [line for line in lines.splitlines() if any(map(str.isalnum, line))]
-    if len(sentences) > MOST_DOCUMENTS:
-        raise LimitError(f"At most {MOST_DOCUMENTS} interests can be added at once.")
-    for sentence in sentences:
-        describe(install, user, sentence, at)
-
-
-def describe_by_documents(
-    install: Install, user: str, name: str, files: Sequence[tuple[str, bytes]], at: datetime
-) -> None:
-    """Add a lasting interest from text, Markdown or HTML files, each given by name and content."""
-    if len(files) > MOST_DOCUMENTS:
-        raise LimitError(f"An interest is described by at most {MOST_DOCUMENTS} documents at once.")
-    if not files:
-        raise InputError("Choose at least one document.")
-    texts = [document_text(file, data) for file, data in files]
-    _describe(install, user, name.strip() or files[0][0], texts, at)
-
-
 def categories(install: Install) -> list[str]:
     """The paths that a reader can pick from, each top level followed by those beneath it."""
     return list(_categories(install.settings.taxonomy))
@@ -95,7 +61,7 @@ def set_rule(
     at: datetime,
 ) -> None:
     """Always or never show articles with these words, or from this source. None drops the rule."""
-    text = _line(text)
+    text = one_line(text)
     if type not in (ActionType.WORD_RULE, ActionType.SOURCE_RULE):
         raise InputError("A rule is on words or on a source.")
     if not 0 < len(text) <= limits.NAME_CHARACTERS:
@@ -130,30 +96,3 @@ def _categories(file: Path | None) -> tuple[str, ...]:
     taxonomy = load_taxonomy(file)
     paths = (path for category in taxonomy.categories for path in (category.top, category.path))
     return tuple(path for path in dict.fromkeys(paths) if path != taxonomy.fallback)
-
-
-def _describe(install: Install, user: str, name: str, texts: list[str], at: datetime) -> None:
-    name = shorten(_line(name), LONGEST_NAME)
-    if not any(map(str.isalnum, name)):
-        raise InputError("Describe the interest in a few words.")
-    if max(map(len, texts)) > limits.ARTICLE_CHARACTERS:
-        raise LimitError(f"A document has at most {limits.ARTICLE_CHARACTERS:,} characters.")
-    own = [_article(user, name, text) for text in texts]
-    with install.database.write() as db:
-        articles.put(db, own, at.timestamp(), shelf_of(user), public=False)
-    install.analyst.analyse([text.id for text in own])
-    feedback.act(install, [Action(user, ActionType.DESCRIBE, text.id, at, name) for text in own])
-
-
-def _article(user: str, interest: str, text: str) -> Article:
-    first, _, rest = text.partition("\n")
-    title = shorten(first, limits.NAME_CHARACTERS)
-    id = shelves.description_id(user, interest, text)
-    body = rest.strip() if title == first else text
-    # Only an article's lead is analysed, and a working document's first lines say little of it.
-    commonest = Counter(words(body) if len(body) > LEAD_CHARACTERS else ()).most_common(KEYWORDS)
-    return Article(id, title, " ".join(word for word, _ in commonest), body, source=interest)
-
-
-def _line(text: str) -> str:
-    return one_line(printable(storable(text)))

@@ -56,8 +56,8 @@ def read(
         extracted=bool(extracted),
         extract_now=own_visit and not (peek or extracted) and full_text.wanted(install, user, id),
         mark=marking.marks(install, user, [id])[id],
-        feeds=marking.feeds_of(install, user, id),
-        reports=len(marking.timeline(install, user, id)),
+        feeds=articles.feeds_of(install, user, id),
+        reports=len(articles.timeline(install, user, id)),
         related=recommend.related(install, id, user, reader.now, RELATED),
         edition=edition,
         following=following,
@@ -75,7 +75,7 @@ def extract(reader: Reader, id: Annotated[str, Form()], back: Back = "/") -> Res
 @router.get("/story")
 def timeline(reader: Reader, id: str) -> Response:
     article = articles.article(reader.install, reader.name, id)
-    reports = marking.timeline(reader.install, reader.name, id)
+    reports = articles.timeline(reader.install, reader.name, id)
     marks = marking.marks(reader.install, reader.name, [report.id for report in reports])
     return reader.page("timeline", article=article, reports=reports, marks=marks)
 

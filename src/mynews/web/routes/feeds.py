@@ -6,8 +6,7 @@ from fastapi import APIRouter, Form, Response
 
 from mynews import limits
 from mynews.domain.feeds import Outline
-from mynews.service import folders
-from mynews.service.intake import discover, loading, starter_packs, subscribe
+from mynews.service.intake import discover, folders, loading, starter_packs, subscribe
 from mynews.web.notices import Back
 from mynews.web.reader import Number, Reader
 from mynews.web.wording import count

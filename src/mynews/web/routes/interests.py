@@ -6,8 +6,8 @@ from fastapi import APIRouter, File, Form, Response, UploadFile
 
 from mynews.domain.events import ActionType, RuleEffect
 from mynews.domain.interests import Interest, Stance
-from mynews.service import recommend
-from mynews.service.reading import marking, preferences, steering
+from mynews.service import articles, recommend
+from mynews.service.reading import descriptions, preferences, steering
 from mynews.web.notices import Back
 from mynews.web.reader import Reader
 
@@ -36,7 +36,7 @@ def show(reader: Reader) -> Response:
         root=root,
         behind=behind,
         reads_shown=READS_SHOWN,
-        articles=marking.find(install, user, list(shown)),
+        articles=articles.find(install, user, list(shown)),
         units=steering.context_map(install, user, reader.now),
         categories=steering.categories(install),
         rules=steering.rules(install, user),
@@ -61,7 +61,7 @@ def steer(
 
 @router.post("/interests/describe")
 def describe(reader: Reader, sentence: Annotated[str, Form()]) -> Response:
-    steering.describe(reader.install, reader.name, sentence, reader.now)
+    descriptions.describe(reader.install, reader.name, sentence, reader.now)
     return reader.done(HERE, "Interest added.")
 
 
@@ -70,7 +70,7 @@ def describe_by_documents(
     reader: Reader, name: Annotated[str, Form()], documents: Annotated[list[UploadFile], File()]
 ) -> Response:
     files = [(document.filename or "", document.file.read()) for document in documents]
-    steering.describe_by_documents(reader.install, reader.name, name, files, reader.now)
+    descriptions.describe_by_documents(reader.install, reader.name, name, files, reader.now)
     return reader.done(HERE, "Interest added.")
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Response
 
 from mynews.service.intake import loading, starter_packs
-from mynews.service.reading import editions, preferences, steering
+from mynews.service.reading import descriptions, editions, preferences, steering
 from mynews.web.notices import go
 from mynews.web.reader import Reader
 
@@ -31,7 +31,7 @@ def choose_interests(
     sentences: Annotated[str, Form()] = "",
 ) -> Response:
     steering.pick_categories(reader.install, reader.name, topic, reader.now)
-    steering.describe_each(reader.install, reader.name, sentences, reader.now)
+    descriptions.describe_each(reader.install, reader.name, sentences, reader.now)
     return go("/welcome/edition")
 
 

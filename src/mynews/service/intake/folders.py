@@ -4,7 +4,7 @@ from mynews import limits
 from mynews.domain.selections import Selection
 from mynews.errors import LimitError
 from mynews.service.install import Install
-from mynews.sources.strings import one_line, printable
+from mynews.sources.strings import one_line
 from mynews.store import subscriptions
 
 
@@ -15,7 +15,7 @@ def path(typed: str) -> str:
     """
     if len(typed) > limits.NAME_CHARACTERS:
         raise LimitError(f"A folder's name has at most {limits.NAME_CHARACTERS} characters.")
-    return "/".join(filter(None, (one_line(printable(name)) for name in typed.split("/"))))
+    return "/".join(filter(None, (one_line(name) for name in typed.split("/"))))
 
 
 def rename(install: Install, user: str, old: str, new: str, *, subfolders: bool = True) -> None:
