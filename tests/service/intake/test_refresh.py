@@ -10,8 +10,9 @@ from mynews.service.install import Install
 from mynews.service.intake import subscribe
 from mynews.service.intake.discover import add_feed
 from mynews.service.intake.refresh import refresh
+from mynews.service.people import users
 from tests.support.commands import run_json
-from tests.support.feeds import FeedServer, item, rss
+from tests.support.feeds import FeedServer, Response, item, rss
 from tests.support.news import NOON, hours, titles
 
 STRIKE = item("Dockers strike", link="https://harbour.example/strike", guid="1")
@@ -263,3 +264,13 @@ def test_a_folder_typed_in_a_command_is_tidied_as_on_the_pages(settings, server)
     url = server.url("/feed")
     [added] = run_json(settings, "feeds", "add", url, "--no-fetch", "--folder", " News / Local/")
     assert added["folder"] == "News/Local"
+
+
+def test_a_poll_under_way_stores_nothing_for_a_reader_erased_meanwhile(install, server):
+    def answer_after_erasing(_request):
+        users.erase(install, "ann")
+        return Response(rss(STRIKE))
+
+    follow(install, "ann", server.route("/paid?token=s3cr3ts3cr3t", answer_after_erasing))
+    assert poll(install).problems == []
+    assert list(every_article(install)) == []

@@ -28,20 +28,20 @@ def store_poll(db: Connection, feed: Feed, poll: Poll, now: Seconds) -> tuple[li
     """Store the entries and, in the same transaction, the validators that vouch for them."""
     added: list[str] = []
     updated: list[str] = []
+    if not feeds.find(db, feed.url):  # its only reader was erased while it was being fetched
+        return added, updated
     if document := poll.document:
         labelled = _labelled(document.entries, feed, feeds.folders(db, feed.number))
         added, updated = entries.merge(db, feed.scope, labelled, now)
         quiet = schedule.is_quiet(document.entries, feed.interval)
         feeds.change(db, feed.number, title=document.title, site_url=document.site_url, quiet=quiet)
     fetched = poll.fetched
-    # A 304 may leave out either validator, and then the stored one still holds.
-    unchanged = fetched.body is None
     interval = schedule.next_interval(feed.interval, had_news=bool(added))
     feeds.change(
         db,
         feed.number,
-        etag=fetched.etag or (feed.etag if unchanged else ""),
-        last_modified=fetched.last_modified or (feed.last_modified if unchanged else ""),
+        etag=fetched.etag,
+        last_modified=fetched.last_modified,
         digest=poll.digest,
         interval=interval,
         due=now + schedule.jittered(interval),
