@@ -79,6 +79,12 @@ def pressing_ids(db: Connection, most_imported: int) -> list[str]:
     return list(db.scalars(news)) or list(db.scalars(imported))
 
 
+def count_just_ingested(db: Connection, since: Seconds) -> int:
+    """How many posted or ingested articles have arrived since then, and await analysis."""
+    query = select(func.count()).where(articles.c.pending, articles.c.public)
+    return db.scalar(query.where(articles.c.arrived > since)) or 0
+
+
 def count_pending(db: Connection) -> int:
     return db.execute(select(func.count()).where(articles.c.pending)).scalar_one()
 

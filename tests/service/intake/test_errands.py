@@ -1,7 +1,11 @@
+import pytest
+
 from mynews.domain.feeds import Outline
 from mynews.domain.times import now
 from mynews.service.intake import errands, loading, subscribe
+from mynews.store import articles, documents
 from tests.support.feeds import FeedServer, item, rss
+from tests.support.news import newsroom
 
 
 def test_a_big_refresh_is_polled_and_analysed_by_other_processes(install, monkeypatch):
@@ -16,3 +20,13 @@ def test_a_big_refresh_is_polled_and_analysed_by_other_processes(install, monkey
         doing.poll()
         doing.analyse()
     assert loading.progress(install, "ann") == loading.Loading(6, 6, 0, 60, 60)
+
+
+@pytest.mark.parametrize(("minutes_ago", "left"), [(0, 5), (2, 0)])
+def test_posted_articles_are_left_to_their_poster_unless_it_has_died(install, minutes_ago, left):
+    with install.database.write() as db:
+        articles.put(db, newsroom(each=1), now().timestamp() - 60 * minutes_ago)
+    with errands.Errands(install) as running:
+        running.analyse()
+    with install.database.read() as db:
+        assert documents.count_pending(db) == left

@@ -21,6 +21,8 @@ from mynews.store import documents, feeds
 
 FEW_FEEDS = 5
 FEW_ARTICLES = 50
+ATTENDED_SECONDS = 60
+"""Whoever posts or ingests articles analyses them, and is left this long to do it alone."""
 IDLE_SECONDS = 20
 NICENESS = 10
 
@@ -44,6 +46,9 @@ class Errands:
     def analyse(self) -> None:
         with self._install.database.read() as db:
             pending = documents.count_pending(db)
+            attended = documents.count_just_ingested(db, now().timestamp() - ATTENDED_SECONDS)
+        if attended and attended >= pending:
+            return
         self._do(_analyse, elsewhere=pending > FEW_ARTICLES)
 
     def __enter__(self) -> Self:
