@@ -63,7 +63,7 @@ def _killed(settings, kind, prefix, moment):
     process.start()
     theirs.close()
     acknowledged = [ours.recv()]
-    time.sleep(moment * 0.08)
+    time.sleep(moment * (0.025 if kind == "migration" else 0.08))
     process.kill()
     process.join()
     with suppress(EOFError):

@@ -53,7 +53,11 @@ def export(install: Install, user: str) -> Record:
     return {
         "user": user,
         "preferences": account.preferences if account else {},
-        "subscriptions": [{"url": s.feed.url, "title": s.title, "folder": s.folder} for s in feeds],
+        "subscriptions": [
+            {"url": s.feed.url, "title": s.title, "folder": s.folder}
+            | {"never_miss": s.never_miss, "full_text": s.full_text}
+            for s in feeds
+        ],
         "events": [event_record(event) for event in events],
         "actions": [
             {"type": a.type, "target": a.target, "detail": a.detail, "at": iso(a.at)}
