@@ -31,3 +31,9 @@ class SetupError(MyNewsError):
 
 class StoreError(MyNewsError):
     """The database cannot be used: locked, full, damaged, unreachable or too new."""
+
+
+def missing_extra(need: str, extra: str) -> SetupError:
+    """`need` is the subject of the sentence, such as "PostgreSQL"."""
+    command = f"pip install '.[{extra}]'"
+    return SetupError(f"{need} needs an extra. In the project's folder, run: {command}")

@@ -4,6 +4,7 @@ from http import HTTPStatus
 from typing import Annotated
 
 from fastapi import Depends, Request
+from jinja2 import Environment, PackageLoader, StrictUndefined
 from starlette.datastructures import Headers
 
 from mynews import errors
@@ -36,6 +37,18 @@ def base_of(request: Request) -> str:
 
 def is_prefetch(headers: Headers) -> bool:
     return any("prefetch" in headers.get(name, "") for name in ("sec-purpose", "purpose", "x-moz"))
+
+
+def templates_of(package: str) -> Environment:
+    """A front end's templates, in which every value is escaped and a missing one is an error."""
+    return Environment(
+        loader=PackageLoader(package),
+        autoescape=True,
+        undefined=StrictUndefined,
+        auto_reload=False,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
 
 
 async def _install(request: Request) -> Install:

@@ -9,12 +9,11 @@ from mynews.cli.options import At, Json, clock, open_install
 from mynews.cli.output import (
     count,
     fail_if_any,
-    plain,
     print_json,
     print_json_array,
     progress,
     say,
-    warn,
+    warn_each,
 )
 
 if TYPE_CHECKING:
@@ -32,6 +31,7 @@ def ingest(
     with open_install() as install, progress() as report:
         intake = ingest_files(install, paths, clock(at), report)
     _print_intake(intake, json)
+    fail_if_any(intake.problems)
 
 
 def refresh(
@@ -46,8 +46,9 @@ def refresh(
         intake = poll(install, clock(at), every=every, progress=report)
         install.analyst.analyse_pending(report)
         install.learner.catch_up()
+    _print_intake(intake, json)
     # A feed that is down is ordinary: it is tried again, and `feeds list` shows the cause.
-    _print_intake(intake, json, fail=False)
+    warn_each(intake.problems)
 
 
 def articles(json: Json = False) -> None:
@@ -63,12 +64,8 @@ def articles(json: Json = False) -> None:
                 say(f"{article.id}  {article.category:28}  {article.title}")
 
 
-def _print_intake(intake: "Intake", json: bool, fail: bool = True) -> None:
+def _print_intake(intake: "Intake", json: bool) -> None:
     if json:
         print_json(intake)
     else:
         say(f"{count(intake.added, 'new article')}, {intake.updated:,} updated.")
-    if fail:
-        fail_if_any(intake.problems)
-    for problem in intake.problems:
-        warn(plain(problem))

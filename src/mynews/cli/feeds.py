@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from mynews.cli.options import At, Json, User, clock, open_install, reader
-from mynews.cli.output import count, fail_if_any, plain, print_json, progress, say, warn
+from mynews.cli.output import count, fail_if_any, print_json, progress, say, warn_each
 from mynews.domain.feeds import Outline
 from mynews.errors import InputError
 from mynews.limits import FEED_BYTES
@@ -82,8 +82,7 @@ def import_(
         name = reader(install, user)
         with naming(opml), opml.open("rb") as file:
             added, problems = import_opml(install, name, file.read(FEED_BYTES + 1), clock(None))
-    for problem in problems:
-        warn(plain(f"{opml}: {problem}"))
+    warn_each(f"{opml}: {problem}" for problem in problems)
     if json:
         print_json({"added": added, "problems": problems})
     else:

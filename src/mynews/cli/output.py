@@ -35,10 +35,15 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def fail_if_any(problems: Sequence[str]) -> None:
-    """Report what went wrong in work that otherwise went ahead, and exit with status 1."""
+def warn_each(problems: Iterable[str]) -> None:
+    """Report what went wrong in work that otherwise went ahead, a line for each."""
     for problem in problems:
         warn(plain(problem))
+
+
+def fail_if_any(problems: Sequence[str]) -> None:
+    """As `warn_each`, and then exit with status 1."""
+    warn_each(problems)
     if problems:
         raise typer.Exit(1)
 

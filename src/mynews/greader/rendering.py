@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from urllib.parse import urlencode
 
 from fastapi import Response
-from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from mynews.domain.articles import Article
 from mynews.domain.selections import NO_FEED
 from mynews.domain.times import iso, moment
 from mynews.greader import names
 from mynews.greader.calls import Login
+from mynews.routing import templates_of
 from mynews.service.intake import subscribe
 from mynews.service.people import signatures
 from mynews.service.reading import syncing
@@ -22,14 +22,7 @@ EDITION_TITLE = "MyNews edition"
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
-templates = Environment(
-    loader=PackageLoader("mynews.greader"),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-    auto_reload=False,
-)
+templates = templates_of("mynews.greader")
 templates.filters["iso"] = lambda seconds: iso(moment(int(seconds)))
 
 

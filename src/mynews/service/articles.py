@@ -14,7 +14,7 @@ LONGEST_TIMELINE = 100
 def article(install: Install, user: str | None, id: str) -> Article:
     if found := find(install, user, [id]):
         return found[id]
-    raise _missing(id)
+    raise missing(id)
 
 
 def find(install: Install, user: str | None, ids: Collection[str]) -> dict[str, Article]:
@@ -52,9 +52,9 @@ def require_visible(install: Install, user: str | None, ids: Sequence[str]) -> N
         visible = articles.visible(db, user, ids)
     for id in ids:
         if id not in visible:
-            raise _missing(id)
+            raise missing(id)
 
 
-def _missing(id: str) -> NotFoundError:
+def missing(id: str) -> NotFoundError:
     """The same for an article that is hidden from the user as for one that does not exist."""
     return NotFoundError(f"There is no article {id!r}.")

@@ -7,7 +7,7 @@ from importlib.util import find_spec
 
 from loky import ProcessPoolExecutor
 
-from mynews.errors import SetupError
+from mynews.errors import SetupError, missing_extra
 
 
 @contextmanager
@@ -18,9 +18,7 @@ def workers(scheduler: str | None = None) -> Iterator[Executor]:
             yield executor
         return
     if find_spec("distributed") is None:
-        raise SetupError(
-            "A cluster needs an extra. In the project's folder, run: pip install '.[cluster]'"
-        )
+        raise missing_extra("A cluster", "cluster")
     from distributed import Client
 
     try:

@@ -5,23 +5,16 @@ from zoneinfo import ZoneInfo
 
 from fastapi import Request, Response
 from fastapi.responses import HTMLResponse
-from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from mynews.domain.times import iso, now
+from mynews.routing import templates_of
 from mynews.sources.links import host_of, redact, web_link
 from mynews.sources.strings import shorten
 from mynews.web import assets, cookies, notices, wording
 from mynews.web.access import access_of
 from mynews.web.guard import WITH_REMOTE_IMAGES
 
-_templates = Environment(
-    loader=PackageLoader("mynews.web"),
-    autoescape=True,
-    undefined=StrictUndefined,
-    auto_reload=False,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
+_templates = templates_of("mynews.web")
 _templates.globals |= {"assets": assets.ADDRESSES, "link": wording.link}
 _templates.filters |= wording.FILTERS | {
     "iso": iso,

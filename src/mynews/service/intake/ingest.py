@@ -7,7 +7,8 @@ from pathlib import Path
 
 from mynews.domain.articles import Article
 from mynews.domain.feeds import FeedDocument
-from mynews.errors import InputError, NotFoundError
+from mynews.errors import InputError
+from mynews.service.articles import missing
 from mynews.service.install import Install
 from mynews.service.progress import Progress, silent
 from mynews.sources.files import files_under, read_file
@@ -66,7 +67,7 @@ def ingest_articles(install: Install, given: Sequence[Article], at: datetime) ->
 def remove_article(install: Install, id: str) -> None:
     with install.database.write() as db:
         if not articles.visible(db, None, [id]):
-            raise NotFoundError(f"There is no article {id!r}.")
+            raise missing(id)
         articles.remove(db, [id])
 
 

@@ -5,9 +5,10 @@ from functools import cache
 from argon2 import PasswordHasher
 from argon2.exceptions import InvalidHashError, VerificationError
 
+from mynews import limits
 from mynews.errors import AccessError, InputError, NotFoundError
 from mynews.service.install import Install
-from mynews.service.people.users import UNNAMED, checked_name
+from mynews.service.people.users import UNNAMED
 from mynews.store import accounts, states, tokens, users
 
 SHORTEST_PASSWORD = 8
@@ -17,7 +18,9 @@ _hasher = PasswordHasher()
 
 def create(install: Install, user: str, password: str, *, only_first: bool = False) -> None:
     """Add an account. The first one adopts whatever the unnamed first reader has done."""
-    if checked_name(user) != user.strip() or user == UNNAMED:
+    if not (user.isprintable() and 0 < len(user) <= limits.NAME_CHARACTERS):
+        raise InputError(f"A user's name has 1 to {limits.NAME_CHARACTERS} printable characters.")
+    if user != user.strip() or user == UNNAMED:
         raise InputError(f"{user!r} cannot be a name.")
     password_hash = _hashed(password)
     with install.database.write() as db:

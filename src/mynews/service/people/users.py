@@ -1,9 +1,8 @@
 """Users as a whole: the first reader, and exporting and erasing anyone."""
 
-from mynews import limits
 from mynews.domain.events import Event
 from mynews.domain.times import iso, now
-from mynews.errors import InputError, NotFoundError
+from mynews.errors import NotFoundError
 from mynews.service import recommend
 from mynews.service.install import Install
 from mynews.service.records import Record, article_record, event_record, interest_record
@@ -23,12 +22,6 @@ def reader(install: Install, name: str | None = None) -> str:
         return required_name({"user": name}, "user")
     with install.database.read() as db:
         return next((account.user for account in accounts.every(db)), UNNAMED)
-
-
-def checked_name(name: str) -> str:
-    if not (name.isprintable() and 0 < len(name) <= limits.NAME_CHARACTERS):
-        raise InputError(f"A user's name has 1 to {limits.NAME_CHARACTERS} printable characters.")
-    return name
 
 
 def events_page(

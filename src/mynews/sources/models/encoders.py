@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from mynews.engine.text.encoder import Encoder
-from mynews.errors import SetupError
+from mynews.errors import SetupError, missing_extra
 from mynews.sources.models.cache import cached
 
 LEXICAL = "lexical"
@@ -76,9 +76,8 @@ def _converter() -> Callable[[Path], bytes]:
     try:
         from mynews.sources.models.bert import convert
     except ImportError as error:
-        raise SetupError(
-            "This encoder has to be converted to ONNX, which needs an extra. "
-            "In the project's folder, run: pip install '.[multilingual]'"
+        raise missing_extra(
+            "This encoder has to be converted to ONNX, which", "multilingual"
         ) from error
     return convert
 

@@ -17,7 +17,7 @@ from sqlalchemy import (
     true,
 )
 
-from mynews.errors import SetupError
+from mynews.errors import missing_extra
 from mynews.store.dialects.protocol import LOCK_WAIT_SECONDS, WORDS, Match, Phrase
 
 if TYPE_CHECKING:
@@ -29,9 +29,7 @@ class PostgreSQL:
 
     def engine(self, url: URL) -> Engine:
         if find_spec("psycopg") is None:
-            raise SetupError(
-                "PostgreSQL needs an extra. In the project's folder, run: pip install '.[postgres]'"
-            )
+            raise missing_extra("PostgreSQL", "postgres")
         return create_engine(
             url.set(drivername="postgresql+psycopg"),
             isolation_level="AUTOCOMMIT",

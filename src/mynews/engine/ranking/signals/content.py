@@ -20,12 +20,13 @@ WORD_SLOTS = 2**17
 
 def along(directions: Floats, mean: Floats, candidates: Candidates) -> Floats:
     """(candidates, directions): cosines to unit directions, with the mean article taken off."""
-    return _centred(candidates.dot(directions) - directions @ mean, mean, candidates)
+    products = candidates.dot(directions) - directions @ mean
+    return _centred(products, candidates.dot(mean[None]), mean, candidates)
 
 
-def _centred(products: Floats, mean: Floats, candidates: Candidates) -> Floats:
-    """Divide, in place, by each candidate's distance from the mean article."""
-    lengths = np.sqrt(np.maximum(1 - 2 * candidates.dot(mean[None]) + mean @ mean, 1e-6))
+def _centred(products: Floats, to_mean: Floats, mean: Floats, candidates: Candidates) -> Floats:
+    """Divide, in place, by each candidate's distance from the mean, given their products."""
+    lengths = np.sqrt(np.maximum(1 - 2 * to_mean + mean @ mean, 1e-6))
     products *= candidates.index.analysed[candidates.rows, None] / lengths
     return products
 
@@ -45,9 +46,10 @@ def nearest_reads(taste: Taste, candidates: Candidates) -> Values:
     # (c - mean) · (r - mean), from the products c · r that the reasons need anyway.
     towards, itself = taste.vectors @ mean, mean @ mean
     cosines = taste.cosines(candidates) - (towards - itself)
-    cosines -= candidates.dot(mean[None])
+    to_mean = candidates.dot(mean[None])
+    cosines -= to_mean
     cosines *= 1 / np.sqrt(np.maximum(1 - 2 * towards + itself, 0) + 1e-6)
-    cosines = _centred(cosines, mean, candidates)
+    cosines = _centred(cosines, to_mean, mean, candidates)
     np.minimum(cosines, SAME_SUBJECT, out=cosines)
     cosines *= SHARPNESS
     density = np.exp(cosines, out=cosines) @ taste.weights
