@@ -12,10 +12,9 @@ from mynews.service.people import accounts, keys, users
 from mynews.service.reading import editions, search
 from mynews.service.upkeep import backups
 from mynews.settings import Settings
-from mynews.store.formats import FORMAT
 from tests.support.news import edition
 
-RELEASED = range(1, FORMAT + 1)
+RELEASED = [1]
 
 
 def unpack(format, file):

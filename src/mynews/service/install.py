@@ -5,6 +5,7 @@ from typing import Self
 from mynews.errors import SetupError
 from mynews.service.learning.analysis import Analyst
 from mynews.service.learning.learner import Learner
+from mynews.service.leases import Leases
 from mynews.service.people.throttle import Throttle
 from mynews.service.reading.backlog import Backlogs
 from mynews.service.reading.neighbours import Neighbours
@@ -22,6 +23,7 @@ class Install:
             raise SetupError(f"{settings.home} cannot be the home folder: {error}") from error
         self.settings = settings
         self.database = open_database(settings)
+        self.leases = Leases(self.database, settings.home)
         self.backlogs = Backlogs(self.database)
         self.learner = Learner(self.database, self.backlogs)
         self.analyst = Analyst(self.database, settings)

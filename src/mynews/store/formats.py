@@ -4,7 +4,7 @@ import threading
 
 from sqlalchemy import Connection, inspect
 
-FORMAT = 1
+FORMAT = 2
 VERSION_TABLE = "format_version"
 
 # Alembic keeps the running migration in module globals.

@@ -223,6 +223,26 @@ imports = Table(
     sqlite_with_rowid=False,
 )
 
+# Each reader's latest import, which runs in the background.
+import_jobs = Table(
+    "import_jobs",
+    metadata,
+    Column("user", Text, primary_key=True),
+    Column("lease", Text, nullable=False),  # held by the process that runs it
+    Column("done", Integer, nullable=False),
+    Column("total", Integer, nullable=False),
+    Column("outcome", JSON(none_as_null=True)),  # null until it ends
+)
+
+# Work that a process has in hand. It renews the lease for as long as it lives.
+leases = Table(
+    "leases",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("purpose", Text, nullable=False),
+    Column("renewed", Double, nullable=False),
+)
+
 # Each reader has their own, since even that a page was fetched says who read what.
 full_texts = Table(
     "full_texts",

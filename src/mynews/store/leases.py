@@ -1,0 +1,28 @@
+"""The rows of the leases that processes hold."""
+
+from typing import NamedTuple
+
+from sqlalchemy import Connection, delete, select
+
+from mynews.engine.documents import Seconds
+from mynews.store.dialects import dialect_of
+from mynews.store.tables import leases
+
+
+class Lease(NamedTuple):
+    id: str
+    purpose: str
+    renewed: Seconds
+
+
+def every(db: Connection) -> list[Lease]:
+    return [Lease(*row) for row in db.execute(select(leases))]
+
+
+def put(db: Connection, lease: Lease) -> None:
+    insert = dialect_of(db).insert(leases).values(lease._asdict())
+    db.execute(insert.on_conflict_do_update(index_elements=["id"], set_=insert.excluded))
+
+
+def remove(db: Connection, id: str) -> None:
+    db.execute(delete(leases).where(leases.c.id == id))
