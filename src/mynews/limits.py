@@ -33,6 +33,9 @@ FETCH_SECONDS = 30.0
 
 REDIRECTS = 10
 
+PARSE_SECONDS = 60.0
+"""Parsing one fetched feed or page, without its wait for a free worker."""
+
 HTML_CHARACTERS = 8_000_000
 """One article's or page's HTML, without its inline images."""
 

@@ -1,0 +1,79 @@
+"""Runs parsers in worker processes, each on one document at a time and within a time limit.
+
+In a thread, parsing would hold the interpreter's lock and slow every page being served, and it
+could not be stopped.
+"""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from queue import LifoQueue
+from typing import TypeVar
+
+from loky import BrokenProcessPool, ProcessPoolExecutor, cpu_count
+
+from mynews.errors import InputError, LimitError, MyNewsError
+from mynews.limits import PARSE_SECONDS
+
+WORKERS = min(cpu_count(), 4)
+IDLE_SECONDS = 30
+
+Parsed = TypeVar("Parsed")
+
+
+class _Worker:
+    """A pool of one process, because a process that dies fails every task of its pool."""
+
+    def __init__(self) -> None:
+        self._pool: ProcessPoolExecutor | None = None
+
+    def run(self, parse: Callable[..., Parsed], *arguments: object) -> Parsed:
+        # The first death may be no fault of this document: the process may have been killed idle.
+        for _ in range(2):
+            try:
+                return self._attempt(parse, *arguments)
+            except BrokenProcessPool:
+                self._stop()
+            except MyNewsError:
+                raise
+            except Exception as error:
+                kind = type(error).__name__
+                raise InputError(f"the parser could not read it ({kind})") from error
+        raise InputError("the parser crashed or ran out of memory while reading it")
+
+    def _attempt(self, parse: Callable[..., Parsed], *arguments: object) -> Parsed:
+        self._pool = self._pool or ProcessPoolExecutor(1, timeout=IDLE_SECONDS)
+        task: Future[Parsed] = self._pool.submit(parse, *arguments)
+        if not wait([task], PARSE_SECONDS).done:
+            self._stop()
+            raise LimitError(f"parsing it took longer than the limit of {PARSE_SECONDS:g} seconds")
+        return task.result()
+
+    def _stop(self) -> None:
+        if self._pool:
+            self._pool.shutdown(kill_workers=True)
+        self._pool = None
+
+
+# Documents queue for these threads, so a document's time starts only when it has a worker.
+_threads = ThreadPoolExecutor(WORKERS, "parser")
+# The worker used last is used next, so that a trickle of documents keeps one process alive.
+_idle = LifoQueue[_Worker]()
+for _ in range(WORKERS):
+    _idle.put(_Worker())
+
+
+async def in_worker(parse: Callable[..., Parsed], *arguments: object) -> Parsed:
+    """What `parse(*arguments)` returns. Any thread and any event loop may call this.
+
+    A parser that overruns raises `LimitError`, and one that fails or dies raises `InputError`.
+    """
+    return await asyncio.wrap_future(_threads.submit(_run, parse, *arguments))
+
+
+def _run(parse: Callable[..., Parsed], *arguments: object) -> Parsed:
+    worker = _idle.get()
+    try:
+        return worker.run(parse, *arguments)
+    finally:
+        _idle.put(worker)
