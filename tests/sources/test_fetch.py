@@ -4,6 +4,7 @@ import socket
 import time
 from datetime import UTC, datetime, timedelta
 from email.utils import format_datetime
+from http.server import BaseHTTPRequestHandler
 
 import pytest
 
@@ -11,7 +12,8 @@ from mynews.errors import LimitError
 from mynews.limits import FEED_BYTES
 from mynews.sources.fetch import Fetcher, FetchError
 from mynews.sources.fetch.manners import CONNECTIONS_PER_HOST, LONGEST_PAUSE
-from tests.support.feeds import LOOPBACK, FeedServer
+from tests.support.feeds import LOOPBACK, FeedServer, Response
+from tests.support.tls import secure_server
 
 MONDAY = "Mon, 20 Apr 2026 09:30:00 GMT"
 
@@ -26,6 +28,12 @@ def server():
 @pytest.fixture
 def other():
     with FeedServer() as server:
+        yield server
+
+
+@pytest.fixture
+def secure(monkeypatch):
+    with secure_server(monkeypatch) as server:
         yield server
 
 
@@ -107,13 +115,106 @@ def test_no_secret_follows_a_redirect_to_another_origin(server, other):
     assert not {"Authorization", "X-Auth-Token", "Referer"} & set(server.requests[0].headers)
 
 
-def test_no_cookie_is_kept_and_no_proxy_is_used(server, other, monkeypatch):
+def test_credentials_follow_a_move_to_https_on_the_same_host(server, secure):
+    new = secure.serve("/feed", b"news")
+    fetched = get(with_password(server.redirect("/old", new)))
+    assert secure.requests[0].headers["Authorization"] == "Basic YW5uOnBAc3M="
+    assert (fetched.url, fetched.moved_to) == (new, with_password(new))
+
+
+def test_credentials_do_not_follow_a_move_to_plain_http(server, secure):
+    fetched = get(with_password(secure.redirect("/old", server.url("/feed"))))
+    assert "Authorization" not in server.requests[0].headers
+    assert fetched.moved_to == server.url("/feed")
+
+
+def test_credentials_do_not_follow_a_move_to_https_on_another_host(server, secure):
+    new = secure.serve("/feed", b"news")
+    old = server.redirect("/old", new).replace(LOOPBACK, "localhost")
+    assert get(with_password(old)).moved_to == new
+    assert "Authorization" not in secure.requests[0].headers
+
+
+def test_another_server_cannot_choose_where_credentials_go(server, other):
+    away = other.redirect("/back", server.url("/feed"))
+    assert get(with_password(server.redirect("/old", away))).moved_to == server.url("/feed")
+    assert "Authorization" not in server.requests[1].headers
+
+
+def test_an_unchanged_feed_still_reports_its_move(server):
+    new = server.serve("/feed", b"news", headers={"ETag": '"1"'})
+    fetched = get(with_password(server.redirect("/old", "/feed")), etag='"1"')
+    assert (fetched.body, fetched.moved_to) == (None, with_password(new))
+
+
+@pytest.mark.parametrize(
+    "path",
+    ["/a%2Fb?to=https%3A%2F%2Fa.example%2F", "/%7e%41//b?sig=a%2bb%3D+c&&x", "/a;b?c[]=1|2&d=100%"],
+)
+def test_an_address_is_sent_as_it_was_written(server, path):
+    url = server.serve(path, b"news")
+    assert (get(url).url, get(url).moved_to) == (url, "")
+    assert get(server.redirect("/absolute", url)).moved_to == url
+    assert get(server.redirect("/relative", path)).moved_to == url
+    assert [request.path for request in server.requests].count(path) == 4
+
+
+def test_what_a_request_cannot_hold_is_escaped(server):
+    server.serve("/caf%C3%A9%20news", b"news")
+    assert get(server.url("/café news?q=é b#top")).body == b"news"
+    assert server.requests[0].path == "/caf%C3%A9%20news?q=%C3%A9%20b"
+
+
+@pytest.mark.parametrize("host", [LOOPBACK, "localhost"])
+def test_a_cookie_lasts_for_one_fetch(server, host):
+    def answer(request):
+        if request.headers["Cookie"] == "seen=a/b=":
+            return Response(b"news")
+        return Response(status=302, headers={"Set-Cookie": "seen=a/b=", "Location": "/gate"})
+
+    url = server.route("/gate", answer).replace(LOOPBACK, host)
+
+    async def twice(fetcher):
+        return [(await fetcher.get(url)).body for _ in range(2)]
+
+    assert run(twice) == [b"news"] * 2
+    assert [request.headers["Cookie"] for request in server.requests] == [None, "seen=a/b="] * 2
+
+
+def test_a_cookie_goes_to_no_other_host(server, other):
+    elsewhere = server.url("/feed").replace(LOOPBACK, "localhost")
+    get(other.serve("/a", status=302, headers={"Set-Cookie": "id=1", "Location": elsewhere}))
+    assert "Cookie" not in server.requests[0].headers
+
+
+def test_no_proxy_is_used(server, other, monkeypatch):
     monkeypatch.setenv("http_proxy", other.url())
     monkeypatch.setenv("no_proxy", "")
-    url = server.serve("/a", status=302, headers={"Set-Cookie": "id=1", "Location": "/feed"})
-    assert get(url.replace(LOOPBACK, "localhost"), allow=["localhost"]).body == b"news"
-    assert "Cookie" not in server.requests[1].headers
+    assert get(server.url("/feed")).body == b"news"
     assert other.requests == []
+
+
+@pytest.mark.parametrize("status", [200, 304])
+@pytest.mark.parametrize(
+    ("headers", "seconds"),
+    [
+        ({}, 0),
+        ({"Cache-Control": "public, s-maxage=9, Max-Age=3600"}, 3600),
+        ({"Cache-Control": "max-age=3600", "Age": "600"}, 3000),
+        ({"Cache-Control": "max-age=60", "Age": "600"}, 0),
+        ({"Cache-Control": "max-age=60", "Expires": "Fri, 01 Jan 2100 00:00:00 GMT"}, 60),
+        ({"Cache-Control": "max-age=3600, no-cache"}, 0),
+        ({"Cache-Control": "max-age=soon"}, 0),
+        ({"Cache-Control": "max-age=" + "9" * 400}, 2**31),
+        ({"Expires": "Mon, 20 Apr 2026 11:30:00 GMT"}, 7200),
+        ({"Expires": "Mon, 20 Apr 2026 08:30:00 GMT"}, 0),
+        ({"Expires": "-1"}, 0),
+    ],
+)
+def test_an_answer_says_how_long_it_stays_fresh(server, monkeypatch, status, headers, seconds):
+    monkeypatch.setattr(BaseHTTPRequestHandler, "date_time_string", lambda _: MONDAY)
+    url = server.serve("/feed", status=status, headers=headers)
+    assert get(url, etag='"1"').fresh_for == seconds
 
 
 @pytest.mark.parametrize(
@@ -141,6 +242,7 @@ def test_an_allowed_host_cannot_redirect_to_a_private_one(server, other, host):
         ({"status": 302}, "HTTP 302", 302),
         ({"body": b"a", "headers": {"Content-Length": "99"}}, "cut short", None),
         ({"body": b"plain text", "headers": {"Content-Encoding": "gzip"}}, "compressed", None),
+        ({"body": b"plain text", "headers": {"Content-Encoding": "x-gzip"}}, "compressed", None),
         ({"headers": {"Content-Length": "many"}}, "not valid HTTP", None),
     ],
 )
@@ -158,8 +260,9 @@ def test_a_refused_connection_says_so():
             get(f"http://{LOOPBACK}:{deaf.getsockname()[1]}/")
 
 
-def test_the_size_limit_counts_decompressed_bytes(server):
-    packed = {"Content-Encoding": "gzip"}
+@pytest.mark.parametrize("encoding", ["gzip", "GZIP", "x-gzip", "X-Gzip"])
+def test_gzip_is_decoded_up_to_the_size_limit(server, encoding):
+    packed = {"Content-Encoding": encoding}
     assert get(server.serve("/small", gzip.compress(b"news"), headers=packed)).body == b"news"
     with pytest.raises(LimitError, match="32 MB"):
         get(server.serve("/large", gzip.compress(bytes(FEED_BYTES + 1), 1), headers=packed))

@@ -1,24 +1,29 @@
 """One HTTP GET, followed through its redirects."""
 
 import asyncio
+import gzip
 import time
+import zlib
 from base64 import b64encode
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from http import HTTPStatus
+from io import BytesIO
 from typing import Self
 
 import aiohttp
 from yarl import URL
 
 from mynews.errors import LimitError
-from mynews.limits import FETCH_SECONDS, REDIRECTS
+from mynews.limits import FEED_BYTES, FETCH_SECONDS, REDIRECTS
+from mynews.sources.fetch.addresses import same_server, web_url
 from mynews.sources.fetch.errors import (
     FetchError,
     FetchLimitError,
     describe_failure,
     describe_status,
 )
+from mynews.sources.fetch.freshness import fresh_for
 from mynews.sources.fetch.guard import Guard
 from mynews.sources.fetch.manners import Manners
 from mynews.sources.strings import check_size
@@ -38,10 +43,13 @@ class Fetched:
     url: str
     """Where the answer came from, without credentials."""
     moved_to: str = ""
-    """The address to use from now on, if every redirect was permanent."""
+    """The address to use from now on, if every redirect was permanent. It has the credentials of
+    the address that was asked for, unless a redirect left that server."""
     content_type: str = ""
     etag: str = ""
     last_modified: str = ""
+    fresh_for: float = 0.0
+    """Seconds for which the server says that this answer stays current."""
 
 
 class Fetcher:
@@ -58,18 +66,11 @@ class Fetcher:
 
     async def __aenter__(self) -> Self:
         self._guard = Guard(self._allow)
-        self._session = aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(resolver=self._guard, limit=0),
-            cookie_jar=aiohttp.DummyCookieJar(),
-            headers=_HEADERS,
-            timeout=aiohttp.ClientTimeout(),
-            trust_env=False,  # a proxy would connect for us, past the guard
-            max_field_size=65_536,  # some sites' security policies are longer than the default
-        )
+        self._connector = aiohttp.TCPConnector(resolver=self._guard, limit=0)
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        await self._session.close()
+        await self._connector.close()
         await self._guard.close()
 
     async def get(
@@ -79,25 +80,41 @@ class Fetcher:
         last_modified: str = "",
         headers: Mapping[str, str] | None = None,
     ) -> Fetched:
-        """The answer at this address. Credentials and `headers` go to its own origin alone."""
-        first = target = _web_url(url.strip())
+        """The answer at this address. Credentials and `headers` go to its own server alone."""
         validators = {"If-None-Match": etag, "If-Modified-Since": last_modified}
         conditions = {name: value for name, value in validators.items() if value}
-        permanent, seconds_left = True, self._timeout
+        # A session for each fetch, so that cookies last through its redirects and no longer.
+        async with aiohttp.ClientSession(
+            connector=self._connector,
+            connector_owner=False,
+            cookie_jar=aiohttp.CookieJar(unsafe=True, quote_cookie=False),  # unsafe: numeric hosts
+            headers=_HEADERS | conditions,
+            timeout=aiohttp.ClientTimeout(),
+            trust_env=False,  # a proxy would connect for us, past the guard
+            max_field_size=65_536,  # some sites' security policies are longer than the default
+        ) as session:
+            return await self._follow(session, web_url(url.strip()), dict(headers or {}))
+
+    async def _follow(
+        self, session: aiohttp.ClientSession, first: URL, own_headers: dict[str, str]
+    ) -> Fetched:
+        target, permanent, seconds_left = first, True, self._timeout
         for _ in range(REDIRECTS + 1):
-            at_home = _origin(target) == _origin(first)
-            if at_home and target.user is None:
-                target = target.with_user(first.user).with_password(first.password)
-            sent = conditions | _basic_auth(target) | dict(headers if headers and at_home else {})
             async with self._manners.turn(target):
                 started = time.monotonic()
-                response, body = await self._request(target.with_user(None), sent, seconds_left)
+                response, body = await self._request(session, target, own_headers, seconds_left)
                 seconds_left -= time.monotonic() - started
             if response.status in _REDIRECTS and "Location" in response.headers:
                 permanent = permanent and response.status in _PERMANENT
-                target = _web_url(response.headers["Location"], base=response.url)
+                before, target = target, web_url(response.headers["Location"], base=response.url)
+                if not same_server(before, target):
+                    own_headers = {}
+                elif target.user is None:
+                    target = target.with_user(before.user).with_password(before.password)
                 continue
-            unchanged = response.status == HTTPStatus.NOT_MODIFIED and bool(conditions)
+            etag = session.headers.get("If-None-Match", "")
+            last_modified = session.headers.get("If-Modified-Since", "")
+            unchanged = response.status == HTTPStatus.NOT_MODIFIED and bool(etag or last_modified)
             if body is None and not unchanged:
                 raise self._refusal(target, response)
             return Fetched(
@@ -108,19 +125,23 @@ class Fetcher:
                 etag=_header(response, "ETag") or (etag if unchanged else ""),
                 last_modified=_header(response, "Last-Modified")
                 or (last_modified if unchanged else ""),
+                fresh_for=fresh_for(response),
             )
         raise FetchError(f"{first.host} redirects more than {REDIRECTS} times")
 
     async def _request(
-        self, url: URL, headers: dict[str, str], seconds: float
+        self, session: aiohttp.ClientSession, url: URL, headers: dict[str, str], seconds: float
     ) -> tuple[aiohttp.ClientResponse, bytes | None]:
         """One exchange. Only a success has its body read."""
         host = url.raw_host or ""
         self._guard.check_literal(host, url.port)
+        headers = _basic_auth(url) | headers
         try:
             async with (
                 asyncio.timeout(seconds),
-                self._session.get(url, headers=headers, allow_redirects=False) as response,
+                session.get(
+                    url.with_user(None), headers=headers, allow_redirects=False
+                ) as response,
             ):
                 return response, await _read(response) if response.status < 300 else None
         except TimeoutError:
@@ -134,21 +155,6 @@ class Fetcher:
         pause = self._manners.pause(url, response.status, _header(response, "Retry-After"))
         message = f"{url.host} answered {describe_status(response.status)}"
         return FetchError(message, response.status, pause)
-
-
-def _web_url(address: str, base: URL | None = None) -> URL:
-    try:
-        url = base.join(URL(address)) if base else URL(address)
-        if url.scheme in ("http", "https") and url.host and url.port:
-            return url.with_fragment(None)
-    except ValueError:
-        pass
-    subject = f"the address that {base.host} redirects to" if base else "the address"
-    raise FetchError(f"{subject} is not a valid http(s) address")
-
-
-def _origin(url: URL) -> tuple[str, str | None, int | None]:
-    return url.scheme, url.raw_host, url.port
 
 
 def _basic_auth(url: URL) -> dict[str, str]:
@@ -170,4 +176,16 @@ async def _read(response: aiohttp.ClientResponse) -> bytes:
     async for chunk in response.content.iter_any():
         body += chunk
         check_size(len(body))
-    return bytes(body)
+    # The client decodes every other encoding, but does not know this old name for gzip.
+    is_packed = _header(response, "Content-Encoding").lower() == "x-gzip"
+    return _gunzip(body) if is_packed else bytes(body)
+
+
+def _gunzip(packed: bytearray) -> bytes:
+    try:
+        with gzip.open(BytesIO(packed)) as stream:
+            body = stream.read(FEED_BYTES + 1)
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise aiohttp.ClientPayloadError from error
+    check_size(len(body))
+    return body
