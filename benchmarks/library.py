@@ -105,9 +105,12 @@ def _add(
         analyses[id] = Analysis(vector / np.linalg.norm(vector), category, f"s{number // 3}", id)
     with install.database.write() as db:
         articles.add(db, rows, max(times.values()).timestamp(), origin="", public=False)
-        db.execute(postings.insert(), [{"feed": feed, "article": id} for feed, id in carried])
+        db.execute(
+            postings.insert(), [{"subscription": feed, "article": id} for feed, id in carried]
+        )
         documents.save_analyses(db, analyses)
-        indexing.index(db, analyses)
+        indexing.index_meanings(db, analyses)
+    install.analyst.index_words()
 
 
 def _read(

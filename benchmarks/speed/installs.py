@@ -120,7 +120,8 @@ class Installs:
                 documents.save_analyses(db, analyses)
                 if in_feeds:
                     carried = [
-                        {"feed": 1 + rng.integers(FEEDS).item(), "article": id} for id in analyses
+                        {"subscription": 1 + rng.integers(FEEDS).item(), "article": id}
+                        for id in analyses
                     ]
                     db.execute(postings.insert(), carried)
 

@@ -33,7 +33,8 @@ def test_feeds_are_added_refreshed_and_listed(settings):
         server.serve("/feed", rss(item("Comet seen", guid="2")))
         assert run_json(settings, "refresh", "--all")["added"] == 1
     listed = {"url": url, "title": "Harbour Times", "folder": "Local", "error": None}
-    assert run_json(settings, "feeds", "list") == [listed]
+    [found] = run_json(settings, "feeds", "list")
+    assert listed.items() <= found.items()
     assert len(run_json(settings, "articles")) == 2
 
 

@@ -124,7 +124,7 @@ def test_marking_a_folder_read_spares_the_one_that_clients_show_beside_it(instal
 
 def test_feeds_and_folders_can_be_managed(install, phone):
     def kept():
-        return [(own.title, own.folder) for own in subscribe.listing(install, "ann")]
+        return [(own.title, ", ".join(own.folders)) for own in subscribe.listing(install, "ann")]
 
     feed = "feed/https://wire.example/rss?a=1&b=2"
     phone.tell("subscription/edit", ac="subscribe", s=feed, t="Wire", a="user/-/label/A")

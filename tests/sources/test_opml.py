@@ -27,6 +27,7 @@ def test_nested_folders_become_a_path():
     assert feeds.feeds == [
         Outline(A, "A", "News/Local", "https://a.example/"),
         Outline(B, "B", "Sport"),
+        Outline(B, "B", "Other"),
     ]
     assert feeds.problems == []
 

@@ -26,7 +26,7 @@ def unpack(format, file):
 def assert_whole(install):
     accounts.check_password(install, "ann", "correct horse")
     assert len(list(every_article(install))) == 21
-    assert [s.folder for s in subscribe.listing(install, "ann")] == ["Local"]
+    assert [s.folders for s in subscribe.listing(install, "ann")] == [("Local",)]
     assert [e["type"] for e in users.export(install, "ann")["events"]] == ["read", "read", "star"]
     assert [key.name for key in keys.listing(install)] == ["site"]
     assert len(editions.past(install, "ann")) == 1

@@ -43,7 +43,7 @@ def follow(install, user, name, posts=None, *, folder="", at=NOON):
     """Subscribe an hour before `at`, and deliver any posts. Returns the feed's number."""
     url = name if "://" in name else f"https://{name}.example/feed"
     subscribe.subscribe(install, user, [Outline(url, folder=folder)], at - hours(1))
-    feed = subscribe.subscription_at(install, user, url).feed.number
+    feed = subscribe.subscription_at(install, user, url).number
     if posts is not None:
         deliver(install, user, feed, posts, at=at)
     return feed

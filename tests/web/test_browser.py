@@ -226,7 +226,7 @@ def test_every_page_is_accessible_and_fits_its_screen(install, page, scheme, wid
     demo.fill(install)
     page.emulate_media(color_scheme=scheme)
     page.set_viewport_size({"width": width, "height": 800})
-    feed = subscribe.listing(install, demo.READER)[0].feed.number
+    feed = subscribe.listing(install, demo.READER)[0].number
     with serving(install, Access(demo_user=demo.READER)) as address:
         page.goto(address)
         id = page.locator(".headline a").first.evaluate("a => a.search")

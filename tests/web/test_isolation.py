@@ -35,7 +35,7 @@ def hers(install, ann, publisher):
     logins.new_feed_token(install, "ann")
     return {
         "id": id,
-        "feed": subscribe.subscription_at(install, "ann", address).feed.number,
+        "feed": subscribe.subscription_at(install, "ann", address).number,
         "number": edition.number,
         "edition": edition.number,
         "digest": logins.phones(install, "ann")[0].digest,
@@ -52,6 +52,7 @@ def hers(install, ann, publisher):
         "ranker": "newest",
         "time_zone": "Europe/Paris",
         "size": 5,
+        "full": 1,
     }
 
 
@@ -76,7 +77,7 @@ def everything_of(install, user):
     export = users.export(install, user)
     del export["profile"]  # its energies fade by the second
     tokens = logins.phones(install, user), logins.feed_token(install, user)
-    subscriptions = [(s.title, s.folder, s.never_miss) for s in subscribe.listing(install, user)]
+    subscriptions = [(s.title, s.folders, s.never_miss) for s in subscribe.listing(install, user)]
     return export, tokens, subscriptions, editions.past(install, user)
 
 

@@ -80,7 +80,7 @@ def test_a_private_address_is_shown_without_its_secret(ann, publisher):
 def test_a_feed_is_renamed_moved_and_left(install, ann):
     page = ann.press(ann.page("/feeds/1"), "Save", title="The Times", folder="Coast")
     [subscription] = subscribe.listing(install, "ann")
-    assert (subscription.title, subscription.folder) == ("The Times", "Coast")
+    assert (subscription.title, subscription.folders) == ("The Times", ("Coast",))
     assert "You follow no feeds" in text(ann.press(page, "Stop following The Times"))
 
 
@@ -93,8 +93,8 @@ def test_a_folder_is_renamed_with_those_inside_it_for_one_reader(install, ann, n
     follow(install, "ann", "pubs", folder="Locals")
     follow(install, "bob", "matches", folder="Local")
     ann.press(ann.page("/feeds"), "Rename", name=name)
-    assert [own.folder for own in subscribe.listing(install, "ann")] == expected
-    assert [own.folder for own in subscribe.listing(install, "bob")] == ["Local"]
+    assert ["".join(own.folders) for own in subscribe.listing(install, "ann")] == expected
+    assert ["".join(own.folders) for own in subscribe.listing(install, "bob")] == ["Local"]
 
 
 def test_the_schedule_is_saved_and_announced(install, ann):

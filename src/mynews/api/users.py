@@ -13,7 +13,7 @@ from mynews.api.requests import Clocked, PathName
 from mynews.domain.scopes import Scope
 from mynews.routing import Installed
 from mynews.service import recommend
-from mynews.service.people import users
+from mynews.service.people import erasing, users
 from mynews.service.records import event_record, interest_record
 
 router = APIRouter(prefix="/users/{user:name}", tags=["Users"], dependencies=needs(Scope.USERS))
@@ -46,4 +46,4 @@ def export(user: PathName, install: Installed) -> Response:
 @router.delete("", status_code=HTTPStatus.NO_CONTENT)
 def erase(user: PathName, install: Installed) -> None:
     """Erase the user's events, and every saved state that names them."""
-    users.erase(install, user)
+    erasing.erase(install, user)

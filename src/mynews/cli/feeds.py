@@ -1,7 +1,7 @@
 """`mynews feeds`: subscriptions."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -10,9 +10,6 @@ from mynews.cli.output import count, fail_if_any, print_json, progress, say, war
 from mynews.domain.feeds import Outline
 from mynews.errors import InputError
 from mynews.limits import FEED_BYTES
-
-if TYPE_CHECKING:
-    from mynews.store.subscriptions import Subscription
 
 app = typer.Typer(help="Add, list, import and export subscriptions.", no_args_is_help=True)
 
@@ -29,31 +26,46 @@ def add(
     json: Json = False,
 ) -> None:
     """Subscribe to feeds."""
-    from mynews.service.intake import folders, subscribe
+    from mynews.service.intake import subscribe
     from mynews.service.intake.discover import add_feed
+    from mynews.service.records import subscription_record
 
     added, problems = [], []
     with open_install() as install, progress() as report:
         name = reader(install, user)
         for done, url in enumerate(urls, 1):
-            outline = Outline(url, folder=folders.path(folder))
+            outline = Outline(url, folder=folder)
             try:
                 if fetch:
                     added.append(add_feed(install, name, outline, clock(at)))
                 else:
-                    subscribe.subscribe(install, name, [outline], clock(at))
-                    added.append(subscribe.subscription_at(install, name, url))
+                    is_new = bool(subscribe.subscribe(install, name, [outline], clock(at)))
+                    added.append((subscribe.subscription_at(install, name, url), is_new))
             except InputError as error:
                 problems.append(f"Not subscribed: {error}")
             report("Adding feeds", done, len(urls))
         if fetch:
             install.analyst.analyse_pending(report)
     if json:
-        print_json([_record(subscription) for subscription in added])
+        print_json([subscription_record(own) for own, _ in added])
     else:
-        for subscription in added:
-            say(f"Subscribed to {subscription.title}.")
+        for own, is_new in added:
+            place = f", in {' and '.join(own.folders)}" if own.folders else ""
+            say(f"{'Subscribed' if is_new else 'Already subscribed'} to {own.title}{place}.")
     fail_if_any(problems)
+
+
+@app.command()
+def move(old: str, new: str, user: User = None) -> None:
+    """Change a feed's address, keeping its articles, marks and settings."""
+    from mynews.service.intake import discover, subscribe
+    from mynews.sources.links import redact
+
+    with open_install() as install:
+        name = reader(install, user)
+        number = subscribe.subscription_at(install, name, old).number
+        moved = discover.change_address(install, name, number, new, clock(None))
+    say(f"{moved.title} now comes from {redact(moved.feed.url)}.")
 
 
 @app.command()
@@ -64,7 +76,7 @@ def remove(urls: Urls, user: User = None) -> None:
     with open_install() as install:
         name = reader(install, user)
         for found in [subscribe.subscription_at(install, name, url) for url in urls]:
-            subscribe.unsubscribe(install, name, found.feed.number, clock(None))
+            subscribe.unsubscribe(install, name, found.number, clock(None))
             say(f"Unsubscribed from {found.title}.")
 
 
@@ -102,24 +114,19 @@ def export(user: User = None) -> None:
 def list_(user: User = None, json: Json = False) -> None:
     """List your subscriptions, with the cause of each error."""
     from mynews.service.intake.subscribe import listing
+    from mynews.service.records import subscription_record
     from mynews.sources.links import redact
 
     with open_install() as install:
         subscriptions = listing(install, reader(install, user))
     if json:
-        print_json([_record(subscription) for subscription in subscriptions])
+        print_json([subscription_record(subscription) for subscription in subscriptions])
         return
     for subscription in subscriptions:
-        say(" / ".join(filter(None, [subscription.folder, subscription.title])), bold=True)
+        say(
+            " / ".join(filter(None, [", ".join(subscription.folders), subscription.title])),
+            bold=True,
+        )
         say(f"  {redact(subscription.feed.url)}", dim=True)
         if subscription.feed.error:
             say(f"  Error: {subscription.feed.error}")
-
-
-def _record(subscription: "Subscription") -> dict[str, object]:
-    return {
-        "url": subscription.feed.url,
-        "title": subscription.title,
-        "folder": subscription.folder,
-        "error": subscription.feed.error or None,
-    }

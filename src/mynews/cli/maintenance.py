@@ -11,7 +11,7 @@ from mynews.errors import StoreError
 
 
 def doctor(json: Json = False) -> None:
-    """Check the encoder, the disk, the database and the feeds."""
+    """Check the encoder, the disk, the database, the clock and the feeds."""
     from mynews.service.upkeep.doctor import examine
 
     findings = list(examine(settings()))
@@ -73,8 +73,9 @@ def prune(
     ] = False,
     at: At = None,
 ) -> None:
-    """Remove old articles that nobody read, starred or rated."""
+    """Remove old articles that nobody opened, starred or rated."""
     from mynews.service.upkeep import retention
 
     with open_install() as install:
-        say(f"Removed {count(retention.prune(install, clock(at), days, ingested), 'article')}.")
+        removed = retention.prune(install, clock(at) if at else None, days, ingested)
+    say(f"Removed {count(removed, 'article')}.")

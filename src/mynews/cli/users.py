@@ -63,12 +63,12 @@ def erase(
     name: str, yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False
 ) -> None:
     """Erase a user's account, history and profile, for good."""
-    from mynews.service.people import users
+    from mynews.service.people import erasing, users
 
     if not yes:
         typer.confirm(f"Erase {name!r} for good?", abort=True)
     with open_install() as install:
-        users.erase(install, users.reader(install, name))
+        erasing.erase(install, users.reader(install, name))
     say(f"Erased {name}.")
 
 

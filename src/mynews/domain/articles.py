@@ -24,7 +24,9 @@ class Article:
     """The id shared by all reports of one story. MyNews fills it."""
     html: str = ""
     tags: tuple[str, ...] = ()
-    """A feed's own labels and folder, which are evidence for the category."""
+    """A feed's own labels, which are evidence for the category."""
+    versions: tuple["Article", ...] = ()
+    """What other feeds that carry it wrote, such as a board's link to its comments."""
 
 
 @dataclass(frozen=True, slots=True)

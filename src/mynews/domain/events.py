@@ -29,7 +29,7 @@ class Event:
 
 
 class ActionType(StrEnum):
-    # The target is a feed's number.
+    # The target is a subscription's id.
     SUBSCRIBE = "subscribe"
     UNSUBSCRIBE = "unsubscribe"
     # The target is an article's id. The first three take back an event.

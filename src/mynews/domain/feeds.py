@@ -22,11 +22,13 @@ class FeedDocument:
     title: str
     site_url: str
     entries: tuple[Entry, ...]
+    ttl: float = 0.0
+    """Seconds for which its publisher asks that it not be fetched again."""
 
 
 @dataclass(frozen=True, slots=True)
 class Outline:
-    """A feed in an OPML file or a starter pack."""
+    """A feed in an OPML file or a starter pack. One in several folders has an outline for each."""
 
     url: str
     title: str = ""

@@ -1,5 +1,6 @@
 """Which articles a plain list holds, and a place in such a list."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
@@ -24,9 +25,10 @@ class Selection:
     arrived_before: float | None = None
     oldest_first: bool = False
 
-    def holds(self, feed: int, folder: str) -> bool:
-        """Whether a feed that is kept in this folder is selected."""
-        folders = folder_path(folder) if self.subfolders else (folder,)
+    def holds(self, feed: int, folders: Collection[str]) -> bool:
+        """Whether a feed that is kept in these folders is selected."""
+        if self.subfolders:
+            folders = [path for folder in folders for path in folder_path(folder)]
         return self.feed in (None, feed) and self.folder in (None, *folders)
 
 

@@ -58,7 +58,7 @@ def feed_number(login: Login, stream: str) -> int:
     name = stream.removeprefix("feed/")
     if re.fullmatch("[0-9]{1,18}", name):
         return int(name)
-    return subscribe.subscription_at(login.install, login.user, name).feed.number
+    return subscribe.subscription_at(login.install, login.user, name).number
 
 
 def selection(login: Login, stream: str) -> Selection:

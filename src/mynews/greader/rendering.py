@@ -33,7 +33,7 @@ class Origin:
     title: str
     url: str
     site_url: str
-    folder: str = ""
+    folders: tuple[str, ...] = ()
 
 
 def origins(login: Login) -> dict[int, Origin]:
@@ -43,7 +43,7 @@ def origins(login: Login) -> dict[int, Origin]:
         EDITION_FEED: Origin(EDITION_TITLE, f"{home}#edition", home),
         NO_FEED: Origin("Other articles", f"{home}#other", home),
     } | {
-        own.feed.number: Origin(own.title, own.feed.url, own.feed.site_url or home, own.folder)
+        own.number: Origin(own.title, own.feed.url, own.feed.site_url or home, own.folders)
         for own in subscribe.listing(login.install, login.user)
     }
 
@@ -87,7 +87,7 @@ def _item(login: Login, entry: Entry, origin: Origin) -> dict[str, object]:
         names.READING_LIST: True,
         names.READ: entry.mark.read,
         names.STARRED: entry.mark.starred,
-        names.LABEL + origin.folder: bool(origin.folder),
+        **{names.LABEL + folder: True for folder in origin.folders},
     }
     return {
         "id": names.item_id(entry.number),

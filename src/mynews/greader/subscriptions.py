@@ -1,13 +1,14 @@
 """Feeds and folders."""
 
 from collections import Counter
+from contextlib import suppress
 
 from fastapi import APIRouter, Request, Response
 from starlette.concurrency import run_in_threadpool
 
 from mynews.domain.feeds import Outline
 from mynews.domain.selections import NO_FEED
-from mynews.errors import InputError
+from mynews.errors import InputError, NotFoundError
 from mynews.greader import names
 from mynews.greader.calls import METHODS, Client, Given, Login, json, required, text
 from mynews.greader.rendering import origins
@@ -32,7 +33,7 @@ def listing(login: Client) -> Response:
             "htmlUrl": feed.site_url,
             "iconUrl": "",
             "sortid": f"{place:08X}",
-            "categories": [_label(feed.folder)] if feed.folder else [],
+            "categories": list(map(_label, feed.folders)),
         }
         for place, (number, feed) in enumerate(feeds.items())
     ]
@@ -43,21 +44,24 @@ def listing(login: Client) -> Response:
 def edit(login: Client, given: Given) -> Response:
     action = required(given, "ac")
     required(given, "s")
-    label = names.folder(given.get("a", ""))
-    folder = label and folders.path(label)
+    added, removed = (list(filter(None, map(names.folder, given.getlist(name)))) for name in "ar")
     titles = iter(given.getlist("t"))
     for stream in given.getlist("s"):
         title = next(titles, None)
         if action == "subscribe":
-            outline = Outline(stream.removeprefix("feed/"), title or "", folder or "")
-            subscribe.subscribe(login.install, login.user, [outline], login.at)
+            url = stream.removeprefix("feed/")
+            outlines = [Outline(url, title or "", folder) for folder in added or [""]]
+            subscribe.subscribe(login.install, login.user, outlines, login.at)
         elif action == "unsubscribe":
             subscribe.unsubscribe(login.install, login.user, _real(login, stream), login.at)
         elif action == "edit":
             own = subscribe.subscription(login.install, login.user, _real(login, stream))
-            leaves = folder is None and names.folder(given.get("r", "")) == own.folder
-            moved = "" if leaves else folder
-            subscribe.edit(login.install, login.user, own.feed.number, title=title, folder=moved)
+            # Apps that keep a feed in one folder move it by naming only the new one.
+            moves = added and not removed and len(own.folders) == 1
+            kept = [] if moves else [folder for folder in own.folders if folder not in removed]
+            subscribe.edit(
+                login.install, login.user, own.number, title=title, in_folders=kept + added
+            )
         else:
             raise InputError("The parameter ac must be subscribe, unsubscribe or edit.")
     return text()
@@ -67,10 +71,10 @@ def edit(login: Client, given: Given) -> Response:
 def quick_add(login: Client, given: Given) -> Response:
     query = required(given, "quickadd").removeprefix("feed/")
     try:
-        added = add_feed(login.install, login.user, Outline(query), login.at)
+        added, _ = add_feed(login.install, login.user, Outline(query), login.at)
     except InputError as error:
         return json({"numResults": 0, "query": query, "error": str(error)})
-    stream = names.feed_id(added.feed.number)
+    stream = names.feed_id(added.number)
     return json({"numResults": 1, "query": query, "streamId": stream, "streamName": added.title})
 
 
@@ -90,7 +94,7 @@ def export_opml(login: Client) -> Response:
 
 @router.api_route("/tag/list", methods=METHODS)
 def tags(login: Client) -> Response:
-    in_use = dict.fromkeys(feed.folder for feed in origins(login).values() if feed.folder)
+    in_use = dict.fromkeys(folder for feed in origins(login).values() for folder in feed.folders)
     return json({"tags": [{"id": names.STARRED}, *map(_label, in_use)]})
 
 
@@ -121,7 +125,7 @@ def unread_count(login: Client) -> Response:
 
     counts, newest = Counter[str](), dict[str, float]()
     for number, feed in origins(login).items():
-        labels = [names.LABEL + feed.folder] if feed.folder else []
+        labels = [names.LABEL + folder for folder in feed.folders]
         for stream in (names.feed_id(number), *labels, names.READING_LIST):
             counts[stream] += by_feed[number]
             newest[stream] = max(newest.get(stream, 0), arrivals.get(number, 0))
@@ -144,4 +148,6 @@ def _real(login: Login, stream: str) -> int:
 
 
 def _move(login: Login, label: str, folder: str) -> None:
-    folders.rename(login.install, login.user, names.folder(label) or "", folder, subfolders=False)
+    old = names.folder(label) or ""
+    with suppress(NotFoundError):  # an app may have a folder with no feeds, which we do not keep
+        folders.rename(login.install, login.user, old, folder, subfolders=False)

@@ -33,7 +33,8 @@ def chores(install: Install, errands: Errands, polling: bool) -> list[Chore]:
         Chore("Analysing articles", 1, errands.analyse),
         Chore("Saving a checkpoint", 60, lambda: install.learner.checkpoint(TAIL_WORTH_SAVING)),
         Chore("Making editions", 60, lambda: editions.make_due(install, now())),
-        Chore("Pruning", 6 * 3600, lambda: prune(install, now())),
+        Chore("Tidying", 30, install.tidy),
+        Chore("Pruning", 6 * 3600, lambda: prune(install)),
     ]
     if polling:
         listed.append(Chore("Polling feeds", 2, errands.poll))

@@ -61,6 +61,10 @@ def run(
         signal.signal(stop, server.handle_exit)
     install.learner.catch_up()
     gc.freeze()  # what is loaded by now stays, so no collection need look at it again
-    with Errands(install) as errands, doing(chores(install, errands, polling)):
+    with (
+        install.analyst.method.held(),
+        Errands(install) as errands,
+        doing(chores(install, errands, polling)),
+    ):
         on_ready()
         server.run([listener])

@@ -1,8 +1,9 @@
 """One open install: what every use case is given."""
 
+from contextlib import suppress
 from typing import Self
 
-from mynews.errors import SetupError
+from mynews.errors import SetupError, StoreError
 from mynews.service.learning.analysis import Analyst
 from mynews.service.learning.learner import Learner
 from mynews.service.leases import Leases
@@ -10,6 +11,7 @@ from mynews.service.people.throttle import Throttle
 from mynews.service.reading.backlog import Backlogs
 from mynews.service.reading.neighbours import Neighbours
 from mynews.settings import Settings
+from mynews.store import clock, erasures
 from mynews.store.database import Database
 
 
@@ -26,9 +28,20 @@ class Install:
         self.leases = Leases(self.database, settings.home)
         self.backlogs = Backlogs(self.database)
         self.learner = Learner(self.database, self.backlogs)
-        self.analyst = Analyst(self.database, settings)
+        self.analyst = Analyst(self.database, settings, self.leases)
         self.neighbours = Neighbours(self.database)
         self.throttle = Throttle()
+        self.tidy()
+
+    def tidy(self) -> None:
+        """Take a reading of the clock and finish any erasure, if either is due."""
+        with suppress(StoreError):
+            with self.database.read() as db:
+                clock_moved = clock.is_news(db)
+            if clock_moved:
+                with self.database.write_if_free() as db:
+                    clock.note(db)
+            erasures.scrub(self.database)
 
     def close(self) -> None:
         try:

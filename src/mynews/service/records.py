@@ -1,6 +1,6 @@
 """The public JSON shapes, which the commands and the HTTP API share."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
@@ -9,11 +9,14 @@ from mynews.domain.events import Event
 from mynews.domain.interests import Interest
 from mynews.domain.times import iso
 
+if TYPE_CHECKING:
+    from mynews.store.subscriptions import Subscription
+
 Record = dict[str, Any]
 
 
 def article_record(article: Article) -> Record:
-    return {
+    record: Record = {
         "id": article.id,
         "title": article.title,
         "summary": article.summary,
@@ -26,6 +29,12 @@ def article_record(article: Article) -> Record:
         "extra": article.extra,
         "story": article.story,
     }
+    if article.versions:
+        record["versions"] = [
+            {name: getattr(version, name) for name in ("source", "title", "summary", "body")}
+            for version in article.versions
+        ]
+    return record
 
 
 def item_record(item: Item) -> Record:
@@ -47,6 +56,18 @@ def event_record(event: Event) -> Record:
         "position": event.position,
         "id": event.id or None,
         "weight": event.weight,
+    }
+
+
+def subscription_record(own: "Subscription") -> Record:
+    return {
+        "url": own.feed.url,
+        "title": own.title,
+        "folder": next(iter(own.folders), ""),
+        "folders": list(own.folders),
+        "never_miss": own.never_miss,
+        "full_text": own.full_text,
+        "error": own.feed.error or None,
     }
 
 

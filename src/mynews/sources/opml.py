@@ -24,24 +24,25 @@ class Outlines:
 
 
 def parse_opml(data: bytes) -> Outlines:
-    """The feeds, each once. Nested folders become a path such as "News/Local"."""
+    """The feeds, once for each folder. Nested folders become a path such as "News/Local"."""
     root = parse_xml(data)
     if not any(local_name(element) in ("opml", "outline") for element in root.iter()):
         raise InputError(f"not OPML: its markup starts with <{local_name(root)[:40]}>")
-    feeds: dict[str, Outline] = {}
+    feeds: dict[tuple[str, str], Outline] = {}
     problems = []
     for found in _outlines(root, folder=""):
         if isinstance(found, str):
             problems.append(found)
-        elif found.url not in feeds or (found.folder and not feeds[found.url].folder):
-            feeds[found.url] = found
+        else:
+            feeds.setdefault((found.url, found.folder), found)
     # Mending leaves a tag as text when it can make nothing of it.
     for element in root.iter():
         if "<outline" in f"{element.text}{element.tail}":
             problems.append(f"after line {element.sourceline}: an outline is too damaged to read")
     if local_name(root) == "opml" and b"</opml" not in data.replace(b"\0", b"").lower():
         problems.append("the file ends before </opml>, so feeds may be missing")
-    return Outlines(list(feeds.values()), problems)
+    filed = {url for url, folder in feeds if folder}
+    return Outlines([f for f in feeds.values() if f.folder or f.url not in filed], problems)
 
 
 def write_opml(outlines: Iterable[Outline]) -> bytes:
@@ -78,8 +79,11 @@ def _outlines(parent: Element, folder: str) -> Iterator[Outline | str]:
             yield from _outlines(element, _name("/".join(filter(None, (folder, title)))))
             continue
         if url := web_link(_FEED_SCHEME.sub(_web_scheme, address)):
-            category = _name(attributes.get("category", "").partition(",")[0].strip("/"))
-            yield Outline(url, title, folder or category, web_link(attributes.get("htmlurl", "")))
+            categories = (
+                _name(name).strip("/") for name in attributes.get("category", "").split(",")
+            )
+            for own in [folder] if folder else categories:
+                yield Outline(url, title, own, web_link(attributes.get("htmlurl", "")))
         else:
             yield f"{place} has {quoted(redact(address))}, which is not an http(s) address"
         yield from _outlines(element, folder)

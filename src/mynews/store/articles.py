@@ -9,9 +9,9 @@ from mynews.domain.articles import Article
 from mynews.domain.times import moment
 from mynews.engine.documents import Seconds
 from mynews.engine.text.tokens import article_terms
-from mynews.store import indexing, log
+from mynews.store import indexing, log, versions
 from mynews.store.database import VALUES, parts, rows_for
-from mynews.store.tables import articles, full_texts, postings
+from mynews.store.tables import articles, postings, texts
 from mynews.store.visibility import visible_to
 
 COLUMNS = articles.c[
@@ -48,7 +48,9 @@ def visible(db: Connection, user: str | None, ids: Collection[str]) -> set[str]:
 
 
 def find_visible(db: Connection, user: str | None, ids: Collection[str]) -> dict[str, Article]:
-    return {row[0]: article_of(row) for row in rows_for(db, _FIND.where(visible_to(user)), ids)}
+    """Those of the articles that the user may see, as their own feeds gave them."""
+    found = map(article_of, rows_for(db, _FIND.where(visible_to(user)), ids))
+    return versions.as_given_to(db, user, {article.id: article for article in found})
 
 
 def every(db: Connection) -> Iterator[Article]:
@@ -56,7 +58,7 @@ def every(db: Connection) -> Iterator[Article]:
     query = select(*COLUMNS, articles.c.number).order_by(articles.c.number).limit(1000)
     last = 0
     while page := db.execute(query.where(articles.c.number > last)).all():
-        yield from map(article_of, page)
+        yield from versions.with_all(db, {row.id: article_of(row) for row in page}).values()
         last = page[-1].number
 
 
@@ -102,6 +104,7 @@ def add(
         row.update(category=row["given_category"], story=row["id"], original=row["id"])
         row["time"] = now if row["published"] is None else row["published"]
     db.execute(insert(articles), rows)
+    indexing.note_changed(db, [row["id"] for row in rows])
 
 
 def stored_rows(db: Connection, ids: Collection[str]) -> dict[str, Row[*tuple[Any, ...]]]:
@@ -127,6 +130,7 @@ def edit(
         db.execute(_EDIT, new | {"edited": id})
         changed.append(id)
     log.append_changes(db, log.Kind.ARTICLE, changed)
+    indexing.note_changed(db, changed)
     return changed
 
 
@@ -136,7 +140,7 @@ def remove(db: Connection, ids: Collection[str]) -> list[str]:
     for part in parts(found):
         indexing.remove(db, list(db.scalars(select(articles.c.number).where(AMONG), part)))
         db.execute(delete(articles).where(AMONG), part)
-        for table in (postings, full_texts):
-            db.execute(delete(table).where(table.c.article.in_(VALUES)), part)
+        db.execute(delete(postings).where(postings.c.article.in_(VALUES)), part)
+        versions.remove(db, texts.c.article.in_(part["values"]))
     log.append_changes(db, log.Kind.REMOVAL, found)
     return found

@@ -4,7 +4,7 @@ from sqlalchemy import Connection, delete, insert, select
 
 from mynews.store import indexing, log
 from mynews.store.dialects import dialect_of
-from mynews.store.tables import accounts, metadata, tokens
+from mynews.store.tables import accounts, leases, metadata, tokens
 
 PAGE = 2_000
 
@@ -16,7 +16,8 @@ def is_empty(db: Connection) -> bool:
 def replace_all(source: Connection, target: Connection) -> None:
     """Give the target, which is in a write transaction, the source's rows in place of its own."""
     known_to_followers = log.head(target)
-    for table in metadata.tables.values():
+    # A lease belongs to a process of the install that it is in.
+    for table in (table for table in metadata.tables.values() if table is not leases):
         target.execute(delete(table))
         rows = source.execute(select(table).execution_options(yield_per=PAGE))
         for page in rows.mappings().partitions():

@@ -4,6 +4,7 @@ import threading
 import time
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from math import inf
 from pathlib import Path
 from typing import Any, Self
 
@@ -74,6 +75,21 @@ class Database:
                 time.sleep(GAP_SECONDS)
 
     @contextmanager
+    def write_if_free(self) -> Iterator[Connection]:
+        """As `write`, but a `StoreError` in place of waiting for another writer."""
+        busy = StoreError(f"The database {self.name} is busy.")
+        if not self._writer.acquire(blocking=False):
+            raise busy
+        try:
+            with self.read() as db:
+                if not self._dialect.try_lock(db):
+                    raise busy
+                yield db
+                db.commit()
+        finally:
+            self._writer.release()
+
+    @contextmanager
     def snapshot(self) -> Iterator[Connection]:
         """A connection that sees one moment throughout, and holds up no writer."""
         with self.read() as db:
@@ -84,9 +100,15 @@ class Database:
         with self.read() as db:
             return self._dialect.faults(db)
 
-    def scrub(self, words: bool) -> None:
+    def rewrite(self, most_bytes: float = inf) -> None:
+        """Write the rows afresh, unless there are more bytes than that. Writers wait meanwhile."""
         with self._writer, self.read() as db:
-            self._dialect.scrub(db, words)
+            self._dialect.rewrite(db, most_bytes)
+
+    def flush(self) -> bool:
+        """Drop the rows' earlier forms from the files, unless a reader still needs them."""
+        with self._writer, self.read() as db:
+            return self._dialect.flush(db)
 
     def close(self) -> None:
         self._engine.dispose()
@@ -110,10 +132,12 @@ def rows_for(
     db: Connection, query: Executable, values: Collection[object], **parameters: object
 ) -> list[Row[*tuple[Any, ...]]]:
     """Run a query whose `VALUES` may be of any length."""
-    return [row for part in parts(values) for row in db.execute(query, part | parameters).all()]
+    return [
+        row for part in parts(values) for row in db.execute(query, {**part, **parameters}).all()
+    ]
 
 
-def parts(values: Collection[object]) -> Iterator[dict[str, object]]:
+def parts(values: Collection[object]) -> Iterator[dict[str, list[object]]]:
     """Bindings for `VALUES`, each small enough for one statement."""
     listed = list(values)
     for start in range(0, len(listed), PARAMETERS):

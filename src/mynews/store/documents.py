@@ -9,7 +9,7 @@ from sqlalchemy import Connection, bindparam, exists, func, select, update
 
 from mynews.domain.articles import Article
 from mynews.engine.documents import Analysis, Document, Seconds
-from mynews.store import log
+from mynews.store import log, versions
 from mynews.store.articles import AMONG, COLUMNS, article_of
 from mynews.store.database import VALUES, rows_for
 from mynews.store.tables import articles, marks, postings
@@ -26,7 +26,7 @@ _DOCUMENTS = select(
     *articles.c["id", "title", "source", "time", "terms", "published", "public"],
     *articles.c["analysed", "vector", "category", "story", "original"],
 ).where(AMONG, articles.c.logged <= bindparam("position"))
-_FEEDS = select(postings.c.article, postings.c.feed).where(postings.c.article.in_(VALUES))
+_FEEDS = select(postings.c.article, postings.c.subscription).where(postings.c.article.in_(VALUES))
 # `pending` is checked afterwards: as a condition, SQLite would search all that await analysis.
 _PENDING = select(*COLUMNS, articles.c.given_category, articles.c.pending).where(AMONG)
 _ANALYSE = (
@@ -42,6 +42,7 @@ def load(db: Connection, ids: Collection[str], position: int) -> list[Document]:
     feeds = defaultdict[str, list[int]](list)
     for article, feed in rows_for(db, _FEEDS, [row[0] for row in rows if not row[6]]):
         feeds[article].append(feed)
+    shared = versions.common_wording(db, [row[0] for row in rows])
     found = {}
     for id, title, source, time, terms, published, public, analysed, vector, *labels in rows:
         analysis = None
@@ -50,6 +51,7 @@ def load(db: Connection, ids: Collection[str], position: int) -> list[Document]:
         audience = None if public else frozenset(feeds[id])
         terms = np.frombuffer(terms, "<i4")
         dated = published is not None
+        title, source = shared.get(id, (title, source))
         found[id] = Document(id, title, source, time, terms, analysis, dated, audience)
     return [found[id] for id in ids if id in found]
 

@@ -68,8 +68,8 @@ def find(db: Connection, user: str, number: int) -> StoredEdition | None:
     return _edition(row) if row else None
 
 
-def last_read(db: Connection, user: str, edition: StoredEdition) -> Seconds | None:
-    theirs = (marks.c.user == user) & marks.c.article.in_(edition.ids)
+def last_read(db: Connection, user: str, edition: StoredEdition, until: Seconds) -> Seconds | None:
+    theirs = (marks.c.user == user) & marks.c.article.in_(edition.ids) & (marks.c.read <= until)
     read: Seconds | None = db.scalar(select(func.max(marks.c.read)).where(theirs))
     return read
 

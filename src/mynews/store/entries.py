@@ -1,109 +1,139 @@
-"""Turning a feed's entries into articles: each once, however often and wherever it appears."""
+"""Every item that a feed has listed, by which an item of a later poll is recognised."""
 
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+from typing import NamedTuple
 
-from sqlalchemy import Connection, bindparam, select
+from sqlalchemy import Connection, bindparam, delete, insert, literal, or_, select
 
 from mynews.domain.feeds import Entry
-from mynews.engine.documents import Seconds
-from mynews.store import articles, imports, log, origins, tables
-from mynews.store.database import VALUES, rows_for
+from mynews.store import identity, versions
+from mynews.store.articles import AMONG
+from mynews.store.database import PARAMETERS, VALUES, rows_for
 from mynews.store.dialects import dialect_of
-from mynews.store.hashes import fingerprint, short_id
-from mynews.store.tables import entries, postings
+from mynews.store.hashes import fingerprint
+from mynews.store.identity import Traits, Wording
+from mynews.store.tables import articles, entries
 
-_KNOWN = select(entries.c.key, entries.c.article, entries.c.digest).where(
-    entries.c.scope == bindparam("scope"), entries.c.key.in_(VALUES)
+MOST_SHARING = 20
+"""A link, title or text that more entries have than this picks none of them out."""
+
+_HASHES = ("key", "link", "title", "text")
+_OF_SCOPE = entries.c.scope == bindparam("scope")
+_UNCHANGED = select(entries.c.digest, entries.c.article).where(
+    _OF_SCOPE, entries.c.digest.in_(VALUES)
 )
-_LINKED = select(tables.articles.c.link, tables.articles.c.id).where(
-    tables.articles.c.link.in_(VALUES)
+_SHARING = select(entries.c.article, *entries.c[Traits._fields]).where(
+    _OF_SCOPE, or_(*(entries.c[name].in_(bindparam(name, expanding=True)) for name in _HASHES))
+)
+_FORGET = delete(entries).where(
+    _OF_SCOPE, entries.c.key == bindparam("old_key"), entries.c.article == bindparam("id")
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Scope:
-    """Where entries come from. Keys are compared only within one scope."""
-
-    name: str
-    feed: int | None = None
-    """The feed whose subscribers get the articles. Without one, everybody does."""
-    private: bool = False
-
-    def link(self, entry: Entry) -> int | None:
-        # A private feed's links match only its own, so its text joins no other feed's article.
-        within = self.name if self.private else ""
-        return fingerprint(within, entry.link) if entry.link else None
+class Known(NamedTuple):
+    article: str
+    traits: Traits
 
 
-def merge(
-    db: Connection, scope: Scope, given: Sequence[Entry], now: Seconds
-) -> tuple[list[str], list[str]]:
-    """Store one poll's entries, and return the ids that are new to the scope and that changed."""
-    by_key = {fingerprint(entry.key): entry for entry in given}
-    digests = {key: fingerprint(entry.link, entry.article) for key, entry in by_key.items()}
-    known = {row.key: row for row in rows_for(db, _KNOWN, by_key, scope=scope.name)}
-    fresh = {k: e for k, e in by_key.items() if k not in known or known[k].digest != digests[k]}
-    if not fresh:
-        return [], []
+class Recognised(NamedTuple):
+    """What is known of a poll's entries, each given by its place in the poll."""
 
-    ids = _identify(db, scope, fresh, {key: row.article for key, row in known.items()})
-    stored = articles.stored_rows(db, [ids[key] for key in fresh])
-    met = [(stored[ids[key]], entry.article) for key, entry in fresh.items() if ids[key] in stored]
-    ceded = origins.ceded_to(db, scope.name, [(r, a) for r, a in met if r.origin != scope.name])
-    added, edits = [], {}
-    for key, entry in fresh.items():
-        row = stored.get(ids[key])
-        if row is None and key not in known:  # with a known key, it was pruned and stays so
-            added.append(_content(scope, entry, now) | {"id": ids[key]})
-        elif row is not None and (row.origin == scope.name or row.id in ceded):
-            edits[row.id] = _content(scope, entry, row.time) | {"origin": scope.name}
-    articles.add(db, added, now, scope.name, public=scope.feed is None)
-    changed = articles.edit(db, edits, stored)
-
-    joined = [id for key in fresh if key not in known and (id := ids[key]) in stored]
-    joined = [id for id in joined if stored[id].origin != scope.name]
-    new = [row["id"] for row in added] + joined
-    _offer(db, scope, new, joined)
-    imports.recognise(db, new, now)
-    insert = dialect_of(db).insert(entries)
-    db.execute(
-        insert.on_conflict_do_update(index_elements=["scope", "key"], set_=insert.excluded),
-        [{"scope": scope.name, "key": k, "article": ids[k], "digest": digests[k]} for k in fresh],
-    )
-    return new, changed
+    unchanged: dict[int, str]
+    """The ids of their articles."""
+    edited: dict[int, Known]
+    others: set[str]
+    """Articles that the feed has listed as other items, so that no new item can be one of them."""
 
 
-def _identify(
-    db: Connection, scope: Scope, fresh: dict[int, Entry], by_key: dict[int, str]
-) -> dict[int, str]:
-    """Each entry's article: the one with its key, else the one with its link, else a new one."""
-    links = {key: scope.link(entry) for key, entry in fresh.items() if key not in by_key}
-    by_link = {row.link: row.id for row in rows_for(db, _LINKED, set(links.values()) - {None})}
-    ids, claimed = dict(by_key), set(by_key.values())
-    for key, link in links.items():
-        id = by_link.get(link)
-        if id is None or id in claimed:
-            id = short_id(scope.name if link is None else link, key)
-        ids[key] = id
-        claimed.add(id)
-    return ids
+def recognise(db: Connection, scope: str, given: Sequence[Entry]) -> Recognised:
+    digests = list(map(_digest, given))
+    by_digest = {row.digest: row.article for row in rows_for(db, _UNCHANGED, digests, scope=scope)}
+    unchanged = {place: by_digest[d] for place, d in enumerate(digests) if d in by_digest}
+    rest = {place: _traits(entry) for place, entry in enumerate(given) if place not in unchanged}
+    candidates = _candidates(db, scope, rest)
+    listed = {known.article for group in candidates.values() for known in group}
+    taken = set(unchanged.values())
+    wordings = _wordings(db, scope, listed - taken)
+
+    pairs = []
+    for place, group in candidates.items():
+        wording = identity.wording_of(given[place].article)
+        for known in (known for known in group if known.article not in taken):
+            was = wordings.get(known.article)
+            if likeness := identity.in_one_feed(known.traits, rest[place], was, wording):
+                pairs.append((likeness, known.traits.published or 0, -place, known))
+    edited: dict[int, Known] = {}
+    for *_, place, known in sorted(pairs, key=lambda pair: pair[:3], reverse=True):
+        if -place not in edited and known.article not in taken:
+            edited[-place] = known
+            taken.add(known.article)
+    return Recognised(unchanged, edited, listed | taken)
 
 
-def _content(scope: Scope, entry: Entry, latest: Seconds) -> dict[str, Any]:
-    columns = articles.content(entry.article) | {"link": scope.link(entry)}
-    # Neither a date in the future nor a later edit's date may lift an article to the top.
-    if columns["published"] is not None:
-        columns["published"] = min(columns["published"], latest)
-    return columns
+def remember(
+    db: Connection, scope: str, by_article: dict[str, Entry], replaced: Sequence[Known]
+) -> None:
+    if replaced:
+        old = [{"scope": scope, "old_key": k.traits.key, "id": k.article} for k in replaced]
+        db.execute(_FORGET, old)
+    rows = [
+        {"scope": scope, "article": id, "digest": _digest(entry), **_traits(entry)._asdict()}
+        for id, entry in by_article.items()
+    ]
+    upsert = dialect_of(db).insert(entries)
+    key = list(entries.primary_key)
+    if rows:
+        db.execute(upsert.on_conflict_do_update(index_elements=key, set_=upsert.excluded), rows)
 
 
-def _offer(db: Connection, scope: Scope, new: list[str], joined: list[str]) -> None:
-    """Let the scope's audience see the new articles, of which `joined` were stored before."""
-    if scope.feed is None:
-        articles.edit(db, {id: {"public": True} for id in joined}, articles.stored_rows(db, joined))
-    elif new:
-        insert = dialect_of(db).insert(postings).on_conflict_do_nothing()
-        db.execute(insert, [{"feed": scope.feed, "article": id} for id in new])
-        log.append_changes(db, log.Kind.ARTICLE, joined)
+def has_any(db: Connection, scope: str) -> bool:
+    return db.execute(select(entries).where(entries.c.scope == scope).limit(1)).first() is not None
+
+
+def copy(db: Connection, old: str, new: str) -> None:
+    """Give a scope that has no entries those of another."""
+    rows = select(literal(new), *list(entries.c)[1:]).where(entries.c.scope == old)
+    db.execute(insert(entries).from_select(list(entries.c), rows))
+
+
+def remove(db: Connection, scope: str) -> None:
+    db.execute(delete(entries).where(entries.c.scope == scope))
+
+
+def _digest(entry: Entry) -> int:
+    return fingerprint(entry.key, entry.link, entry.article)
+
+
+def _traits(entry: Entry) -> Traits:
+    article = entry.article
+    published = article.published.timestamp() if article.published else None
+    return identity.traits_of(entry.key, article.url, identity.wording_of(article), published)
+
+
+def _candidates(db: Connection, scope: str, wanted: dict[int, Traits]) -> dict[int, list[Known]]:
+    """For each entry, the known ones with its key, link, title or text."""
+    sharing = defaultdict[tuple[str, object], dict[Known, None]](dict)
+    every = list(wanted.values())
+    for start in range(0, len(every), PARAMETERS):
+        part = every[start : start + PARAMETERS]
+        hashes = {name: list({getattr(t, name) for t in part} - {None}) for name in _HASHES}
+        for article, *columns in db.execute(_SHARING, {"scope": scope, **hashes}):
+            known = Known(article, Traits(*columns))
+            for name, value in zip(_HASHES, known.traits, strict=False):
+                sharing[name, value][known] = None
+    found = {}
+    for place, traits in wanted.items():
+        groups = {n: sharing[n, v] for n, v in zip(_HASHES, traits, strict=False) if v is not None}
+        telling = (g for name, g in groups.items() if name == "key" or len(g) <= MOST_SHARING)
+        found[place] = list(dict.fromkeys(known for group in telling for known in group))
+    return found
+
+
+def _wordings(db: Connection, scope: str, ids: set[str]) -> dict[str, Wording]:
+    """The articles' wording as this scope last gave it."""
+    query = select(*articles.c["id", "title", "summary", "body"]).where(AMONG)
+    given = {row.id: row._asdict() for row in rows_for(db, query, ids)}
+    for id, by_origin in versions.of(db, given).items():
+        given[id] = by_origin.get(scope, given[id])
+    return {id: Wording.of(row["title"], row["summary"], row["body"]) for id, row in given.items()}

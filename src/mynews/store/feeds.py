@@ -1,52 +1,73 @@
 """Feeds and their polling state. Readers who subscribe to one address share one feed."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from urllib.parse import urlsplit
 
-from sqlalchemy import Connection, bindparam, delete, exists, func, insert, select, update
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    bindparam,
+    delete,
+    exists,
+    func,
+    insert,
+    select,
+    update,
+)
 
-from mynews.engine.documents import Seconds
-from mynews.store import origins
+from mynews.engine.documents import DAY, Seconds
+from mynews.store import articles as stored_articles
+from mynews.store import entries, origins, versions
+from mynews.store.clock import SLACK
 from mynews.store.database import VALUES, parts
-from mynews.store.entries import Scope
-from mynews.store.tables import aliases, feeds, subscriptions
+from mynews.store.merging import Scope
+from mynews.store.tables import articles, feeds, postings, subscriptions, texts
 
-_AMONG = feeds.c.number.in_(VALUES)
-_SUBSCRIBED = exists().where(subscriptions.c.feed == feeds.c.number)
-_CHANGE = update(feeds).where(feeds.c.number == bindparam("changed"))
+LONGEST_PAUSE = 1.1 * DAY
+"""No server is granted more, so a pause that ends later was set by a wrong clock."""
+
+_SUBSCRIBED = exists().where(subscriptions.c.feed == feeds.c.id, subscriptions.c.active)
+_AWAITED = _SUBSCRIBED.where(subscriptions.c.started.is_(None))
+_CHANGE = update(feeds).where(feeds.c.id == bindparam("changed"))
 
 
 @dataclass(frozen=True, slots=True, repr=False)  # the address may hold a secret
 class Feed:
-    number: int
+    id: int
     url: str
     host: str
     private: bool
-    title: str
-    site_url: str
-    etag: str
-    last_modified: str
-    digest: int | None
-    interval: Seconds | None
-    due: Seconds | None
-    paused_until: Seconds
-    succeeded: Seconds | None
-    failures: int
-    error: str
-    started: Seconds | None
-    quiet: bool
+    title: str = ""
+    site_url: str = ""
+    etag: str = ""
+    last_modified: str = ""
+    digest: int | None = None
+    interval: Seconds | None = None
+    due: Seconds | None = 0
+    paused_until: Seconds = 0
+    succeeded: Seconds | None = None
+    failures: int = 0
+    error: str = ""
+    quiet: bool = False
+    polled: Seconds = 0
+    ttl: Seconds = 0
+    lease: str = ""
 
     @property
     def scope(self) -> Scope:
-        return Scope(origins.of_feed(self.number), self.number, self.private)
+        return Scope(origins.of_feed(self.id), public=False, private=self.private)
+
+    def is_paused(self, now: Seconds) -> bool:
+        return now < self.paused_until <= now + LONGEST_PAUSE
+
+
+def get(db: Connection, id: int) -> Feed | None:
+    return next(iter(_where(db, feeds.c.id == id)), None)
 
 
 def find(db: Connection, url: str) -> Feed | None:
-    """The feed at this address, or that has moved from it."""
-    moved = select(aliases.c.feed).where(aliases.c.url == url)
-    row = db.execute(select(feeds).where((feeds.c.url == url) | feeds.c.number.in_(moved))).first()
-    return Feed(*row) if row else None
+    return next(iter(_where(db, feeds.c.url == url)), None)
 
 
 def ensure(db: Connection, url: str, private: bool) -> Feed:
@@ -56,49 +77,49 @@ def ensure(db: Connection, url: str, private: bool) -> Feed:
     return Feed(*db.execute(new.returning(*feeds.c)).one())
 
 
-def count_due(db: Connection, now: Seconds) -> int:
-    query = select(func.count()).where(_SUBSCRIBED, feeds.c.paused_until <= now, feeds.c.due <= now)
-    return db.execute(query).scalar_one()
+def due(db: Connection, now: Seconds, leases: Collection[str]) -> list[Feed]:
+    """The feeds whose turn it is, less those that are claimed under one of the leases."""
+    # If the last poll lies in the future, the clock has gone back and the next one's time is wrong.
+    in_turn = (feeds.c.due <= now) | (feeds.c.due.is_not(None) & (feeds.c.polled > now + SLACK))
+    found = _where(db, _SUBSCRIBED & in_turn & feeds.c.lease.not_in(leases))
+    return [feed for feed in found if not feed.is_paused(now)]
 
 
-def claim(
-    db: Connection, now: Seconds, lease: Seconds, every: bool, only: Collection[int] | None
-) -> list[Feed]:
-    """Take the feeds to poll, and put off their next turn so that no other process takes them."""
-    query = select(feeds).where(_SUBSCRIBED, feeds.c.paused_until <= now)
-    if not every:
-        query = query.where(feeds.c.due <= now)
-    found = [Feed(*row) for row in db.execute(query.order_by(feeds.c.number))]
-    # A feed that is gone is polled again only when it is asked for by name.
-    claimed = [f for f in found if (f.due is not None if only is None else f.number in only)]
-    for part in parts([feed.number for feed in claimed]):
-        db.execute(update(feeds).where(_AMONG).values(due=now + lease), part)
-    return claimed
+def every(db: Connection, now: Seconds, only: Collection[int] | None) -> list[Feed]:
+    """The feeds that may be polled. One that is gone must be asked for by its id."""
+    chosen = feeds.c.due.is_not(None) if only is None else feeds.c.id.in_(only)
+    return [feed for feed in _where(db, _SUBSCRIBED & chosen) if not feed.is_paused(now)]
+
+
+def claim(db: Connection, chosen: list[Feed], lease: str) -> list[Feed]:
+    """Take feeds to poll. A new subscriber's is fetched whole, even if it has not changed."""
+    for part in parts([feed.id for feed in chosen]):
+        db.execute(update(feeds).where(feeds.c.id.in_(VALUES)).values(lease=lease), part)
+    awaited = set(db.scalars(select(feeds.c.id).where(_AWAITED)))
+    return [
+        replace(feed, etag="", last_modified="", digest=None) if feed.id in awaited else feed
+        for feed in chosen
+    ]
 
 
 def change(db: Connection, feed: int, **columns: object) -> None:
     db.execute(_CHANGE, columns | {"changed": feed})
 
 
-def move(db: Connection, feed: Feed, url: str) -> None:
-    """Adopt a new address, unless it is another feed's, and keep the old one as an alias."""
-    other = find(db, url)
-    if url == feed.url or (other and other.number != feed.number):
-        return
-    db.execute(delete(aliases).where(aliases.c.url.in_([url, feed.url])))
-    db.execute(insert(aliases).values(url=feed.url, feed=feed.number))
-    change(db, feed.number, url=url, host=_host(url))
+def set_address(db: Connection, feed: int, url: str) -> None:
+    change(db, feed, url=url, host=_host(url))
 
 
-def pause_host(db: Connection, host: str, until: Seconds) -> None:
-    sooner = (feeds.c.host == host) & (feeds.c.paused_until < until)
-    db.execute(update(feeds).where(sooner).values(paused_until=until))
+def pause_host(db: Connection, host: str, now: Seconds, until: Seconds) -> None:
+    for feed in _where(db, feeds.c.host == host):
+        if not feed.is_paused(now) or feed.paused_until < until:
+            change(db, feed.id, paused_until=until)
 
 
-def folders(db: Connection, feed: int) -> list[str]:
-    """The folders that the feed's subscribers keep it in."""
-    query = select(func.distinct(subscriptions.c.folder)).where(subscriptions.c.feed == feed)
-    return sorted(filter(None, db.scalars(query)))
+def latest_success(db: Connection) -> Seconds:
+    """When the last of the feeds that are answering was polled."""
+    polled = _SUBSCRIBED & feeds.c.due.is_not(None) & (feeds.c.failures == 0)
+    return db.scalar(select(func.max(feeds.c.succeeded)).where(polled)) or 0
 
 
 def counts(db: Connection) -> tuple[int, int]:
@@ -106,6 +127,40 @@ def counts(db: Connection) -> tuple[int, int]:
     query = select(func.count(), func.count().filter(feeds.c.failures > 0)).where(_SUBSCRIBED)
     subscribed, failing = db.execute(query).one()
     return subscribed, failing
+
+
+def remove_if_unused(db: Connection, feed: int) -> None:
+    """Remove a feed that no subscription names, past or present, and every text that it gave."""
+    if db.scalar(select(exists().where(subscriptions.c.feed == feed))):
+        return
+    origin = origins.of_feed(feed)
+    versions.remove(db, texts.c.origin == origin)
+    _hand_over_articles(db, origin)
+    entries.remove(db, origin)
+    db.execute(delete(feeds).where(feeds.c.id == feed))
+
+
+def _hand_over_articles(db: Connection, origin: str) -> None:
+    """Give each of an origin's articles to another feed that carries it, or else remove it."""
+    ids = db.scalars(select(articles.c.id).where(articles.c.origin == origin)).all()
+    stored, others = stored_articles.stored_rows(db, ids), versions.of(db, ids)
+    carrier = select(origins.OF_SUBSCRIPTION).where(
+        postings.c.article == bindparam("id"), subscriptions.c.id == postings.c.subscription
+    )
+    edits = {}
+    for id, article in stored_articles.find(db, ids).items():
+        heirs = [*db.scalars(carrier, {"id": id}), *others.get(id, ())]
+        if heirs or stored[id].public:
+            heir = next(iter(heirs), "")
+            own = replace(article, category="", tags=(), **others.get(id, {}).get(heir, {}))
+            edits[id] = stored_articles.content(own) | {"origin": heir}
+            versions.remove(db, (texts.c.article == id) & (texts.c.origin == heir))
+    stored_articles.edit(db, edits, stored)
+    stored_articles.remove(db, stored.keys() - edits.keys())
+
+
+def _where(db: Connection, condition: ColumnElement[bool]) -> list[Feed]:
+    return [Feed(*row) for row in db.execute(select(feeds).where(condition).order_by(feeds.c.id))]
 
 
 def _host(url: str) -> str:

@@ -1,39 +1,58 @@
-"""Whole articles, extracted from their pages for one reader."""
+"""Whole articles, extracted from their pages. Each reader has their own, since even that a page
+was fetched says who read what."""
 
 from collections.abc import Collection
+from typing import NamedTuple
 
-from sqlalchemy import Connection, bindparam, exists, select
+from sqlalchemy import Connection, bindparam, exists, select, update
 
+from mynews.store import versions
 from mynews.store.database import VALUES, rows_for
-from mynews.store.dialects import dialect_of
-from mynews.store.tables import articles, full_texts, postings, subscriptions
-from mynews.store.visibility import unread_by
+from mynews.store.tables import articles, postings, subscriptions, texts
+from mynews.store.visibility import followed_by, shelf_of, unread_by
 
-_FIND = select(full_texts.c.article, full_texts.c.html).where(
-    full_texts.c.user == bindparam("user"),
-    full_texts.c.article.in_(VALUES),
+
+class FullText(NamedTuple):
+    html: str = ""
+    body: str = ""
+    """The same as plain text."""
+    hidden: bool = False
+    """Whether the reader is shown the feed's text instead."""
+    problem: str = ""
+    """What went wrong with the last fetch."""
+
+    @property
+    def shown(self) -> bool:
+        return bool(self.html) and not self.hidden
+
+
+_FIND = select(texts.c.article, *texts.c[FullText._fields]).where(
+    texts.c.origin == bindparam("origin"), texts.c.article.in_(VALUES)
 )
 
 
-def find(db: Connection, user: str, ids: Collection[str]) -> dict[str, str]:
-    """By id, for the articles that have been tried. The text is "" where that failed."""
-    return {row.article: row.html for row in rows_for(db, _FIND, ids, user=user)}
+def find(db: Connection, user: str, ids: Collection[str]) -> dict[str, FullText]:
+    """By id, for the articles that have been tried."""
+    rows = rows_for(db, _FIND, ids, origin=shelf_of(user))
+    return {id: FullText(*columns) for id, *columns in rows}
 
 
-def put(db: Connection, user: str, id: str, html: str) -> None:
-    insert = dialect_of(db).insert(full_texts).values(article=id, user=user, html=html)
-    db.execute(
-        insert.on_conflict_do_update(index_elements=["article", "user"], set_={"html": html})
-    )
+def put(db: Connection, user: str, id: str, text: FullText) -> None:
+    versions.put(db, id, shelf_of(user), **text._asdict())
+
+
+def hide(db: Connection, user: str, id: str, hidden: bool) -> None:
+    theirs = (texts.c.article == id) & (texts.c.origin == shelf_of(user))
+    db.execute(update(texts).where(theirs).values(hidden=hidden, problem=""))
 
 
 def wanted(db: Connection, user: str, count: int) -> list[str]:
     """The newest untried, unread articles that came to full-text feeds since subscribing."""
-    tried = exists().where(full_texts.c.user == user, full_texts.c.article == articles.c.id)
+    tried = exists().where(texts.c.origin == shelf_of(user), texts.c.article == articles.c.id)
     query = select(articles.c.id).where(
-        subscriptions.c.user == user,
+        followed_by(user),
         subscriptions.c.full_text,
-        postings.c.feed == subscriptions.c.feed,
+        postings.c.subscription == subscriptions.c.id,
         articles.c.id == postings.c.article,
         articles.c.time >= subscriptions.c.since,
         unread_by(user),

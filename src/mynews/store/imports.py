@@ -13,7 +13,8 @@ from mynews.store import marks as stored_marks
 from mynews.store.articles import AMONG
 from mynews.store.database import rows_for
 from mynews.store.dialects import dialect_of
-from mynews.store.tables import articles, imports, marks, postings
+from mynews.store.full_texts import FullText
+from mynews.store.tables import articles, imports, marks
 from mynews.store.visibility import offered_to, shelf_of
 
 # Where many entries share a link, it identifies none of them and `link` is null.
@@ -47,20 +48,13 @@ def recognise(db: Connection, ids: Collection[str], now: Seconds) -> None:
             _hand_over(db, user, ids, now)
 
 
-def recognise_in_feed(db: Connection, user: str, feed: int, now: Seconds) -> None:
-    """The same for a feed that was here before the user subscribed to it."""
-    if db.scalar(_ANY):
-        ids = db.scalars(select(postings.c.article).where(postings.c.feed == feed)).all()
-        _hand_over(db, user, ids, now)
-
-
 def _hand_over(db: Connection, user: str, ids: Collection[str], now: Seconds) -> None:
     copy = articles.alias()
     is_fuller = func.length(copy.c.html) > func.length(articles.c.html)
     query = select(
         *articles.c["id", "url"],
         copy.c.id.label("copy"),
-        copy.c.html,
+        *copy.c["html", "summary", "body"],
         is_fuller.label("is_fuller"),
         *marks.c["read", "weight", "starred", "rating"],
     ).where(AMONG, _SAME, imports.c.user == user, offered_to(user))
@@ -77,7 +71,7 @@ def _hand_over(db: Connection, user: str, ids: Collection[str], now: Seconds) ->
             vote = EventType.LIKE if row.rating > 0 else EventType.DISLIKE
             events.append(Event(user, row.id, moment(now), vote))
         if row.is_fuller:
-            full_texts.put(db, user, row.id, row.html)
+            full_texts.put(db, user, row.id, FullText(row.html, row.body or row.summary))
     if rows:
         # What the copies taught is taken back, or it would count twice.
         undoings = (ActionType.UNREAD, ActionType.UNSTAR, ActionType.UNRATE)

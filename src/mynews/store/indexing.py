@@ -5,50 +5,85 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import (
-    Connection,
-    Row,
-    delete,
-    insert,
-    select,
-)
+from sqlalchemy import Connection, Row, delete, insert, select
 
 from mynews.engine.documents import Floats
-from mynews.store.database import VALUES, rows_for
+from mynews.store.database import VALUES, parts, rows_for
 from mynews.store.dialects import WORDS, dialect_of
-from mynews.store.tables import articles, signs
+from mynews.store.tables import articles, signs, texts, unindexed
 from mynews.store.wording import searchable
 
 INDEXED_CHARACTERS = 50_000
+PAGE = 1_000
 
-_INDEXED = (
-    select(*articles.c["number", "title", "source", "summary", "body", "vector"])
-    .where(articles.c.vector.is_not(None))
-    .order_by(articles.c.number)  # SQLite writes out a segment whenever the numbers step back
-)
+_WORDS = ("number", "title", "source", "summary", "body")
+_VECTORS = select(articles.c.number, articles.c.vector).where(articles.c.vector.is_not(None))
 
 
-def index(db: Connection, ids: Collection[str]) -> None:
-    """Index articles that have just been analysed, in place of any earlier version."""
-    rows = rows_for(db, _INDEXED.where(articles.c.id.in_(VALUES)), ids)
-    remove(db, [row.number for row in rows])
-    _add(db, rows)
+def note_changed(db: Connection, ids: Collection[str]) -> None:
+    """Queue articles for `index_words`, which would slow the storing of a poll."""
+    numbers = select(articles.c.number).where(articles.c.id.in_(VALUES))
+    queue = dialect_of(db).insert(unindexed).from_select(["number"], numbers)
+    for part in parts(ids):
+        db.execute(queue.on_conflict_do_nothing(), part)
+
+
+def any_unindexed(db: Connection) -> bool:
+    return db.execute(select(unindexed).limit(1)).first() is not None
+
+
+def index_words(db: Connection, count: int) -> int:
+    """Index the words of this many of the queued articles, and say how many there were."""
+    numbers = db.scalars(select(unindexed).order_by(unindexed.c.number).limit(count)).all()
+    _remove_words(db, numbers)
+    # SQLite writes out a segment whenever the numbers step back.
+    rows = select(*articles.c[_WORDS]).where(articles.c.number.in_(numbers))
+    _add_words(db, db.execute(rows.order_by(articles.c.number)).all())
+    db.execute(delete(unindexed).where(unindexed.c.number.in_(numbers)))
+    return len(numbers)
+
+
+def index_all_words(db: Connection) -> None:
+    while index_words(db, PAGE):
+        pass
+
+
+def index_text(db: Connection, number: int) -> None:
+    """Index one of an article's other texts, in place of any earlier form of it."""
+    remove_texts(db, [number])
+    row = select(-texts.c.number, *texts.c[_WORDS[1:]]).where(texts.c.number == number)
+    _add_words(db, db.execute(row).all())
+
+
+def index_meanings(db: Connection, ids: Collection[str]) -> None:
+    """Index articles that have just been analysed, in place of any earlier form of them."""
+    rows = rows_for(db, _VECTORS.where(articles.c.id.in_(VALUES)).order_by(articles.c.number), ids)
+    db.execute(delete(signs).where(signs.c.number.in_([row.number for row in rows])))
+    _add_signs(db, rows)
 
 
 def rebuild(db: Connection) -> None:
-    """Index every article afresh, as after copying from a database of either kind."""
-    db.execute(delete(WORDS))
-    db.execute(delete(signs))
-    last = 0
-    while rows := db.execute(_INDEXED.where(articles.c.number > last).limit(1_000)).all():
-        _add(db, rows)
+    """Index everything afresh, as after copying from a database of either kind."""
+    for table in (WORDS, signs, unindexed):
+        db.execute(delete(table))
+    db.execute(insert(unindexed).from_select(["number"], select(articles.c.number)))
+    index_all_words(db)
+    for number in db.scalars(select(texts.c.number)).all():
+        index_text(db, number)
+    page, last = _VECTORS.order_by(articles.c.number).limit(PAGE), 0
+    while rows := db.execute(page.where(articles.c.number > last)).all():
+        _add_signs(db, rows)
         last = rows[-1].number
 
 
 def remove(db: Connection, numbers: Sequence[int]) -> None:
-    gone = db.scalars(delete(signs).where(signs.c.number.in_(numbers)).returning(signs.c.number))
-    if indexed := gone.all():
-        db.execute(delete(WORDS).where(WORDS.c.rowid.in_(indexed)))
+    _remove_words(db, numbers)
+    for table in (signs, unindexed):
+        db.execute(delete(table).where(table.c.number.in_(numbers)))
+
+
+def remove_texts(db: Connection, numbers: Sequence[int]) -> None:
+    _remove_words(db, [-number for number in numbers])
 
 
 def signs_of(vector: Floats) -> NDArray[np.uint64]:
@@ -57,13 +92,25 @@ def signs_of(vector: Floats) -> NDArray[np.uint64]:
     return np.frombuffer(packed + bytes(-len(packed) % 8), np.uint64)
 
 
-def _add(db: Connection, rows: Sequence[Row[*tuple[Any, ...]]]) -> None:
-    words, bits = [], []
-    for number, title, source, summary, body, vector in rows:
+def _remove_words(db: Connection, numbers: Sequence[int]) -> None:
+    for part in parts(numbers):
+        db.execute(delete(WORDS).where(WORDS.c.rowid.in_(VALUES)), part)
+
+
+def _add_words(db: Connection, rows: Sequence[Row[*tuple[Any, ...]]]) -> None:
+    words: list[dict[str, object]] = []
+    for number, title, source, summary, body in rows:
         text = f"{source}\n{summary}\n{body}"[:INDEXED_CHARACTERS]
         title = title[:INDEXED_CHARACTERS]
         words.append({"number": number, "title": searchable(title), "text": searchable(text)})
-        bits.append({"number": number, "bits": signs_of(np.frombuffer(vector, "<f4")).tobytes()})
-    if rows:
+    if words:
         dialect_of(db).add_words(db, words)
+
+
+def _add_signs(db: Connection, rows: Sequence[Row[*tuple[Any, ...]]]) -> None:
+    bits = [
+        {"number": number, "bits": signs_of(np.frombuffer(vector, "<f4")).tobytes()}
+        for number, vector in rows
+    ]
+    if bits:
         db.execute(insert(signs), bits)

@@ -19,15 +19,18 @@ from sqlalchemy import (
 from mynews.domain.articles import Article
 from mynews.domain.selections import NO_FEED, Place, Selection
 from mynews.engine.documents import Seconds
+from mynews.store import versions
 from mynews.store.articles import AMONG, COLUMNS, article_of
 from mynews.store.database import VALUES, rows_for
 from mynews.store.tables import articles, marks, postings, subscriptions
-from mynews.store.visibility import offered_to, unread_by, visible_to
+from mynews.store.visibility import followed_by, offered_to, unread_by, visible_to
 
 FEW = 3_000
 """Sorting this many articles is quicker than looking for them among all the others."""
 
 _PUBLIC = select(articles.c.id).where(articles.c.public).correlate(None)
+# Adding 0 makes SQLite start from an article's few postings, and not the reader's many feeds.
+_OF_POSTING = subscriptions.c.id == postings.c.subscription + 0
 
 
 class Listed(NamedTuple):
@@ -51,7 +54,7 @@ def places(
     # Each condition comes with a list of ids that holds all that it matches.
     sources = [_marked(user, name) for name in ("starred", "read") if getattr(selection, name)]
     if feeds is not None:
-        sources.append((articles.c.public, _PUBLIC) if NO_FEED in feeds else _carried(feeds))
+        sources.append((articles.c.public, _PUBLIC) if NO_FEED in feeds else _carried(user, feeds))
     sources = sources or [_offered(user)]
     query = query.where(*(condition for condition, _ in sources))
     ids = sources[0][1]
@@ -87,25 +90,20 @@ def unread_postings(
     """Rows of id, feed, number, time and arrival: one for each way an unread article comes."""
     facts = articles.c["number", "time", "arrived"]
     subscribed = (
-        select(articles.c.id, postings.c.feed, *facts)
+        select(articles.c.id, subscriptions.c.number.label("feed"), *facts)
         .join_from(postings, articles, articles.c.id == postings.c.article)
-        .where(unread_by(user))
+        .where(followed_by(user), unread_by(user))
     )
     public = select(articles.c.id, literal(NO_FEED), *facts).where(
         articles.c.public, unread_by(user)
     )
     if among is None:
         return [
-            *db.execute(subscribed.where(postings.c.feed.in_(_feeds(user)))),
+            *db.execute(subscribed.where(postings.c.subscription == subscriptions.c.id)),
             *db.execute(public),
         ]
-    both = (subscribed.where(_subscribes(user)), public)
+    both = (subscribed.where(_OF_POSTING), public)
     return [row for query in both for row in rows_for(db, query.where(AMONG), among)]
-
-
-def carried_by(db: Connection, feeds: Collection[int]) -> list[str]:
-    query = select(postings.c.article).where(postings.c.feed.in_(VALUES))
-    return [id for (id,) in rows_for(db, query, feeds)]
 
 
 def numbered(db: Connection, user: str, numbers: Collection[int]) -> list[Listed]:
@@ -113,14 +111,16 @@ def numbered(db: Connection, user: str, numbers: Collection[int]) -> list[Listed
     query = select(*COLUMNS, *articles.c["number", "time", "arrived"]).where(
         articles.c.number.in_(VALUES), visible_to(user)
     )
-    found = {row.number: Listed(article_of(row), *row[-3:]) for row in rows_for(db, query, numbers)}
+    rows = rows_for(db, query, numbers)
+    given = versions.as_given_to(db, user, {row.id: article_of(row) for row in rows})
+    found = {row.number: Listed(given[row.id], *row[-3:]) for row in rows}
     return [found[number] for number in numbers if number in found]
 
 
 def has_strays(db: Connection, user: str) -> bool:
     """Whether the user has public or starred articles that none of their feeds carries."""
     _, starred = _marked(user, "starred")
-    carried = exists().where(postings.c.article == marks.c.article, _subscribes(user))
+    carried = exists().where(postings.c.article == marks.c.article, _OF_POSTING, followed_by(user))
     return bool(db.scalar(select(_PUBLIC.exists() | starred.where(~carried).exists())))
 
 
@@ -135,16 +135,17 @@ def story(db: Connection, user: str, id: str, count: int) -> list[Article]:
     """The latest reports of a story that the user may see, oldest first."""
     query = select(*COLUMNS).where(articles.c.story == id, visible_to(user))
     latest = query.order_by(articles.c.time.desc(), articles.c.number.desc()).limit(count)
-    return [article_of(row) for row in db.execute(latest).all()][::-1]
+    reports = {row.id: article_of(row) for row in db.execute(latest).all()[::-1]}
+    return list(versions.as_given_to(db, user, reports).values())
 
 
 def feeds_of(db: Connection, user: str, ids: Collection[str]) -> dict[str, list[int]]:
     """For those of the articles that come through the user's feeds, which feeds."""
-    query = select(postings.c.article, postings.c.feed).where(
-        postings.c.article.in_(VALUES), _subscribes(user)
+    query = select(postings.c.article, subscriptions.c.number).where(
+        postings.c.article.in_(VALUES), _OF_POSTING, followed_by(user)
     )
     found: dict[str, list[int]] = {}
-    for id, feed in rows_for(db, query.order_by(postings.c.feed + 0), ids):
+    for id, feed in rows_for(db, query.order_by(subscriptions.c.number + 0), ids):
         found.setdefault(id, []).append(feed)
     return found
 
@@ -157,15 +158,8 @@ def _is_shorter(db: Connection, rows: Select[Any], length: int) -> bool:
     return db.execute(counted).scalar_one() < length
 
 
-def _feeds(user: str) -> Select[int]:
-    return select(subscriptions.c.feed).where(subscriptions.c.user == user)
-
-
-def _subscribes(user: str) -> ColumnElement[bool]:
-    subscribed = exists().where(
-        subscriptions.c.user == user, subscriptions.c.feed == postings.c.feed
-    )
-    return subscribed.correlate(postings)
+def _subscriptions(user: str) -> Select[int]:
+    return select(subscriptions.c.id).where(followed_by(user))
 
 
 def _marked(user: str, column: str) -> Source:
@@ -173,13 +167,14 @@ def _marked(user: str, column: str) -> Source:
     return ids.where(marks.c.article == articles.c.id).correlate(articles).exists(), ids
 
 
-def _carried(feeds: Collection[int]) -> Source:
-    carriers = select(postings.c.feed).where(postings.c.article == articles.c.id)
+def _carried(user: str, feeds: Collection[int]) -> Source:
+    chosen = _subscriptions(user).where(subscriptions.c.number.in_(feeds))
+    carriers = select(postings.c.article).where(postings.c.article == articles.c.id)
     # Adding 0 makes the database look up the article's few feeds, not try each of the folder's.
-    carried = carriers.where((postings.c.feed + 0).in_(feeds)).correlate(articles).exists()
-    return carried, select(postings.c.article).where(postings.c.feed.in_(feeds))
+    carried = carriers.where((postings.c.subscription + 0).in_(chosen)).correlate(articles).exists()
+    return carried, select(postings.c.article).where(postings.c.subscription.in_(chosen))
 
 
 def _offered(user: str) -> Source:
-    carried = select(postings.c.article).where(postings.c.feed.in_(_feeds(user)))
+    carried = select(postings.c.article).where(postings.c.subscription.in_(_subscriptions(user)))
     return offered_to(user), select(union_all(carried, _PUBLIC).subquery())

@@ -6,7 +6,7 @@ from sqlalchemy import Connection, func, select
 
 from mynews.store.documents import CAN_WAIT
 from mynews.store.tables import articles, feeds, postings, subscriptions
-from mynews.store.visibility import offered_to, shelf_of
+from mynews.store.visibility import followed_by, offered_to, shelf_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,12 +24,13 @@ class Loading:
 
 
 def of(db: Connection, user: str) -> Loading:
-    theirs = select(subscriptions.c.feed).where(subscriptions.c.user == user)
-    failed = feeds.c.failures > 0
-    tried = failed | feeds.c.succeeded.is_not(None)
+    failed = (feeds.c.failures > 0) & (feeds.c.polled >= subscriptions.c.since)
+    tried = failed | subscriptions.c.started.is_not(None)
     polls = select(func.count(), func.count().filter(tried), func.count().filter(failed))
-    subscribed, polled, failures = db.execute(polls.where(feeds.c.number.in_(theirs))).one()
-    carried = select(func.count()).where(postings.c.feed.in_(theirs))
+    polls = polls.where(followed_by(user), feeds.c.id == subscriptions.c.feed)
+    subscribed, polled, failures = db.execute(polls).one()
+    theirs = select(subscriptions.c.id).where(followed_by(user))
+    carried = select(func.count()).where(postings.c.subscription.in_(theirs))
     public = select(func.count()).where(articles.c.public)
     wanted = offered_to(user) | ((articles.c.origin == shelf_of(user)) & ~CAN_WAIT)
     waiting = select(func.count()).where(articles.c.pending, wanted)

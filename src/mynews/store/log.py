@@ -20,6 +20,7 @@ class Kind(StrEnum):
     EVENT = "event"
     ACTION = "action"
     RESET = "reset"  # the saved states were replaced, so every process loads them again
+    UNREADABLE = "unreadable"  # never stored: it stands for a row that is damaged
 
 
 class LogEntry(NamedTuple):
@@ -51,24 +52,24 @@ def of_user(
     db: Connection, user: str, kinds: Iterable[Kind], after: int = 0, limit: int | None = None
 ) -> list[LogEntry]:
     query = select(log).where(log.c.user == user, log.c.number > after, log.c.kind.in_(kinds))
-    return [_entry(row) for row in db.execute(query.order_by(log.c.number).limit(limit))]
+    return _readable(db.execute(query.order_by(log.c.number).limit(limit)))
 
 
 def events(db: Connection) -> list[Event]:
     query = select(log).where(log.c.kind == Kind.EVENT).order_by(log.c.number)
-    return [_entry(row).content for row in db.execute(query)]
+    return [entry.content for entry in _readable(db.execute(query))]
 
 
 def targets_after(db: Connection, number: int, kind: Kind) -> list[str]:
     return list(db.scalars(select(log.c.target).where(log.c.number > number, log.c.kind == kind)))
 
 
-def changes_for(db: Connection, user: str, after: int) -> list[tuple[Kind, str | None, str]]:
+def changes_for(db: Connection, user: str, after: int) -> list[tuple[str, str | None, str]]:
     """The kind, type and target of later entries that may change what the user has to read."""
     query = select(log.c.kind, log.c.type, log.c.target).where(
         log.c.number > after, log.c.kind != Kind.ANALYSIS, func.coalesce(log.c.user, user) == user
     )
-    return [(Kind(kind), type_, target) for kind, type_, target in db.execute(query).all()]
+    return list(db.execute(query).all())
 
 
 def append_changes(db: Connection, kind: Kind, articles: Sequence[str]) -> range:
@@ -132,7 +133,18 @@ def _event_row(event: Event) -> dict[str, Any]:
     }
 
 
+def _readable(rows: Iterable[Row[*tuple[Any, ...]]]) -> list[LogEntry]:
+    return [entry for entry in map(_entry, rows) if entry.kind != Kind.UNREADABLE]
+
+
 def _entry(row: Row[*tuple[Any, ...]]) -> LogEntry:
+    try:
+        return _decoded(row)
+    except (ValueError, TypeError, OverflowError, OSError):
+        return LogEntry(row.number, Kind.UNREADABLE, None)
+
+
+def _decoded(row: Row[*tuple[Any, ...]]) -> LogEntry:
     number, kind, type_, user, target, at, weight, request_id, position, detail, _ = row
     if kind == Kind.EVENT:
         event = Event(

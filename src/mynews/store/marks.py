@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, bindparam, case, or_, select
+from sqlalchemy import Connection, bindparam, case, delete, or_, select
 
 from mynews.domain.events import Action, ActionType, Event, EventType
 from mynews.engine.documents import Seconds
-from mynews.store.database import VALUES, rows_for
+from mynews.store.database import VALUES, parts, rows_for
 from mynews.store.dialects import dialect_of
 from mynews.store.tables import marks
 
@@ -33,7 +33,8 @@ _COLUMNS: dict[EventType | ActionType, str] = {
 }
 _RATINGS = {EventType.LIKE: 1, EventType.DISLIKE: -1}
 _AMONG = marks.c.article.in_(VALUES)
-KEPT = or_(*(column.is_not(None) for column in marks.c["read", "starred", "rating"]))
+KEPT = or_(marks.c.weight > 0, marks.c.starred.is_not(None), marks.c.rating.is_not(None))
+"""Opened, starred or rated. An article that was only marked as read is not worth keeping."""
 _MARKS = select(*marks.c["article", "read", "starred", "rating", "separated"]).where(
     marks.c.user == bindparam("user"), _AMONG
 )
@@ -49,9 +50,14 @@ def of(db: Connection, user: str, articles: Collection[str]) -> defaultdict[str,
 
 
 def kept(db: Connection, articles: Collection[str]) -> set[str]:
-    """Those of the articles that anybody has read, starred or rated."""
+    """Those of the articles that anybody has opened, starred or rated."""
     query = select(marks.c.article).where(_AMONG, KEPT)
     return {article for (article,) in rows_for(db, query, articles)}
+
+
+def remove(db: Connection, articles: Collection[str]) -> None:
+    for part in parts(articles):
+        db.execute(delete(marks).where(_AMONG), part)
 
 
 def reads(db: Connection, user: str, articles: Collection[str]) -> dict[str, tuple[Seconds, float]]:

@@ -1,21 +1,39 @@
-"""Which of the feeds that carry an article gives it its text."""
+"""Origins name where a text came from: a feed, a saved feed, or one reader."""
 
 import re
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import Connection, Row, select
+from sqlalchemy import ColumnElement, Connection, Row, Text, cast, or_, select
 
 from mynews.domain.articles import Article
 from mynews.store.database import VALUES, rows_for
-from mynews.store.tables import feeds
+from mynews.store.tables import feeds, subscriptions
 
 _FEED = "feed:"
-_HOSTS = select(feeds.c.number, feeds.c.host).where(feeds.c.number.in_(VALUES))
+_SAVED = "saved:"
+_HOSTS = select(feeds.c.id, feeds.c.host).where(feeds.c.id.in_(VALUES))
 
 
-def of_feed(number: int) -> str:
-    return f"{_FEED}{number}"
+OF_SUBSCRIPTION = _FEED + cast(subscriptions.c.feed, Text)
+
+
+def of_feed(id: int) -> str:
+    return f"{_FEED}{id}"
+
+
+def is_feed(origin: ColumnElement[str]) -> ColumnElement[bool]:
+    return origin.startswith(_FEED)
+
+
+def is_saved(origin: ColumnElement[str]) -> ColumnElement[bool]:
+    return origin.startswith(_SAVED)
+
+
+def reaches(origin: ColumnElement[str], user: str | None) -> ColumnElement[bool]:
+    """Whether it is public, or is a feed that the user follows or has followed."""
+    theirs = select(OF_SUBSCRIPTION).where(subscriptions.c.user == user).correlate(None)
+    return or_(origin == "", is_saved(origin), origin.in_(theirs))
 
 
 def ceded_to(
@@ -27,8 +45,8 @@ def ceded_to(
     full-text service does. The stored link decides, since an entry can change its own.
     """
     named = {origin, *(row.origin for row, _ in rivals)} if rivals else set()
-    numbers = [int(name.removeprefix(_FEED)) for name in named if name.startswith(_FEED)]
-    hosts = {of_feed(number): host for number, host in rows_for(db, _HOSTS, numbers)}
+    ids = [int(name.removeprefix(_FEED)) for name in named if name.startswith(_FEED)]
+    hosts = {of_feed(id): host for id, host in rows_for(db, _HOSTS, ids)}
     return {
         row.id
         for row, offered in rivals

@@ -3,6 +3,7 @@
 from sqlalchemy import Connection, and_, exists, func, or_, select
 
 from mynews.engine.documents import Seconds
+from mynews.store import origins
 from mynews.store.marks import KEPT
 from mynews.store.tables import articles, marks, postings, subscriptions
 
@@ -15,9 +16,9 @@ def expired(db: Connection, before: Seconds, ingested: bool) -> list[str]:
     posted = postings.c.article == articles.c.id
     marked = exists().where(marks.c.article == articles.c.id, KEPT)
     never_miss = exists().where(
-        posted, subscriptions.c.feed == postings.c.feed, subscriptions.c.never_miss
+        posted, subscriptions.c.id == postings.c.subscription, subscriptions.c.never_miss
     )
-    from_feed = and_(~articles.c.public, exists().where(posted))
+    from_feed = and_(~articles.c.public, origins.is_feed(articles.c.origin))
     old = select(articles.c.id).where(
         articles.c.time < before,
         articles.c.arrived < before,
@@ -31,11 +32,15 @@ def expired(db: Connection, before: Seconds, ingested: bool) -> list[str]:
 
 
 def _newest_of_each_feed(db: Connection) -> set[str]:
-    place = func.row_number().over(partition_by=postings.c.feed, order_by=articles.c.time.desc())
+    place = func.row_number().over(
+        partition_by=postings.c.subscription, order_by=articles.c.time.desc()
+    )
     ranked = (
         select(articles.c.id, place.label("place"))
         .join(postings, postings.c.article == articles.c.id)
-        .where(postings.c.feed.in_(select(subscriptions.c.feed)))
+        .where(
+            postings.c.subscription.in_(select(subscriptions.c.id).where(subscriptions.c.active))
+        )
         .subquery()
     )
     return set(db.scalars(select(ranked.c.id).where(ranked.c.place <= NEWEST_KEPT)))

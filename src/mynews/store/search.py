@@ -1,6 +1,7 @@
 """Finding a reader's articles by their words, and by the signs of their vectors."""
 
 from collections.abc import Collection
+from math import ceil
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,37 +14,46 @@ from sqlalchemy import (
 )
 
 from mynews.engine.documents import Floats, Seconds
-from mynews.store import listings
+from mynews.store import listings, origins, versions
 from mynews.store.database import VALUES, rows_for
 from mynews.store.dialects import dialect_of
-from mynews.store.tables import articles, signs
-from mynews.store.visibility import kept_by, offered_to
+from mynews.store.tables import articles, signs, texts
+from mynews.store.visibility import kept_by, offered_to, shelf_of
 from mynews.store.wording import phrases
 
 RANKED = 1_000
-"""A common word matches much of the archive, so only the latest matches are ranked."""
+"""A common word matches much of the archive, so matches are ranked this many at a time."""
 
 
 def matching(
     db: Connection, user: str, query: str, now: Seconds, count: int, *, every: bool
 ) -> list[str]:
-    """The ids of articles that have every word of the query, or any, best first."""
+    """The ids of articles that have every word of the query, or any: the latest, best first."""
     if not (wanted := phrases(query)):
         return []
     rows, matches, quality = dialect_of(db).match(wanted, every)
+    found = select(articles.c.id, quality, articles.c.time).where(matches, _findable(user, now))
+
+    in_article = found.join_from(rows, articles, articles.c.number == rows.c.rowid)
+    in_article = in_article.where(versions.main_text_reaches(user))
     if (theirs := listings.numbers_if_few(db, user, listings.FEW)) is not None:
         # This spares reading other readers' rows. Adding 0 keeps it from becoming many searches.
-        matches &= (rows.c.rowid + 0).in_(theirs)
-    latest = (
-        select(articles.c.id, articles.c.time, quality.label("quality"))
-        .join_from(rows, articles, articles.c.number == rows.c.rowid)
-        .where(matches, _findable(user, now))
-        .order_by(rows.c.rowid.desc())
-        .limit(RANKED)
-        .subquery()
+        in_article = in_article.where((rows.c.rowid + 0).in_(theirs))
+    in_other_text = (
+        found.join_from(rows, texts, texts.c.number == -rows.c.rowid)
+        .join(articles, articles.c.id == texts.c.article)
+        .where(rows.c.rowid < 0)
+        .where(origins.reaches(texts.c.origin, user) | (texts.c.origin == shelf_of(user)))
     )
-    best = select(latest.c.id).order_by(latest.c.quality.desc(), latest.c.time.desc())
-    return list(db.scalars(best.limit(count)))
+
+    depth = ceil(count / RANKED) * RANKED
+    newest_first = in_article.order_by(rows.c.rowid.desc()), in_other_text.order_by(rows.c.rowid)
+    ranked = sorted(
+        (place // RANKED, -score, -time, id)
+        for latest in newest_first
+        for place, (id, score, time) in enumerate(db.execute(latest.limit(depth)).all())
+    )
+    return list(dict.fromkeys(id for *_, id in ranked))[:count]
 
 
 def signs_after(

@@ -1,86 +1,154 @@
-"""Who subscribes to which feed."""
+"""Who subscribes to which feed. Nothing in a subscription shows whether anyone else has it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
-from sqlalchemy import ColumnElement, Connection, delete, exists, select, update
+from sqlalchemy import ColumnElement, Connection, delete, exists, func, insert, select, update
 
 from mynews.domain.events import Action, ActionType
-from mynews.domain.feeds import Outline
 from mynews.domain.times import moment
 from mynews.engine.documents import Seconds
+from mynews.store import feeds as stored_feeds
 from mynews.store import imports, log
+from mynews.store import postings as stored_postings
 from mynews.store.dialects import dialect_of
 from mynews.store.feeds import Feed
-from mynews.store.tables import feeds, subscriptions
+from mynews.store.tables import aliases, feeds, postings, subscriptions
+from mynews.store.visibility import followed_by
 
 
 @dataclass(frozen=True, slots=True)
 class Subscription:
+    id: int
+    user: str
+    number: int
+    """What the reader's pages and apps call the feed. Each reader's are counted apart."""
     feed: Feed
-    title: str
-    """The reader's own name for the feed, else the feed's, else its host."""
-    folder: str
+    active: bool
+    name: str
+    """The reader's own name for the feed, if any."""
+    folders: tuple[str, ...]
     since: datetime
+    started: Seconds | None
     never_miss: bool
     full_text: bool
 
+    @property
+    def title(self) -> str:
+        return self.name or self.feed.title or self.feed.host
 
-def of(db: Connection, user: str, feed: int | None = None) -> list[Subscription]:
-    """The user's subscriptions by folder and title, or only the one to `feed`."""
-    own = subscriptions.c["title", "folder", "since", "never_miss", "full_text"]
-    query = select(feeds, *own).join(subscriptions, subscriptions.c.feed == feeds.c.number)
-    query = query.where(subscriptions.c.user == user if feed is None else _one(user, feed))
-    found = []
-    for *columns, title, folder, since, never_miss, full_text in db.execute(query).all():
-        shared = Feed(*columns)
-        title = title or shared.title or shared.host
-        found.append(Subscription(shared, title, folder, moment(since), never_miss, full_text))
-    return sorted(found, key=lambda s: (s.folder.casefold(), s.title.casefold(), s.feed.number))
+
+def of(db: Connection, user: str, number: int | None = None) -> list[Subscription]:
+    """The user's subscriptions by folder and title, or only the one with this number."""
+    chosen = followed_by(user)
+    found = _where(db, chosen if number is None else chosen & (subscriptions.c.number == number))
+    return sorted(found, key=lambda s: ([f.casefold() for f in s.folders], s.title.casefold()))
+
+
+def ever(db: Connection, user: str) -> list[Subscription]:
+    """The user's subscriptions, with those that they have ended."""
+    return _where(db, subscriptions.c.user == user)
+
+
+def to(db: Connection, feed: int) -> list[Subscription]:
+    """Everybody's subscriptions to a feed, with those that have ended."""
+    return _where(db, subscriptions.c.feed == feed)
+
+
+def at(db: Connection, user: str, url: str) -> Subscription | None:
+    """The user's subscription, ended or not, to the feed that has or had this address."""
+    here = select(feeds.c.id).where(feeds.c.url == url).scalar_subquery().correlate(None)
+    moved = select(aliases.c.subscription).where(aliases.c.user == user, aliases.c.url == url)
+    found = _where(db, (subscriptions.c.user == user) & (subscriptions.c.feed == here))
+    return next(iter(found or _where(db, subscriptions.c.id.in_(moved))), None)
 
 
 def has_any(db: Connection, user: str) -> bool:
-    return bool(db.scalar(select(exists().where(subscriptions.c.user == user))))
+    return bool(db.scalar(select(exists().where(followed_by(user)))))
 
 
-def folders(db: Connection, user: str) -> dict[int, str]:
-    """The folder of each of the user's feeds."""
-    query = select(subscriptions.c.feed, subscriptions.c.folder)
-    return dict(db.execute(query.where(subscriptions.c.user == user)).all())
+def folders(db: Connection, user: str) -> dict[int, list[str]]:
+    """By number, the folders of each of the user's feeds."""
+    query = select(subscriptions.c.number, subscriptions.c.folders)
+    return dict(db.execute(query.where(followed_by(user))).all())
 
 
 def watched(db: Connection, user: str) -> list[tuple[int, Seconds, Seconds | None]]:
     """The user's quiet and "never miss" feeds, when they subscribed, and the first poll."""
-    query = select(feeds.c.number, subscriptions.c.since, feeds.c.started).where(
-        subscriptions.c.user == user,
-        subscriptions.c.feed == feeds.c.number,
+    query = select(*subscriptions.c["number", "since", "started"]).where(
+        followed_by(user),
+        subscriptions.c.feed == feeds.c.id,
         subscriptions.c.never_miss | feeds.c.quiet,
     )
     return list(db.execute(query).all())
 
 
-def add(db: Connection, user: str, feed: int, outline: Outline, at: datetime) -> bool:
-    """Subscribe, and say whether that is new. An existing subscription stays as it is."""
-    insert = dialect_of(db).insert(subscriptions).on_conflict_do_nothing()
-    row = {"user": user, "feed": feed, "title": outline.title, "folder": outline.folder}
-    row |= {"since": at.timestamp(), "never_miss": False, "full_text": False}
-    if db.execute(insert.returning(subscriptions.c.feed), row).first() is None:
-        return False
-    log.append_actions(db, [Action(user, ActionType.SUBSCRIBE, str(feed), at)])
-    imports.recognise_in_feed(db, user, feed, at.timestamp())
-    return True
+def add(db: Connection, user: str, feed: int, at: datetime) -> Subscription:
+    """Subscribe to a feed that the user does not follow. Its next poll brings what it lists."""
+    row = {"active": True, "title": "", "folders": [], "since": at.timestamp(), "started": None}
+    row |= {"never_miss": False, "full_text": False}
+    theirs = subscriptions.c.user == user
+    if id := db.scalar(select(subscriptions.c.id).where(theirs, subscriptions.c.feed == feed)):
+        change(db, id, **row)
+    else:
+        number = (db.scalar(select(func.max(subscriptions.c.number)).where(theirs)) or 0) + 1
+        new = insert(subscriptions).values(user=user, number=number, feed=feed, **row)
+        id = db.execute(new.returning(subscriptions.c.id)).scalar_one()
+    stored_feeds.change(db, feed, due=0)
+    log.append_actions(db, [Action(user, ActionType.SUBSCRIBE, str(id), at)])
+    imports.recognise(db, stored_postings.of(db, [id]), at.timestamp())
+    return _where(db, subscriptions.c.id == id)[0]
 
 
-def change(db: Connection, user: str, feed: int, **columns: object) -> bool:
-    return db.execute(update(subscriptions).where(_one(user, feed)).values(columns)).rowcount > 0
+def change(db: Connection, id: int, **columns: object) -> None:
+    db.execute(update(subscriptions).where(subscriptions.c.id == id).values(columns))
 
 
-def remove(db: Connection, user: str, feed: int, at: datetime) -> bool:
-    if db.execute(delete(subscriptions).where(_one(user, feed))).rowcount == 0:
-        return False
-    log.append_actions(db, [Action(user, ActionType.UNSUBSCRIBE, str(feed), at)])
-    return True
+def end(db: Connection, own: Subscription, at: datetime) -> None:
+    """The row stays, since the reader keeps what they marked, in this feed's words."""
+    change(db, own.id, active=False, title="", folders=[], never_miss=False, full_text=False)
+    log.append_actions(db, [Action(own.user, ActionType.UNSUBSCRIBE, str(own.id), at)])
 
 
-def _one(user: str, feed: int) -> ColumnElement[bool]:
-    return (subscriptions.c.user == user) & (subscriptions.c.feed == feed)
+def add_alias(db: Connection, own: Subscription, url: str) -> None:
+    row = dialect_of(db).insert(aliases).values(user=own.user, url=url, subscription=own.id)
+    db.execute(row.on_conflict_do_update(index_elements=["user", "url"], set_=row.excluded))
+
+
+def absorb(db: Connection, kept: Subscription, other: Subscription, at: datetime) -> None:
+    """Make one of two subscriptions that have turned out to be to the same feed."""
+    stored_postings.add(db, [kept.id], stored_postings.of(db, [other.id]), at.timestamp())
+    change(
+        db,
+        kept.id,
+        title=kept.name or other.name,
+        folders=list(dict.fromkeys([*kept.folders, *other.folders])),
+        never_miss=kept.never_miss or other.never_miss,
+        full_text=kept.full_text or other.full_text,
+    )
+    theirs = update(aliases).where(aliases.c.subscription == other.id)
+    db.execute(theirs.values(subscription=kept.id))
+    end(db, other, at)
+    db.execute(delete(postings).where(postings.c.subscription == other.id))
+    db.execute(delete(subscriptions).where(subscriptions.c.id == other.id))
+
+
+def _where(db: Connection, condition: ColumnElement[bool]) -> list[Subscription]:
+    query = select(subscriptions, feeds).where(feeds.c.id == subscriptions.c.feed, condition)
+    found = []
+    for row in db.execute(query.order_by(subscriptions.c.id)).all():
+        id, user, number, _, active, name, folders, since, started, never_miss, full_text, *rest = (
+            row
+        )
+        feed = Feed(*rest) if started is not None else _as_new(Feed(*rest), since)
+        own = (name, tuple(folders), moment(since), started, never_miss, full_text)
+        found.append(Subscription(id, user, number, feed, active, *own))
+    return found
+
+
+def _as_new(feed: Feed, since: Seconds) -> Feed:
+    """The feed without what was learned of it before a subscription began."""
+    new = Feed(feed.id, feed.url, feed.host, feed.private, paused_until=feed.paused_until)
+    if feed.polled < since:
+        return new
+    return replace(new, error=feed.error, failures=min(feed.failures, 1), due=feed.due)

@@ -97,10 +97,39 @@ articles = Table(
     sqlite_autoincrement=True,  # phone clients keep numbers, so none is ever used again
 )
 
+# Articles whose present words are not yet in the index for search.
+unindexed = Table(
+    "unindexed",
+    metadata,
+    Column("number", Serial, primary_key=True, autoincrement=False),
+)
+
+# An article's other texts: another feed's version, or its page as fetched for one reader.
+texts = Table(
+    "texts",
+    metadata,
+    Column("number", Serial, primary_key=True),
+    Column("article", Text, nullable=False),
+    Column("origin", Text, nullable=False),
+    Column("hidden", Boolean, nullable=False, server_default="0"),  # the feed's text is preferred
+    Column("problem", Text, nullable=False, server_default=""),  # why the page could not be had
+    Column("source", Text, nullable=False, server_default=""),
+    Column("title", Text, nullable=False, server_default=""),
+    Column("url", Text, nullable=False, server_default=""),
+    Column("image", Text, nullable=False, server_default=""),
+    Column("summary", Text, nullable=False, server_default=""),
+    Column("body", Text, nullable=False),
+    Column("html", Text, nullable=False),
+    Index("texts_by_article", "article", "origin", unique=True),
+    Index("texts_by_origin", "origin"),
+    sqlite_autoincrement=True,
+)
+
+# An address and its polling, which its subscribers share. No reader is shown its id.
 feeds = Table(
     "feeds",
     metadata,
-    Column("number", Serial, primary_key=True),
+    Column("id", Serial, primary_key=True),
     Column("url", Text, nullable=False, unique=True),
     Column("host", Text, nullable=False),
     Column("private", Boolean, nullable=False),
@@ -115,17 +144,11 @@ feeds = Table(
     Column("succeeded", Double),
     Column("failures", Integer, nullable=False, server_default="0"),
     Column("error", Text, nullable=False, server_default=""),
-    Column("started", Double),  # the first poll that succeeded, which brought its archive
     Column("quiet", Boolean, nullable=False, server_default="0"),  # it posts every few days or less
+    Column("polled", Double, nullable=False, server_default="0"),  # whatever the outcome
+    Column("ttl", Double, nullable=False, server_default="0"),  # the least wait that it asks for
+    Column("lease", Text, nullable=False, server_default=""),  # of the refresh that has claimed it
     sqlite_autoincrement=True,
-)
-
-# Addresses that a feed has moved from.
-aliases = Table(
-    "aliases",
-    metadata,
-    Column("url", Text, primary_key=True),
-    Column("feed", BigInteger, nullable=False),
 )
 
 # Every entry seen in a scope (a feed, or a saved feed). It outlives its article, as a tombstone.
@@ -134,32 +157,52 @@ entries = Table(
     metadata,
     Column("scope", Text, primary_key=True),
     Column("key", BigInteger, primary_key=True, autoincrement=False),
-    Column("article", Text, nullable=False),
-    Column("digest", BigInteger, nullable=False),
-    sqlite_with_rowid=False,
-)
-
-# Which feeds carry which articles.
-postings = Table(
-    "postings",
-    metadata,
-    Column("feed", BigInteger, primary_key=True, autoincrement=False),
     Column("article", Text, primary_key=True),
-    Index("postings_by_article", "article"),
+    Column("digest", BigInteger, nullable=False),
+    # Hashes, and the date as stated. All four are null if only the key is known.
+    Column("link", BigInteger),
+    Column("title", BigInteger),
+    Column("text", BigInteger),
+    Column("published", Double),
     sqlite_with_rowid=False,
 )
 
 subscriptions = Table(
     "subscriptions",
     metadata,
-    Column("user", Text, primary_key=True),
-    Column("feed", BigInteger, primary_key=True, autoincrement=False),
+    Column("id", Serial, primary_key=True),
+    Column("user", Text, nullable=False),
+    Column("number", BigInteger, nullable=False),  # what the reader's pages and apps call the feed
+    Column("feed", BigInteger, nullable=False),
+    Column("active", Boolean, nullable=False),  # false once they have stopped following it
     Column("title", Text, nullable=False),  # the reader's own name for it, if any
-    Column("folder", Text, nullable=False),
+    Column("folders", JSON, nullable=False),
     Column("since", Double, nullable=False),
+    Column("started", Double),  # the first poll since then that succeeded, and brought its archive
     Column("never_miss", Boolean, nullable=False),
     Column("full_text", Boolean, nullable=False),
-    Index("subscriptions_by_feed", "feed"),
+    Index("subscriptions_by_user", "user", "number", unique=True),
+    Index("subscriptions_by_feed", "feed", "user", unique=True),
+    sqlite_autoincrement=True,  # the log names ids, so none is ever used again
+)
+
+# Addresses that a reader's feed has moved from.
+aliases = Table(
+    "aliases",
+    metadata,
+    Column("user", Text, primary_key=True),
+    Column("url", Text, primary_key=True),
+    Column("subscription", BigInteger, nullable=False),
+)
+
+# The articles that each subscription has brought: those that its feed listed while it lasted.
+postings = Table(
+    "postings",
+    metadata,
+    Column("subscription", BigInteger, primary_key=True, autoincrement=False),
+    Column("article", Text, primary_key=True),
+    Index("postings_by_article", "article"),
+    sqlite_with_rowid=False,
 )
 
 # Each reader's present standing with an article, kept in step with the log.
@@ -234,6 +277,15 @@ import_jobs = Table(
     Column("outcome", JSON(none_as_null=True)),  # null until it ends
 )
 
+# For each erasure, the numbers that the user's first log entry and account had.
+erasures = Table(
+    "erasures",
+    metadata,
+    Column("number", Serial, primary_key=True),
+    Column("entry", BigInteger),
+    Column("account", BigInteger),
+)
+
 # Work that a process has in hand. It renews the lease for as long as it lives.
 leases = Table(
     "leases",
@@ -241,15 +293,6 @@ leases = Table(
     Column("id", Text, primary_key=True),
     Column("purpose", Text, nullable=False),
     Column("renewed", Double, nullable=False),
-)
-
-# Each reader has their own, since even that a page was fetched says who read what.
-full_texts = Table(
-    "full_texts",
-    metadata,
-    Column("article", Text, primary_key=True),
-    Column("user", Text, primary_key=True),
-    Column("html", Text, nullable=False),  # empty if the page could not be had
 )
 
 # The signs of each article's vector, a bit each, for search by meaning. The table for search by

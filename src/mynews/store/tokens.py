@@ -9,6 +9,7 @@ from hashlib import sha256
 from sqlalchemy import Connection, bindparam, delete, insert, select
 
 from mynews.engine.documents import Seconds
+from mynews.store import clock
 from mynews.store.tables import tokens
 
 
@@ -47,7 +48,7 @@ def issue(
     secret = secrets.token_hex(32)
     row = {"digest": digest(secret), "kind": kind, "user": user, "name": name}
     db.execute(insert(tokens), row | {"scopes": list(scopes), "created": now, "expires": expires})
-    db.execute(delete(tokens).where(tokens.c.expires < now))
+    db.execute(delete(tokens).where(tokens.c.expires < min(now, clock.note(db))))
     return secret
 
 

@@ -16,11 +16,11 @@ def offered_to(user: str | None) -> ColumnElement[bool]:
     """Public articles, and those of the feeds that the user subscribes to."""
     if user is None:
         return articles.c.public
-    subscribed = select(postings.c.feed).where(
+    subscribed = select(postings.c.article).where(
         postings.c.article == articles.c.id,
-        # Adding 0 makes SQLite start from the article's few feeds, and not the reader's many.
-        subscriptions.c.feed == postings.c.feed + 0,
-        subscriptions.c.user == user,
+        # Adding 0 makes SQLite start from the article's few postings, not the reader's many feeds.
+        subscriptions.c.id == postings.c.subscription + 0,
+        followed_by(user),
     )
     return or_(articles.c.public, _for_each_article(subscribed))
 
@@ -33,6 +33,11 @@ def visible_to(user: str | None) -> ColumnElement[bool]:
     # A mark that was taken back counts too, or that could not be undone.
     marked = _for_each_article(_marks_of(user))
     return or_(offered_to(user), articles.c.origin == shelf_of(user), marked)
+
+
+def followed_by(user: str) -> ColumnElement[bool]:
+    """The subscriptions that the user has now."""
+    return (subscriptions.c.user == user) & subscriptions.c.active
 
 
 def kept_by(user: str) -> ColumnElement[bool]:

@@ -1,6 +1,6 @@
 import pytest
 
-from mynews.errors import InputError, NotFoundError
+from mynews.errors import NotFoundError
 from mynews.service.articles import article
 from mynews.service.intake import full_text, imports, subscribe
 from mynews.service.reading import preferences
@@ -24,18 +24,17 @@ def server(install):
         yield running
 
 
-def test_a_page_is_fetched_once_and_for_one_reader(install, server):
+def test_a_page_is_fetched_for_one_reader(install, server):
     wire = follow(install, "ann", "wire")
     id = deliver(install, "ann", wire, [post("Strike", url=server.url("/strike"))])["Strike"]
     with pytest.raises(NotFoundError):
         full_text.extract(install, "bob", id)
-    html = full_text.extract(install, "ann", id)
+    html = full_text.extract(install, "ann", id).html
     assert "breakwater" in html
     assert "go()" not in html
-    assert full_text.extract(install, "ann", id) == html
-    assert len(server.requests) == 1
-    follow(install, "bob", "wire")
-    assert full_text.stored(install, "bob", id) == article(install, "bob", id).html == ""
+    assert not full_text.wanted(install, "ann", id)
+    follow(install, "bob", "wire", [post("Strike", url=server.url("/strike"))])
+    assert full_text.stored(install, "bob", id).html == article(install, "bob", id).html == ""
 
 
 def test_only_full_text_feeds_are_fetched_ahead_and_a_failure_only_once(install, server):
@@ -47,9 +46,8 @@ def test_only_full_text_feeds_are_fetched_ahead_and_a_failure_only_once(install,
     full_text.fetch_wanted(install)
     full_text.fetch_wanted(install)
     assert len(server.requests) == 2
-    assert "breakwater" in full_text.stored(install, "ann", ids_by_title(install)["Strike"])
-    with pytest.raises(InputError, match="404"):
-        full_text.extract(install, "ann", ids_by_title(install)["Gone"])
+    assert "breakwater" in full_text.stored(install, "ann", ids_by_title(install)["Strike"]).html
+    assert "404" in full_text.stored(install, "ann", ids_by_title(install)["Gone"]).problem
 
 
 def test_imported_history_is_never_wanted_unasked(install, server):
@@ -65,6 +63,5 @@ def test_imported_history_is_never_wanted_unasked(install, server):
 def test_a_link_to_a_private_address_is_refused_unless_it_is_allowed(install, server):
     follow(install, "ann", "wire", [post("Strike", url=server.url("/strike"))])
     install.settings = install.settings.model_copy(update={"fetch_allow": ()})
-    with pytest.raises(InputError, match="private"):
-        full_text.extract(install, "ann", ids_by_title(install)["Strike"])
+    assert "private" in full_text.extract(install, "ann", ids_by_title(install)["Strike"]).problem
     assert server.requests == []

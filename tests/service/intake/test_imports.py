@@ -8,10 +8,11 @@ from mynews.domain.events import EventType
 from mynews.domain.selections import Selection
 from mynews.errors import AccessError, InputError
 from mynews.service import recommend
+from mynews.service.articles import every_article
 from mynews.service.install import Install
 from mynews.service.intake import full_text, imports, loading, subscribe
 from mynews.service.learning import analysis
-from mynews.service.people import users
+from mynews.service.people import erasing, users
 from mynews.service.reading import browse, marking, search
 from mynews.store import articles
 from tests.support.commands import run, run_json
@@ -81,13 +82,13 @@ def test_the_feeds_copy_takes_over_a_star_and_its_fuller_text_and_teaches_once(i
     follow(install, "ann", "wire", [post("Comet", summary="Short")])
     [starred] = listed(install, starred=True)
     assert starred.summary == "Short"
-    assert "annotation" in full_text.stored(install, "ann", starred.id)
+    assert "annotation" in full_text.stored(install, "ann", starred.id).html
     assert titles_of(search.by_words(install, "ann", "comet")) == ["Comet"]
-    follow(install, "bob", "wire")
+    follow(install, "bob", "wire", [post("Comet", summary="Short")])
     marking.react(install, "bob", starred.id, LAST_YEAR, EventType.STAR)
     ann, bob = (recommend.profile(install, user, LAST_YEAR) for user in ("ann", "bob"))
     assert ann.energy == pytest.approx(bob.energy)
-    assert full_text.stored(install, "bob", starred.id) == ""
+    assert full_text.stored(install, "bob", starred.id).html == ""
 
 
 def test_stars_that_share_a_link_are_all_kept(install):
@@ -122,7 +123,7 @@ def test_miniflux_brings_feeds_and_stars_and_no_link_is_fetched(install):
         assert all(request.path.startswith("/v1/") for request in server.requests)
         with pytest.raises(InputError, match="404"):
             imports.import_miniflux(install, "ann", server.url("/elsewhere"), "the token", NOON)
-    assert [feed.folder for feed in subscribe.listing(install, users.UNNAMED)] == ["News"]
+    assert [feed.folders for feed in subscribe.listing(install, users.UNNAMED)] == [("News",)]
 
 
 def test_the_commands_import_a_file_and_search_it(settings, tmp_path):
@@ -149,7 +150,9 @@ def test_news_that_arrives_during_a_large_import_goes_ahead_of_it(install, monke
         if done == 1:
             with install.database.write() as db:
                 articles.put(db, [Article("fresh", "Fresh", published=NOON)], NOON.timestamp())
-        found.append(sorted(titles_of(search.by_meaning(install, "ann", "comet tax cup fresh"))))
+        found.append(
+            sorted(article.title for article in every_article(install) if article.category)
+        )
 
     install.analyst.analyse_pending(watch)
     assert found[:2] == [["Comet"], ["Comet", "Fresh"]]
@@ -171,7 +174,7 @@ def test_an_import_under_way_leaves_nothing_behind_a_deleted_account(install):
     with FeedServer() as server:
 
         def entries(_request):
-            users.erase(install, "ann")
+            erasing.erase(install, "ann")
             return Response(b'{"entries": []}')
 
         server.serve("/v1/feeds", json.dumps([{"feed_url": server.url("/feed")}]).encode())

@@ -1,8 +1,11 @@
 from datetime import timedelta
+from subprocess import Popen
+from threading import Event
 
 import pytest
 
 from mynews.domain.feeds import Outline
+from mynews.domain.times import now
 from mynews.errors import InputError, NotFoundError
 from mynews.service import feedback
 from mynews.service.articles import every_article
@@ -10,8 +13,8 @@ from mynews.service.install import Install
 from mynews.service.intake import subscribe
 from mynews.service.intake.discover import add_feed
 from mynews.service.intake.refresh import refresh
-from mynews.service.people import users
-from tests.support.commands import run_json
+from mynews.service.people import erasing
+from tests.support.commands import COMMAND, environment, run_json
 from tests.support.feeds import FeedServer, Response, item, rss
 from tests.support.news import NOON, hours, titles
 
@@ -55,7 +58,7 @@ def test_a_feed_reaches_only_its_subscribers(install, server):
 def test_unsubscribing_takes_a_feed_out_of_the_edition(install, server):
     follow(install, "ann", server.serve("/feed", rss(STRIKE)))
     poll(install)
-    subscribe.unsubscribe(install, "ann", feed(install).number, NOON)
+    subscribe.unsubscribe(install, "ann", 1, NOON)
     assert titles(install, "ann") == []
 
 
@@ -238,7 +241,7 @@ def test_a_redirect_to_an_error_page_is_not_adopted(install, server):
 def test_a_site_address_leads_to_its_feed(install, server):
     url = server.serve("/feed", rss(STRIKE))
     page = b'<html><link rel="alternate" type="application/rss+xml" href="/feed"></html>'
-    added = add_feed(install, "ann", Outline(server.serve("/", page)), NOON)
+    added, _ = add_feed(install, "ann", Outline(server.serve("/", page)), NOON)
     assert (added.feed.url, added.title) == (url, "Harbour Times")
     assert titles(install, "ann") == ["Dockers strike"]
 
@@ -268,9 +271,39 @@ def test_a_folder_typed_in_a_command_is_tidied_as_on_the_pages(settings, server)
 
 def test_a_poll_under_way_stores_nothing_for_a_reader_erased_meanwhile(install, server):
     def answer_after_erasing(_request):
-        users.erase(install, "ann")
+        erasing.erase(install, "ann")
         return Response(rss(STRIKE))
 
     follow(install, "ann", server.route("/paid?token=s3cr3ts3cr3t", answer_after_erasing))
     assert poll(install).problems == []
     assert list(every_article(install)) == []
+
+
+@pytest.mark.parametrize(
+    ("feed_says", "headers"),
+    [("<ttl>360</ttl>", {"ETag": "1"}), ("", {"Cache-Control": "max-age=21600"})],
+    ids=["ttl", "max-age"],
+)
+def test_a_feed_is_left_for_as_long_as_its_publisher_asks(install, server, feed_says, headers):
+    follow(install, "ann", server.serve("/feed", rss(feed_says, STRIKE), headers=headers))
+    for hour in range(20):
+        refresh(install, NOON + hours(hour))
+    assert len(server.requests) == 3
+
+
+def test_feeds_claimed_by_a_process_that_died_are_polled_at_once(install, server):
+    asked, released = Event(), Event()
+
+    def hang(_request):
+        asked.set()
+        released.wait(60)
+        return Response(rss(STRIKE))
+
+    follow(install, "ann", server.route("/feed", hang))
+    with Popen([*COMMAND, "refresh"], env=environment(install.settings)) as other:
+        assert asked.wait(60)
+        server.serve("/feed", rss(STRIKE))
+        assert refresh(install, now()).added == 0, "a running process keeps its claim"
+        other.kill()
+    released.set()
+    assert refresh(install, now()).added == 1

@@ -3,12 +3,14 @@
 import pytest
 from sqlalchemy import update
 
-from mynews.domain.events import Event
-from mynews.service import feedback
+from mynews.domain.events import Action, ActionType, Event
+from mynews.service import feedback, recommend
 from mynews.service.install import Install
 from mynews.service.intake.ingest import ingest_articles
 from mynews.service.learning import learner
+from mynews.service.upkeep.doctor import examine
 from mynews.store import states
+from mynews.store.tables import log as log_table
 from mynews.store.tables import states as states_table
 from tests.support.news import NOON, edition, newsroom, reads
 
@@ -89,3 +91,20 @@ def test_reads_that_come_before_their_articles_count_once_they_arrive(settings):
         assert ranked[0].startswith("chess")
         assert "chess-0" not in ranked
         assert after_restart(install, "ann") == edition(install, "ann")
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [{"type": "word-rule", "detail": "sometimes"}, {"type": "wink"}, {"type": "subscribe"}],
+    ids=["unknown effect", "unknown type", "no number"],
+)
+def test_an_entry_that_raises_is_skipped_and_reported(install, damage):
+    ingest_articles(install, newsroom(), NOON)
+    feedback.act(install, [Action("ann", ActionType.BOOST, t, NOON) for t in ("x", "science")])
+    with install.database.write() as db:
+        db.execute(update(log_table).where(log_table.c.target == "x").values(damage))
+    feedback.record(install, reads("ann", "chess", 3))
+    assert edition(install, "ann")
+    profile = recommend.profile(install, "ann", NOON)
+    assert {child.id for child in profile.children} == {"science", "sport"}
+    assert [f.part for f in examine(install.settings) if not f.ok] == ["learning"]

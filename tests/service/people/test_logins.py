@@ -5,7 +5,7 @@ import pytest
 
 from mynews.domain.times import now
 from mynews.errors import AccessError, InputError, NotFoundError, ThrottledError
-from mynews.service.people import accounts, logins, users
+from mynews.service.people import accounts, erasing, logins
 from mynews.service.people.logins import TokenKind
 from mynews.service.people.throttle import Throttle
 from mynews.service.reading import preferences
@@ -128,7 +128,7 @@ def test_a_login_under_way_does_not_outlive_its_password(install, monkeypatch, c
         if change == "new password":
             accounts.set_password(install, "ann", "another password")
         else:
-            users.erase(install, "ann")
+            erasing.erase(install, "ann")
         if change == "namesake":
             accounts.create(install, "ann", "another password")
 
@@ -139,7 +139,7 @@ def test_a_login_under_way_does_not_outlive_its_password(install, monkeypatch, c
 
 def test_a_namesake_inherits_no_login(install):
     secrets = {kind: logins.start(install, "ann", kind) for kind in TokenKind}
-    users.erase(install, "ann")
+    erasing.erase(install, "ann")
     with pytest.raises(AccessError):
         logins.new_feed_token(install, "ann")
     sign_up(install, "ann")

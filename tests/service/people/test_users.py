@@ -10,7 +10,7 @@ from mynews.service.install import Install
 from mynews.service.intake import subscribe
 from mynews.service.intake.ingest import ingest_articles
 from mynews.service.intake.refresh import refresh
-from mynews.service.people import accounts, users
+from mynews.service.people import accounts, erasing, users
 from mynews.store.tables import metadata
 from tests.support.feeds import FeedServer, item, rss
 from tests.support.news import NOON, edition, newsroom, reads
@@ -65,7 +65,7 @@ def test_erasing_leaves_no_trace_in_any_process_or_file(install):
     install.learner.checkpoint()
     with Install(install.settings) as replica:
         assert "chess-0" not in dict(edition(replica, "zephyrine", size=60, variety=False))
-        users.erase(install, "zephyrine")
+        erasing.erase(install, "zephyrine")
         assert "chess-0" in dict(edition(replica, "zephyrine", size=60, variety=False))
         assert "space-0" not in dict(edition(replica, "bob", size=60, variety=False))
         replica.learner.checkpoint()
@@ -81,16 +81,16 @@ def test_a_private_feed_that_two_readers_had_goes_only_with_the_last_of_them(ins
         refresh(install, NOON)
     (letter,) = every_article(install)
     feedback.react(install, "bob", [letter.id], NOON, EventType.STAR)
-    subscribe.unsubscribe(install, "bob", subscribe.listing(install, "bob")[0].feed.number, NOON)
-    users.erase(install, "ann")
+    subscribe.unsubscribe(install, "bob", subscribe.listing(install, "bob")[0].number, NOON)
+    erasing.erase(install, "ann")
     assert [kept["title"] for kept in users.export(install, "bob")["articles"]] == [letter.title]
-    users.erase(install, "bob")
+    erasing.erase(install, "bob")
     assert b"s3cr3t" not in everything_stored(install)
 
 
 def test_erasing_nobody_is_an_error(install):
     with pytest.raises(NotFoundError):
-        users.erase(install, "nobody")
+        erasing.erase(install, "nobody")
 
 
 def test_an_export_holds_the_users_own_history_and_no_other(install):

@@ -47,6 +47,8 @@ def test_paging_through_equal_times_skips_and_repeats_nothing(install, unread):
 def test_each_list_holds_what_it_says_and_nothing_of_another_reader(install):
     follow(install, "ann", "town", [post("Fair", NOON - hours(1))], folder="News/Local")
     wire = follow(install, "ann", "wire", [post("Summit", NOON - hours(2))], folder="News")
+    for name in ("atlas", "bazaar"):
+        follow(install, "bob", name)
     other = follow(install, "bob", "diary", [post("Secret")], folder="News")
     ingest.ingest_articles(install, [replace(post("Notice", NOON - hours(3)), id="n")], NOON)
     ids = ids_by_title(install)

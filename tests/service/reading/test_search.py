@@ -3,7 +3,7 @@ import pytest
 
 from mynews.errors import LimitError
 from mynews.service.learning import analysers
-from mynews.service.people import users
+from mynews.service.people import erasing
 from mynews.service.reading import descriptions, search
 from mynews.service.upkeep import backups
 from tests.support.news import NOON, hours
@@ -80,7 +80,7 @@ def test_an_erased_readers_words_leave_the_files(install):
     sign_up(install, "ann")
     follow(install, "ann", "https://ann:pass@diary.example/feed", [post("Zyxwvut diagnosis")])
     assert found(install, "zyxwvut")
-    users.erase(install, "ann")
+    erasing.erase(install, "ann")
     files = [file for file in install.settings.home.iterdir() if file.is_file()]
     assert not any(b"yxwvut" in file.read_bytes() for file in files)
 

@@ -79,5 +79,5 @@ def test_every_starter_pack_can_be_subscribed_to_once(install):
     assert starter_packs.subscribe_to(install, "ann", ids, NOON) == sum(len(p.feeds) for p in packs)
     assert starter_packs.subscribe_to(install, "ann", ids, NOON) == 0
     own = subscribe.listing(install, "ann")
-    assert {feed.folder for feed in own} == {pack.name for pack in packs}
+    assert {feed.folders for feed in own} == {(pack.name,) for pack in packs}
     assert not any(feed.feed.private for feed in own)

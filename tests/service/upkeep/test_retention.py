@@ -4,11 +4,13 @@ import pytest
 
 from mynews.domain.events import EventType
 from mynews.domain.feeds import Outline
+from mynews.domain.selections import Selection
 from mynews.service import feedback, recommend
 from mynews.service.articles import every_article
 from mynews.service.intake import subscribe
 from mynews.service.intake.ingest import ingest_articles
 from mynews.service.intake.refresh import refresh
+from mynews.service.reading import browse, marking, syncing
 from mynews.service.upkeep.retention import prune
 from mynews.store import retention
 from tests.support.feeds import FeedServer, item, rss
@@ -50,7 +52,7 @@ def test_a_pruned_entry_does_not_return_as_new(install, server):
 
 
 def test_a_never_miss_feed_is_never_pruned(install, server):
-    feed = subscribe.listing(install, "ann")[0].feed.number
+    feed = subscribe.listing(install, "ann")[0].number
     subscribe.edit(install, "ann", feed, never_miss=True)
     assert prune(install, NEXT_YEAR) == 0
 
@@ -59,3 +61,18 @@ def test_ingested_articles_go_only_when_asked(install):
     ingest_articles(install, newsroom(each=1), NOON)
     assert prune(install, NEXT_YEAR) == 0
     assert prune(install, NEXT_YEAR, ingested=True) == 5
+
+
+@pytest.mark.parametrize("through", ["the pages", "an app that names each entry"])
+def test_what_was_only_marked_as_read_is_pruned(install, server, through):
+    many = [item(f"Log {n}", guid=f"log {n}", published=NOON - hours(9)) for n in range(20)]
+    server.serve("/feed", rss(*many))
+    refresh(install, NOON, every=True)
+    marking.opened(install, "ann", stored(install)["Note 2"], NOON)
+    if through == "the pages":
+        marking.mark_all_read(install, "ann", Selection(), NOON, NOON)
+    else:
+        numbers = [place.number for place in browse.places(install, "ann", Selection(), None, 99)]
+        syncing.set_mark(install, "ann", numbers, EventType.READ, True, NOON)
+    assert prune(install, NEXT_YEAR) == 23
+    assert sorted(stored(install)) == ["Note 0", "Note 2"]

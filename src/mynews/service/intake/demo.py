@@ -7,12 +7,15 @@ from importlib.resources import as_file, files
 from urllib.parse import urljoin
 
 from mynews.domain.articles import Article
-from mynews.domain.feeds import Entry, Outline
+from mynews.domain.feeds import Entry, FeedDocument, Outline
 from mynews.domain.times import now
 from mynews.service.install import Install
+from mynews.service.intake.polls import Poll, store_poll
+from mynews.service.intake.subscribe import follow
 from mynews.service.progress import Progress, silent
+from mynews.sources.fetch import Fetched
 from mynews.sources.files import files_under, read_articles
-from mynews.store import accounts, entries, feeds, subscriptions
+from mynews.store import accounts, feeds
 
 READER = "demo"
 NO_PASSWORD = "!"
@@ -31,9 +34,9 @@ def fill(install: Install, progress: Progress = silent) -> None:
         for outlet, published in by_outlet.items():
             site = urljoin(published[0].link, "/")
             feed = feeds.ensure(db, f"{site}feed", private=False)
-            subscriptions.add(db, READER, feed.number, Outline(feed.url), at - timedelta(days=7))
-            entries.merge(db, feed.scope, published, at.timestamp())
-            feeds.change(db, feed.number, title=outlet, site_url=site, succeeded=at.timestamp())
+            follow(db, READER, Outline(feed.url), at - timedelta(days=7))
+            document = FeedDocument(outlet, site, tuple(published))
+            store_poll(db, feed, Poll(Fetched(b"", feed.url), None, document), at.timestamp())
     install.analyst.analyse_pending(progress)
 
 

@@ -39,7 +39,7 @@ class Errands:
 
     def poll(self) -> None:
         with self._install.database.read() as db:
-            due = feeds.count_due(db, now().timestamp())
+            due = len(feeds.due(db, now().timestamp(), self._install.leases.held(db)))
         if due:
             self._do(_poll, elsewhere=due > FEW_FEEDS)
 

@@ -1,11 +1,14 @@
 """A reader's folders. A folder is a path such as ``News/Local``, and lasts while it has a feed."""
 
+from collections.abc import Iterable
+
 from mynews import limits
-from mynews.domain.selections import Selection
-from mynews.errors import LimitError
+from mynews.domain.selections import Selection, folder_path
+from mynews.errors import LimitError, NotFoundError
 from mynews.service.install import Install
-from mynews.sources.strings import one_line
+from mynews.sources.strings import one_line, quoted
 from mynews.store import subscriptions
+from mynews.store.subscriptions import Subscription
 
 
 def path(typed: str) -> str:
@@ -18,10 +21,30 @@ def path(typed: str) -> str:
     return "/".join(filter(None, (one_line(name) for name in typed.split("/"))))
 
 
+def paths(typed: Iterable[str]) -> list[str]:
+    """The folders as they are stored: each once, and none that is blank."""
+    return list(dict.fromkeys(filter(None, map(path, typed))))
+
+
+def tree(listed: Iterable[Subscription]) -> dict[str, list[Subscription]]:
+    """The feeds in each folder, after those in none, under "". Each folder follows its parent."""
+    members: dict[str, list[Subscription]] = {}
+    for own in sorted(listed, key=lambda own: own.title.casefold()):
+        for folder in own.folders or [""]:
+            for parent in folder_path(folder):
+                members.setdefault(parent, [])
+            members[folder].append(own)
+    order = sorted(members, key=lambda folder: [(n.casefold(), n) for n in folder.split("/")])
+    return {folder: members[folder] for folder in order}
+
+
 def rename(install: Install, user: str, old: str, new: str, *, subfolders: bool = True) -> None:
     """Move a folder's feeds to another, which may exist already, or with "" out of it."""
-    chosen = Selection(folder=old, subfolders=subfolders)
+    chosen, new = Selection(folder=old, subfolders=subfolders), path(new)
     with install.database.write() as db:
-        for feed, folder in subscriptions.folders(db, user).items():
-            if old and chosen.holds(feed, folder):
-                subscriptions.change(db, user, feed, folder=path(new + folder.removeprefix(old)))
+        inside = [own for own in subscriptions.of(db, user) if chosen.holds(0, own.folders)]
+        if not inside:
+            raise NotFoundError(f"There is no folder {quoted(old)}.")
+        for own in inside:
+            moved = (new + f[len(old) :] if chosen.holds(0, [f]) else f for f in own.folders)
+            subscriptions.change(db, own.id, folders=paths(moved))

@@ -4,23 +4,31 @@ import asyncio
 from contextlib import suppress
 
 from mynews.errors import InputError, NotFoundError
-from mynews.service.articles import article, feeds_of
+from mynews.service.articles import article, feeds_of, require_visible
 from mynews.service.install import Install
-from mynews.service.intake.refresh import in_worker
 from mynews.service.people import accounts
 from mynews.service.reading import preferences
 from mynews.sources.fetch import Fetcher, FetchError
+from mynews.sources.markup import paragraphs
 from mynews.sources.pages import extract_article
+from mynews.sources.parsers import in_worker
 from mynews.store import articles, full_texts
+from mynews.store.full_texts import FullText
 
 AT_A_TIME = 20
 """Pages fetched ahead for one reader in one turn of the chore."""
 
 
-def stored(install: Install, user: str, id: str) -> str:
-    """Sanitised HTML, or "" if there is none yet."""
+def stored(install: Install, user: str, id: str) -> FullText:
     with install.database.read() as db:
-        return full_texts.find(db, user, [id]).get(id, "")
+        return full_texts.find(db, user, [id]).get(id, FullText())
+
+
+def show(install: Install, user: str, id: str, shown: bool) -> None:
+    """Switch between the fetched text and the feed's, on the pages and in the reader's apps."""
+    require_visible(install, user, [id])
+    with install.database.write() as db:
+        full_texts.hide(db, user, id, not shown)
 
 
 def wanted(install: Install, user: str, id: str) -> bool:
@@ -35,20 +43,23 @@ def wanted(install: Install, user: str, id: str) -> bool:
     )
 
 
-def extract(install: Install, user: str, id: str) -> str:
-    """The text of the article's page. A success is kept; a failure is retried only on request."""
-    url = article(install, user, id).url
-    if html := stored(install, user, id):
-        return html
+def extract(install: Install, user: str, id: str) -> FullText:
+    """Fetch the article's page. A failure is noted, and is tried again only on request."""
+    given = article(install, user, id)
     try:
-        html = asyncio.run(_fetch(install, url))
+        html = asyncio.run(_fetch(install, given.url))
     except (FetchError, InputError) as error:
-        raise InputError(f"The full text could not be had: {error}") from error
-    finally:
-        with install.database.write() as db:
-            if articles.visible(db, user, [id]):  # it may have been erased meanwhile
-                full_texts.put(db, user, id, html)
-    return html
+        text = stored(install, user, id)._replace(
+            problem=f"The full text could not be had: {error}"
+        )
+    else:
+        text = FullText(html, "\n\n".join(paragraphs(html)))
+        if len(text.body) < len(given.body or given.summary):
+            text = text._replace(hidden=True, problem="The page had less text than the feed.")
+    with install.database.write() as db:
+        if articles.visible(db, user, [id]):  # it may have been erased meanwhile
+            full_texts.put(db, user, id, text)
+    return text
 
 
 def fetch_wanted(install: Install) -> None:
@@ -57,7 +68,7 @@ def fetch_wanted(install: Install) -> None:
         with install.database.read() as db:
             ids = full_texts.wanted(db, user, AT_A_TIME)
         for id in ids:
-            with suppress(InputError, NotFoundError):
+            with suppress(NotFoundError):
                 extract(install, user, id)
 
 

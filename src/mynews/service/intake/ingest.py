@@ -12,7 +12,7 @@ from mynews.service.articles import missing
 from mynews.service.install import Install
 from mynews.service.progress import Progress, silent
 from mynews.sources.files import files_under, read_file
-from mynews.store import articles, entries
+from mynews.store import articles, merging
 from mynews.store.hashes import short_id
 
 BATCH = 2_000
@@ -80,6 +80,7 @@ def _store(install: Install, given: Sequence[Article], at: datetime, intake: Int
 
 def _store_saved_feed(install: Install, feed: FeedDocument, at: datetime, intake: Intake) -> None:
     # A saved feed has no address, and its file's name may change from one poll to the next.
-    scope = entries.Scope(f"saved:{short_id(feed.site_url, feed.title)}")
+    scope = merging.Scope(f"saved:{short_id(feed.site_url, feed.title)}")
     with install.database.write() as db:
-        intake.count(*entries.merge(db, scope, feed.entries, at.timestamp()))
+        merged = merging.merge(db, scope, feed.entries, at.timestamp())
+    intake.count(merged.new, merged.changed)

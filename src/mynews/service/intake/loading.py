@@ -2,9 +2,10 @@
 
 from datetime import datetime
 
+from mynews.errors import InputError
 from mynews.service.install import Install
 from mynews.service.intake.refresh import refresh
-from mynews.service.intake.subscribe import subscription
+from mynews.service.intake.subscribe import subscription, subscription_at
 from mynews.store import loading
 from mynews.store.loading import Loading as Loading
 from mynews.store.subscriptions import Subscription
@@ -15,8 +16,10 @@ def progress(install: Install, user: str) -> Loading:
         return loading.of(db, user)
 
 
-def poll_now(install: Install, user: str, feed: int, at: datetime) -> Subscription:
+def poll_now(install: Install, user: str, number: int, at: datetime) -> Subscription:
     """Poll one of the reader's feeds, due or not, unless its host has asked for a pause."""
-    subscription(install, user, feed)
-    refresh(install, at, every=True, only=[feed])
-    return subscription(install, user, feed)
+    feed = subscription(install, user, number).feed
+    if feed.is_paused(at.timestamp()):
+        raise InputError("Not checked: its server has asked us to wait until the next check.")
+    refresh(install, at, every=True, only=[feed.id])
+    return subscription_at(install, user, feed.url)

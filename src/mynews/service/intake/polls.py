@@ -7,13 +7,18 @@ from http import HTTPStatus
 from sqlalchemy import Connection
 
 from mynews.domain.feeds import Entry, FeedDocument
+from mynews.domain.times import moment
 from mynews.engine.documents import Seconds
 from mynews.errors import MyNewsError
+from mynews.limits import FEED_ADDRESS_CHARACTERS
 from mynews.service.intake import schedule
 from mynews.sources.fetch import Fetched, FetchError
-from mynews.sources.links import is_private
-from mynews.store import entries, feeds
+from mynews.store import clock, entries, feeds, merging, moves, postings, subscriptions
 from mynews.store.feeds import Feed
+from mynews.store.merging import Merged
+from mynews.store.subscriptions import Subscription
+
+_NOTHING = Merged([], [], [], [])
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,56 +29,105 @@ class Poll:
     """None when the feed has not changed."""
 
 
-def store_poll(db: Connection, feed: Feed, poll: Poll, now: Seconds) -> tuple[list[str], list[str]]:
-    """Store the entries and, in the same transaction, the validators that vouch for them."""
-    added: list[str] = []
-    updated: list[str] = []
-    if not feeds.find(db, feed.url):  # its only reader was erased while it was being fetched
-        return added, updated
-    if document := poll.document:
-        labelled = _labelled(document.entries, feed, feeds.folders(db, feed.number))
-        added, updated = entries.merge(db, feed.scope, labelled, now)
-        quiet = schedule.is_quiet(document.entries, feed.interval)
-        feeds.change(db, feed.number, title=document.title, site_url=document.site_url, quiet=quiet)
-    fetched = poll.fetched
-    interval = schedule.next_interval(feed.interval, had_news=bool(added))
-    feeds.change(
-        db,
-        feed.number,
-        etag=fetched.etag,
-        last_modified=fetched.last_modified,
-        digest=poll.digest,
-        interval=interval,
-        due=now + schedule.jittered(interval),
-        succeeded=now,
-        started=feed.started or now,
-        failures=0,
-        error="",
-    )
-    # Only a move that keeps the feed as private as it was: its articles were stored that way.
-    if fetched.moved_to and is_private(fetched.moved_to) == feed.private:
-        feeds.move(db, feed, fetched.moved_to)
-    return added, updated
+def store_poll(db: Connection, claimed: Feed, poll: Poll, at: Seconds) -> Merged:
+    """Store what a poll found, and follow the feed if it has moved for good."""
+    feed = feeds.get(db, claimed.id)
+    if feed is None:  # its only reader was erased, or changed its address, during the fetch
+        return _NOTHING
+    url = poll.fetched.moved_to
+    if url in ("", feed.url) or len(url) > FEED_ADDRESS_CHARACTERS:
+        return _store(db, feed, poll, at)
+    followers = subscriptions.to(db, feed.id)
+    if (target := feeds.find(db, url)) and poll.document:
+        return move(db, followers, target, poll, at)
+    merged = _store(db, feed, poll, at)
+    if target:  # joining it takes the items, so ask again for the whole feed
+        feeds.change(db, feed.id, etag="", last_modified="", digest=None, due=0)
+    else:
+        moves.rename(db, feed, url)
+    return merged
 
 
-def store_failure(db: Connection, feed: Feed, error: MyNewsError, now: Seconds) -> None:
+def move(
+    db: Connection, moving: Sequence[Subscription], target: Feed, poll: Poll, at: Seconds
+) -> Merged:
+    """Store a poll of `target`, and move subscriptions to it. No item reaches them twice."""
+    assert poll.document is not None
+    old = moving[0].feed
+    had = entries.recognise(db, old.scope.name, _with_sources(poll.document.entries, target))
+    moves.hand_over(db, moving, target)
+    starting = [own for own in moving if own.active and own.started is None]
+    merged = _store(db, target, poll, at, starting)
+    missed = [id for n, id in enumerate(merged.ids) if not (n in had.unchanged or n in had.edited)]
+    postings.add(db, [own.id for own in moving if own.active], missed, at)
+    for own in moving:
+        moves.reassign(db, own, target, moment(at))
+    feeds.remove_if_unused(db, old.id)
+    return merged
+
+
+def store_failure(db: Connection, feed: Feed, error: MyNewsError, at: Seconds) -> None:
     failures = feed.failures + 1
-    due: Seconds | None = now + schedule.jittered(schedule.back_off(failures))
+    due: Seconds | None = at + schedule.jittered(schedule.back_off(failures))
     if isinstance(error, FetchError):
         if error.status == HTTPStatus.GONE:
             due = None
         if error.retry_after:
-            feeds.pause_host(db, feed.host, now + schedule.jittered(error.retry_after))
-    feeds.change(db, feed.number, failures=failures, error=str(error), due=due)
+            feeds.pause_host(db, feed.host, at, at + schedule.jittered(error.retry_after))
+    feeds.change(db, feed.id, failures=failures, error=str(error), due=due, polled=at, lease="")
 
 
-def _labelled(given: Sequence[Entry], feed: Feed, folders: list[str]) -> list[Entry]:
-    """Add the folders as evidence of the category, and a source where the feed names none."""
-    labelled = []
-    for entry in given:
-        article = entry.article
-        if folders or not article.source:
-            source = article.source or feed.host
-            article = replace(article, source=source, tags=(*article.tags, *folders))
-        labelled.append(Entry(entry.key, entry.link, article))
-    return labelled
+def _store(
+    db: Connection, feed: Feed, poll: Poll, at: Seconds, joining: Sequence[Subscription] = ()
+) -> Merged:
+    """Store the entries and, in the same transaction, the validators that vouch for them."""
+    now = _time_of_arrival(db, at)
+    if (feed.succeeded or 0) > now + clock.SLACK:
+        clock.pull_back(db, feed.id, now)
+    followers = [own for own in (*subscriptions.to(db, feed.id), *joining) if own.active]
+    starting = [own.id for own in followers if own.started is None]
+    merged, ttl = _NOTHING, feed.ttl
+    if document := poll.document:
+        given = _with_sources(document.entries, feed)
+        merged, ttl = merging.merge(db, feed.scope, given, now, bool(starting)), document.ttl
+        others = [own.id for own in followers if own.id not in starting]
+        postings.add(db, others, merged.new, now, merged.added)
+        postings.add(db, starting, merged.ids, now, merged.added)
+        for id in starting:
+            subscriptions.change(db, id, started=now)
+        quiet = schedule.is_quiet(document.entries, feed.interval)
+        feeds.change(db, feed.id, title=document.title, site_url=document.site_url, quiet=quiet)
+    fetched = poll.fetched
+    interval = schedule.next_interval(feed.interval, had_news=bool(merged.new))
+    # Somebody who subscribed during the fetch has yet to get the items.
+    wait = 0 if starting and not document else max(interval, ttl, fetched.fresh_for)
+    feeds.change(
+        db,
+        feed.id,
+        etag=fetched.etag,
+        last_modified=fetched.last_modified,
+        digest=poll.digest,
+        interval=interval,
+        ttl=ttl,
+        due=at + schedule.jittered(wait),
+        polled=at,
+        succeeded=now,
+        failures=0,
+        error="",
+        lease="",
+    )
+    return merged
+
+
+def _time_of_arrival(db: Connection, at: Seconds) -> Seconds:
+    """Not before an earlier poll that is believed, or a slow clock would make new articles old."""
+    believed = clock.note(db)
+    return at if at >= believed else max(at, min(feeds.latest_success(db), believed))
+
+
+def _with_sources(given: Sequence[Entry], feed: Feed) -> list[Entry]:
+    """Name the host as the source, where the feed names none."""
+    return [
+        e if e.article.source else replace(e, article=replace(e.article, source=feed.host))
+        for e in given
+    ]

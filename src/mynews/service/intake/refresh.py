@@ -1,12 +1,11 @@
 """Polling feeds: fetched together, parsed in worker processes, and stored as they come."""
 
 import asyncio
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from datetime import datetime
 from hashlib import blake2b
-from typing import TypeVar
 
-from loky import cpu_count, get_reusable_executor
+from sqlalchemy import Connection
 
 from mynews.errors import InputError, MyNewsError
 from mynews.service.install import Install
@@ -16,15 +15,11 @@ from mynews.service.progress import Progress, silent
 from mynews.sources.feeds import parse_feed
 from mynews.sources.fetch import Fetched, Fetcher, FetchError
 from mynews.sources.links import redact
+from mynews.sources.parsers import in_worker
 from mynews.store import feeds
 from mynews.store.feeds import Feed
 
-LEASE = 15 * 60
-"""Seconds for which other processes leave a claimed feed alone."""
-MOST_WORKERS = 4
-
 Outcome = tuple[Feed, Poll | MyNewsError]
-Parsed = TypeVar("Parsed")
 
 
 def refresh(
@@ -35,10 +30,23 @@ def refresh(
     only: Collection[int] | None = None,
     progress: Progress = silent,
 ) -> Intake:
-    """Poll the feeds that are due, or `every` one. New articles can be read before analysis."""
-    with install.database.write() as db:
-        claimed = feeds.claim(db, at.timestamp(), LEASE, every, only)
-    return asyncio.run(_poll_all(install, claimed, at, progress)) if claimed else Intake()
+    """Poll the feeds that are due, or `every` one, or of those `only` some ids.
+
+    New articles can be read before analysis.
+    """
+
+    def chosen(db: Connection) -> list[Feed]:
+        if every:
+            return feeds.every(db, at.timestamp(), only)
+        return feeds.due(db, at.timestamp(), install.leases.held(db))
+
+    with install.database.read() as db:
+        if not chosen(db):
+            return Intake()
+    with install.leases.hold("refresh") as lease:
+        with install.database.write() as db:
+            claimed = feeds.claim(db, chosen(db), lease)
+        return asyncio.run(_poll_all(install, claimed, at, progress))
 
 
 async def poll(fetcher: Fetcher, url: str, feed: Feed | None = None) -> Poll:
@@ -55,13 +63,6 @@ async def parsed(fetched: Fetched, last: int | None = None) -> Poll:
         return Poll(fetched, digest, None)
     document = await in_worker(parse_feed, fetched.body, fetched.url, fetched.content_type)
     return Poll(fetched, digest, document)
-
-
-async def in_worker(parse: Callable[..., Parsed], *arguments: object) -> Parsed:
-    """In a thread, parsing would hold the interpreter's lock and slow every page being served."""
-    workers = get_reusable_executor(min(cpu_count(), MOST_WORKERS), timeout=30)
-    result: Parsed = await asyncio.wrap_future(workers.submit(parse, *arguments))
-    return result
 
 
 async def _poll_all(
@@ -95,7 +96,8 @@ def _store(install: Install, outcomes: list[Outcome], at: datetime, intake: Inta
     with install.database.write() as db:
         for feed, outcome in outcomes:
             if isinstance(outcome, Poll):
-                intake.count(*store_poll(db, feed, outcome, at.timestamp()))
+                merged = store_poll(db, feed, outcome, at.timestamp())
+                intake.count(merged.new, merged.changed)
             else:
                 store_failure(db, feed, outcome, at.timestamp())
                 intake.problems.append(f"{redact(feed.url)}: {outcome}")

@@ -10,7 +10,7 @@ FIRST_INTERVAL = HOUR
 SHORTEST_INTERVAL = HOUR / 4
 LONGEST_INTERVAL = 12 * HOUR
 LONGEST_WAIT = DAY
-"""The ceiling on backing off, and on a pause that a server asks for."""
+"""The ceiling on backing off, and on any wait that a server or a feed asks for."""
 QUIET_GAP = 3 * DAY
 
 

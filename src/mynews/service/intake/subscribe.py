@@ -5,10 +5,13 @@ from dataclasses import replace
 from datetime import datetime
 from urllib.parse import urlsplit
 
+from sqlalchemy import Connection
+
 from mynews.domain.feeds import Outline
 from mynews.errors import InputError, LimitError, NotFoundError
 from mynews.limits import FEED_ADDRESS_CHARACTERS
 from mynews.service.install import Install
+from mynews.service.intake import folders
 from mynews.sources.links import is_private, redact
 from mynews.store import feeds, subscriptions
 from mynews.store.subscriptions import Subscription
@@ -19,29 +22,40 @@ def listing(install: Install, user: str) -> list[Subscription]:
         return subscriptions.of(db, user)
 
 
-def subscription(install: Install, user: str, feed: int) -> Subscription:
+def subscription(install: Install, user: str, number: int) -> Subscription:
     with install.database.read() as db:
-        found = subscriptions.of(db, user, feed)
-    if not found:
-        raise NotFoundError("There is no such subscription.")
-    return found[0]
+        return require(db, user, number)
+
+
+def require(db: Connection, user: str, number: int) -> Subscription:
+    if found := subscriptions.of(db, user, number):
+        return found[0]
+    raise NotFoundError("There is no such subscription.")
 
 
 def subscription_at(install: Install, user: str, url: str) -> Subscription:
     with install.database.read() as db:
-        feed = feeds.find(db, address(url))
-    return subscription(install, user, feed.number if feed else 0)
+        found = subscriptions.at(db, user, address(url))
+        return require(db, user, found.number if found else 0)
 
 
 def subscribe(install: Install, user: str, outlines: Iterable[Outline], at: datetime) -> int:
     """Subscribe without fetching anything, and count the subscriptions that are new."""
     checked = [replace(outline, url=address(outline.url)) for outline in outlines]
-    added = 0
     with install.database.write() as db:
-        for outline in checked:
-            feed = feeds.ensure(db, outline.url, is_private(outline.url))
-            added += subscriptions.add(db, user, feed.number, outline, at)
-    return added
+        return sum(follow(db, user, outline, at) for outline in checked)
+
+
+def follow(db: Connection, user: str, outline: Outline, at: datetime) -> bool:
+    """Subscribe, and say whether that is new. A feed that is followed already joins the folder."""
+    own = subscriptions.at(db, user, outline.url)
+    if own and own.active:
+        subscriptions.change(db, own.id, folders=folders.paths([*own.folders, outline.folder]))
+        return False
+    feed = own.feed if own else feeds.ensure(db, outline.url, is_private(outline.url))
+    own = subscriptions.add(db, user, feed.id, at)
+    subscriptions.change(db, own.id, title=outline.title, folders=folders.paths([outline.folder]))
+    return True
 
 
 def import_opml(install: Install, user: str, opml: bytes, at: datetime) -> tuple[int, list[str]]:
@@ -71,32 +85,34 @@ def export_opml(install: Install, user: str) -> bytes:
     from mynews.sources.opml import write_opml
 
     return write_opml(
-        [Outline(s.feed.url, s.title, s.folder, s.feed.site_url) for s in listing(install, user)]
+        Outline(own.feed.url, own.title, folder, own.feed.site_url)
+        for own in listing(install, user)
+        for folder in own.folders or [""]
     )
 
 
 def edit(
     install: Install,
     user: str,
-    feed: int,
+    number: int,
     *,
     title: str | None = None,
-    folder: str | None = None,
+    in_folders: Iterable[str] | None = None,
     never_miss: bool | None = None,
     full_text: bool | None = None,
 ) -> None:
     """Change those settings of a subscription that are given."""
-    subscription(install, user, feed)
-    given = {"title": title, "folder": folder, "never_miss": never_miss, "full_text": full_text}
-    if changes := {name: value for name, value in given.items() if value is not None}:
-        with install.database.write() as db:
-            subscriptions.change(db, user, feed, **changes)
-
-
-def unsubscribe(install: Install, user: str, feed: int, at: datetime) -> None:
+    paths = None if in_folders is None else folders.paths(in_folders)
+    given = {"title": title, "folders": paths, "never_miss": never_miss, "full_text": full_text}
     with install.database.write() as db:
-        if not subscriptions.remove(db, user, feed, at):
-            raise NotFoundError("There is no such subscription.")
+        own = require(db, user, number)
+        if changes := {name: value for name, value in given.items() if value is not None}:
+            subscriptions.change(db, own.id, **changes)
+
+
+def unsubscribe(install: Install, user: str, number: int, at: datetime) -> None:
+    with install.database.write() as db:
+        subscriptions.end(db, require(db, user, number), at)
 
 
 def address(typed: str) -> str:

@@ -10,11 +10,12 @@ from sqlalchemy import Connection
 
 from mynews.domain.articles import Article
 from mynews.errors import SetupError
+from mynews.service.learning.method import Method
+from mynews.service.leases import Leases
 from mynews.service.progress import Progress, silent
 from mynews.settings import Settings
-from mynews.store import documents, indexing, log, meta, states
+from mynews.store import documents, indexing, log
 from mynews.store.database import Database
-from mynews.store.hashes import short_id
 
 if TYPE_CHECKING:
     from mynews.engine.stories.analyser import Analyser, Encoded
@@ -28,9 +29,9 @@ IMPORTED_AT_A_TIME = 256
 REMEMBERED = 10_000
 """The latest articles that a new one may share a story with."""
 
-# Names in the `meta` table.
-METHOD = "analysis method"
-REENCODING = "re-encoding"
+
+class _MethodChangedError(Exception):
+    """Another process has changed the encoder or the taxonomy, or restored a backup."""
 
 
 class _Batch(NamedTuple):
@@ -40,20 +41,31 @@ class _Batch(NamedTuple):
 
 
 class Analyst:
-    def __init__(self, database: Database, settings: Settings) -> None:
+    def __init__(self, database: Database, settings: Settings, leases: Leases) -> None:
         self._database = database
         self._settings = settings
+        self.method = Method(database, settings, leases)
         self._lock = threading.Lock()
         self._analyser: Analyser | None = None
-        self._method = ""
+        self._adopted = ""
         self._seen: int | None = None
         """How far into the log the analyser remembers."""
 
+    def index_words(self) -> None:
+        """Make every stored article findable by its words, which needs no encoder."""
+        while True:
+            with self._database.read() as db:
+                if not indexing.any_unindexed(db):
+                    return
+            with self._database.write() as db:
+                indexing.index_words(db, BATCH // 4 if self._database.yielding else BATCH)
+
     def analyse_pending(self, progress: Progress = silent) -> int:
         """Analyse all that awaits it, which is everything after a change of encoder."""
+        self.index_words()
         with self._database.read() as db:
-            stored_method = meta.get(db, METHOD)
-        if stored_method and stored_method != self._wanted_method():
+            stored_method = self.method.stored(db)
+        if stored_method and stored_method != self.method.wanted():
             with self._lock:
                 self._loaded()
         with self._database.read() as db:
@@ -70,7 +82,9 @@ class Analyst:
                 break
             self.analyse(ids, overall)
             done += len(ids)
-        self._finish_reencoding()
+        if self.method.finish_change():
+            with self._lock:
+                self._analyser = None  # the articles kept their stories, not the ones it gave them
         return done
 
     def analyse(self, ids: Sequence[str], progress: Progress = silent) -> None:
@@ -79,7 +93,7 @@ class Analyst:
         parts = [ids[start : start + size] for start in range(0, len(ids), size)]
         for number, batch in enumerate(self._encoded_in_turn(parts), 1):
             while batch:
-                batch = self._encoded(self._store(batch))
+                batch = self._encoded(self._store_or_reload(batch))
             progress("Analysing articles", min(number * size, len(ids)), len(ids))
 
     def meaning_of(self, text: str) -> "Meaning | None":
@@ -107,6 +121,16 @@ class Analyst:
         analyser = self._for_encoding()
         return _Batch(articles, analyser, analyser.encode(list(articles.values())))
 
+    def _store_or_reload(self, batch: _Batch) -> Collection[str]:
+        try:
+            return self._store(batch)
+        except _MethodChangedError:
+            with self._lock, self._database.read() as db:
+                self._analyser, self._adopted = None, ""
+                if self.method.stored(db) == self.method.wanted():
+                    return batch.articles
+            raise SetupError("Another process has just changed the encoder. Try again.") from None
+
     def _store(self, encoded_batch: _Batch) -> Collection[str]:
         """Cluster and store a batch. If it changed while being encoded, return what is left."""
         batch, analyser, encoded = encoded_batch
@@ -128,7 +152,7 @@ class Analyst:
                     for id, (story, original) in documents.settled_stories(db, batch).items():
                         by_id[id] = replace(by_id[id], story=story, original=original)
                     documents.save_analyses(db, by_id)
-                    indexing.index(db, batch)
+                    indexing.index_meanings(db, batch)
                     self._seen = log.head(db)
             except BaseException:
                 self._analyser = None  # it remembers stories that were never stored
@@ -137,8 +161,8 @@ class Analyst:
 
     def _recall(self, db: Connection, analyser: "Analyser") -> None:
         """Tell the analyser what other processes have analysed or removed."""
-        if meta.get(db, METHOD) != self._method:
-            raise SetupError("Another process has changed the encoder. Restart this one.")
+        if self.method.stored(db) != self._adopted:
+            raise _MethodChangedError
         head = log.head(db)
         ids: Collection[str]
         if self._seen is None:
@@ -151,7 +175,7 @@ class Analyst:
 
     def _for_encoding(self) -> "Analyser":
         """Encoding changes nothing, so it need not wait for a batch that is being stored."""
-        if analyser := self._analyser:
+        if (analyser := self._analyser) and self._adopted:
             return analyser
         with self._lock:
             return self._loaded()
@@ -161,33 +185,6 @@ class Analyst:
             from mynews.service.learning.analysers import load_analyser
 
             self._analyser, self._seen = load_analyser(self._settings), None
-        if not self._method:
-            self._adopt(self._wanted_method())
+        if not self._adopted:
+            self._adopted = self.method.adopt()
         return self._analyser
-
-    def _wanted_method(self) -> str:
-        taxonomy = self._settings.taxonomy
-        if taxonomy is None or not taxonomy.is_file():
-            return self._settings.encoder
-        return f"{self._settings.encoder} with taxonomy {short_id(taxonomy.read_bytes())}"
-
-    def _adopt(self, method: str) -> None:
-        """Vectors from two encoders cannot be compared, so a change discards them all."""
-        with self._database.write() as db:
-            if (stored := meta.get(db, METHOD)) != method:
-                meta.put(db, METHOD, method)
-                if stored:
-                    meta.put(db, REENCODING, "yes")
-                    documents.discard_vectors(db)
-                    states.discard(db)
-        self._method = method
-
-    def _finish_reencoding(self) -> None:
-        with self._database.read() as db:
-            if not meta.get(db, REENCODING) or documents.count_pending(db):
-                return
-        with self._database.write() as db:
-            meta.put(db, REENCODING, "")
-            states.discard(db)  # what was learned meanwhile lacked the vectors
-        with self._lock:
-            self._analyser = None  # the articles kept their stories, not the ones it gave them

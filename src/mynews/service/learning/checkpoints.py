@@ -7,7 +7,6 @@ from sqlalchemy import Connection
 from mynews.engine.archive import Snapshot
 from mynews.engine.engine import STATE_VERSION, Engine
 from mynews.store import log, states
-from mynews.store.database import Database
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,12 +18,11 @@ class Draft:
     position: int
     resets_known_until: int
 
-    def write(self, database: Database) -> bool:
-        with database.write() as db:
-            reset = log.targets_after(db, self.resets_known_until, log.Kind.RESET)
-            if reset or states.position(db) > self.position:
-                return False
-            write_snapshot(db, self.snapshot, self.position)
+    def write(self, db: Connection) -> bool:
+        reset = log.targets_after(db, self.resets_known_until, log.Kind.RESET)
+        if reset or states.position(db) > self.position:
+            return False
+        write_snapshot(db, self.snapshot, self.position)
         return True
 
 

@@ -30,12 +30,20 @@ logger = logging.getLogger(__name__)
 Answer = TypeVar("Answer")
 
 
+class _FaultyEntryError(Exception):
+    """Learning stopped halfway through an entry, so the engine must be loaded again."""
+
+
 class Learner:
-    """Locks are taken in one order: this one's, and then the database's write lock."""
+    """Nothing but `erase` waits for the database's write lock while it holds this one's."""
 
     def __init__(self, database: Database, backlogs: Backlogs) -> None:
         self.articles = ArticleCache(database)
         """For use inside a question, where it is as fresh as the engine."""
+        self.skipped: set[int] = set()
+        """Log entries that cannot be learned from."""
+        self._suspected: set[int] = set()
+        """Entries that failed together, and so are learned one at a time."""
         self._database = database
         self._archive = StoredArchive(database, backlogs)
         self._lock = threading.RLock()
@@ -51,15 +59,17 @@ class Learner:
 
     def ask(self, question: Callable[[Engine], Answer]) -> Answer:
         """Put a question to the engine, once it knows all that has been committed."""
-        with self._lock:
-            while True:
+        while True:
+            with self._lock:
                 try:
                     return question(self._caught_up())
-                except SupersededError:
+                except (SupersededError, _FaultyEntryError):
                     self._engine = None
+                    continue
                 except states.UnusableStateError:
                     logger.warning("A checkpoint is damaged or outdated; learning from the log.")
-                    self._start_over()
+                    self._engine = None
+            self._start_over()
 
     def catch_up(self) -> None:
         self.ask(lambda _engine: None)
@@ -68,15 +78,17 @@ class Learner:
         """Save what has been learned. Questions wait for the copy, but not for the disk."""
         self.catch_up()  # first, so that a long replay can still save as it goes
         with self._saving:
-            draft = self.ask(lambda engine: self._draft(engine, least_tail))
-            if draft and draft.write(self._database):
+            if not (draft := self.ask(lambda engine: self._draft(engine, least_tail))):
+                return
+            with self._database.write() as db:
+                written = draft.write(db)
+            if written:
                 with self._lock:
                     self._note_saved(draft)
 
     def rebuild(self) -> None:
         """Learn everything again from the log, in this process and in every other."""
-        with self._lock:
-            self._start_over()
+        self._start_over()
         self.checkpoint()
 
     def erase(self, user: str, delete_rows: Callable[[Connection], None]) -> None:
@@ -103,7 +115,6 @@ class Learner:
         self._engine = None
 
     def _start_over(self) -> None:
-        self._engine = None
         with self._database.write() as db:
             states.discard(db)
 
@@ -122,7 +133,29 @@ class Learner:
 
     def _learn(self, engine: Engine, entries: list[LogEntry]) -> None:
         for kind, run in groupby(entries, lambda entry: entry.kind):
-            self._apply(engine, kind, list(run))
+            whole = list(run)
+            is_suspect = self._suspected and any(e.number in self._suspected for e in whole)
+            for part in [[entry] for entry in whole] if is_suspect else [whole]:
+                self._apply_or_skip(engine, kind, part)
+
+    def _apply_or_skip(self, engine: Engine, kind: Kind, run: list[LogEntry]) -> None:
+        """One entry that raises must not keep every later one from being learned."""
+        first = run[0].number
+        if kind == Kind.UNREADABLE:
+            self.skipped.update(entry.number for entry in run)
+        if first in self.skipped:
+            self._archive.applied = self._archive.applying = run[-1].number
+            return
+        try:
+            self._apply(engine, kind, run)
+        except (SupersededError, states.UnusableStateError, StoreError, MemoryError):
+            raise
+        except Exception as error:
+            if first in self._suspected:
+                logger.exception("Log entry %d cannot be learned from, and is skipped.", first)
+                self.skipped.add(first)
+            self._suspected.update(entry.number for entry in run)
+            raise _FaultyEntryError from error
 
     def _restored(self) -> Engine:
         with self._database.read() as db:
@@ -157,9 +190,12 @@ class Learner:
         # Unless one is being made already, by a thread that may be waiting for this one.
         if self._saving.acquire(blocking=False):
             try:
-                with suppress(StoreError):
-                    if (draft := self._draft(engine, least_tail)) and draft.write(self._database):
-                        self._note_saved(draft)
+                if self.position - self._checkpointed >= least_tail:
+                    with suppress(StoreError):
+                        with self._database.write_if_free() as db:
+                            written = (draft := self._draft(engine, 0)) and draft.write(db)
+                        if draft and written:
+                            self._note_saved(draft)
             finally:
                 self._saving.release()
 

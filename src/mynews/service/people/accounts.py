@@ -40,14 +40,13 @@ def names(install: Install) -> list[str]:
 
 
 def set_password(install: Install, user: str, password: str) -> None:
-    """Change a password, and log the account out of every browser and phone."""
+    """Change a password, and log the account out of every browser, app and Atom address."""
     password_hash = _hashed(password)
     with install.database.write() as db:
         if not accounts.find(db, user):
             raise NotFoundError(f"There is no account named {user!r}.")
         accounts.change(db, user, password_hash=password_hash)
-        for kind in (tokens.TokenKind.SESSION, tokens.TokenKind.CLIENT):
-            tokens.revoke(db, user=user, kind=kind)
+        tokens.revoke(db, user=user)
 
 
 def check_password(install: Install, user: str, password: str) -> None:

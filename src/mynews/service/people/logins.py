@@ -1,5 +1,7 @@
 """Staying logged in: browsers' sessions, phone clients' tokens, and the private feed's."""
 
+from time import monotonic
+
 from sqlalchemy import Connection
 
 from mynews import limits
@@ -39,7 +41,7 @@ def log_in(
 
 def confirm(install: Install, user: str, password: str, address: str) -> None:
     """Check a password, unless this network address or name has had too many wrong ones."""
-    with install.throttle.attempt(user[: limits.NAME_CHARACTERS], address, now().timestamp()):
+    with install.throttle.attempt(user[: limits.NAME_CHARACTERS], address, monotonic()):
         accounts.check_password(install, user, password)
 
 

@@ -1,12 +1,17 @@
-"""Users as a whole: the first reader, and exporting and erasing anyone."""
+"""Users as a whole: the first reader, and exporting anyone."""
 
 from mynews.domain.events import Event
 from mynews.domain.times import iso, now
-from mynews.errors import NotFoundError
 from mynews.service import recommend
 from mynews.service.install import Install
-from mynews.service.records import Record, article_record, event_record, interest_record
-from mynews.store import accounts, articles, log, subscriptions, users
+from mynews.service.records import (
+    Record,
+    article_record,
+    event_record,
+    interest_record,
+    subscription_record,
+)
+from mynews.store import accounts, articles, log, subscriptions
 from mynews.store.log import Kind
 
 UNNAMED = "(first reader)"
@@ -46,11 +51,7 @@ def export(install: Install, user: str) -> Record:
     return {
         "user": user,
         "preferences": account.preferences if account else {},
-        "subscriptions": [
-            {"url": s.feed.url, "title": s.title, "folder": s.folder}
-            | {"never_miss": s.never_miss, "full_text": s.full_text}
-            for s in feeds
-        ],
+        "subscriptions": [subscription_record(own) for own in feeds],
         "events": [event_record(event) for event in events],
         "actions": [
             {"type": a.type, "target": a.target, "detail": a.detail, "at": iso(a.at)}
@@ -59,13 +60,3 @@ def export(install: Install, user: str) -> Record:
         "articles": [article_record(article) for _, article in sorted(kept.items())],
         "profile": interest_record(recommend.profile(install, user, now())),
     }
-
-
-def erase(install: Install, user: str) -> None:
-    """Remove a user's account, history and private articles, and every state that names them."""
-    with install.database.read() as db:
-        if not users.known(db, user) and not accounts.find(db, user):
-            raise NotFoundError(f"There is no user named {user!r}.")
-        had_texts = bool(accounts.find(db, user) or users.own_articles(db, user))
-    install.learner.erase(user, lambda db: users.erase(db, user))
-    install.database.scrub(words=had_texts)

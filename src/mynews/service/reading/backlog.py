@@ -13,7 +13,7 @@ from sqlalchemy import Connection
 
 from mynews.domain.events import ActionType, EventType
 from mynews.engine.documents import Seconds
-from mynews.store import listings, log
+from mynews.store import listings, log, postings
 from mynews.store.database import Database
 from mynews.store.log import Kind
 
@@ -71,11 +71,11 @@ def _caught_up(db: Connection, user: str, backlog: Backlog, position: int) -> Ba
     for kind, type_, target in log.changes_for(db, user, position):
         if kind == Kind.RESET:
             return _load(db, user)
-        if type_ in (ActionType.SUBSCRIBE, ActionType.UNSUBSCRIBE):
+        if type_ in (ActionType.SUBSCRIBE, ActionType.UNSUBSCRIBE) and target.isdecimal():
             feeds.add(int(target))
         elif type_ in (None, EventType.READ, ActionType.UNREAD):
             touched.add(target)
-    touched.update(listings.carried_by(db, feeds))
+    touched.update(postings.of(db, feeds))
     if not touched:
         return backlog
     stale = np.isin(backlog["key"], [hash(id) for id in touched])

@@ -65,7 +65,7 @@ def feeds_in(install: Install, user: str, selection: Selection) -> list[int] | N
         return [NO_FEED]
     with install.database.read() as db:
         folders = subscriptions.folders(db, user)
-    feeds = [feed for feed, folder in folders.items() if selection.holds(feed, folder)]
+    feeds = [feed for feed, own in folders.items() if selection.holds(feed, own)]
     if not feeds:
         raise NotFoundError(f"There is no such {'folder' if selection.feed is None else 'feed'}.")
     return feeds
@@ -120,15 +120,17 @@ def place_of(cursor: str) -> Place | None:
         raise InputError("That is not a place in this list.") from error
 
 
-def _membership(folders: Mapping[int, str], feeds: int) -> tuple[list[str], NDArray[np.bool_]]:
+def _membership(
+    folders: Mapping[int, list[str]], feeds: int
+) -> tuple[list[str], NDArray[np.bool_]]:
     """Every folder, and whether each feed lies in or beneath it, with shape (feeds, folders)."""
     members = defaultdict[str, list[int]](list)
-    for feed, folder in folders.items():
-        for path in folder_path(folder):
+    for feed, own in folders.items():
+        for path in (path for folder in own for path in folder_path(folder)):
             members[path].append(feed)
     lies_in = np.zeros((feeds, len(members)), bool)
-    for column, own in enumerate(members.values()):
-        lies_in[own, column] = True
+    for column, inside in enumerate(members.values()):
+        lies_in[inside, column] = True
     return list(members), lies_in
 
 

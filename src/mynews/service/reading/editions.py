@@ -14,7 +14,7 @@ from mynews.service.install import Install
 from mynews.service.people import accounts
 from mynews.service.reading import preferences
 from mynews.service.reading.timetable import next_due
-from mynews.store import articles, editions, log, marks
+from mynews.store import articles, clock, editions, log, marks
 from mynews.store.editions import Slot, StoredEdition
 from mynews.store.marks import Mark
 
@@ -49,7 +49,10 @@ def current(install: Install, user: str, at: datetime) -> Edition:
     """The latest edition, or a new one if that is due."""
     latest = _latest(install, user)
     if latest is None or _is_due(install, user, latest, at):
-        return _renew(install, user, latest, at)
+        renewed = _renew(install, user, latest, at)
+        # To a clock that is behind, nothing has been published yet.
+        if renewed.items or latest is None or latest.made <= at.timestamp():
+            return renewed
     edition = _opened(install, user, latest)
     return edition if edition.items else _renew(install, user, latest, at)
 
@@ -128,13 +131,20 @@ def _latest(install: Install, user: str) -> StoredEdition | None:
         return next(iter(editions.latest(db, user)), None)
 
 
+def next_time(install: Install, user: str, edition: Edition, at: datetime) -> datetime | None:
+    """When the schedule replaces the edition. If that has passed, it is still being read."""
+    return next_due(preferences.of(install, user), min(edition.made, at))
+
+
 def _is_due(install: Install, user: str, latest: StoredEdition, at: datetime) -> bool:
     due = next_due(preferences.of(install, user), moment(latest.made))
-    if due is None or at < due:
+    present = at.timestamp() + clock.SLACK
+    # A later time than that came from a clock that was ahead, and holds nothing up.
+    if due is None or (at < due and latest.made <= present):
         return False
     with install.database.read() as db:
-        last_used = max(latest.shown or 0, editions.last_read(db, user, latest) or 0)
-    return at.timestamp() - last_used > STILL_READING
+        uses = (latest.shown, editions.last_read(db, user, latest, present))
+    return not any(used and at.timestamp() - STILL_READING <= used <= present for used in uses)
 
 
 def _renew(install: Install, user: str, replaced: StoredEdition | None, at: datetime) -> Edition:
@@ -142,14 +152,15 @@ def _renew(install: Install, user: str, replaced: StoredEdition | None, at: date
         Slot([a.id for a in (i.article, *i.also[:MOST_COVERAGE])], i.score, i.reason, i.update)
         for i in recommend.edition(install, user, at, preferences.of(install, user).query)
     ]
+    empty = StoredEdition(0, at.timestamp(), None, "", [])
     if not slots:
-        return _opened(install, user, StoredEdition(0, at.timestamp(), None, "", []))
+        return _opened(install, user, empty)
     with install.database.write() as db:
         stored = next(iter(editions.latest(db, user)), None)
-        # Otherwise another request or process has just made one, and two would be one too many.
-        if stored is None or (replaced and stored.number == replaced.number):
+        # Otherwise another request has just made one, or the reader has just been erased.
+        if (stored and stored.number) == (replaced and replaced.number):
             stored = editions.add(db, user, slots, at.timestamp())
-    return _opened(install, user, stored)
+    return _opened(install, user, stored or empty)
 
 
 def _opened(install: Install, user: str, stored: StoredEdition) -> Edition:

@@ -1,5 +1,6 @@
 """Reading and changing a reader's preferences."""
 
+from contextlib import suppress
 from dataclasses import asdict
 from datetime import time
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
@@ -40,6 +41,15 @@ def change(install: Install, user: str, **fields: object) -> Preferences:
         changed = account.preferences | {name: chosen[name] for name in fields}
         accounts.change(db, user, preferences=changed)
     return msgspec.convert(changed, Preferences)
+
+
+def adopt_zone(install: Install, user: str, zone: str) -> None:
+    """Take a browser's time zone, if it is known here and the reader has none yet."""
+    with install.database.read() as db:
+        account = accounts.find(db, user)
+    if zone and account and "time_zone" not in account.preferences:
+        with suppress(InputError):
+            change(install, user, time_zone=zone)
 
 
 def _check(wanted: Preferences, known_rankers: list[str]) -> None:

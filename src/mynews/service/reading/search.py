@@ -1,4 +1,4 @@
-"""Finding articles by their words or by their meaning. An article is found once it is analysed."""
+"""Finding articles by their words or by their meaning."""
 
 from collections.abc import Sequence
 
@@ -18,22 +18,26 @@ LEAST_SIMILARITY = 0.3
 """On a scale from the encoder's cosine for unrelated texts, at 0, to the same text, at 1."""
 
 
-def by_words(install: Install, user: str, text: str, size: int = 50) -> list[Article]:
+def by_words(
+    install: Install, user: str, text: str, size: int = 50, start: int = 0
+) -> list[Article]:
     """The articles that have every word, best first. Quotation marks make a phrase."""
-    return _matching(install, user, _checked(text), size, every=True)
+    return _matching(install, user, _checked(text), size, start, every=True)
 
 
-def by_meaning(install: Install, user: str, text: str, size: int = 50) -> list[Article]:
+def by_meaning(
+    install: Install, user: str, text: str, size: int = 50, start: int = 0
+) -> list[Article]:
     """The articles nearest in meaning. Where the encoder is no help, those with any word."""
     if not _checked(text):
         return []
     meaning = install.analyst.meaning_of(text)
     if meaning is None:
-        return _matching(install, user, text, size, every=False)
-    nearby = _nearby(install, user, meaning.vector, max(size, COMPARED))
+        return _matching(install, user, text, size, start, every=False)
+    nearby = _nearby(install, user, meaning.vector, max(2 * (start + size), COMPARED))
     similarity = {id: float(meaning.cosines(vector)) for id, vector in nearby.items()}
-    best = sorted(similarity, key=similarity.__getitem__, reverse=True)[:size]
-    return _articles(install, [id for id in best if similarity[id] >= LEAST_SIMILARITY])
+    best = sorted(similarity, key=similarity.__getitem__, reverse=True)[start : start + size]
+    return _articles(install, user, [id for id in best if similarity[id] >= LEAST_SIMILARITY])
 
 
 def _nearby(install: Install, user: str, meaning: Floats, count: int) -> dict[str, Floats]:
@@ -51,15 +55,18 @@ def _nearby(install: Install, user: str, meaning: Floats, count: int) -> dict[st
     return {id: vector for id, vector in found.items() if vector.shape == meaning.shape}
 
 
-def _matching(install: Install, user: str, text: str, size: int, every: bool) -> list[Article]:
+def _matching(
+    install: Install, user: str, text: str, size: int, start: int, every: bool
+) -> list[Article]:
+    install.analyst.index_words()
     with install.database.read() as db:
-        ids = search.matching(db, user, text, now().timestamp(), size, every=every)
-    return _articles(install, ids)
+        ids = search.matching(db, user, text, now().timestamp(), start + size, every=every)
+    return _articles(install, user, ids[start:])
 
 
-def _articles(install: Install, ids: Sequence[str]) -> list[Article]:
+def _articles(install: Install, user: str, ids: Sequence[str]) -> list[Article]:
     with install.database.read() as db:
-        found = articles.find(db, ids)
+        found = articles.find_visible(db, user, ids)
     return [found[id] for id in ids if id in found]
 
 

@@ -13,11 +13,13 @@ from mynews.domain.articles import Article, Item
 from mynews.domain.events import EventType
 from mynews.domain.selections import NO_FEED, Place, Selection
 from mynews.engine.documents import Seconds
+from mynews.engine.memory.history import SKIM_LENGTH
 from mynews.service.install import Install
 from mynews.service.reading import browse, editions, marking, scrolling
 from mynews.service.reading.editions import Edition
 from mynews.store import editions as stored_editions
 from mynews.store import full_texts, listings, marks
+from mynews.store.full_texts import FullText
 from mynews.store.marks import Mark
 
 EDITION_FEED = 2_000_000_000
@@ -83,7 +85,10 @@ def set_mark(
     for edition, own in _by_edition(numbers).items():
         ids = _ids(install, user, edition, own)
         if held:
-            weight = WEAK_READ if type == EventType.READ else 1.0
+            weight = 1.0
+            if type == EventType.READ:
+                # Some apps clear a feed by naming each entry. That teaches nothing, and keeps none.
+                weight = WEAK_READ if len(numbers) <= SKIM_LENGTH else 0
             marking.mark(install, user, ids, at, type, weight=weight, edition=edition)
             if edition and type == EventType.READ:
                 scrolling.discount(install, user, edition, at)
@@ -154,5 +159,7 @@ def _ids(install: Install, user: str, edition: int, numbers: list[int]) -> list[
     return [ids[number] for number in numbers if number in ids]
 
 
-def _with_text(entry: Entry, html: str | None) -> Entry:
-    return replace(entry, article=replace(entry.article, html=html)) if html else entry
+def _with_text(entry: Entry, text: FullText | None) -> Entry:
+    if text and text.shown:
+        return replace(entry, article=replace(entry.article, html=text.html))
+    return entry

@@ -1,14 +1,16 @@
 """Backing up, restoring and moving an install. A backup is an SQLite database of its own."""
 
 import shutil
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from mynews.domain.times import now
 from mynews.errors import InputError, StoreError
 from mynews.service.install import Install
-from mynews.store import copy
+from mynews.service.people.erasing import BEFORE_RESTORE, erase_from_copy
+from mynews.store import copy, erasures
 from mynews.store.database import Database
 
 
@@ -18,13 +20,22 @@ def backup(install: Install, file: Path) -> None:
         raise InputError(f"{file} exists already, and a backup never replaces a file.")
     if not file.parent.is_dir():
         raise InputError(f"{file}: there is no folder {file.parent}.")
-    # The file appears whole or not at all.
-    with TemporaryDirectory(dir=file.parent, prefix=".mynews-backup-") as folder:
-        draft = Path(folder, "draft.db")
-        with closing(Database.at(draft)) as target:
-            _copy(install.database, target)
-        draft.chmod(0o600)
-        draft.rename(file)
+    with _draft(install, file) as (draft, target):
+        with target.read() as copied:
+            followed = erasures.latest(copied)
+        target.flush()  # so that closing it, under the write lock, has nothing left to copy
+        while True:
+            # Whoever was erased while it was being made must not live on in it.
+            with install.database.write() as db:
+                with target.read() as copied:
+                    erased = erasures.users_in_copy(db, copied, followed)
+                followed = erasures.latest(db)
+                if not erased:
+                    _publish(draft, target, file)
+                    break
+            for user in erased:
+                erase_from_copy(target, user)
+    install.tidy()
 
 
 def restore(install: Install, file: Path) -> Path | None:
@@ -45,8 +56,11 @@ def restore(install: Install, file: Path) -> Path | None:
             # Writers wait from here, or what they were promised could end up in neither copy.
             with source.snapshot() as reading, install.database.write() as writing:
                 if not copy.is_empty(writing):
-                    name = f"before-restore-{now():%Y%m%dT%H%M%S.%f}.db"
-                    backup(install, replaced := install.settings.home / name)
+                    replaced = (
+                        install.settings.home / f"{BEFORE_RESTORE}{now():%Y%m%dT%H%M%S.%f}.db"
+                    )
+                    with _draft(install, replaced) as (file_so_far, target):
+                        _publish(file_so_far, target, replaced)
                 copy.replace_all(reading, writing)
     return replaced
 
@@ -57,6 +71,22 @@ def move(install: Install, url: str) -> None:
         if not _is_empty(target):
             raise InputError(f"The database {target.name} is in use already.")
         _copy(install.database, target)
+
+
+@contextmanager
+def _draft(install: Install, file: Path) -> Iterator[tuple[Path, Database]]:
+    """A copy of the install beside `file`, so that the file appears whole or not at all."""
+    with TemporaryDirectory(dir=file.parent, prefix=".mynews-backup-") as folder:
+        draft = Path(folder, "draft.db")
+        with closing(Database.at(draft)) as target:
+            _copy(install.database, target)
+            yield draft, target
+
+
+def _publish(draft: Path, target: Database, file: Path) -> None:
+    target.close()
+    draft.chmod(0o600)
+    draft.rename(file)
 
 
 def _copy(source: Database, target: Database) -> None:

@@ -5,12 +5,14 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from mynews.domain.articles import Article
+from mynews.domain.times import moment, now
+from mynews.engine.documents import DAY
 from mynews.errors import MyNewsError, SetupError, StoreError
 from mynews.limits import MEGABYTE
 from mynews.service.install import Install
 from mynews.service.learning.analysers import load_analyser
 from mynews.settings import Settings
-from mynews.store import documents, feeds
+from mynews.store import clock, documents, feeds
 from mynews.store.formats import FORMAT
 
 LEAST_FREE_BYTES = 200 * MEGABYTE
@@ -33,6 +35,7 @@ def examine(settings: Settings) -> Iterator[Finding]:
     with install:
         yield _finding("disk", lambda: _disk(settings))
         yield _finding("database", lambda: _database(install))
+        yield _finding("clock", lambda: _clock(install))
         yield _finding("learning", lambda: _learning(install))
         yield _finding("feeds", lambda: _feeds(install))
 
@@ -64,10 +67,33 @@ def _database(install: Install) -> str:
     return f"{install.database.name}, format {FORMAT}"
 
 
+def _clock(install: Install) -> str:
+    present = now()
+    with install.database.read() as db:
+        believed, polled = clock.readings(db).believed, feeds.latest_success(db)
+    says, then = f"The clock says {present:%Y-%m-%d %H:%M} UTC", f"{moment(believed):%Y-%m-%d}"
+    if present.timestamp() < believed - clock.SLACK:
+        raise SetupError(f"{says}, but MyNews has already run on {then}. Set it right.")
+    if present.timestamp() < polled - clock.SLACK:
+        raise SetupError(
+            f"{says}, but a feed was polled at {moment(polled):%Y-%m-%d %H:%M}. "
+            "If the clock is right now, the next refresh corrects what it stamped."
+        )
+    if present.timestamp() > believed + clock.LONGEST_STEP + 2 * DAY:
+        raise SetupError(
+            f"{says}, and MyNews last ran on {then}. "
+            "If the clock is right, pruning goes by it again after a day."
+        )
+    return f"{present:%Y-%m-%d %H:%M} UTC"
+
+
 def _learning(install: Install) -> str:
     live = install.learner.ask(lambda engine: engine.live)
     with install.database.read() as db:
         pending = documents.count_pending(db)
+    if skipped := install.learner.skipped:
+        numbers = ", ".join(map(str, sorted(skipped)[:10]))
+        raise StoreError(f"These log entries cannot be learned from, and are skipped: {numbers}.")
     entries = install.learner.position
     return f"{entries:,} log entries, {live:,} live articles, {pending:,} awaiting analysis"
 

@@ -35,6 +35,8 @@ class Channel:
     title: str
     site_url: str
     drafts: Sequence[Draft]
+    ttl: float = 0.0
+    """In seconds."""
 
 
 def within_limit(items: list[T]) -> list[T]:

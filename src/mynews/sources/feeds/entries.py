@@ -32,7 +32,7 @@ def document_from(channel: Channel, url: str) -> FeedDocument:
         guid = one_line(draft.guid)
         distinct.setdefault((guid, article.url, _fingerprint(article)), (guid, article))
     entries = _entries(list(distinct.values()), channel.site_url)
-    return FeedDocument(title, channel.site_url, entries)
+    return FeedDocument(title, channel.site_url, entries, channel.ttl)
 
 
 def article_from_draft(draft: Draft, source: str) -> Article:

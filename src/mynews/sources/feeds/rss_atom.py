@@ -45,7 +45,10 @@ def read_xml_feed(root: Element, base: str) -> Channel:
     site_url = fields.link()
     base = fields.base or fields.own_address() or site_url
     drafts = [_draft(item, base) for item in within_limit(list(_items(root)))]
-    return Channel(fields.title(), site_url, drafts)
+    minutes = fields.text("ttl").strip()
+    return Channel(
+        fields.title(), site_url, drafts, 60 * float(minutes) if minutes.isdecimal() else 0
+    )
 
 
 def _items(parent: Element) -> Iterator[Element]:

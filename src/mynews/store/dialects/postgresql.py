@@ -49,6 +49,10 @@ class PostgreSQL:
             f"SELECT pg_advisory_xact_lock({self.WRITE_LOCK})"
         )
 
+    def try_lock(self, db: Connection) -> bool:
+        db.exec_driver_sql("BEGIN ISOLATION LEVEL READ COMMITTED")
+        return bool(db.scalar(select(func.pg_try_advisory_xact_lock(self.WRITE_LOCK))))
+
     def snapshot(self, db: Connection) -> None:
         db.exec_driver_sql("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
 
@@ -66,8 +70,14 @@ class PostgreSQL:
 
         return insert(table)
 
-    def scrub(self, db: Connection, words: bool) -> None:
-        pass  # autovacuum does it
+    def rewrite(self, db: Connection, most_bytes: float) -> None:
+        pass  # its files are the server's
+
+    def flush(self, db: Connection) -> bool:
+        return True
+
+    def scrub_words(self, db: Connection) -> None:
+        pass
 
     def create_words(self, db: Connection) -> None:
         # English stems with no stop words, as in SQLite: "The Who" must be found.

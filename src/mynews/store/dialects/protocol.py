@@ -20,7 +20,10 @@ if TYPE_CHECKING:
 LOCK_WAIT_SECONDS = 30
 
 WORDS = table("words", column("rowid"), column("words"))
-"""The index of each article's words, under its number. `rowid` is the name that SQLite needs."""
+"""The index of words: an article's under its number, and another text's under minus its number.
+
+`rowid` is the name that SQLite needs.
+"""
 
 Phrase = Sequence[str]
 """Words in a row, made of letters and digits only."""
@@ -47,6 +50,9 @@ class Dialect(Protocol):
         Where waiting writers are not queued, one that waits `eagerly` tends to go first.
         """
 
+    def try_lock(self, db: Connection) -> bool:
+        """As `lock`, but say whether it could be had at once."""
+
     def snapshot(self, db: Connection) -> None:
         """Begin a transaction that reads one moment throughout."""
 
@@ -59,8 +65,14 @@ class Dialect(Protocol):
     def insert(self, table: Table) -> "sqlite.Insert | postgresql.Insert":
         """An INSERT that takes ON CONFLICT."""
 
-    def scrub(self, db: Connection, words: bool) -> None:
-        """Clear deleted rows out of the files, and with `words`, which is slow, out of `WORDS`."""
+    def rewrite(self, db: Connection, most_bytes: float) -> None:
+        """Leave no stray copy of a deleted row in the file, unless it has more bytes than that."""
+
+    def flush(self, db: Connection) -> bool:
+        """Empty the write-ahead log, and say whether that could be done at once."""
+
+    def scrub_words(self, db: Connection) -> None:
+        """Clear deleted rows out of the index behind `WORDS`."""
 
     def create_words(self, db: Connection) -> None:
         """Make the table `WORDS`."""

@@ -1,8 +1,8 @@
 """SQLite, the default: one file, in write-ahead mode."""
 
 import sqlite3
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
 from sqlalchemy import (
@@ -49,21 +49,18 @@ class SQLite:
         db.exec_driver_sql("PRAGMA journal_mode = WAL")
 
     def lock(self, db: Connection, eagerly: bool) -> None:
-        if eagerly:
-            # SQLite's own waiting soon sleeps 100 ms at a time, and misses gaps between writers.
-            driver: Any = db.connection.driver_connection
-            driver.execute("PRAGMA busy_timeout = 1")
-            for _ in range(EAGER_TRIES):
-                with suppress(sqlite3.Error):  # the last try, below, reports it
-                    driver.execute("BEGIN IMMEDIATE")
-                    break
-            driver.execute(f"PRAGMA busy_timeout = {LOCK_WAIT_SECONDS * 1000:.0f}")
-            if driver.in_transaction:
-                return
-        else:
+        if not eagerly:
             # So that background work copies the log back, before it is a request's turn to.
             db.exec_driver_sql("PRAGMA wal_autocheckpoint = 1000")
+        # SQLite's own waiting soon sleeps 100 ms at a time, and misses gaps between writers.
+        elif any(self.try_lock(db) for _ in range(EAGER_TRIES)):
+            return
         db.exec_driver_sql("BEGIN IMMEDIATE")
+
+    def try_lock(self, db: Connection) -> bool:
+        with _without_waiting(db) as driver, suppress(sqlite3.Error):
+            driver.execute("BEGIN IMMEDIATE")
+        return driver.in_transaction
 
     def snapshot(self, db: Connection) -> None:
         db.exec_driver_sql("BEGIN")
@@ -79,10 +76,21 @@ class SQLite:
 
         return insert(table)
 
-    def scrub(self, db: Connection, words: bool) -> None:
-        if words:  # a deleted row's stay in the index until all its segments are merged
-            db.exec_driver_sql("INSERT INTO words(words) VALUES ('optimize')")
-        db.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+    def rewrite(self, db: Connection, most_bytes: float) -> None:
+        # `secure_delete` misses the copies that a row left behind when it moved between pages.
+        size = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
+        if db.exec_driver_sql(size).scalar_one() <= most_bytes:
+            db.exec_driver_sql("VACUUM")
+
+    def flush(self, db: Connection) -> bool:
+        # A checkpoint that waited for a long reader, such as a backup, would hold up every writer.
+        with _without_waiting(db):
+            busy = db.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
+        return not busy
+
+    def scrub_words(self, db: Connection) -> None:
+        # A deleted row's words stay in the index until all its segments are merged.
+        db.exec_driver_sql("INSERT INTO words(words) VALUES ('optimize')")
 
     def create_words(self, db: Connection) -> None:
         # The text comes with its words marked out, and `ascii` leaves other scripts as they are.
@@ -99,3 +107,13 @@ class SQLite:
         quoted = [f'"{" ".join(phrase)}"' for phrase in phrases]
         query = (" AND " if every else " OR ").join(quoted)
         return Match(WORDS, WORDS.c.words.match(query), -func.bm25(WORDS.c.words, 5, 1))
+
+
+@contextmanager
+def _without_waiting(db: Connection) -> Iterator[sqlite3.Connection]:
+    driver: Any = db.connection.driver_connection
+    driver.execute("PRAGMA busy_timeout = 1")
+    try:
+        yield driver
+    finally:
+        driver.execute(f"PRAGMA busy_timeout = {LOCK_WAIT_SECONDS * 1000:.0f}")

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Form, Response
 from fastapi.responses import JSONResponse
 
 from mynews.routing import address_of
-from mynews.service.people import accounts, logins, users
+from mynews.service.people import accounts, erasing, logins, users
 from mynews.web.reader import Reader
 
 Password = Annotated[str, Form()]
@@ -30,7 +30,7 @@ def export(reader: Reader) -> Response:
 @router.post("/account/delete")
 def delete(reader: Reader, password: Password) -> Response:
     _confirm(reader, password)
-    users.erase(reader.install, reader.name)
+    erasing.erase(reader.install, reader.name)
     return reader.done("/login", "Your account and all its data are deleted.")
 
 

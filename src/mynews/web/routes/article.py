@@ -36,39 +36,51 @@ def read(
     """With `peek`, which is how its own forms come back to it, the visit is not a read."""
     install, user = reader.install, reader.name
     article = articles.article(install, user, id)
-    following = _following(reader, edition, id)
     own_visit = opened_by_reader(reader.request)
-    if own_visit and not peek:
-        marking.opened(install, user, id, reader.now, edition)
+    reading = own_visit and not peek
     # Another site must not be able to ask for the images on the reader's behalf.
     asked = images and own_visit
     shown = asked or reader.preferences.images
-    extracted = full_text.stored(install, user, id)
-    html = extracted or article.html or text_as_html(article.body or article.summary)
-    return reader.page(
+    fetched = full_text.stored(install, user, id)
+    html = fetched.html if fetched.shown else _html_of(article)
+    # Cleaned again, since a Python caller can store an article with any `html`.
+    cleaned = sanitise if shown else _without_images
+    mark = marking.marks(install, user, [id])[id]
+    page = reader.page(
         "article",
         article=article,
-        # Cleaned again, since a Python caller can store an article with any `html`.
-        text=Markup(sanitise(html) if shown else _without_images(html)),
+        text=Markup(cleaned(html)),
+        versions=[(version, Markup(cleaned(_html_of(version)))) for version in article.versions],
         images=shown,
-        pictured="<img " in html,
+        pictured=any("<img " in text for text in (html, *map(_html_of, article.versions))),
         minutes=round(len(html.split()) / WORDS_A_MINUTE),
-        extracted=bool(extracted),
-        extract_now=own_visit and not (peek or extracted) and full_text.wanted(install, user, id),
-        mark=marking.marks(install, user, [id])[id],
+        fetched=fetched,
+        extract_now=reading and full_text.wanted(install, user, id),
+        mark=mark._replace(read=mark.read or reading),
         feeds=articles.feeds_of(install, user, id),
         reports=len(articles.timeline(install, user, id)),
         related=recommend.related(install, id, user, reader.now, RELATED),
         edition=edition,
-        following=following,
+        following=_following(reader, edition, id),
         here=link("/article", id=id, edition=edition, images=int(asked), peek=1),
     )
+    if reading:  # last, so that a page which fails is not counted as read
+        marking.opened(install, user, id, reader.now, edition)
+    return page
 
 
 @router.post("/article/full-text")
 def extract(reader: Reader, id: Annotated[str, Form()], back: Back = "/") -> Response:
     reader.refuse_in_demo("fetch pages")
     full_text.extract(reader.install, reader.name, id)
+    return go(back)
+
+
+@router.post("/article/text")
+def switch_text(
+    reader: Reader, id: Annotated[str, Form()], full: Annotated[bool, Form()], back: Back = "/"
+) -> Response:
+    full_text.show(reader.install, reader.name, id, full)
     return go(back)
 
 
@@ -88,6 +100,10 @@ def why(reader: Reader, id: str) -> Response:
         answer=editions.why_not(reader.install, reader.name, id, reader.now),
         marks=marking.marks(reader.install, reader.name, [id]),
     )
+
+
+def _html_of(article: Article) -> str:
+    return article.html or text_as_html(article.body or article.summary)
 
 
 def _following(reader: Reader, number: int, id: str) -> Article | None:

@@ -2,16 +2,17 @@
 
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Form, Response
+from fastapi import APIRouter, Form, Query, Response
 from pydantic import AwareDatetime
 
-from mynews.domain.selections import Selection, folder_path
-from mynews.service.intake import subscribe
+from mynews.domain.selections import Selection
+from mynews.service.intake import folders, subscribe
 from mynews.service.reading import browse, marking, search
-from mynews.store.subscriptions import Subscription
 from mynews.web.notices import Back
 from mynews.web.reader import LARGEST_NUMBER, OptionalNumber, Reader
 from mynews.web.wording import count
+
+RESULTS_A_PAGE = 50
 
 router = APIRouter()
 
@@ -56,11 +57,24 @@ def mark_all_read(
 
 
 @router.get("/search")
-def find(reader: Reader, q: str = "", by: Literal["words", "meaning"] = "words") -> Response:
-    method = search.by_words if by == "words" else search.by_meaning
-    found = method(reader.install, reader.name, q) if q.strip() else []
-    marks = marking.marks(reader.install, reader.name, [article.id for article in found])
-    return reader.page("search", q=q.strip(), by=by, found=found, marks=marks)
+def find(
+    reader: Reader,
+    q: str = "",
+    by: Literal["words", "meaning"] = "words",
+    start: Annotated[int, Query(ge=0, le=10**7)] = 0,
+) -> Response:
+    method, end = search.by_words if by == "words" else search.by_meaning, start + RESULTS_A_PAGE
+    results = method(reader.install, reader.name, q, RESULTS_A_PAGE + 1, start) if q.strip() else []
+    found = results[:RESULTS_A_PAGE]
+    return reader.page(
+        "search",
+        q=q.strip(),
+        by=by,
+        found=found,
+        marks=marking.marks(reader.install, reader.name, [article.id for article in found]),
+        start=start,
+        following=end if len(results) > RESULTS_A_PAGE else 0,
+    )
 
 
 def _list(reader: Reader, title: str, selection: Selection, after: str) -> Response:
@@ -72,15 +86,5 @@ def _list(reader: Reader, title: str, selection: Selection, after: str) -> Respo
         after=after,
         page=browse.page(install, user, selection, after),
         counts=browse.unread_counts(install, user),
-        folders=_by_folder(subscribe.listing(install, user)),
+        folders=folders.tree(subscribe.listing(install, user)),
     )
-
-
-def _by_folder(subscriptions: list[Subscription]) -> dict[str, list[Subscription]]:
-    """Each folder follows its parent, which is listed even if it holds only folders."""
-    folders: dict[str, list[Subscription]] = {}
-    for subscription in sorted(subscriptions, key=lambda s: s.folder.casefold().split("/")):
-        for folder in (*folder_path(subscription.folder), subscription.folder):
-            folders.setdefault(folder, [])
-        folders[subscription.folder].append(subscription)
-    return folders

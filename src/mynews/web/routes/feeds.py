@@ -19,7 +19,8 @@ router = APIRouter()
 @router.get("/feeds")
 def listing(reader: Reader) -> Response:
     subscriptions = subscribe.listing(reader.install, reader.name)
-    return reader.page("feeds", subscriptions=subscriptions, packs=starter_packs.packs())
+    tree = folders.tree(subscriptions)
+    return reader.page("feeds", subscriptions=subscriptions, tree=tree, packs=starter_packs.packs())
 
 
 @router.post("/feeds")
@@ -27,9 +28,10 @@ def add(
     reader: Reader, address: Annotated[str, Form()], folder: Name = "", back: Back = "/feeds"
 ) -> Response:
     reader.refuse_in_demo("fetch feeds")
-    outline = Outline(address, folder=folders.path(folder))
-    added = discover.add_feed(reader.install, reader.name, outline, reader.now)
-    return reader.done(back, f"You now follow {added.title}.")
+    outline = Outline(address, folder=folder)
+    own, is_new = discover.add_feed(reader.install, reader.name, outline, reader.now)
+    place = f", in {' and '.join(own.folders)}" if own.folders else ""
+    return reader.done(back, f"You {'now' if is_new else 'already'} follow {own.title}{place}.")
 
 
 @router.post("/feeds/packs")
@@ -68,8 +70,8 @@ def show(reader: Reader, feed: Number) -> Response:
 def edit(
     reader: Reader,
     feed: Number,
+    folder: Annotated[list[str], Form(default_factory=list)],
     title: Name = "",
-    folder: Name = "",
     never_miss: Annotated[bool, Form()] = False,
     full_text: Annotated[bool, Form()] = False,
 ) -> Response:
@@ -78,7 +80,7 @@ def edit(
         reader.name,
         feed,
         title=title.strip(),
-        folder=folders.path(folder),
+        in_folders=folder,
         never_miss=never_miss,
         full_text=full_text,
     )
@@ -89,7 +91,15 @@ def edit(
 def check(reader: Reader, feed: Number) -> Response:
     reader.refuse_in_demo("fetch feeds")
     polled = loading.poll_now(reader.install, reader.name, feed, reader.now)
-    return reader.done(f"/feeds/{feed}", "It is failing." if polled.feed.error else "Checked.")
+    said = "It is failing." if polled.feed.error else "Checked."
+    return reader.done(f"/feeds/{polled.number}", said)
+
+
+@router.post("/feeds/{feed}/address")
+def change_address(reader: Reader, feed: Number, address: Annotated[str, Form()]) -> Response:
+    reader.refuse_in_demo("fetch feeds")
+    moved = discover.change_address(reader.install, reader.name, feed, address, reader.now)
+    return reader.done(f"/feeds/{moved.number}", "The address is changed.")
 
 
 @router.post("/feeds/{feed}/remove")

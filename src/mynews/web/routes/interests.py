@@ -8,6 +8,7 @@ from mynews.domain.events import ActionType, RuleEffect
 from mynews.domain.interests import Interest, Stance
 from mynews.service import articles, recommend
 from mynews.service.reading import descriptions, preferences, steering
+from mynews.sources.strings import one_line
 from mynews.web.notices import Back
 from mynews.web.reader import Reader
 
@@ -83,9 +84,13 @@ def set_rule(
     back: Back = HERE,
 ) -> Response:
     """Without an `effect`, the rule is dropped."""
-    effects = {(r.type, r.text): r.effect for r in steering.rules(reader.install, reader.name)}
-    was = effects.get((ActionType(kind), text.strip()), "")
+    effects = {
+        (r.type, r.text.casefold()): r.effect for r in steering.rules(reader.install, reader.name)
+    }
+    was = effects.get((ActionType(kind), one_line(text).casefold()), "")
     steering.set_rule(reader.install, reader.name, ActionType(kind), text, effect, reader.now)
+    if not (effect or was):
+        return reader.done(back, "There was no such rule.")
     said = "Rule saved. It applies from your next edition." if effect else "Rule removed."
     return reader.done(back, said, action="/interests/rules", kind=kind, text=text, effect=was)
 

@@ -1,6 +1,5 @@
 """Creating the first account, logging in, and logging out."""
 
-from contextlib import suppress
 from http import HTTPStatus
 from typing import Annotated
 
@@ -8,9 +7,8 @@ from fastapi import APIRouter, Form, HTTPException, Request, Response
 
 from mynews.errors import AccessError, InputError, ThrottledError
 from mynews.routing import Installed, address_of, status_of
-from mynews.service.install import Install
 from mynews.service.people import accounts, logins
-from mynews.service.reading import editions, preferences
+from mynews.service.reading import preferences
 from mynews.web import cookies
 from mynews.web.access import access_of
 from mynews.web.notices import go
@@ -46,7 +44,7 @@ def set_up(
     except InputError as error:
         typed = {"token": token, "name": name, "shortest": accounts.SHORTEST_PASSWORD}
         return render(request, "setup", status_of(error), problem=error, **typed)
-    _adopt_zone(install, user, zone)
+    preferences.adopt_zone(install, user, zone)
     return _enter(request, logins.start(install, user), "/")
 
 
@@ -71,8 +69,7 @@ def log_in(
         secret = logins.log_in(install, user, password, address_of(request))
     except (AccessError, ThrottledError) as error:
         return render(request, "login", status_of(error), problem=error, name=name, next=next)
-    if not editions.past(install, user):
-        _adopt_zone(install, user, zone)
+    preferences.adopt_zone(install, user, zone)
     return _enter(request, secret, next)
 
 
@@ -92,13 +89,6 @@ def _require_setup_token(request: Request, token: str) -> None:
             "Use the link that “mynews serve” printed when it last started. "
             "Each start makes a new one.",
         )
-
-
-def _adopt_zone(install: Install, user: str, zone: str) -> None:
-    """Start a new reader in their browser's time zone, if it names one that is known here."""
-    if zone:
-        with suppress(InputError):
-            preferences.change(install, user, time_zone=zone)
 
 
 def _enter(request: Request, secret: str, address: str) -> Response:

@@ -3,7 +3,7 @@
 from fastapi import APIRouter, Response
 
 from mynews.service.intake import loading
-from mynews.service.reading import browse, editions, marking, timetable, waiting
+from mynews.service.reading import browse, editions, marking, waiting
 from mynews.service.reading.editions import Edition
 from mynews.web.notices import go
 from mynews.web.reader import Number, Reader
@@ -54,7 +54,8 @@ def _page(reader: Reader, edition: Edition, latest: bool) -> Response:
         read=sum(edition.marks[id].read for id in leads),
         posts=posts,
         marks=marking.marks(install, user, [post.id for post in posts]),
-        due=timetable.next_due(reader.preferences, reader.now),
+        due=editions.next_time(install, user, edition, reader.now),
+        held_minutes=editions.STILL_READING // 60,
         # By number, so that feedback comes back to this edition even if another has fallen due.
         here=f"/editions/{edition.number}",
     )

@@ -1,0 +1,62 @@
+"""Erasing a user from the install, and from the copies of it that MyNews has made itself."""
+
+import time
+from contextlib import closing, suppress
+from pathlib import Path
+
+from sqlalchemy import Connection
+
+from mynews.errors import NotFoundError, StoreError
+from mynews.service.install import Install
+from mynews.service.learning.learner import Learner
+from mynews.store import accounts, erasures, states, users
+from mynews.store.database import Database
+
+BEFORE_RESTORE = "before-restore-"
+"""How the name starts of the copy that a restore leaves in the home folder."""
+SCRUB_SECONDS = 2.0
+"""Enough to outlast a page's reading. After a longer reader, `Install.tidy` does the scrubbing."""
+
+
+def erase(install: Install, user: str) -> None:
+    """Remove a user's account, history and own articles, and every state that names them."""
+
+    def delete_rows(db: Connection) -> None:
+        erasures.add(db, user)
+        users.erase(db, user)
+
+    with install.database.read() as db:
+        if not _is_in(db, user):
+            raise NotFoundError(f"There is no user named {user!r}.")
+    # A learner of its own, so that no ranking waits while this one waits for the database.
+    install.learner.checkpoint()
+    Learner(install.database, install.backlogs).erase(user, delete_rows)
+    for copy in install.settings.home.glob(f"{BEFORE_RESTORE}*.db"):
+        _erase_from_file(copy, user)
+    deadline = time.monotonic() + SCRUB_SECONDS
+    with suppress(StoreError):
+        while not erasures.scrub(install.database) and time.monotonic() < deadline:
+            time.sleep(0.05)
+
+
+def erase_from_copy(copy: Database, user: str) -> None:
+    """What was learned goes too, and is learned again from the copy's log if it is restored."""
+    with copy.write() as db:
+        if not _is_in(db, user):
+            return
+        states.discard(db)
+        users.erase(db, user)
+    copy.rewrite()
+    copy.flush()
+
+
+def _erase_from_file(file: Path, user: str) -> None:
+    try:
+        with closing(Database.at(file)) as copy:
+            erase_from_copy(copy, user)
+    except StoreError as error:
+        raise StoreError(f"{user!r} is erased, but not from a copy: delete it. {error}") from error
+
+
+def _is_in(db: Connection, user: str) -> bool:
+    return users.known(db, user) or accounts.find(db, user) is not None

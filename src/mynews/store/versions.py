@@ -1,0 +1,120 @@
+"""Each feed's own version of an article that several feeds carry.
+
+The article's row holds the text of its `origin`, and the others are in `texts`. A reader is given
+only the versions of their own feeds.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from typing import Any
+from urllib.parse import urlsplit
+
+from sqlalchemy import ColumnElement, Connection, Row, delete, exists, select
+
+from mynews.domain.articles import Article
+from mynews.store import indexing, origins
+from mynews.store.database import VALUES, rows_for
+from mynews.store.dialects import dialect_of
+from mynews.store.tables import articles, postings, subscriptions, texts
+
+FIELDS = ("source", "title", "url", "image", "summary", "body", "html")
+"""What a version has of its own."""
+
+_IS_VERSION = origins.is_feed(texts.c.origin) | origins.is_saved(texts.c.origin)
+_FIND = (
+    select(texts.c.article, texts.c.origin, *texts.c[FIELDS])
+    .where(texts.c.article.in_(VALUES), _IS_VERSION)
+    .order_by(texts.c.article, texts.c.number)
+)
+
+
+def put(db: Connection, article: str, origin: str, **columns: object) -> None:
+    """Store one of an article's other texts, in place of any from the same origin."""
+    insert = dialect_of(db).insert(texts).values(article=article, origin=origin, **columns)
+    upsert = insert.on_conflict_do_update(index_elements=["article", "origin"], set_=columns)
+    indexing.index_text(db, db.execute(upsert.returning(texts.c.number)).scalar_one())
+
+
+def remove(db: Connection, condition: ColumnElement[bool]) -> int:
+    """Remove the rows of `texts` that meet a condition, and count them."""
+    numbers = db.scalars(delete(texts).where(condition).returning(texts.c.number)).all()
+    indexing.remove_texts(db, numbers)
+    return len(numbers)
+
+
+def of(db: Connection, ids: Collection[str]) -> dict[str, dict[str, dict[str, Any]]]:
+    """By id and then by origin, the `FIELDS` of the versions of those articles that have any."""
+    return _grouped(rows_for(db, _FIND, ids))
+
+
+def with_all(db: Connection, found: dict[str, Article]) -> dict[str, Article]:
+    """The articles with every feed's version, for the install's operator."""
+    return found | {
+        id: _with_versions(found[id], [{}, *by_origin.values()])
+        for id, by_origin in of(db, found).items()
+    }
+
+
+def as_given_to(db: Connection, user: str | None, found: dict[str, Article]) -> dict[str, Article]:
+    """The articles as the user's own feeds gave them."""
+    if not (ids := of(db, found)):
+        return found
+    theirs = _grouped(rows_for(db, _FIND.where(origins.reaches(texts.c.origin, user)), ids))
+    query = select(articles.c.id).where(articles.c.id.in_(VALUES), main_text_reaches(user))
+    main = {id for (id,) in rows_for(db, query, theirs)}
+    return found | {
+        id: _with_versions(found[id], [*([{}] if id in main else []), *by_origin.values()])
+        for id, by_origin in theirs.items()
+    }
+
+
+def main_text_reaches(user: str | None) -> ColumnElement[bool]:
+    """False for an article that came to the user only in another version."""
+    own = exists().where(texts.c.article == articles.c.id, origins.reaches(texts.c.origin, user))
+    return ~own.correlate(articles) | origins.reaches(articles.c.origin, user)
+
+
+def common_wording(db: Connection, ids: Collection[str]) -> dict[str, tuple[str, str]]:
+    """A title and source that tell of no feed, for articles whose main text not all readers get.
+
+    Reasons quote these, and the engine has one form of an article for all its readers.
+    """
+    if not (by_article := of(db, ids)):
+        return {}
+    readers = defaultdict[tuple[str, str], set[str]](set)
+    carriers = select(postings.c.article, origins.OF_SUBSCRIPTION, subscriptions.c.user).where(
+        postings.c.article.in_(VALUES), subscriptions.c.id == postings.c.subscription
+    )
+    for id, origin, user in rows_for(db, carriers, by_article):
+        readers[id, origin].add(user)
+    mains = select(*articles.c["id", "origin", "public", "title", "source", "url"]).where(
+        articles.c.id.in_(VALUES), origins.is_feed(articles.c.origin)
+    )
+    wording = {}
+    for id, main, public, title, source, url in rows_for(db, mains, by_article):
+        others = by_article[id]
+        if public or any(readers[id, origin] - readers[id, main] for origin in others):
+            for other in others.values():
+                shared = set(other["title"].casefold().split())
+                title = " ".join(word for word in title.split() if word.casefold() in shared)
+                source = source if other["source"] == source else urlsplit(url).hostname or ""
+            wording[id] = title or source, source
+    return wording
+
+
+def _grouped(rows: Sequence[Row[*tuple[Any, ...]]]) -> dict[str, dict[str, dict[str, Any]]]:
+    grouped: dict[str, dict[str, dict[str, Any]]] = {}
+    for article, origin, *values in rows:
+        grouped.setdefault(article, {})[origin] = dict(zip(FIELDS, values, strict=True))
+    return grouped
+
+
+def _with_versions(article: Article, versions: list[dict[str, Any]]) -> Article:
+    """The first version, holding those of the others that say something more."""
+    kept: list[Article] = []
+    for version in (replace(article, **fields) for fields in versions):
+        said = version.body or version.summary or version.html
+        if not kept or (said and not any(said in f"{v.summary}{v.body}{v.html}" for v in kept)):
+            kept.append(version)
+    return replace(kept[0], versions=tuple(kept[1:]))
