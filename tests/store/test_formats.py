@@ -1,8 +1,5 @@
 """`formats/` holds a small install as each released format saved it. Those files never change."""
 
-import gzip
-from pathlib import Path
-
 import pytest
 
 from mynews.service.articles import every_article
@@ -12,15 +9,10 @@ from mynews.service.people import accounts, keys, users
 from mynews.service.reading import editions, search
 from mynews.service.upkeep import backups
 from mynews.settings import Settings
+from tests.support.formats import unpack
 from tests.support.news import edition
 
 RELEASED = [1]
-
-
-def unpack(format, file):
-    packed = Path(__file__).with_name("formats") / f"{format}.db.gz"
-    file.write_bytes(gzip.decompress(packed.read_bytes()))
-    return file
 
 
 def assert_whole(install):

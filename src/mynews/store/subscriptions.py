@@ -117,7 +117,7 @@ def add_alias(db: Connection, own: Subscription, url: str) -> None:
 
 def absorb(db: Connection, kept: Subscription, other: Subscription, at: datetime) -> None:
     """Make one of two subscriptions that have turned out to be to the same feed."""
-    stored_postings.add(db, [kept.id], stored_postings.of(db, [other.id]), at.timestamp())
+    stored_postings.add(db, kept.id, stored_postings.of(db, [other.id]), at.timestamp())
     change(
         db,
         kept.id,

@@ -59,8 +59,8 @@ def move(
     starting = [own for own in moving if own.active and own.started is None]
     merged = _store(db, target, poll, at, starting)
     missed = [id for n, id in enumerate(merged.ids) if not (n in had.unchanged or n in had.edited)]
-    postings.add(db, [own.id for own in moving if own.active], missed, at)
     for own in moving:
+        postings.add(db, own.id, missed if own.active else [], at)
         moves.reassign(db, own, target, moment(at))
     feeds.remove_if_unused(db, old.id)
     return merged
@@ -85,16 +85,13 @@ def _store(
     if (feed.succeeded or 0) > now + clock.SLACK:
         clock.pull_back(db, feed.id, now)
     followers = [own for own in (*subscriptions.to(db, feed.id), *joining) if own.active]
-    starting = [own.id for own in followers if own.started is None]
+    starting = any(own.started is None for own in followers)
     merged, ttl = _NOTHING, feed.ttl
     if document := poll.document:
         given = _with_sources(document.entries, feed)
-        merged, ttl = merging.merge(db, feed.scope, given, now, bool(starting)), document.ttl
-        others = [own.id for own in followers if own.id not in starting]
-        postings.add(db, others, merged.new, now, merged.added)
-        postings.add(db, starting, merged.ids, now, merged.added)
-        for id in starting:
-            subscriptions.change(db, id, started=now)
+        merged, ttl = merging.merge(db, feed.scope, given, now, starting), document.ttl
+        for own in followers:
+            _post(db, own, merged, now)
         quiet = schedule.is_quiet(document.entries, feed.interval)
         feeds.change(db, feed.id, title=document.title, site_url=document.site_url, quiet=quiet)
     fetched = poll.fetched
@@ -117,6 +114,15 @@ def _store(
         lease="",
     )
     return merged
+
+
+def _post(db: Connection, own: Subscription, merged: Merged, now: Seconds) -> None:
+    if own.started is None:
+        ids = merged.ids
+        subscriptions.change(db, own.id, started=now)
+    else:
+        ids = merged.new + postings.missed(db, own.id, own.started, merged.ids)
+    postings.add(db, own.id, ids, now, merged.added)
 
 
 def _time_of_arrival(db: Connection, at: Seconds) -> Seconds:
