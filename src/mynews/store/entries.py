@@ -4,13 +4,12 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sqlalchemy import Connection, bindparam, delete, insert, literal, or_, select
+from sqlalchemy import Connection, bindparam, delete, insert, literal, or_, select, update
 
 from mynews.domain.feeds import Entry
 from mynews.store import identity, versions
 from mynews.store.articles import AMONG
 from mynews.store.database import PARAMETERS, VALUES, rows_for
-from mynews.store.dialects import dialect_of
 from mynews.store.hashes import fingerprint
 from mynews.store.identity import Traits, Wording
 from mynews.store.tables import articles, entries
@@ -26,9 +25,11 @@ _UNCHANGED = select(entries.c.digest, entries.c.article).where(
 _SHARING = select(entries.c.article, *entries.c[Traits._fields]).where(
     _OF_SCOPE, or_(*(entries.c[name].in_(bindparam(name, expanding=True)) for name in _HASHES))
 )
+_OF_ARTICLE = (entries.c.scope == bindparam("in_scope")) & (entries.c.article == bindparam("id"))
 _FORGET = delete(entries).where(
-    _OF_SCOPE, entries.c.key == bindparam("old_key"), entries.c.article == bindparam("id")
+    _OF_ARTICLE, (entries.c.title == bindparam("new_title")) | (entries.c.title == 0)
 )
+_OUTDATE = update(entries).where(_OF_ARTICLE).values(digest=None)
 
 
 class Known(NamedTuple):
@@ -40,8 +41,8 @@ class Recognised(NamedTuple):
     """What is known of a poll's entries, each given by its place in the poll."""
 
     unchanged: dict[int, str]
-    """The ids of their articles."""
-    edited: dict[int, Known]
+    edited: dict[int, str]
+    """Both give the ids of their articles."""
     others: set[str]
     """Articles that the feed has listed as other items, so that no new item can be one of them."""
 
@@ -63,28 +64,26 @@ def recognise(db: Connection, scope: str, given: Sequence[Entry]) -> Recognised:
             was = wordings.get(known.article)
             if likeness := identity.in_one_feed(known.traits, rest[place], was, wording):
                 pairs.append((likeness, known.traits.published or 0, -place, known))
-    edited: dict[int, Known] = {}
+    edited: dict[int, str] = {}
     for *_, place, known in sorted(pairs, key=lambda pair: pair[:3], reverse=True):
         if -place not in edited and known.article not in taken:
-            edited[-place] = known
+            edited[-place] = known.article
             taken.add(known.article)
     return Recognised(unchanged, edited, listed | taken)
 
 
-def remember(
-    db: Connection, scope: str, by_article: dict[str, Entry], replaced: Sequence[Known]
-) -> None:
-    if replaced:
-        old = [{"scope": scope, "old_key": k.traits.key, "id": k.article} for k in replaced]
-        db.execute(_FORGET, old)
-    rows = [
-        {"scope": scope, "article": id, "digest": _digest(entry), **_traits(entry)._asdict()}
+def remember(db: Connection, scope: str, by_article: dict[str, Entry], edited: set[str]) -> None:
+    """An earlier headline is remembered too, in case an older copy of the feed is read again."""
+    rows = {
+        id: {"scope": scope, "article": id, "digest": _digest(entry), **_traits(entry)._asdict()}
         for id, entry in by_article.items()
-    ]
-    upsert = dialect_of(db).insert(entries)
-    key = list(entries.primary_key)
+    }
+    if edited:
+        old = [{"in_scope": scope, "id": id, "new_title": rows[id]["title"]} for id in edited]
+        db.execute(_FORGET, old)
+        db.execute(_OUTDATE, [{"in_scope": scope, "id": id} for id in edited])
     if rows:
-        db.execute(upsert.on_conflict_do_update(index_elements=key, set_=upsert.excluded), rows)
+        db.execute(insert(entries), list(rows.values()))
 
 
 def has_any(db: Connection, scope: str) -> bool:

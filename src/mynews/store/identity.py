@@ -20,7 +20,8 @@ class Traits(NamedTuple):
 
     key: int
     link: int | None
-    title: int | None
+    title: int
+    """0 if nothing but the key is known."""
     text: int | None
     published: Seconds | None
 
@@ -42,8 +43,8 @@ class Likeness(NamedTuple):
 
 
 def traits_of(key: str, url: str, wording: Wording, published: Seconds | None) -> Traits:
-    link, title, text = (fingerprint(part) if part else None for part in (url, *wording))
-    return Traits(fingerprint(key), link, title, text, published)
+    link, text = (fingerprint(part) if part else None for part in (url, wording.text))
+    return Traits(fingerprint(key), link, fingerprint(wording.title), text, published)
 
 
 def wording_of(article: Article) -> Wording:
@@ -59,7 +60,7 @@ def in_one_feed(old: Traits, new: Traits, was: Wording | None, now: Wording) -> 
     shared = _shared_words(" ".join(was), " ".join(now)) if was else 0.0
     recent = _within(EDITED_WITHIN, old.published, new.published)
     reworded = shared >= (SOME if recent else MOST)
-    if old.title is None:
+    if not old.title:
         same = key
     elif key:
         # A bare headline that changes has nothing else to agree on.

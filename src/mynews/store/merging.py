@@ -55,7 +55,7 @@ def merge(
 ) -> Merged:
     """Store one poll's entries. What was pruned stays so, unless asked to `restore` it."""
     unchanged, edited, others = entries.recognise(db, scope.name, given)
-    known = unchanged | {place: entry.article for place, entry in edited.items()}
+    known = unchanged | edited
     unknown = {place: entry for place, entry in enumerate(given) if place not in known}
     ids = known | _identify(db, scope, unknown, others)
     fresh = {ids[place]: given[place] for place in sorted([*edited, *unknown])}
@@ -67,7 +67,7 @@ def merge(
     rows = [_content(scope, wanted[id], now) | {"id": id} for id in missing]
     articles.add(db, rows, now, scope.name, scope.public)
     changed = _update(db, scope, {id: e for id, e in fresh.items() if id in stored}, stored)
-    entries.remember(db, scope.name, fresh, list(edited.values()))
+    entries.remember(db, scope.name, fresh, set(edited.values()))
     if scope.public:
         joined = {id: {"public": True} for id in new if id in stored}
         articles.edit(db, joined, stored)

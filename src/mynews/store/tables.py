@@ -151,17 +151,17 @@ feeds = Table(
     sqlite_autoincrement=True,
 )
 
-# Every entry seen in a scope (a feed, or a saved feed). It outlives its article, as a tombstone.
+# Every item seen in a scope (a feed, or a saved feed), under each headline that it has had.
+# It outlives its article, as a tombstone.
 entries = Table(
     "entries",
     metadata,
     Column("scope", Text, primary_key=True),
-    Column("key", BigInteger, primary_key=True, autoincrement=False),
     Column("article", Text, primary_key=True),
-    Column("digest", BigInteger, nullable=False),
-    # Hashes, and the date as stated. All four are null if only the key is known.
+    Column("key", BigInteger, primary_key=True, autoincrement=False),
+    Column("title", BigInteger, primary_key=True),  # 0 if nothing but the key is known
+    Column("digest", BigInteger),  # of the whole item, in its latest form only
     Column("link", BigInteger),
-    Column("title", BigInteger),
     Column("text", BigInteger),
     Column("published", Double),
     sqlite_with_rowid=False,

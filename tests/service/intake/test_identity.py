@@ -122,6 +122,30 @@ def test_an_item_keeps_its_identity_when_a_later_one_shares_its_key(install, key
     assert titles_of(listed(install, read=True)) == ["Bridge closed"]
 
 
+def test_an_older_copy_of_a_feed_adds_nothing_however_far_an_item_has_drifted(install):
+    words = [
+        "ash",
+        "birch",
+        "cedar",
+        "elm",
+        "fir",
+        "hazel",
+        "larch",
+        "maple",
+        "oak",
+        "pine",
+        "rowan",
+        "yew",
+    ]
+    forms = [
+        item(" ".join(words[n : n + 4]), summary=words[n], guid="1", published=NOON - hours(9 - n))
+        for n in range(9)
+    ]
+    for form in forms * 2:
+        poll(install, form)
+    assert titles_of(listed(install)) == ["oak pine rowan yew"]
+
+
 def post_about_the_wheel(install, user, names):
     posts = {
         "mill": item("Repairing our water wheel", link=WHEEL, summary="Each paddle is now oak."),

@@ -88,10 +88,9 @@ def _create_tables() -> None:
     op.create_table(
         "entries",
         sa.Column("scope", sa.Text(), primary_key=True),
-        sa.Column("key", sa.BigInteger(), primary_key=True, autoincrement=False),
         sa.Column("article", sa.Text(), primary_key=True),
-        sa.Column("digest", sa.BigInteger(), nullable=False),
-        *(sa.Column(name, sa.BigInteger()) for name in ("link", "title", "text")),
+        *(sa.Column(name, sa.BigInteger(), primary_key=True) for name in ("key", "title")),
+        *(sa.Column(name, sa.BigInteger()) for name in ("digest", "link", "text")),
         sa.Column("published", sa.Double()),
         sqlite_with_rowid=False,
     )
@@ -215,10 +214,9 @@ def _remove_what_erased_readers_left() -> None:
 def _copy_entries() -> None:
     """An entry's traits are those of its article, if that is still here and has its text."""
     op.execute(
-        "INSERT INTO entries (scope, key, article, digest) "
+        "INSERT INTO entries (scope, key, article, title) "
         "SELECT scope, key, article, 0 FROM old_entries"
     )
-    op.execute("CREATE INDEX entries_by_article ON entries (article)")
     update = sa.text(
         "UPDATE entries SET link = :link, title = :title, text = :text, published = :published "
         "WHERE article = :id AND scope = :origin"
@@ -236,7 +234,6 @@ def _copy_entries() -> None:
         ]
         op.get_bind().execute(update, traits)
         last = rows[-1].number
-    op.drop_index("entries_by_article")
 
 
 def _copy_full_texts() -> None:
