@@ -1,7 +1,7 @@
 """The records' shapes, for the OpenAPI document. Tests hold the answers to them."""
 
 from datetime import datetime
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
@@ -22,6 +22,21 @@ class Article(BaseModel):
     published: datetime | None = None
     image: str = ""
     extra: dict[str, Any] | None = Field(None, description="Returned untouched.")
+
+
+class ArticlePatch(BaseModel):
+    """A field that is absent or null is kept, and an empty one is cleared."""
+
+    id: Name
+    title: str | None = Field(None, description="Required unless the id is known.")
+    summary: str | None = None
+    body: str | None = None
+    url: str | None = None
+    source: str | None = None
+    category: str | None = Field(None, description="Such as sport/tennis. Filled if not given.")
+    published: datetime | Literal[""] | None = None
+    image: str | None = None
+    extra: dict[str, Any] | Literal[""] | None = Field(None, description="Replaced as a whole.")
 
 
 class StoredArticle(Article):

@@ -1,6 +1,7 @@
 """Articles and events coming in. A batch is stored whole, or refused whole."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from http import HTTPStatus
 from itertools import islice
 from typing import Any, TypeVar
@@ -19,7 +20,7 @@ from mynews.routing import Installed
 from mynews.service import feedback
 from mynews.service.intake import ingest
 from mynews.sources.json_values import json_rows
-from mynews.sources.records import article_from, event_from
+from mynews.sources.records import event_from, patch_from
 from mynews.sources.strings import utf8
 
 router = APIRouter(tags=["Articles and events"])
@@ -30,11 +31,16 @@ Parsed = TypeVar("Parsed")
     "/articles",
     dependencies=needs(Scope.ARTICLES),
     response_model=shapes.ArticleReceipt,
-    openapi_extra=shapes.batch_of(shapes.Article),
+    openapi_extra=shapes.batch_of(shapes.ArticlePatch),
 )
 def add_articles(body: Body, install: Installed) -> Response:
-    """Add articles, or update those whose ids are known."""
-    intake = ingest.ingest_articles(install, _batch(body, article_from), now())
+    """Add or update articles. Fields not given are kept, and an empty one is cleared."""
+    parsed = _batch(body, patch_from)
+    patches = [replace(patch, place=_row(index)) for index, patch in enumerate(parsed)]
+    try:
+        intake = ingest.ingest_articles(install, patches, now())
+    except InputError as error:
+        raise type(error)(f"{error}. Nothing was stored.") from None
     return answer({"added": intake.added, "updated": intake.updated})
 
 
@@ -75,6 +81,9 @@ def _batch(body: bytes, parse: Callable[[dict[str, Any]], Parsed]) -> list[Parse
                 raise InputError("it must be a JSON object")
             parsed.append(parse(record))
         except InputError as error:
-            message = f"Row {index + 1} (index {index}): {error}. Nothing was stored."
-            raise type(error)(message) from None
+            raise type(error)(f"{_row(index)}: {error}. Nothing was stored.") from None
     return parsed
+
+
+def _row(index: int) -> str:
+    return f"Row {index + 1} (index {index})"

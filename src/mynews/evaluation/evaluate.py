@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
-from datetime import datetime
 from os import PathLike
 from pathlib import Path
 
@@ -20,6 +19,7 @@ from mynews.service.progress import Progress, silent
 from mynews.settings import Settings, load_settings
 from mynews.sources.models.encoders import load_encoder
 from mynews.sources.models.taxonomy import load_taxonomy
+from mynews.sources.times import Time, utc_time
 
 
 def evaluate(
@@ -27,8 +27,8 @@ def evaluate(
     rankers: Sequence[str] = (),
     *,
     custom: Mapping[str, Ranker] | None = None,
-    test_from: datetime | None = None,
-    test_until: datetime | None = None,
+    test_from: Time | None = None,
+    test_until: Time | None = None,
     paper: bool = False,
     use_showings: bool = True,
     settings: Settings | None = None,
@@ -45,15 +45,16 @@ def evaluate(
     for name in rankers:
         if name not in choices:
             raise InputError(f"There is no ranker {name!r}. Choose from {', '.join(choices)}.")
+    start = None if test_from is None else utc_time(test_from).timestamp()
+    until = float("inf") if test_until is None else utc_time(test_until).timestamp()
     settings = settings or load_settings()
     timeline = build_timeline(
-        log if isinstance(log, Log) else read_log(Path(log)),
+        log.in_utc() if isinstance(log, Log) else read_log(Path(log)),
         Analyser(cached_encoder(settings), load_taxonomy(settings.taxonomy)),
-        until=test_until.timestamp() if test_until else float("inf"),
+        until=until,
         use_showings=use_showings,
         progress=progress,
     )
-    start = test_from.timestamp() if test_from else None
     if executor and rankers and not custom:
         return compare_apart(executor, timeline, rankers, start, paper)
     return compare(timeline, rankers, start, custom=custom, paper=paper, progress=progress)

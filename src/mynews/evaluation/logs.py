@@ -1,8 +1,9 @@
 """Click logs, and the folders that hold them."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Self
 
 from mynews.domain.articles import Article
 from mynews.domain.events import Event
@@ -10,6 +11,7 @@ from mynews.errors import InputError
 from mynews.evaluation import mind
 from mynews.sources.files import read_articles, read_events
 from mynews.sources.strings import quoted
+from mynews.sources.times import utc_time
 
 _UNDATED = datetime.min.replace(tzinfo=UTC)
 
@@ -22,6 +24,15 @@ class Log:
     """In any order."""
     histories: dict[str, list[str]] = field(default_factory=dict)
     """What each user read at unknown times before the log began, oldest first."""
+
+    def in_utc(self) -> Self:
+        """A log made in Python, with its times read as those of a file are."""
+        articles = [
+            replace(article, published=utc_time(article.published) if article.published else None)
+            for article in self.articles
+        ]
+        events = [replace(event, at=utc_time(event.at)) for event in self.events]
+        return replace(self, articles=articles, events=events)
 
 
 def is_log(folder: Path) -> bool:

@@ -19,10 +19,10 @@ from mynews.service.install import Install
 from mynews.service.intake import ingest
 from mynews.service.intake.ingest import Intake
 from mynews.service.people import users
-from mynews.service.records import article_record, event_record
+from mynews.service.records import event_record
 from mynews.settings import load_settings
-from mynews.sources.records import article_from, event_from
-from mynews.sources.times import parse_time
+from mynews.sources.records import ArticlePatch, Record, event_from, patch_from
+from mynews.sources.times import Time, utc_time
 from mynews.store import articles, log
 
 
@@ -33,18 +33,21 @@ class News:
         self._install = Install(load_settings(home=home, **settings))
 
     def ingest(
-        self, source: str | PathLike[str] | Iterable[Article], *, at: datetime | None = None
+        self, source: str | PathLike[str] | Iterable[Article | Record], *, at: Time | None = None
     ) -> Intake:
-        """Store articles, or those in a file or folder. An article with a known id is updated."""
+        """Store articles, or those in a file or folder.
+
+        A known id keeps the fields that are not given. To clear one, give a dict in which it is "".
+        """
         if isinstance(source, str | PathLike):
             return ingest.ingest_files(self._install, [Path(source)], _clock(at))
-        return ingest.ingest_articles(self._install, list(map(_checked, source)), _clock(at))
+        return ingest.ingest_articles(self._install, list(map(_patch, source)), _clock(at))
 
     def articles(self) -> Iterator[Article]:
         """Every stored article, in order of arrival."""
         return every_article(self._install)
 
-    def read(self, *ids: str, user: str | None = None, at: datetime | None = None) -> None:
+    def read(self, *ids: str, user: str | None = None, at: Time | None = None) -> None:
         """Record that the user has read these articles."""
         feedback.react(self._install, self._reader(user), ids, _clock(at))
 
@@ -53,12 +56,12 @@ class News:
         return feedback.record(self._install, [_checked_event(event) for event in events])
 
     def edition(
-        self, user: str | None = None, *, at: datetime | None = None, **query: Any
+        self, user: str | None = None, *, at: Time | None = None, **query: Any
     ) -> list[Item]:
         """The stories that the user most wants. The other arguments are fields of `Query`."""
         return recommend.edition(self._install, self._reader(user), _clock(at), _query(query))
 
-    def profile(self, user: str | None = None, *, at: datetime | None = None) -> Interest:
+    def profile(self, user: str | None = None, *, at: Time | None = None) -> Interest:
         """The root of the user's interest tree."""
         return recommend.profile(self._install, self._reader(user), _clock(at))
 
@@ -80,10 +83,8 @@ class News:
         return users.reader(self._install, user)
 
 
-def _clock(at: datetime | None) -> datetime:
-    if at is not None and at.tzinfo is None:
-        raise InputError(f"The time {at} has no time zone.")
-    return parse_time(at.isoformat()) if at else now()
+def _clock(at: Time | None) -> datetime:
+    return now() if at is None else utc_time(at)
 
 
 def _query(given: dict[str, Any]) -> Query:
@@ -96,10 +97,11 @@ def _query(given: dict[str, Any]) -> Query:
     return query
 
 
-def _checked(article: Article) -> Article:
+def _patch(article: Article | Record) -> ArticlePatch:
     """Hold an article made in Python to the same rules as one read from a file."""
-    published = article.published and _clock(article.published)
-    return article_from(article_record(replace(article, published=published)))
+    if isinstance(article, Article):
+        article = {"id": article.id, "title": article.title, **ArticlePatch.of(article).given}
+    return patch_from(article)
 
 
 def _checked_event(event: Event) -> Event:

@@ -16,7 +16,7 @@ from mynews.errors import InputError, LimitError
 from mynews.limits import FILE_BYTES, MEGABYTE
 from mynews.sources.formats import looks_like_json, looks_like_json_feed, looks_like_xml
 from mynews.sources.json_values import json_rows
-from mynews.sources.records import Record, article_from, event_from
+from mynews.sources.records import ArticlePatch, Record, article_from, event_from, patch_from
 from mynews.sources.strings import quoted, storable, utf8
 from mynews.sources.tables import Row, table_rows
 from mynews.sources.times import DateOrder, date_order
@@ -45,6 +45,7 @@ _ARTICLES = _Layout(
     "published",
     ("summary", "body", "url", "source", "category", "image", "extra"),
 )
+_PATCHES = replace(_ARTICLES, required=("id",), optional=("title", *_ARTICLES.optional))
 # Ignoring a log's "timestamp" as unknown would silently date every event now.
 _EVENTS = _Layout(
     "events",
@@ -55,22 +56,23 @@ _EVENTS = _Layout(
 )
 
 
-def read_file(path: Path) -> FeedDocument | list[Article]:
-    """A saved feed, or a file of article records. The content decides which."""
+def read_file(path: Path) -> FeedDocument | list[ArticlePatch]:
+    """A saved feed, or records that add or update articles. The content decides which."""
     with naming(path):
         data = _read(path)
         if _is_feed(data, path):
-            from mynews.sources.feeds import parse_feed
-
-            return parse_feed(data)
-        return _records(data, path, _ARTICLES, article_from)
+            return _feed(data)
+        patches = _records(data, path, _PATCHES, patch_from)
+    return [replace(patch, place=f"line {line}") for line, patch in patches]
 
 
 def read_articles(path: Path) -> list[Article]:
     """The articles of any file. A feed's get ids that are the same in every poll."""
-    content = read_file(path)
-    if isinstance(content, list):
-        return content
+    with naming(path):
+        data = _read(path)
+        if not _is_feed(data, path):
+            return [article for _, article in _records(data, path, _ARTICLES, article_from)]
+        content = _feed(data)
     from mynews.sources.feeds.entries import digest
 
     return [
@@ -84,7 +86,8 @@ def read_events(path: Path, now: datetime | None = None) -> list[Event]:
     moment = now or datetime.now(UTC)
     with naming(path):
         data = _read(path)
-        return _records(data, path, _EVENTS, lambda row, order: event_from(row, moment, order))
+        events = _records(data, path, _EVENTS, lambda row, order: event_from(row, moment, order))
+    return [event for _, event in events]
 
 
 def files_under(paths: Iterable[Path]) -> list[Path]:
@@ -129,9 +132,16 @@ def _is_feed(data: bytes, path: Path) -> bool:
     return looks_like_xml(data) or path.suffix.lower() in _FEED_SUFFIXES
 
 
+def _feed(data: bytes) -> FeedDocument:
+    from mynews.sources.feeds import parse_feed
+
+    return parse_feed(data)
+
+
 def _records(
     data: bytes, path: Path, layout: _Layout, build: Callable[[Record, DateOrder | None], T]
-) -> list[T]:
+) -> list[tuple[int, T]]:
+    """Each record with its line."""
     text = utf8(data)
     if not text.strip():
         raise InputError("it is empty")
@@ -143,7 +153,7 @@ def _records(
     records = []
     for line, row in rows:
         try:
-            records.append(build(row, order))
+            records.append((line, build(row, order)))
         except InputError as error:
             raise type(error)(f"line {line}: {error}") from None
     return records

@@ -4,8 +4,9 @@ import json
 import math
 import re
 from collections.abc import Mapping
+from dataclasses import dataclass, fields, replace
 from datetime import datetime
-from typing import Any
+from typing import Any, Self
 
 from mynews.domain.articles import Article
 from mynews.domain.events import Event, EventType
@@ -25,28 +26,60 @@ _SCRIPT = re.compile(r"(?:javascript|vbscript|data):", re.IGNORECASE)
 _EXACT_FLOATS = 2**53
 
 
-def article_from(record: Record, order: DateOrder | None = None) -> Article:
-    """The article, or an InputError that names the field. Unknown fields are ignored."""
+@dataclass(frozen=True, slots=True)
+class ArticlePatch:
+    """The fields that a record gives, which make a new article or update a known one."""
+
+    id: str
+    given: Mapping[str, Any]
+    place: str = ""
+    """Where the record is, for messages: "line 3"."""
+
+    @classmethod
+    def of(cls, article: Article) -> Self:
+        """An `Article` gives the fields that are not at their defaults."""
+        blank = Article(article.id, "")
+        values = {field.name: getattr(article, field.name) for field in fields(article)}
+        return cls(article.id, {k: v for k, v in values.items() if v != getattr(blank, k)})
+
+    def apply(self, known: Article | None = None) -> Article:
+        """The known article with these fields replaced, or a new one."""
+        old = known or Article(self.id, "")
+        new = replace(old, **self.given)
+        if not new.title:
+            raise InputError("title is missing")
+        if len(new.title) + len(new.summary) + len(new.body) > ARTICLE_CHARACTERS:
+            raise LimitError(f"the article is over the limit of {ARTICLE_CHARACTERS:,} characters")
+        # The markup is that of the body or, without one, of the summary.
+        if (new.body or new.summary) != (old.body or old.summary):
+            return replace(new, html=self.given.get("html", ""))
+        return new
+
+
+def patch_from(record: Record, order: DateOrder | None = None) -> ArticlePatch:
+    """The patch, or an InputError that names the field. Null and unknown fields are ignored."""
     article_id = required_name(record, "id")
     title, summary, body = (composed(_text(record, key)) for key in ("title", "summary", "body"))
-    if len(title) + len(summary) + len(body) > ARTICLE_CHARACTERS:
-        raise LimitError(f"the article is over the limit of {ARTICLE_CHARACTERS:,} characters")
-    if not title.strip():
-        title = shorten(one_line(summary or body), 100) if record.get("title") is not None else ""
-        if not title:
-            raise InputError("title is missing")
-    return Article(
-        id=article_id,
-        title=title,
-        summary=summary,
-        body=body,
-        url=_link(record, "url"),
-        source=composed(_name(record, "source")),
-        category=_name(record, "category"),
-        published=_time(record, "published", order),
-        image=_link(record, "image"),
-        extra=_extra(record.get("extra")),
-    )
+    values = {
+        "title": title if title.strip() else shorten(one_line(summary or body), 100),
+        "summary": summary,
+        "body": body,
+        "url": _link(record, "url"),
+        "source": composed(_name(record, "source")),
+        "category": _name(record, "category"),
+        "published": _time(record, "published", order),
+        "image": _link(record, "image"),
+        "extra": _extra(record.get("extra")),
+    }
+    given = {field: value for field, value in values.items() if record.get(field) is not None}
+    if not given.get("title"):  # the one field that cannot be cleared
+        given.pop("title", None)
+    return ArticlePatch(article_id, given)
+
+
+def article_from(record: Record, order: DateOrder | None = None) -> Article:
+    """The article of a record that stands alone."""
+    return patch_from(record, order).apply()
 
 
 def event_from(record: Record, now: datetime, order: DateOrder | None = None) -> Event:

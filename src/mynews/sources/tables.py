@@ -27,7 +27,10 @@ Row = tuple[int, dict[str, Any]]
 
 
 def table_rows(text: str, required: Collection[str], field_of: Callable[[str], str]) -> list[Row]:
-    """Each row with its line. The header is the first line that names the `required` fields."""
+    """Each row with its line.
+
+    The header is the first line that names the `required` fields, and two fields at least.
+    """
     # The limit is the whole process's, and by default shorter than a long article.
     csv.field_size_limit(max(csv.field_size_limit(), ARTICLE_CHARACTERS))
     lines = io.StringIO(text, newline="").readlines()
@@ -59,14 +62,15 @@ def _find_header(
                 csv.reader([line[:10_000]], delimiter=separator, skipinitialspace=True), []
             )
             header = [field_of(cell) for cell in cells]
-            if all(field in header for field in required):
+            if all(field in header for field in required) and len(set(header) - {""}) > 1:
                 for field in filter(None, header):
                     if header.count(field) > 1:
                         raise InputError(f"line {index + 1}: two columns give {field}; keep one")
                 return index, separator, header
     number, first = next((n, line) for n, line in enumerate(lines, start=1) if line.strip())
+    columns = " and ".join([*required, "another field"][: max(len(required), 2)])
     raise InputError(
-        f"line {number}: expected a header with the columns {' and '.join(required)},"
+        f"line {number}: expected a header with the columns {columns},"
         f" but found {quoted(first.strip())}"
     )
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from datetime import UTC, datetime, timedelta, timezone
+from datetime import UTC, date, datetime, timedelta, timezone
 from enum import Enum
 from functools import lru_cache
 
@@ -22,6 +22,10 @@ _LONGEST = 80
 _LAST = datetime.max.replace(microsecond=0, tzinfo=UTC)
 """Programs write "never" as the very last instant, which as float seconds rounds to year 10000."""
 _DEFAULTS = datetime(2000, 1, 1, tzinfo=UTC), datetime(2004, 3, 3, tzinfo=UTC)
+
+
+Time = datetime | date | str
+"""What the Python API takes for a time."""
 
 
 class DateOrder(Enum):
@@ -44,6 +48,15 @@ def parse_time(text: str, order: DateOrder | None = None) -> datetime:
         raise InputError(
             f"{quoted(text)} is not a clear date; write it like 2026-04-03T09:30:00Z"
         ) from None
+
+
+def utc_time(time: Time) -> datetime:
+    """A time given in Python, read by the same rule as one in a command or a file.
+
+    >>> utc_time(date(2026, 3, 4)) == utc_time("2026-03-04T01:00+01:00")
+    True
+    """
+    return parse_time(str(time))
 
 
 def time_or_none(text: str) -> datetime | None:
@@ -79,7 +92,7 @@ def _moment(text: str, order: DateOrder | None) -> datetime:
         day, _, year, hour, minute, second, zone = match.groups("0")
         clock = int(hour), int(minute), min(int(second), 59)
         return datetime(int(year), month, int(day), *clock, tzinfo=_zone(zone))
-    return _from_free_text(_YEAR_LAST.sub(lambda date: _year_first(date, order), text))
+    return _from_free_text(_YEAR_LAST.sub(lambda found: _year_first(found, order), text))
 
 
 def _from_number(text: str, digits: str) -> datetime:
@@ -99,16 +112,16 @@ def _evident_order(first: int, second: int) -> DateOrder | None:
     return DateOrder.MONTH_FIRST if second > 12 >= first else None
 
 
-def _year_first(date: re.Match[str], order: DateOrder | None) -> str:
-    first, second, year = int(date[1]), int(date[3]), int(date[4])
-    if len(date[4]) == 2:
-        if date[2] == "-":
-            raise InputError(f"{quoted(date.string)} has no clear year; write it in four digits")
+def _year_first(found: re.Match[str], order: DateOrder | None) -> str:
+    first, second, year = int(found[1]), int(found[3]), int(found[4])
+    if len(found[4]) == 2:
+        if found[2] == "-":
+            raise InputError(f"{quoted(found.string)} has no clear year; write it in four digits")
         year += 2000 if year < 69 else 1900  # the POSIX rule
     order = _evident_order(first, second) or order
     if order is None and first != second and max(first, second) <= 12:
         raise InputError(
-            f"{quoted(date.string)} is ambiguous: write {year}-{second:02}-{first:02} if the day"
+            f"{quoted(found.string)} is ambiguous: write {year}-{second:02}-{first:02} if the day"
             f" comes first, or {year}-{first:02}-{second:02} if the month does"
         )
     day, month = (first, second) if order is DateOrder.DAY_FIRST else (second, first)

@@ -1,5 +1,4 @@
 from dataclasses import replace
-from datetime import datetime
 
 import pytest
 
@@ -100,8 +99,6 @@ def test_the_python_api_opens_ingests_reads_and_ranks(tmp_path):
         items = news.edition(at=NOON, size=5)
         assert (len(items), items[0].article.category) == (5, "sport/chess")
         assert [interest.id for interest in news.profile(at=NOON).children] == ["sport"]
-        with pytest.raises(InputError, match="time zone"):
-            news.edition(at=datetime(2026, 3, 2))  # noqa: DTZ001
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,11 @@
 """Bringing in articles that reach every reader: from files, or from a program."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
+
+from sqlalchemy import Connection
 
 from mynews.domain.articles import Article
 from mynews.domain.feeds import FeedDocument
@@ -11,7 +13,9 @@ from mynews.errors import InputError
 from mynews.service.articles import missing
 from mynews.service.install import Install
 from mynews.service.progress import Progress, silent
-from mynews.sources.files import files_under, read_file
+from mynews.sources.files import files_under, naming, read_file
+from mynews.sources.records import ArticlePatch
+from mynews.sources.strings import quoted
 from mynews.store import articles, entries
 from mynews.store.hashes import short_id
 
@@ -41,24 +45,27 @@ def ingest_files(
     for done, file in enumerate(files, 1):
         try:
             content = read_file(file)
-        except InputError as error:
-            intake.problems.append(str(error))
-        else:
             if isinstance(content, FeedDocument):
                 _store_saved_feed(install, content, at, intake)
             else:
-                _store(install, content, at, intake)
+                with naming(file):
+                    _store(install, content, at, intake)
+        except InputError as error:
+            intake.problems.append(str(error))
         progress("Reading files", done, len(files))
     install.analyst.analyse_pending(progress)
     install.learner.catch_up()
     return intake
 
 
-def ingest_articles(install: Install, given: Sequence[Article], at: datetime) -> Intake:
-    """Store and analyse articles. One whose id is known is updated."""
+def ingest_articles(
+    install: Install, given: Sequence[Article | ArticlePatch], at: datetime
+) -> Intake:
+    """Store and analyse articles. One whose id is known keeps the fields that are not given."""
     intake = Intake()
-    _store(install, given, at, intake)
-    oldest_first = sorted(given, key=lambda article: article.published or at)
+    patches = [ArticlePatch.of(each) if isinstance(each, Article) else each for each in given]
+    stored = _store(install, patches, at, intake)
+    oldest_first = sorted(stored, key=lambda article: article.published or at)
     install.analyst.analyse([article.id for article in oldest_first])
     install.learner.catch_up()
     return intake
@@ -71,11 +78,59 @@ def remove_article(install: Install, id: str) -> None:
         articles.remove(db, [id])
 
 
-def _store(install: Install, given: Sequence[Article], at: datetime, intake: Intake) -> None:
-    latest = list({article.id: article for article in given}.values())
-    for start in range(0, len(latest), BATCH):
+def _store(
+    install: Install, patches: Sequence[ArticlePatch], at: datetime, intake: Intake
+) -> list[Article]:
+    """Store all the patches, or none if one cannot be applied, and return the articles."""
+    by_id: dict[str, list[ArticlePatch]] = {}
+    for patch in patches:
+        by_id.setdefault(patch.id, []).append(patch)
+    groups = list(by_id.items())
+    batches = [dict(groups[start : start + BATCH]) for start in range(0, len(groups), BATCH)]
+    # Each batch is a transaction, so a fault in a later one must be found before the first.
+    for batch in batches[1:]:
+        with install.database.read() as db:
+            _patched(db, batch)
+    stored = []
+    for batch in batches:
         with install.database.write() as db:
-            intake.count(*articles.put(db, latest[start : start + BATCH], at.timestamp()))
+            patched, changed = _patched(db, batch)
+            intake.count(*articles.put(db, changed, at.timestamp()))
+            _reset_times(db, [id for id, group in batch.items() if any(map(_clears_date, group))])
+        stored += patched
+    return stored
+
+
+def _patched(
+    db: Connection, by_id: Mapping[str, Sequence[ArticlePatch]]
+) -> tuple[list[Article], list[Article]]:
+    """Each article after its patches, and those of them that differ from what is stored."""
+    rows = articles.stored_rows(db, by_id)
+    # A private article counts as unknown, so that no field of it can reach a public one.
+    public = articles.find(db, [id for id, row in rows.items() if row.public])
+    known = {id: replace(each, category=rows[id].given_category) for id, each in public.items()}
+    patched = dict(known)
+    for id, patches in by_id.items():
+        for patch in patches:
+            try:
+                patched[id] = patch.apply(patched.get(id))
+                if id in rows and id not in known:
+                    raise InputError(f"the id {quoted(id)} cannot be used; choose another")
+            except InputError as error:
+                raise type(error)(f"{patch.place or f'Article {quoted(id)}'}: {error}") from None
+    in_order = [patched[id] for id in by_id]
+    return in_order, [article for article in in_order if article != known.get(article.id)]
+
+
+def _clears_date(patch: ArticlePatch) -> bool:
+    return "published" in patch.given and patch.given["published"] is None
+
+
+def _reset_times(db: Connection, ids: Sequence[str]) -> None:
+    """An article whose date is cleared ranks by its arrival again, and is no longer withheld."""
+    rows = articles.stored_rows(db, ids)
+    undated = {id: {"time": row.arrived} for id, row in rows.items() if row.published is None}
+    articles.edit(db, undated, rows)
 
 
 def _store_saved_feed(install: Install, feed: FeedDocument, at: datetime, intake: Intake) -> None:
