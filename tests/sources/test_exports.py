@@ -168,3 +168,95 @@ def test_a_server_that_does_not_page_as_miniflux_does_is_left(miniflux, body):
     miniflux.serve("/reader/v1/entries", body)
     with pytest.raises(InputError, match="does not answer as Miniflux"):
         fetch(miniflux.url("/reader"))
+
+
+def read_json(document):
+    return read_export(json.dumps(document).encode())
+
+
+def test_of_freshrss_starred_and_labelled_items_only_the_stars_are_stars():
+    state, label = "user/-/state/com.google/", "user/-/label/Later"
+    held = {
+        "Starred": [f"{state}unread", f"{state}starred"],
+        "Both": [f"{state}read", f"{state}starred", label],
+        "Labelled": [f"{state}unread", label],
+        "Labelled and read": [f"{state}read", label],
+        "From an early version": ["the publisher's own tag"],
+    }
+    items = [ITEM | {"title": title, "categories": states} for title, states in held.items()]
+    export = read_json({"id": "user/ann/state/org.freshrss/starred", "items": items})
+    starred = [saved.article.title for saved in export.entries if saved.starred]
+    assert starred == ["Starred", "Both", "From an early version"]
+    assert len(export.entries) == len(held)
+
+
+def test_an_inoreader_star_in_a_folder_is_a_star_and_a_feedly_board_is_not():
+    in_folder = INOREADER | {"categories": ["user/1005/label/Local"]}
+    [star] = read_json({"id": "user/-/state/com.google/starred", "items": [in_folder]}).entries
+    [pin] = read_json([FEEDLY | {"tags": [{"id": "user/1/tag/8f2c", "label": "Boats"}]}]).entries
+    assert (star.starred, pin.starred, pin.labels) == (True, False, ("Boats",))
+
+
+def test_a_feed_is_kept_once_in_each_of_its_folders():
+    files = {
+        f"{number}.opml": write_opml([Outline(FEED, "Harbour Times", folder)])
+        for number, folder in enumerate(["Local", "Boats", "Local"])
+    }
+    assert [feed.folder for feed in read_export(zipped(files)).feeds] == ["Local", "Boats"]
+
+
+def test_the_files_of_a_zip_that_were_not_read_are_named():
+    files = {"feeds.opml": write_opml([Outline(FEED)]), "boards/Boats.html": "<p>", ".DS_Store": ""}
+    [note] = read_export(zipped(files)).notes
+    assert note.endswith(": 'boards/Boats.html'.")
+
+
+# An entry's copy of its feed has no credentials, and does not say that the feed is disabled.
+MEMBERS = {"feed_url": "https://harbour.example/@members", "category": {"title": "Sea / Air"}}
+DORMANT = {"feed_url": "https://harbour.example/old?token=s3cret", "title": "Old news"}
+LISTED = [MEMBERS | {"username": "ann", "password": "p@w"}, DORMANT | {"disabled": True}]
+
+
+def entries_of(feeds):
+    return [MINIFLUX | {"id": n, "url": f"{LINK}/{n}", "feed": f} for n, f in enumerate(feeds, 1)]
+
+
+def from_the_api():
+    def page(request):
+        first = request.path.endswith("after_entry_id=0")
+        return Response(json.dumps({"entries": entries_of([MEMBERS, DORMANT] * first)}).encode())
+
+    with FeedServer() as server:
+        server.serve("/v1/feeds", json.dumps(LISTED).encode())
+        server.route("/v1/entries", page)
+        return fetch(server.url())
+
+
+def from_saved_entries():
+    return read_json({"entries": entries_of([MEMBERS, *LISTED])})
+
+
+def from_saved_feeds():
+    return read_json(LISTED)
+
+
+def from_a_zip_of_both():
+    entries = {"entries": entries_of([MEMBERS, DORMANT])}
+    return read_export(zipped({"a.json": json.dumps(entries), "b.json": json.dumps(LISTED)}))
+
+
+@pytest.mark.parametrize(
+    "read", [from_the_api, from_saved_entries, from_saved_feeds, from_a_zip_of_both]
+)
+def test_miniflux_gives_a_protected_feed_once_and_names_a_disabled_one(read):
+    export = read()
+    assert export.feeds == [Outline("https://ann:p%40w@harbour.example/@members", "", "Sea / Air")]
+    [note] = export.notes
+    assert note.startswith("'Old news' (https://harbour.example/old?token=***) is disabled")
+    assert all(saved.starred for saved in export.entries)
+
+
+def test_a_token_that_no_header_can_hold_is_refused_unsent(miniflux):
+    with pytest.raises(InputError, match="not a Miniflux token"):
+        fetch(miniflux.url("/reader"), "sec\nret")
+    assert miniflux.requests == []

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from mynews.cli.options import At, Json, Size, User, clock, open_install, reader
-from mynews.cli.output import count, fail_if_any, print_json, progress, say
+from mynews.cli.output import count, fail_if_any, print_json, progress, say, warn_each
 from mynews.errors import InputError
 from mynews.limits import EXPORT_BYTES
 
@@ -55,19 +55,22 @@ def import_history(
 
     with open_install() as install:
         name = reader(install, user)
-        if source.startswith(("http://", "https://")):
-            imported = imports.import_miniflux(install, name, source, _token(), clock(at))
-        else:
-            with naming(Path(source)), Path(source).open("rb") as file:
-                export = file.read(EXPORT_BYTES + 1)
-                imported = imports.import_file(install, name, export, clock(at))
+        is_miniflux = source.startswith(("http://", "https://"))
+        token = _token() if is_miniflux else ""
         with progress() as report:
+            if is_miniflux:
+                imported = imports.import_miniflux(install, name, source, token, clock(at), report)
+            else:
+                with naming(Path(source)), Path(source).open("rb") as file:
+                    export = file.read(EXPORT_BYTES + 1)
+                    imported = imports.import_file(install, name, export, clock(at), report)
             install.analyst.analyse_pending(report)
     if json:
         print_json(imported)
     else:
         feeds, stars = count(imported.feeds, "feed"), count(imported.stars, "star")
         say(f"New: {feeds}, {stars} and {count(imported.reads, 'read')}.")
+    warn_each(imported.notes)
     fail_if_any(imported.problems)
 
 

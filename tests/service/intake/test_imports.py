@@ -179,3 +179,20 @@ def test_an_import_under_way_leaves_nothing_behind_a_deleted_account(install):
         with pytest.raises(AccessError):
             imports.import_miniflux(install, "ann", server.url(), "the token", NOON)
     assert subscribe.listing(install, "ann") == []
+
+
+def test_a_label_is_no_star_and_what_is_left_out_is_told(settings, tmp_path):
+    items = json.loads(export(Comet="starred", Budget="unread", Tax="read"))["items"]
+    for labelled in items[1:]:
+        labelled["categories"].append("user/-/label/Later")
+    stream = {"id": "user/ann/state/org.freshrss/starred", "items": items}
+    (file := tmp_path / "starred.json").write_text(json.dumps(stream))
+    done = run_json(settings, "import", file)
+    assert (done["stars"], done["reads"]) == (1, 1)
+    assert done["notes"][0].startswith("Articles with a label but no star: 2.")
+    assert done["notes"][1:] == [f"Left out, with the label 'Later': Budget {post('Budget').url}"]
+
+
+def test_unread_articles_are_counted_as_left_out(install):
+    [note] = imports.import_file(install, "ann", export(Tax="", Cup="unread"), NOON).notes
+    assert note.startswith("Unread articles that were left out: 2.")

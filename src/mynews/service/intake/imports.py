@@ -2,90 +2,155 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import replace
 from datetime import datetime
+from functools import partial
+from typing import TypeVar
 
 from sqlalchemy import Connection
 
 from mynews.domain.events import Event, EventType
-from mynews.errors import AccessError, InputError
+from mynews.errors import InputError
+from mynews.limits import MEGABYTE
 from mynews.service.install import Install
-from mynews.service.intake import subscribe
-from mynews.sources.exports import Export, Saved, fetch_miniflux, read_export
+from mynews.service.intake import import_jobs, import_workers, subscribe
+from mynews.service.intake.import_jobs import Imported, Job
+from mynews.service.progress import Progress, silent
+from mynews.sources.exports import (
+    Export,
+    Saved,
+    count_miniflux,
+    fetch_miniflux,
+    read_export,
+    unpacked_size,
+)
 from mynews.sources.fetch import Fetcher, FetchError
-from mynews.store import accounts, articles, imports, log, marks
-from mynews.store.accounts import Account
+from mynews.sources.strings import quoted
+from mynews.store import articles, imports, log, marks
 from mynews.store.hashes import short_id
 from mynews.store.visibility import shelf_of
+
+T = TypeVar("T")
 
 READ_WEIGHT = 0.2
 """Most readers mark whatever was scrolled past as read, so it teaches far less than a star."""
 TEACHING_READS = 2_000
 """Earlier reads are only marked as read, or they would hold up the first edition."""
-BATCH = 500
+BATCH = 100
+"""Feeds or articles in one transaction, which every other writer waits for."""
+FEW_BYTES = MEGABYTE
+FEW_ENTRIES = 500
 
 
-@dataclass(slots=True)
-class Imported:
-    """How many were new."""
-
-    feeds: int = 0
-    stars: int = 0
-    reads: int = 0
-    problems: list[str] = field(default_factory=list)
-
-
-def import_file(install: Install, user: str, data: bytes, at: datetime) -> Imported:
+def import_file(
+    install: Install, user: str, data: bytes, at: datetime, progress: Progress = silent
+) -> Imported:
     """Import another reader's export: JSON, OPML, or a zip of them."""
-    return _import(install, user, lambda: read_export(data), at)
+    return import_jobs.run(install, user, partial(_from_file, data, at), progress)
 
 
 def import_miniflux(
-    install: Install, user: str, address: str, token: str, at: datetime
+    install: Install, user: str, address: str, token: str, at: datetime, progress: Progress = silent
 ) -> Imported:
     """Import from a running Miniflux. The token is not kept."""
+    return import_jobs.run(install, user, partial(_from_miniflux, address, token, at), progress)
 
-    async def fetch() -> Export:
+
+def start_file(install: Install, user: str, data: bytes, at: datetime) -> None:
+    """As `import_file`, but in the background. `import_jobs.status` tells how it goes."""
+    work = partial(_from_file, data, at)
+    import_workers.start(install, user, work, lambda: unpacked_size(data) > FEW_BYTES)
+
+
+def start_miniflux(install: Install, user: str, address: str, token: str, at: datetime) -> None:
+    """As `import_miniflux`, but in the background."""
+
+    def is_large() -> bool:
+        return _ask_miniflux(install, count_miniflux, address, token) > FEW_ENTRIES
+
+    import_workers.start(install, user, partial(_from_miniflux, address, token, at), is_large)
+
+
+def _from_file(data: bytes, at: datetime, job: Job) -> Imported:
+    return _import(job, read_export(data), at)
+
+
+def _from_miniflux(address: str, token: str, at: datetime, job: Job) -> Imported:
+    fetch = partial(fetch_miniflux, fetched=job.advance)
+    return _import(job, _ask_miniflux(job.install, fetch, address, token), at)
+
+
+def _ask_miniflux(
+    install: Install, call: Callable[[Fetcher, str, str], Awaitable[T]], address: str, token: str
+) -> T:
+    async def ask() -> T:
         async with Fetcher(install.settings.fetch_allow) as fetcher:
-            return await fetch_miniflux(fetcher, subscribe.address(address), token)
+            return await call(fetcher, subscribe.address(address), token)
 
     try:
-        return _import(install, user, lambda: asyncio.run(fetch()), at)
+        return asyncio.run(ask())
     except FetchError as error:
         raise InputError(f"Miniflux could not be read: {error}") from error
 
 
-def _import(install: Install, user: str, read: Callable[[], Export], at: datetime) -> Imported:
+def _import(job: Job, export: Export, at: datetime) -> Imported:
+    install, user = job.install, job.user
+    imported = Imported(problems=list(export.problems), notes=export.notes + _notes(export))
+    entries = _weighted([entry for entry in export.entries if _is_marked(entry)], at)
+    total = len(export.feeds) + len(entries)
+    for start in range(0, len(export.feeds), BATCH):
+        job.advance(start, total)
+        outlines = export.feeds[start : start + BATCH]
+        added, problems = subscribe.subscribe_usable(install, user, outlines, at)
+        imported.feeds += added
+        imported.problems += problems
     with install.database.read() as db:
-        owner = accounts.find(db, user)
-    export = read()
-    with install.database.read() as db:
-        _require_still_there(db, owner)
-    feeds, problems = subscribe.subscribe_usable(install, user, export.feeds, at)
-    imported = Imported(feeds, problems=export.problems + problems)
-    marked = [entry for entry in export.entries if entry.read or entry.starred]
-    # A link that several entries share, such as a site's front page, identifies none of them.
-    uses = Counter(entry.link for entry in marked)
-    marked = [entry if uses[entry.link] == 1 else replace(entry, link="") for entry in marked]
-    marked.sort(key=lambda entry: entry.article.published or at)
-    earlier = len(marked) - TEACHING_READS
-    weighted = [(entry, 0 if n < earlier else READ_WEIGHT) for n, entry in enumerate(marked)]
-    with install.database.read() as db:
-        known = imports.known(db, user) if marked else {}
-    for start in range(0, len(marked), BATCH):
+        known = imports.known(db, user) if entries else {}
+    for start in range(0, len(entries), BATCH):
+        job.advance(len(export.feeds) + start, total)
         with install.database.write() as db:
-            _require_still_there(db, owner)
-            for event in _store(db, user, weighted[start : start + BATCH], known, at):
+            for event in _store(db, user, entries[start : start + BATCH], known, at):
                 imported.stars += event.type == EventType.STAR
                 imported.reads += event.type == EventType.READ
     return imported
 
 
-def _require_still_there(db: Connection, owner: Account | None) -> None:
-    """An import can take minutes, and must leave nothing behind an account deleted meanwhile."""
-    if owner and not accounts.find(db, owner.user):
-        raise AccessError("This account has been deleted.")
+def _is_marked(entry: Saved) -> bool:
+    return entry.read or entry.starred
+
+
+def _notes(export: Export) -> list[str]:
+    """What becomes of the articles that are neither stars nor plain reads."""
+    notes = []
+    unmarked = [entry for entry in export.entries if not _is_marked(entry)]
+    if unread := export.unread + sum(not entry.labels for entry in unmarked):
+        notes.append(
+            f"Unread articles that were left out: {unread:,}."
+            " Your feeds will bring those that they still carry."
+        )
+    if labelled := [entry for entry in export.entries if entry.labels and not entry.starred]:
+        notes.append(
+            f"Articles with a label but no star: {len(labelled):,}. MyNews has no labels, so the"
+            " read ones came as reads and the others were left out. To have them in Starred, star"
+            " them in your old reader and import again."
+        )
+    return notes + [
+        f"Left out, with the label {quoted(', '.join(entry.labels))}:"
+        f" {entry.article.title} {entry.article.url}".strip()
+        for entry in unmarked
+        if entry.labels
+    ]
+
+
+def _weighted(entries: Sequence[Saved], at: datetime) -> list[tuple[Saved, float]]:
+    """The entries, oldest first, each with the weight of its read."""
+    # A link that several entries share, such as a site's front page, identifies none of them.
+    uses = Counter(entry.link for entry in entries)
+    ordered = [entry if uses[entry.link] == 1 else replace(entry, link="") for entry in entries]
+    ordered.sort(key=lambda entry: entry.article.published or at)
+    earlier = len(ordered) - TEACHING_READS
+    return [(entry, 0 if n < earlier else READ_WEIGHT) for n, entry in enumerate(ordered)]
 
 
 def _store(

@@ -1,8 +1,10 @@
 """Miniflux's feeds and entries, from its API or from a saved answer of it."""
 
 import asyncio
+from collections.abc import Callable
+from dataclasses import replace
 from http import HTTPStatus
-from urllib.parse import quote
+from urllib.parse import quote, urlsplit
 
 from mynews.domain.feeds import Outline
 from mynews.errors import InputError, LimitError
@@ -13,7 +15,8 @@ from mynews.sources.feeds.wording import headline
 from mynews.sources.fetch import Fetcher, FetchError
 from mynews.sources.formats import looks_like_json
 from mynews.sources.json_values import list_at, load_json, text_at, value_at
-from mynews.sources.links import web_link
+from mynews.sources.links import redact, web_link
+from mynews.sources.strings import quoted
 from mynews.sources.times import time_or_none
 
 PAGE_SIZE = 250
@@ -21,19 +24,27 @@ PAGE_SIZE = 250
 _NOT_MINIFLUX = "that address does not answer as Miniflux does; give the address of its front page"
 
 
-async def fetch_miniflux(fetcher: Fetcher, address: str, token: str) -> Export:
-    """Every subscription, and every entry that is read or starred."""
-    address = address.strip().rstrip("/").removesuffix("/unread").removesuffix("/v1")
-    api = f"{address if '://' in address else f'https://{address}'}/v1"
-    feeds = await _get(fetcher, f"{api}/feeds", token)
+async def count_miniflux(fetcher: Fetcher, address: str, token: str) -> int:
+    """How many entries it holds."""
+    total = value_at(await _get(fetcher, _page(address, after=0, size=1), token), "total")
+    return total if isinstance(total, int) else 0
+
+
+async def fetch_miniflux(
+    fetcher: Fetcher, address: str, token: str, fetched: Callable[[int], None] = lambda _: None
+) -> Export:
+    """Every subscription, and every entry that is read or starred.
+
+    After each page, `fetched` is called with the number of entries so far.
+    """
+    feeds = await _get(fetcher, f"{_api(address)}/feeds", token)
     if not isinstance(feeds, list):
         raise InputError(_NOT_MINIFLUX)
-    parts = [Export(feeds=_outlines(feeds))]
+    parts = [read_feeds(feeds)]
     # An offset would skip entries if Miniflux removed some meanwhile, so we page by id.
-    after = 0
+    after = count = 0
     for _ in range(MINIFLUX_ENTRIES // PAGE_SIZE + 1):
-        query = f"order=id&direction=asc&limit={PAGE_SIZE}&after_entry_id={after}"
-        entries = value_at(await _get(fetcher, f"{api}/entries?{query}", token), "entries")
+        entries = value_at(await _get(fetcher, _page(address, after, PAGE_SIZE), token), "entries")
         if not isinstance(entries, list):
             raise InputError(_NOT_MINIFLUX)
         if not entries:
@@ -41,14 +52,40 @@ async def fetch_miniflux(fetcher: Fetcher, address: str, token: str) -> Export:
         last = value_at(entries[-1], "id")
         if not isinstance(last, int) or last <= after:
             raise InputError(_NOT_MINIFLUX)
-        after = last
+        after, count = last, count + len(entries)
         marked = [entry for entry in entries if _is_read(entry) or _is_starred(entry)]
-        parts.append(await asyncio.to_thread(read_entries, marked))
+        page = await asyncio.to_thread(read_entries, marked)
+        parts.append(replace(page, feeds=[], unread=len(entries) - len(marked)))
+        fetched(count)
     raise LimitError(f"Miniflux holds more than the limit of {MINIFLUX_ENTRIES:,} entries")
 
 
+def read_feeds(feeds: list[object]) -> Export:
+    """The feeds under their bare addresses. `merge` adds credentials and drops disabled ones."""
+    export, outlines = Export(), []
+    for feed in feeds:
+        address = text_at(feed, "feed_url")
+        title = headline(text_at(feed, "title"))[:NAME_CHARACTERS]
+        if not (url := web_link(address)):
+            export.problems.append(
+                f"the feed {quoted(title or redact(address))} has no web address"
+            )
+            continue
+        folder = headline(text_at(feed, "category", "title"))[:NAME_CHARACTERS]
+        outlines.append(Outline(url, title, folder, web_link(text_at(feed, "site_url"))))
+        user, password = (quote(text_at(feed, key), safe="") for key in ("username", "password"))
+        if user and "@" not in urlsplit(url).netloc:
+            export.protected[url] = url.replace("://", f"://{user}:{password}@", 1)
+        if value_at(feed, "disabled") is True:
+            export.disabled[url] = title
+    return replace(
+        export, feeds=list(dict.fromkeys(outlines)), problems=[*dict.fromkeys(export.problems)]
+    )
+
+
 def read_entries(entries: list[object]) -> Export:
-    export = Export(feeds=_outlines([value_at(entry, "feed") for entry in entries]))
+    feeds = [value_at(entry, "feed") for entry in entries]
+    export = read_feeds([feed for feed in feeds if text_at(feed, "feed_url")])
     for number, entry in enumerate(entries, start=1):
         url = web_link(text_at(entry, "url"))
         draft = Draft(
@@ -67,7 +104,18 @@ def read_entries(entries: list[object]) -> Export:
     return export
 
 
+def _api(address: str) -> str:
+    address = address.strip().rstrip("/").removesuffix("/unread").removesuffix("/v1")
+    return f"{address if '://' in address else f'https://{address}'}/v1"
+
+
+def _page(address: str, after: int, size: int) -> str:
+    return f"{_api(address)}/entries?order=id&direction=asc&limit={size}&after_entry_id={after}"
+
+
 async def _get(fetcher: Fetcher, url: str, token: str) -> object:
+    if not token.strip().isprintable():
+        raise InputError("that is not a Miniflux token; make one in Settings, API Keys")
     try:
         body = (await fetcher.get(url, headers={"X-Auth-Token": token.strip()})).body or b""
     except FetchError as error:
@@ -85,24 +133,3 @@ def _is_read(entry: object) -> bool:
 
 def _is_starred(entry: object) -> bool:
     return value_at(entry, "starred") is True
-
-
-def _outlines(feeds: list[object]) -> list[Outline]:
-    by_url = {_feed_url(feed): feed for feed in feeds}
-    return [
-        Outline(
-            url,
-            title=headline(text_at(feed, "title"))[:NAME_CHARACTERS],
-            folder=headline(text_at(feed, "category", "title"))[:NAME_CHARACTERS],
-            site_url=web_link(text_at(feed, "site_url")),
-        )
-        for url, feed in by_url.items()
-        if url
-    ]
-
-
-def _feed_url(feed: object) -> str:
-    """The feed's address, with the credentials that Miniflux keeps beside it."""
-    url = web_link(text_at(feed, "feed_url"))
-    user, password = (quote(text_at(feed, key), safe="") for key in ("username", "password"))
-    return url.replace("://", f"://{user}:{password}@", 1) if user and "@" not in url else url

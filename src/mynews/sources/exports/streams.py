@@ -1,5 +1,8 @@
 """Google Reader's stream of items, which FreshRSS, Inoreader and Feedly still export."""
 
+import re
+from dataclasses import replace
+
 from mynews.sources.exports.history import Export, Saved, saved
 from mynews.sources.feeds.drafts import Draft
 from mynews.sources.feeds.wording import headline
@@ -8,7 +11,9 @@ from mynews.sources.links import web_link
 from mynews.sources.times import time_or_none
 
 _READ = ("/state/com.google/read", "/tag/global.read")
-_STARRED = ("/state/com.google/starred", "/state/org.freshrss/starred", "/tag/global.saved")
+_STARRED = ("/state/com.google/starred", "/tag/global.saved")
+_STARRED_OR_LABELLED = "/state/org.freshrss/starred"
+_LABEL = re.compile(r"user/[^/]+/(?:label/|tag/(?!global\.))(.+)")
 _DATES = ("published", "updated", "crawled", "crawlTimeMsec", "timestampUsec")
 
 
@@ -42,11 +47,13 @@ def _draft(item: object) -> Draft:
 
 
 def _saved(item: object, draft: Draft, stream_id: str) -> Saved:
-    labels = (*list_at(item, "categories"), *list_at(item, "tags"))
-    states = [stream_id, *(text_at(label) or text_at(label, "id") for label in labels)]
-    return saved(
-        draft,
-        feed_title=text_at(item, "origin", "title"),
-        read=value_at(item, "unread") is False or any(state.endswith(_READ) for state in states),
-        starred=any(state.endswith(_STARRED) for state in states),
-    )
+    tags = (*list_at(item, "categories"), *list_at(item, "tags"))
+    # Feedly's tags are objects, and a board's id is a random one beside its name.
+    names = {text_at(tag) or text_at(tag, "id"): text_at(tag, "label") for tag in tags}
+    names.setdefault(stream_id, "")
+    labels = tuple(name or found[1] for id, name in names.items() if (found := _LABEL.match(id)))
+    read = value_at(item, "unread") is False or any(id.endswith(_READ) for id in names)
+    starred = any(id.endswith(_STARRED) for id in names)
+    # FreshRSS puts both in one file. Its early versions wrote only stars there, with no states.
+    starred |= stream_id.endswith(_STARRED_OR_LABELLED) and not labels
+    return replace(saved(draft, text_at(item, "origin", "title"), read, starred), labels=labels)

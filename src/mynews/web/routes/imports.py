@@ -1,22 +1,34 @@
-"""Bringing feeds, stars and reads from another reader."""
+"""Bringing feeds, stars and reads from another reader, and watching them come."""
 
 from typing import Annotated
+from urllib.parse import urlencode
 
 from fastapi import APIRouter, Form, Response, UploadFile
 
-from mynews.service.intake import imports
-from mynews.service.intake.imports import Imported
-from mynews.web.notices import Back, local
+from mynews.errors import InputError
+from mynews.service.intake import import_jobs, imports
+from mynews.service.intake.import_jobs import Imported
+from mynews.web.notices import Back, go, local
 from mynews.web.reader import Reader
 from mynews.web.wording import count
 
 router = APIRouter()
 
 
+@router.get("/import")
+def show(reader: Reader, back: str = "/feeds") -> Response:
+    status = import_jobs.status(reader.install, reader.name)
+    summary = _summary(status.imported) if status and status.imported else ""
+    # The forms on this page, for trying again, lead back to where the reader came from.
+    return reader.page(
+        "imported", job=status, summary=summary, here=local(back), address=_page(back)
+    )
+
+
 @router.post("/import/file")
 def from_file(reader: Reader, file: UploadFile, back: Back = "/feeds") -> Response:
-    imported = imports.import_file(reader.install, reader.name, file.file.read(), reader.now)
-    return _report(reader, imported, back)
+    imports.start_file(reader.install, reader.name, file.file.read(), reader.now)
+    return _started(reader, back)
 
 
 @router.post("/import/miniflux")
@@ -27,14 +39,25 @@ def from_miniflux(
     back: Back = "/feeds",
 ) -> Response:
     reader.refuse_in_demo("reach other servers")
-    imported = imports.import_miniflux(reader.install, reader.name, address, token, reader.now)
-    return _report(reader, imported, back)
+    imports.start_miniflux(reader.install, reader.name, address, token, reader.now)
+    return _started(reader, back)
 
 
-def _report(reader: Reader, imported: Imported, back: str) -> Response:
+def _started(reader: Reader, back: str) -> Response:
+    """An import that has already ended, with little to tell, is answered as any form is."""
+    status = import_jobs.status(reader.install, reader.name)
+    if status and status.error:
+        raise InputError(status.error)
+    if status and (imported := status.imported) and not (imported.problems or imported.notes):
+        return reader.done(back, _summary(imported))
+    return go(_page(back))
+
+
+def _page(back: str) -> str:
+    return f"/import?{urlencode({'back': local(back)})}"
+
+
+def _summary(imported: Imported) -> str:
     numbers = {"feed": imported.feeds, "star": imported.stars, "read": imported.reads}
     brought = ", ".join(count(number, name) for name, number in numbers.items() if number)
-    summary = f"Imported {brought or 'nothing new'}."
-    if imported.problems:
-        return reader.page("imported", summary=summary, skipped=imported.problems, back=local(back))
-    return reader.done(back, summary)
+    return f"Imported {brought or 'nothing new'}."

@@ -62,7 +62,8 @@ async function send(form, body, regionId) {
       history.replaceState(null, "", response.url);
       return document.body.replaceWith(page.body);
     }
-    // An answer that is a page of its own, such as an import's report, takes the whole place.
+    if (one("[data-own-page]", page)) return location.assign(response.url);
+    // An answer that is a page with no address of its own takes the whole place.
     if (!response.redirected && !page.getElementById(regionId)) regionId = "main";
     const notices = one("#notices", page);
     one("form", notices)?.setAttribute("data-region-id", regionId);
@@ -101,7 +102,7 @@ for (const type of ["click", "auxclick"]) {
   });
 }
 
-// Progress, while feeds load.
+// Progress, while feeds load or an import runs.
 
 let timer;
 

@@ -1,0 +1,151 @@
+"""A reader's import as a job: one at a time, and with progress that every replica can see.
+
+A job writes only while the reader's row names its lease. Erasing the reader deletes that row, so
+the job stops, and leaves nothing under their name or a later namesake's.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from copy import copy
+from dataclasses import asdict, dataclass, field
+
+from sqlalchemy import Connection
+
+from mynews.errors import AccessError, InputError, MyNewsError
+from mynews.service.install import Install
+from mynews.service.progress import Progress, silent
+from mynews.store import accounts, import_jobs
+from mynews.store.database import Database
+from mynews.store.import_jobs import JobRow
+
+_GONE = "The import has stopped, because its reader has been deleted."
+_CUT_SHORT = (
+    "The import was cut short, perhaps by a restart. Run it again to finish it:"
+    " nothing will be added twice."
+)
+_FAULT = "This is a fault in MyNews. The server's log has the details."
+
+
+@dataclass(slots=True)
+class Imported:
+    """How many were new."""
+
+    feeds: int = 0
+    stars: int = 0
+    reads: int = 0
+    problems: list[str] = field(default_factory=list)
+    """One message for each feed or item that could not be used."""
+    notes: list[str] = field(default_factory=list)
+    """What was in order, but was left out or is kept in another form."""
+
+
+@dataclass(frozen=True, slots=True)
+class Status:
+    done: int
+    total: int
+    """Feeds and articles to store. It is 0 while they are being read, and `done` counts those."""
+    imported: Imported | None = None
+    error: str = ""
+
+    @property
+    def running(self) -> bool:
+        return self.imported is None and not self.error
+
+
+class Job:
+    """What an import works with. Every write through its `install` first checks the lease."""
+
+    def __init__(
+        self, install: Install, user: str, lease: str, progress: Progress = silent
+    ) -> None:
+        self.user = user
+        self.lease = lease
+        self.install = copy(install)
+        self.install.database = _FencedDatabase(install.database, self._require_lease)
+        self._database = install.database
+        self._progress = progress
+
+    def advance(self, done: int, total: int = 0) -> None:
+        with self.install.database.write() as db:
+            import_jobs.change(db, self.lease, done=done, total=total)
+        if total:
+            self._progress("Importing", done, total)
+
+    def run(self, work: "Work") -> Imported:
+        """Do the work, and record how it ended."""
+        with self.recording_errors():
+            imported = work(self)
+            with self.install.database.write() as db:
+                import_jobs.change(db, self.lease, outcome=asdict(imported))
+        return imported
+
+    @contextmanager
+    def recording_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            cause = str(error) if isinstance(error, MyNewsError) else _FAULT
+            with self._database.write() as db:
+                import_jobs.change(db, self.lease, outcome={"error": cause})
+            raise
+
+    def _require_lease(self, db: Connection) -> None:
+        row = import_jobs.find(db, self.user)
+        if row is None or row.lease != self.lease:
+            raise AccessError(_GONE)
+
+
+Work = Callable[[Job], Imported]
+
+
+class _FencedDatabase(Database):
+    """The same database and connections, with a check at the start of each write transaction."""
+
+    def __init__(self, database: Database, check: Callable[[Connection], None]) -> None:
+        vars(self).update(vars(database))
+        self._check = check
+
+    @contextmanager
+    def write(self) -> Iterator[Connection]:
+        with super().write() as db:
+            self._check(db)
+            yield db
+
+
+def run(install: Install, user: str, work: Work, progress: Progress = silent) -> Imported:
+    """Run an import in this thread."""
+    with claim(install, user) as lease:
+        return Job(install, user, lease, progress).run(work)
+
+
+@contextmanager
+def claim(install: Install, user: str, *, needs_account: bool = False) -> Iterator[str]:
+    """Become the reader's one running import until the block ends, and give its lease."""
+    with install.leases.hold("import") as lease:
+        with install.database.write() as db:
+            if needs_account and not accounts.find(db, user):
+                raise AccessError(_GONE)
+            last = import_jobs.find(db, user)
+            if last and last.outcome is None and last.lease in install.leases.held(db):
+                raise InputError(
+                    "Your last import is still running. Start this one when it has finished."
+                )
+            import_jobs.put(db, JobRow(user, lease))
+        yield lease
+
+
+def status(install: Install, user: str) -> Status | None:
+    """How the reader's latest import stands, if they have made one."""
+    with install.database.read() as db:
+        before = import_jobs.find(db, user)
+        held = install.leases.held(db)
+        # A job may end, or another begin, while the leases are read.
+        row = import_jobs.find(db, user)
+    if row is None:
+        return None
+    if row.outcome is None:
+        lapsed = before is not None and before.lease == row.lease and row.lease not in held
+        return Status(row.done, row.total, error=_CUT_SHORT if lapsed else "")
+    if "error" in row.outcome:
+        return Status(row.done, row.total, error=row.outcome["error"])
+    return Status(row.done, row.total, Imported(**row.outcome))
