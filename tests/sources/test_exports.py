@@ -181,6 +181,7 @@ def test_of_freshrss_starred_and_labelled_items_only_the_stars_are_stars():
         "Both": [f"{state}read", f"{state}starred", label],
         "Labelled": [f"{state}unread", label],
         "Labelled and read": [f"{state}read", label],
+        "Read": [f"{state}read"],
         "From an early version": ["the publisher's own tag"],
     }
     items = [ITEM | {"title": title, "categories": states} for title, states in held.items()]

@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import threading
 from datetime import timedelta
 
 import pytest
@@ -11,11 +12,11 @@ from playwright.sync_api import expect, sync_playwright
 
 from mynews.domain.articles import Article
 from mynews.domain.times import now
-from mynews.service.intake import demo, ingest, subscribe
+from mynews.service.intake import demo, import_workers, ingest, subscribe
 from mynews.service.people import accounts
 from mynews.settings import Settings
 from mynews.web.app import Access
-from tests.support.feeds import LOOPBACK, item, rss
+from tests.support.feeds import LOOPBACK, Response, item, rss
 from tests.support.pages import HEADLINES, PASSWORD, harbour_feed, serve_otters
 from tests.support.serving import serving
 
@@ -259,3 +260,27 @@ def test_the_pages_of_a_reader_with_no_articles_are_accessible(install, page):
         link(page, "Today").click()
         expect(page.locator("h1")).to_have_text("Your news is on its way")
         assert_accessible(page)
+
+
+def test_a_long_import_moves_from_progress_to_its_result(
+    install, ann, page, publisher, monkeypatch
+):
+    monkeypatch.setattr(import_workers, "WAIT_SECONDS", 0)
+    finish = threading.Event()
+    publisher.serve("/v1/feeds", b'[{"feed_url": "https://good.example/rss"}]')
+    publisher.route("/v1/entries", lambda _: finish.wait(30) and Response(b'{"entries": []}'))
+    with serving(install) as address:
+        page.context.add_cookies(
+            [{"name": "mynews", "value": ann.cookies["mynews"], "url": address}]
+        )
+        page.goto(f"{address}/welcome")
+        page.get_by_text("Straight from a Miniflux server").click()
+        page.get_by_label("Miniflux address").fill(publisher.url())
+        page.get_by_label("API key").fill("token")
+        button(page, "Import from Miniflux").click()
+        expect(page.locator("h1")).to_have_text("Importing")
+        assert_accessible(page)
+        finish.set()
+        expect(page.locator("h1")).to_have_text("Imported 1 feed.")
+        link(page, "Continue").click()
+        expect(page).to_have_url(f"{address}/welcome")

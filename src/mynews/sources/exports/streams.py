@@ -55,5 +55,6 @@ def _saved(item: object, draft: Draft, stream_id: str) -> Saved:
     read = value_at(item, "unread") is False or any(id.endswith(_READ) for id in names)
     starred = any(id.endswith(_STARRED) for id in names)
     # FreshRSS puts both in one file. Its early versions wrote only stars there, with no states.
-    starred |= stream_id.endswith(_STARRED_OR_LABELLED) and not labels
+    has_states = any(id.startswith("user/") for id in names if id != stream_id)
+    starred |= stream_id.endswith(_STARRED_OR_LABELLED) and not has_states
     return replace(saved(draft, text_at(item, "origin", "title"), read, starred), labels=labels)
