@@ -6,7 +6,7 @@ A replica on another machine tells when the lease is no longer renewed.
 
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from uuid import uuid4
 
@@ -39,7 +39,9 @@ class Leases:
                     leases.put(db, Lease(id, purpose, now().timestamp()))
 
         renewer = threading.Thread(target=renew, daemon=True)
-        with FileLock(self._folder / id, thread_local=False):
+        with ExitStack() as stack:
+            stack.callback((self._folder / id).unlink, missing_ok=True)
+            stack.enter_context(FileLock(self._folder / id, thread_local=False))
             with self._database.write() as db:
                 for lapsed in {lease.id for lease in leases.every(db)} - self.held(db).keys():
                     self._drop(db, lapsed)
@@ -52,7 +54,6 @@ class Leases:
                 renewer.join()
                 with suppress(StoreError), self._database.write() as db:
                     leases.remove(db, id)
-        (self._folder / id).unlink(missing_ok=True)
 
     def held(self, db: Connection) -> dict[str, str]:
         """By id, the purpose of each lease whose holder is still running."""

@@ -23,7 +23,9 @@ from mynews.service.filtering.methods import choose
 from mynews.settings import Settings, load_settings
 from mynews.sources.models.encoders import load_encoder
 from mynews.sources.models.taxonomy import load_taxonomy
+from mynews.sources.records import article_in_utc
 from mynews.sources.strings import one_line, quoted, shorten
+from mynews.sources.times import Time, utc_time
 
 LONG_DOCUMENT = 6_000
 PASSAGE = 2_000
@@ -38,7 +40,7 @@ def filter_articles(
     *,
     weights: Mapping[str, float] | None = None,
     covered: Covered | None = None,
-    at: datetime | None = None,
+    at: Time | None = None,
     settings: Settings | None = None,
 ) -> Filtered:
     """The articles of a stream that are relevant to a context, and new.
@@ -47,13 +49,15 @@ def filter_articles(
     match; a plain string's id is its number, from 1. The items are added to `covered`. Given
     `at`, articles published later are withheld.
     """
-    settings, covered, moment = settings or load_settings(), covered or Covered(), at or now()
+    settings, covered = settings or load_settings(), covered or Covered()
+    moment = now() if at is None else utc_time(at)
+    stream = [article_in_utc(each) for each in stream]
     documents = [
-        each if isinstance(each, Article) else Article(str(number), "", body=each)
+        article_in_utc(each) if isinstance(each, Article) else Article(str(number), "", body=each)
         for number, each in enumerate(context, start=1)
     ]
-    if at:
-        stream = [each for each in stream if not each.published or each.published <= at]
+    if at is not None:
+        stream = [each for each in stream if not each.published or each.published <= moment]
     job = _job(stream, documents, weights or {}, covered, moment)
     annotator = Annotator(load_encoder(settings.encoder), load_taxonomy(settings.taxonomy))
     outcome = choose(job, query or FilterQuery(), annotator)
