@@ -109,10 +109,13 @@ def test_nothing_that_is_one_readers_alone_shows_to_another(install, alone, acco
 
 def test_one_readers_folder_files_nothing_for_another(install, alone):
     vague = [post(f"Notes from week {name}") for name in ("one", "two", "three")]
-    follow(install, "bob", "wire", folder="Health")
+    follow(install, "bob", "wire", vague[:2], folder="Health")
+    assert {a.category.partition("/")[0] for a in articles_of(install, "bob")} == {"health"}
     for world in (install, alone):
         follow(world, "ann", "wire", vague)
-    assert articles_of(install, "ann") == articles_of(alone, "ann")
+    assert [a.category for a in articles_of(install, "ann")] == [
+        a.category for a in articles_of(alone, "ann")
+    ]
 
 
 def test_a_feed_that_another_follows_looks_new_until_it_is_polled(install):

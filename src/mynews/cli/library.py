@@ -23,8 +23,9 @@ def search(
     from mynews.service.records import article_record
 
     with open_install() as install:
-        with progress() as report:
-            install.analyst.analyse_pending(report)
+        if meaning:
+            with progress() as report:
+                install.analyst.analyse_pending(report)
         find = by_meaning if meaning else by_words
         found = find(install, reader(install, user), " ".join(words), size)
     if json:

@@ -22,7 +22,7 @@ COLUMNS = articles.c[
 
 AMONG = articles.c.id.in_(VALUES)
 
-_ANALYSED_FROM = ("title", "summary", "body", "given_category")
+_ANALYSED_FROM = ("title", "summary", "body", "given_category", "public")
 _FIND = select(*COLUMNS).where(AMONG)
 _STORED = select(*(column for column in articles.c if column.name != "vector")).where(AMONG)
 _EDIT = update(articles).where(articles.c.id == bindparam("edited"))

@@ -12,7 +12,7 @@ from mynews.engine.documents import Analysis, Document, Seconds
 from mynews.store import log, versions
 from mynews.store.articles import AMONG, COLUMNS, article_of
 from mynews.store.database import VALUES, rows_for
-from mynews.store.tables import articles, marks, postings
+from mynews.store.tables import articles, marks, postings, subscriptions
 from mynews.store.visibility import offered_to, shelf_of, unread_by
 
 _SHELVED = articles.c.origin.startswith(shelf_of(""))
@@ -29,6 +29,13 @@ _DOCUMENTS = select(
 _FEEDS = select(postings.c.article, postings.c.subscription).where(postings.c.article.in_(VALUES))
 # `pending` is checked afterwards: as a condition, SQLite would search all that await analysis.
 _PENDING = select(*COLUMNS, articles.c.given_category, articles.c.pending).where(AMONG)
+_FIRST_AND_LAST_READER = select(func.min(subscriptions.c.user), func.max(subscriptions.c.user))
+_FOLDERS = (
+    select(articles.c.id, subscriptions.c.folders)
+    .where(AMONG, ~articles.c.public, postings.c.article == articles.c.id)
+    .where(subscriptions.c.id == postings.c.subscription + 0)
+    .order_by(subscriptions.c.id + 0)
+)
 _ANALYSE = (
     update(articles)
     .where(articles.c.id == bindparam("analysed_id"))
@@ -94,7 +101,13 @@ def count_pending(db: Connection) -> int:
 def pending(db: Connection, ids: Collection[str]) -> dict[str, Article]:
     """Those of the articles that await analysis, each with only the category it was given."""
     rows = [row for row in rows_for(db, _PENDING, ids) if row.pending]
-    found = {row[0]: replace(article_of(row), category=row.given_category) for row in rows}
+    folders = _lone_readers_folders(db, [row.id for row in rows])
+    found = {
+        row.id: replace(
+            article_of(row), category=row.given_category, tags=(*row.tags, *folders[row.id])
+        )
+        for row in rows
+    }
     return {id: found[id] for id in ids if id in found}
 
 
@@ -125,3 +138,16 @@ def settled_stories(db: Connection, ids: Collection[str]) -> dict[str, tuple[str
 
 def discard_vectors(db: Connection) -> None:
     db.execute(update(articles).values(vector=None, pending=True))
+
+
+def _lone_readers_folders(db: Connection, ids: Collection[str]) -> defaultdict[str, list[str]]:
+    """Folders are evidence of the category, but only while one reader has all the feeds.
+
+    An article has one category for all readers. One that reaches a second is analysed again.
+    """
+    folders = defaultdict[str, list[str]](list)
+    first, last = db.execute(_FIRST_AND_LAST_READER).one()
+    if first is not None and first == last:
+        for id, own in rows_for(db, _FOLDERS, ids):
+            folders[id] += own
+    return folders

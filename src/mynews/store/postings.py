@@ -2,14 +2,20 @@
 
 from collections.abc import Collection
 
-from sqlalchemy import Connection, exists, select
+from sqlalchemy import Connection, exists, func, select, update
 
 from mynews.engine.documents import Seconds
 from mynews.store import imports, log
 from mynews.store.articles import AMONG
-from mynews.store.database import VALUES, rows_for
+from mynews.store.database import VALUES, parts, rows_for
 from mynews.store.dialects import dialect_of
-from mynews.store.tables import articles, postings
+from mynews.store.tables import articles, postings, subscriptions
+
+_READERS = select(func.count(subscriptions.c.user.distinct())).where(
+    postings.c.article == articles.c.id, subscriptions.c.id == postings.c.subscription + 0
+)
+# The first reader's folders may have decided its category.
+_ANALYSE_AGAIN = update(articles).where(AMONG, _READERS.scalar_subquery() == 2).values(pending=True)
 
 
 def add(
@@ -24,7 +30,10 @@ def add(
     if ids := [id for id in ids if id in existing]:
         rows = [{"subscription": subscription, "article": id} for id in ids]
         db.execute(dialect_of(db).insert(postings).on_conflict_do_nothing(), rows)
-        log.append_changes(db, log.Kind.ARTICLE, sorted(set(ids).difference(logged)))
+        earlier = sorted(set(ids).difference(logged))
+        log.append_changes(db, log.Kind.ARTICLE, earlier)
+        for part in parts(earlier):
+            db.execute(_ANALYSE_AGAIN, part)
         imports.recognise(db, ids, now)
 
 
@@ -41,7 +50,7 @@ def missed(db: Connection, subscription: int, started: Seconds, ids: Collection[
     return [id for (id,) in rows_for(db, query, ids)]
 
 
-def of(db: Connection, subscriptions: Collection[int]) -> list[str]:
+def of(db: Connection, ids: Collection[int]) -> list[str]:
     """The ids of the articles that these subscriptions have brought."""
     query = select(postings.c.article).where(postings.c.subscription.in_(VALUES))
-    return [id for (id,) in rows_for(db, query, subscriptions)]
+    return [id for (id,) in rows_for(db, query, ids)]
