@@ -13,7 +13,7 @@ from mynews.domain.times import now
 from mynews.errors import AccessError
 from mynews.service.install import Install
 from mynews.service.intake import import_jobs, import_workers, imports, subscribe
-from mynews.service.people import users
+from mynews.service.people import erasing, users
 from mynews.store.tables import metadata
 from tests.support.feeds import FeedServer, Response
 from tests.support.pages import Visitor, headlines, notice, parsed, problem, text
@@ -171,7 +171,7 @@ def test_running_an_interrupted_import_again_adds_only_the_rest(install, ann, mo
 @pytest.mark.usefixtures("_either_worker")
 def test_an_erased_readers_import_leaves_nothing_even_for_a_namesake(install, ann, miniflux):
     miniflux.begin(ann)
-    users.erase(install, "ann")
+    erasing.erase(install, "ann")
     Visitor(install).signed_up("ann")
     miniflux.finish.set()
     settle(install)
@@ -181,5 +181,5 @@ def test_an_erased_readers_import_leaves_nothing_even_for_a_namesake(install, an
 
 def test_erasing_just_before_the_feeds_are_stored_leaves_none(install, ann):
     with pytest.raises(AccessError):
-        imports.import_file(install, "ann", OPML, now(), lambda *_: users.erase(install, "ann"))
+        imports.import_file(install, "ann", OPML, now(), lambda *_: erasing.erase(install, "ann"))
     assert subscribe.listing(install, "ann") == []
