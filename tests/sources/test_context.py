@@ -12,10 +12,12 @@ PAGE = "<title>Café</title><nav>Home</nav><main><p>Wheat prices</p><script>go()
     [
         ("a.txt", "Café\n\nWheat prices\n".encode()),
         ("a.TXT", "Café\r\n\r\nWheat prices".encode("utf-8-sig")),
+        ("a.txt", "Café\n\nWheat prices".encode("utf-16")),
+        ("a.txt", "Café\n\nWheat prices".encode("cp1252")),
         ("a.md", "# Café\n[Wheat](https://example.org/x) *prices*".encode()),
         ("a.md", '---\r\ntitle: "Café"\r\ndraft: true\r\n---\r\nWheat prices'.encode()),
         ("a.html", PAGE.encode()),
-        ("a.htm", f'<meta charset="mac-roman">{PAGE}'.encode("mac-roman")),
+        ("a.htm", f'<meta charset="macintosh">{PAGE}'.encode("mac-roman")),
     ],
 )
 def test_every_kind_of_document_gives_its_words_alone(name, data):
@@ -27,8 +29,7 @@ def test_every_kind_of_document_gives_its_words_alone(name, data):
     [
         ("a.pdf", b"%PDF", "save it as .txt"),
         ("a.txt", b" \n", "no text"),
-        ("a.txt", "Wheat".encode("utf-16"), "UTF-8"),
-        ("a.txt", "Wheat\nCafé".encode("cp1252"), "line 2: not UTF-8"),
+        ("a.txt", b"\x7fELF\x02\x00\x00", "not text"),
     ],
 )
 def test_an_unreadable_document_is_named_with_the_cause(name, data, cause):

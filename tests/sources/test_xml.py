@@ -9,6 +9,9 @@ from mynews.sources.feeds import parse_feed
 from mynews.sources.xml.mending import mend
 from tests.support.feeds import FeedServer, item, rss
 
+JSON_FEED = """{"version": "https://jsonfeed.org/version/1.1",
+    "items": [{"id": "1", "title": "Caffè"}, {"id": "2", "title": "It#s over"}]}"""
+
 
 def titles(data, content_type=""):
     return [entry.article.title for entry in parse_feed(data, "", content_type).entries]
@@ -29,6 +32,8 @@ def declared(charset, title):
         ("utf-16", "utf-16", "Café"),
         ("utf-8", "utf-8-sig", "Café"),
         ("", "latin-1", "Café"),
+        ("", "cp1251", "Паромная переправа закрыта из-за шторма"),
+        ("utf-16", "utf-16-le", "Café"),
         ("zlib", "utf-8", "Café"),
     ],
 )
@@ -51,9 +56,21 @@ def test_the_header_outranks_the_declaration(header, label, codec):
     ]
 
 
+@pytest.mark.parametrize(
+    ("codec", "content_type"),
+    [("utf-8-sig", ""), ("utf-16", ""), ("cp1252", "application/json; charset=iso-8859-1")],
+)
+def test_a_json_feed_follows_its_byte_order_mark_or_header(codec, content_type):
+    assert titles(JSON_FEED.encode(codec), content_type) == ["Caffè", "It#s over"]
+
+
+def test_one_illegal_byte_spoils_nothing_else_in_a_json_feed():
+    assert titles(JSON_FEED.encode().replace(b"#", b"\x92")) == ["Caffè", "It\ufffds over"]
+
+
 def test_one_illegal_byte_spoils_nothing_else():
     feed = rss(item("Caffè"), item("It#s over")).replace(b"#", b"\x92")
-    assert titles(feed) == ["Caffè", "It’s over"]
+    assert titles(feed) == ["Caffè", "It\ufffds over"]
 
 
 @pytest.mark.parametrize(

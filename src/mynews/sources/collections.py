@@ -64,9 +64,9 @@ def _articles(data: bytes) -> list[Article]:
     if _NEWSML.match(data):
         return [_from_newsml(data)]
     if _SGML.match(data):
-        from mynews.sources.xml.charsets import decode
+        from w3lib.encoding import html_to_unicode
 
-        return _from_sgml(decode(data))
+        return _from_sgml(html_to_unicode(None, data)[1])
     return [_from_json(line, row) for line, row in json_rows(utf8(data))]
 
 

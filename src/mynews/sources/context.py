@@ -6,11 +6,13 @@ from dataclasses import dataclass, field
 from html import unescape
 from pathlib import Path
 
+from w3lib.encoding import html_to_unicode
+
 from mynews.domain.articles import Article
 from mynews.errors import InputError
 from mynews.sources.collections import is_newswire, read_collection
 from mynews.sources.files import files_under, naming, read_articles
-from mynews.sources.strings import check_size, printable, storable, utf8
+from mynews.sources.strings import check_size, printable, storable
 
 _ARTICLE_FILE = re.compile(r"\.(?:atom|[ct]sv|jsonl?|ndjson|rdf|rss|sgm|xml)")
 _UNKNOWN_KIND = "not a kind of file that we read; save it as .txt, .md or .html"
@@ -99,40 +101,39 @@ def _document(file: Path, name: str) -> list[Article]:
 
 
 def _text(file: Path, data: bytes) -> str:
-    return printable(_TEXT_OF[file.suffix.lower()](data)).strip()
+    _, text = html_to_unicode(None, data)
+    if "\0" in text:
+        raise InputError("not text; save the file as UTF-8")
+    return printable(_TEXT_OF[file.suffix.lower()](text)).strip()
 
 
-def _plain(data: bytes) -> str:
-    if b"\0" in data:
-        raise InputError("not UTF-8 text; save the file as UTF-8")
-    return "\n".join(utf8(data).splitlines())
+def _plain(text: str) -> str:
+    return "\n".join(text.splitlines())
 
 
-def _markdown(data: bytes) -> str:
+def _markdown(source: str) -> str:
     """The words alone: a link's address and the names of settings are not what it is about."""
     from markdown_it import MarkdownIt
 
     from mynews.sources.markup import plain_text
 
-    text = _plain(data) + "\n"
+    text = _plain(source) + "\n"
     front = _FRONT_MATTER.match(text)
     title = _MARKDOWN_TITLE.search(front[1]) if front else None
     html = MarkdownIt().render(text[front.end() if front else 0 :])
     return f"{title[1] if title else ''}\n\n{plain_text(html)}"
 
 
-def _html(data: bytes) -> str:
+def _html(html: str) -> str:
     from mynews.sources.markup import plain_text
-    from mynews.sources.xml.charsets import decode
 
-    html = decode(data, "")
     title = _HTML_TITLE.search(html)
     # A saved page's menus are the same whatever it is about.
     main = html.partition("<main")[2].partition(">")[2].partition("</main>")[0]
     return f"{unescape(title[1]) if title else ''}\n\n{plain_text(main or html)}"
 
 
-_TEXT_OF: dict[str, Callable[[bytes], str]] = {
+_TEXT_OF: dict[str, Callable[[str], str]] = {
     **dict.fromkeys(["", ".txt", ".text", ".rst", ".org", ".tex"], _plain),
     **dict.fromkeys([".md", ".markdown"], _markdown),
     **dict.fromkeys([".html", ".htm", ".xhtml"], _html),

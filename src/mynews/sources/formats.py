@@ -2,8 +2,9 @@
 
 import re
 
-_XML = re.compile(rb"(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?[\s\0]*<")
-_JSON = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:\{|\[\s*[\[{\]])")
+_START = rb"(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?[\s\0]*"
+_XML = re.compile(_START + rb"<")
+_JSON = re.compile(_START + rb"(?:\{|\[\s*[\[{\]])")
 _JSON_FEED = re.compile(rb'"version"\s*:\s*"https?:\\?/\\?/jsonfeed\.org')
 _RSS_IN_JSON = re.compile(rb'[^{]*\{\s*"rss"\s*:\s*\{')
 

@@ -5,6 +5,7 @@ import warnings
 
 from lxml import html
 from lxml.etree import ParserError
+from w3lib.encoding import html_to_unicode
 
 from mynews.errors import InputError, LimitError
 from mynews.limits import ARTICLE_CHARACTERS, MEGABYTE
@@ -12,7 +13,6 @@ from mynews.sources.links import base_of, host_of, web_link
 from mynews.sources.markup import check_markup, paragraphs, sanitise
 from mynews.sources.strings import check_size, printable
 from mynews.sources.xml import check_depth
-from mynews.sources.xml.charsets import decode
 
 _MOST_FEEDS = 10
 _START_OF_PAGE = 2 * MEGABYTE
@@ -64,7 +64,7 @@ def extract_article(page: bytes, url: str, content_type: str = "") -> str:
 
 def _parse(page: bytes, content_type: str = "") -> html.HtmlElement:
     check_size(len(page))
-    text = printable(decode(page, content_type))
+    text = printable(html_to_unicode(content_type, page)[1])
     check_markup(text)
     parser = html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
     try:

@@ -1,5 +1,7 @@
 """RSS 0.9x to 2.0, Atom and JSON Feed, read into plain articles."""
 
+from w3lib.encoding import html_to_unicode
+
 from mynews.domain.feeds import FeedDocument
 from mynews.sources.feeds.entries import document_from
 from mynews.sources.feeds.json_feed import read_json_feed
@@ -16,6 +18,7 @@ def parse_feed(data: bytes, url: str = "", content_type: str = "") -> FeedDocume
     check_size(len(data))
     base = base_of(url)
     if looks_like_json(data):
-        legal = data.decode(errors="replace").encode()  # one bad byte must not cost the feed
-        return document_from(read_json_feed(load_json(legal), base), base)
+        # JSON has no declaration of its own, and is UTF-8 unless the server names a charset first.
+        _, text = html_to_unicode(f"{content_type}; charset=utf-8", data)
+        return document_from(read_json_feed(load_json(text.encode()), base), base)
     return document_from(read_xml_feed(parse_xml(data, content_type), base), base)

@@ -1,11 +1,11 @@
 """XML as publishers really write it, read into a tree without touching a file or the network."""
 
 from lxml import etree
+from w3lib.encoding import html_to_unicode
 
 from mynews.errors import InputError, LimitError
 from mynews.limits import NESTING, XML_TAGS
 from mynews.sources.strings import check_size, one_line, quoted
-from mynews.sources.xml.charsets import decode
 from mynews.sources.xml.mending import TOO_DEEP, mend
 
 Element = etree._Element
@@ -19,7 +19,7 @@ def parse_xml(data: bytes, content_type: str = "") -> Element:
     check_size(len(data))
     if data.count(b"<") > XML_TAGS:
         raise LimitError(f"it has more than the limit of {XML_TAGS:,} tags")
-    text = decode(data, content_type)
+    _, text = html_to_unicode(content_type, data)
     try:
         root = _parse(text, mended=False)
     except etree.XMLSyntaxError as error:
