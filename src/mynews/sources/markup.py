@@ -5,13 +5,10 @@ from functools import lru_cache
 from html import escape, unescape
 
 import nh3
-from lxml import etree
 
-from mynews.errors import LimitError
-from mynews.limits import HTML_CHARACTERS, HTML_TAGS, TAG_ATTRIBUTES
 from mynews.sources.links import web_link
+from mynews.sources.nesting import well_nested
 from mynews.sources.strings import composed, printable
-from mynews.sources.xml import check_depth
 
 # fmt: off
 _BLOCKS = {
@@ -58,17 +55,13 @@ _IMAGE = re.compile(r'<img src="([^"]+)"')
 
 # HTML's parsing rules are quadratic at worst. Below this many tags times characters, that is cheap.
 _CHEAP = 20_000_000
-_MANY_ATTRIBUTES = re.compile(
-    rf"""<(?=[a-zA-Z])(?:(?:[^\s<>"]|"[^"<]*+")++\s++){{{TAG_ATTRIBUTES}}}"""
-)
 
 
 def sanitise(html: str, base: str = "") -> str:
     """HTML that runs nothing and tracks no one, with absolute http(s) links."""
     html = _IMAGE_TAG.sub(lambda tag: _rewrite_image(tag, base), composed(printable(html)))
     if (html.count("<") + 200) * len(html) > _CHEAP:
-        check_markup(html)
-        html = _balanced(html)
+        html = well_nested(html, TAGS, _DROPPED_WHOLE)
     try:
         # Making a cleaner for each base would cost more than most cleaning does.
         cleaner = _cleaner(base if _RELATIVE_LINK.search(html) else "")
@@ -84,18 +77,6 @@ def plain_text(html: str) -> str:
     'Fish & chips\n\nPeas'
     """
     return "\n\n".join(paragraphs(sanitise(html)))
-
-
-def check_markup(html: str) -> None:
-    """Refuse HTML that would take too long to parse."""
-    if len(html) > HTML_CHARACTERS:
-        raise LimitError(f"its HTML is longer than the limit of {HTML_CHARACTERS:,} characters")
-    if html.count("<") > HTML_TAGS:
-        raise LimitError(f"it has more than the limit of {HTML_TAGS:,} tags")
-    if _MANY_ATTRIBUTES.search(html):
-        raise LimitError(
-            f"one of its tags has more than the limit of {TAG_ATTRIBUTES:,} attributes"
-        )
 
 
 def paragraphs(sanitised: str) -> list[str]:
@@ -147,10 +128,3 @@ def _is_tracker(source: str, attributes: dict[str, str]) -> bool:
     sizes = {attributes.get(side, "").removesuffix("px") for side in ("width", "height")}
     hidden = sizes & {"0", "1"} or _HIDING_STYLE.search(attributes.get("style", ""))
     return bool(hidden or _TRACKER.search(source))
-
-
-def _balanced(html: str) -> str:
-    """The HTML with every tag closed, unless it is nested too deep."""
-    root = etree.fromstring(f"<body>{html}".encode(), etree.HTMLParser(encoding="utf-8"))
-    check_depth(root)
-    return etree.tostring(root, method="html", encoding="unicode")

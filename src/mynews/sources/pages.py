@@ -2,6 +2,7 @@
 
 import re
 import warnings
+from copy import deepcopy
 
 from lxml import html
 from lxml.etree import ParserError
@@ -10,9 +11,10 @@ from w3lib.encoding import html_to_unicode
 from mynews.errors import InputError, LimitError
 from mynews.limits import ARTICLE_CHARACTERS, MEGABYTE
 from mynews.sources.links import base_of, host_of, web_link
-from mynews.sources.markup import check_markup, paragraphs, sanitise
+from mynews.sources.markup import paragraphs, sanitise
+from mynews.sources.nesting import check_markup
 from mynews.sources.strings import check_size, printable
-from mynews.sources.xml import check_depth
+from mynews.sources.walls import LONGEST_WALL, wall_in
 
 _MOST_FEEDS = 10
 _START_OF_PAGE = 2 * MEGABYTE
@@ -21,11 +23,15 @@ _FEED_ADDRESS = re.compile(
     r"(?:[/.](?:rss2?|atom)|/feeds?|/(?:rss|atom|feed|index)\.xml|/feed\.json|[?&]feed=\w+)/?$",
     re.IGNORECASE,
 )
+_TAG = re.compile(r"<([a-zA-Z][\w:]*)")
+_OTHER_ROOTS = ("svg", "rss", "feed", "rdf:rdf")
+_NOT_CONTENT = "//*[self::head or self::nav or self::footer or self::aside or @hidden]"
+_MEDIA = {"image": "an image", "audio": "a recording", "video": "a video"}
 
 
 def discover_feeds(page: bytes, url: str) -> list[str]:
     """The feeds that a page declares, or else links to on its own site, the likeliest first."""
-    root = _parse(page[:_START_OF_PAGE])
+    root = _parse(_text(page[:_START_OF_PAGE]))
     base = _base(root, url)
     declared = [
         web_link(link.get("href", ""), base) for link in root.iter("link") if _is_feed(link)
@@ -39,13 +45,14 @@ def discover_feeds(page: bytes, url: str) -> list[str]:
 
 def extract_article(page: bytes, url: str, content_type: str = "") -> str:
     """The page's article as sanitised HTML, without its headline, menus or comments."""
-    root = _parse(page, content_type)
-    check_depth(root)
+    text = _text(page, content_type)
+    _check_is_html(text, content_type)
+    root = _parse(text)
     base = _base(root, url)
     with warnings.catch_warnings(action="ignore"):  # about proxies, which we never let it use
         import trafilatura
     extracted = trafilatura.extract(
-        root,
+        deepcopy(root),
         url=base or None,
         output_format="html",
         include_comments=False,
@@ -54,7 +61,10 @@ def extract_article(page: bytes, url: str, content_type: str = "") -> str:
         include_links=True,
     )
     article = re.sub(r"^<h1>.*?</h1>\s*", "", sanitise(extracted or "", base), flags=re.DOTALL)
-    length = sum(map(len, paragraphs(article)))
+    blocks = paragraphs(article)
+    length = sum(map(len, blocks))
+    if length <= LONGEST_WALL and (wall := wall_in(blocks, _shown(root))):
+        raise InputError(f"the site sent {wall} instead of the article")
     if not length:
         raise InputError("no article was found in the page")
     if length > ARTICLE_CHARACTERS:
@@ -62,15 +72,41 @@ def extract_article(page: bytes, url: str, content_type: str = "") -> str:
     return article
 
 
-def _parse(page: bytes, content_type: str = "") -> html.HtmlElement:
+def _text(page: bytes, content_type: str = "") -> str:
     check_size(len(page))
-    text = printable(html_to_unicode(content_type, page)[1])
+    return html_to_unicode(content_type, page)[1]
+
+
+def _check_is_html(text: str, content_type: str) -> None:
+    """The content decides, since servers mislabel pages and files alike."""
+    media_type = content_type.partition(";")[0].strip().lower()
+    start = text.lstrip()[:1024]
+    if not start:
+        raise InputError("the page is empty")
+    if start.startswith("%PDF-"):
+        raise InputError("the link leads to a PDF, not a web page")
+    first_tag = _TAG.search(text)
+    is_markup = start.startswith("<") or (media_type == "text/html" and start[0] not in "{[")
+    if "\0" in start or not (is_markup and first_tag) or first_tag[1].lower() in _OTHER_ROOTS:
+        kind = _MEDIA.get(media_type.partition("/")[0], "a file of another kind")
+        raise InputError(f"the link leads to {kind}, not a web page")
+
+
+def _parse(text: str) -> html.HtmlElement:
+    text = printable(text)
     check_markup(text)
     parser = html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
     try:
         return html.document_fromstring(text.encode(), parser)
     except ParserError:  # nothing but white space or comments
         return html.Element("html")
+
+
+def _shown(root: html.HtmlElement) -> list[str]:
+    """The page's paragraphs, without those that are hidden or on every page of its site."""
+    for element in root.xpath(_NOT_CONTENT):
+        element.clear(keep_tail=True)
+    return paragraphs(sanitise(html.tostring(root, encoding="unicode")))
 
 
 def _base(root: html.HtmlElement, url: str) -> str:

@@ -1,0 +1,134 @@
+"""Rewrites HTML so that a browser's parsing rules, which the sanitiser follows, repair nothing.
+
+Their repairs take quadratic time: moving stray content out of a table, reopening formatting in each
+later block, and searching the open elements. libxml2 reads the same HTML in linear time.
+"""
+
+import re
+from collections.abc import Collection, Iterator, Mapping
+from itertools import islice
+
+from lxml import etree
+
+from mynews.errors import LimitError
+from mynews.limits import HTML_CHARACTERS, HTML_TAGS, NESTING, TAG_ATTRIBUTES
+from mynews.sources.strings import printable
+from mynews.sources.xml import Element
+from mynews.sources.xml.mending import TOO_DEEP
+
+_ROWS = {"tr", "td", "th"}
+_TABLE_CHILDREN = {
+    "table": {"caption", "thead", "tbody", "tfoot", *_ROWS},
+    **dict.fromkeys(["thead", "tbody", "tfoot"], _ROWS),
+    "tr": {"td", "th"},
+}
+_FORMATTING = ("a", "b", "code", "em", "i", "s", "small", "strong", "u")
+_MOST_INSIDE = 20
+"""A formatting element around more elements than this, line breaks aside, was left open."""
+_LONGEST_RUN = 10_000
+"""Characters. At each one that it escapes, the sanitiser searches the rest of the same text."""
+_END_OF_PAGE = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)  # libxml2 drops what follows
+
+
+def check_markup(html: str) -> None:
+    """Refuse HTML whose tree would take too long to build."""
+    if len(html) > HTML_CHARACTERS:
+        raise LimitError(f"its HTML is longer than the limit of {HTML_CHARACTERS:,} characters")
+    if html.count("<") > HTML_TAGS:
+        raise LimitError(f"it has more than the limit of {HTML_TAGS:,} tags")
+    parser = etree.HTMLParser(encoding="utf-8", target=_Limits())  # type: ignore[call-overload]
+    etree.fromstring(f"{html} ".encode(), parser)
+
+
+def well_nested(html: str, kept: Collection[str], dropped: Collection[str]) -> str:
+    """The HTML with spans for tags that are not `kept`, and nothing in `dropped` elements.
+
+    >>> well_nested("<table><br><tr><td>b", {"br", "table", "tr", "td"}, {"script"})
+    '<html><span><br><table><tr><td>b</td></tr></table></span></html>'
+    """
+    check_markup(html)
+    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
+    root = etree.fromstring(f"<body>{_END_OF_PAGE.sub('', html)}".encode(), parser)
+    for element in list(root.iterdescendants()):
+        if element.tag in dropped:
+            element.clear(keep_tail=True)
+        if element.tag not in kept:
+            element.tag = "span"
+        if any(len(value) > _LONGEST_RUN for value in element.values()):
+            element.attrib.clear()
+    _unwrap_open_formatting(root)
+    _clear_tables(root)
+    for element in list(root.iter()):
+        _split_long_text(element)
+    return etree.tostring(root, method="html", encoding="unicode")
+
+
+class _Limits:
+    """A parser's target that builds nothing, and stops at the first tag past a limit."""
+
+    def __init__(self) -> None:
+        self._depth = 0
+
+    def start(self, tag: str, attributes: Mapping[str, str]) -> None:
+        self._depth += 1
+        if self._depth > NESTING:
+            raise LimitError(TOO_DEEP)
+        if len(attributes) > TAG_ATTRIBUTES:
+            raise LimitError(
+                f"one of its tags has more than the limit of {TAG_ATTRIBUTES:,} attributes"
+            )
+
+    def end(self, tag: str) -> None:
+        self._depth -= 1
+
+    def close(self) -> None:
+        pass
+
+
+def _unwrap_open_formatting(root: Element) -> None:
+    for element in root.iter(*_FORMATTING):
+        inside = (each for each in element.iterdescendants() if each.tag != "br")
+        if next(islice(inside, _MOST_INSIDE, None), None) is not None:
+            element.tag = "span"
+
+
+def _clear_tables(root: Element) -> None:
+    """Leave only rows and cells in tables, and none outside them."""
+    for part in root.iter(*_TABLE_CHILDREN["table"]):
+        if part.tag not in _TABLE_CHILDREN.get(str(next(part.iterancestors()).tag), ()):
+            part.tag = "div"
+    for table in list(root.iter("table")):
+        for stray in list(_strays(table)):
+            table.addprevious(stray)
+
+
+def _strays(part: Element) -> Iterator[Element]:
+    """What a table holds outside its cells, in order. Text is taken out, into new elements."""
+    if part.text and part.text.strip():
+        yield _span(part.text)
+        part.text = None
+    for child in part:
+        if child.tag not in _TABLE_CHILDREN[str(part.tag)]:
+            yield child
+            continue
+        if child.tag in _TABLE_CHILDREN:
+            yield from _strays(child)
+        if child.tail and child.tail.strip():
+            yield _span(child.tail)
+            child.tail = None
+
+
+def _split_long_text(element: Element) -> None:
+    if len(text := element.text or "") > _LONGEST_RUN:
+        element.text = None
+        element.insert(0, _span(text))
+    if len(text := element.tail or "") > _LONGEST_RUN:
+        element.tail = None
+        element.addnext(_span(text))
+
+
+def _span(text: str) -> Element:
+    span = etree.Element("span")
+    for start in range(0, len(text), _LONGEST_RUN):
+        etree.SubElement(span, "span").text = printable(text[start : start + _LONGEST_RUN])
+    return span
