@@ -1,6 +1,6 @@
 """MyNews: a self-hosted, personalised news recommender. Start with `mynews.open`."""
 
-from os import PathLike
+import os
 from typing import TYPE_CHECKING, Any
 
 from mynews.domain.articles import Article, Item
@@ -12,8 +12,14 @@ if TYPE_CHECKING:
 
 __all__ = ["Article", "Event", "EventType", "Item", "MyNewsError", "open"]
 
+# ONNX Runtime and the Hugging Face clients report to their makers unless they find these when they
+# are imported. Every process that runs any of MyNews passes here first, workers included.
+os.environ.update(
+    ORT_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_TELEMETRY="1", HF_XET_TELEMETRY_ENABLED="0"
+)
 
-def open(home: str | PathLike[str] | None = None, **settings: Any) -> "News":
+
+def open(home: str | os.PathLike[str] | None = None, **settings: Any) -> "News":
     """Open the install in `home`, making it if need be. Other arguments override its settings."""
     from mynews.service.news import News
 
