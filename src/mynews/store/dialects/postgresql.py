@@ -36,6 +36,9 @@ class PostgreSQL:
             pool_pre_ping=True,
             pool_use_lifo=True,
             max_overflow=15,
+            # Prepared statements belong to a session, which PgBouncer may swap between any two
+            # transactions. Nothing else here outlives a transaction.
+            connect_args={"prepare_threshold": None},
         )
 
     def prepare(self, db: Connection) -> None:
