@@ -20,6 +20,9 @@ NESTING = 200
 XML_TAGS = 1_000_000
 """In one document. Each costs a hundred times its own few bytes in memory."""
 
+XML_NAMESPACES = 200
+"""In force at one element. Writing out an element repeats them all, in quadratic time."""
+
 MENDED_PIECES = 250_000
 """Tags and attributes in a document that needs mending, which is slow beside parsing."""
 

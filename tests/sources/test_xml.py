@@ -123,6 +123,15 @@ def test_a_small_entity_is_expanded():
     assert titles((doctype + declared("", "&name; news")).encode()) == ["Harbour news"]
 
 
+def namespace(number):
+    return f'xmlns:n{number}="urn:{number}"'
+
+
+def test_each_item_may_declare_a_namespace_of_its_own():
+    items = (item(f"Note {n}", raw=f"<extra {namespace(n)}/>") for n in range(300))
+    assert len(titles(rss(*items))) == 300
+
+
 def laughs():
     entities = "".join(f'<!ENTITY a{n + 1} "{f"&a{n};" * 10}">' for n in range(10))
     return f'<!DOCTYPE rss [<!ENTITY a0 "ha">{entities}]>{declared("", "&a10;")}'.encode()
@@ -136,6 +145,7 @@ def laughs():
         (lambda: rss("<a>" * NESTING + "</a>" * NESTING), "nested deeper"),
         (lambda: rss("<a>" * 100_000), "nested deeper"),
         (lambda: rss("<a/>" * 1_000_000), "1,000,000 tags"),
+        (lambda: rss(f"<a {' '.join(map(namespace, range(201)))}/>"), "200 namespaces"),
         (lambda: rss("<item/>" * 20_001), "20,000 items"),
         (lambda: b"[" * 100_000, "nested deeper"),
     ],

@@ -4,7 +4,7 @@ from lxml import etree
 from w3lib.encoding import html_to_unicode
 
 from mynews.errors import InputError, LimitError
-from mynews.limits import NESTING, XML_TAGS
+from mynews.limits import NESTING, XML_NAMESPACES, XML_TAGS
 from mynews.sources.strings import check_size, one_line, quoted
 from mynews.sources.xml.mending import TOO_DEEP, mend
 
@@ -26,18 +26,23 @@ def parse_xml(data: bytes, content_type: str = "") -> Element:
         if "amplification" in error.msg or error.code == etree.ErrorTypes.ERR_ENTITY_LOOP:
             raise LimitError("its XML entities expand to many times its own size") from None
         root = _parse_mended(text)
-    check_depth(root)
-    return root
-
-
-def check_depth(root: Element) -> None:
     if root.xpath(_TOO_DEEP):
         raise LimitError(TOO_DEEP)
+    _check_namespaces(root)
+    return root
 
 
 def local_name(element: Element) -> str:
     """The tag in lower case, without its namespace or prefix."""
     return str(element.tag).rpartition("}")[2].rpartition(":")[2].lower()
+
+
+def _check_namespaces(root: Element) -> None:
+    in_force = 0
+    for event, _ in etree.iterwalk(root, events=("start-ns", "end-ns")):
+        in_force += 1 if event == "start-ns" else -1
+        if in_force > XML_NAMESPACES:
+            raise LimitError(f"it has more than the limit of {XML_NAMESPACES} namespaces at once")
 
 
 def _parse(text: str, mended: bool) -> Element:
