@@ -13,7 +13,7 @@ from mynews.domain.times import now
 from mynews.errors import AccessError
 from mynews.service.install import Install
 from mynews.service.intake import import_jobs, import_workers, imports, subscribe
-from mynews.service.people import erasing, users
+from mynews.service.people import erasing
 from mynews.store.tables import metadata
 from tests.support.feeds import FeedServer, Response
 from tests.support.pages import Visitor, headlines, notice, parsed, problem, text

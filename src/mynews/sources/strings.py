@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+import regex
+
 from mynews.errors import InputError, LimitError
 from mynews.limits import FEED_BYTES, MEGABYTE
 
@@ -37,7 +39,10 @@ def printable(text: str) -> str:
 
 def composed(text: str) -> str:
     """The text with each accent joined to its letter. Some systems save the two apart."""
-    return unicodedata.normalize("NFC", text)
+    if unicodedata.is_normalized("NFC", text):
+        return text
+    # Sorting a run of accents is quadratic, and Unicode allows no more than 30 in a stream.
+    return unicodedata.normalize("NFC", regex.sub(r"(\p{M}{30})\p{M}+", r"\1", text))
 
 
 def one_line(text: str) -> str:

@@ -15,6 +15,7 @@ from mynews.service.intake.refresh import parsed, poll
 from mynews.sources.fetch import Fetcher, FetchError
 from mynews.sources.links import is_private, redact
 from mynews.sources.pages import discover_feeds
+from mynews.sources.parsers import in_worker
 from mynews.store import accounts, feeds
 from mynews.store.feeds import Feed
 from mynews.store.subscriptions import Subscription
@@ -74,7 +75,8 @@ async def _find(install: Install, url: str) -> tuple[str, Poll]:
         try:
             return url, await parsed(page)
         except InputError as not_a_feed:
-            for candidate in discover_feeds(page.body or b"", page.url)[:MOST_CANDIDATES]:
+            candidates = await in_worker(discover_feeds, page.body or b"", page.url)
+            for candidate in candidates[:MOST_CANDIDATES]:
                 try:
                     return candidate, await poll(fetcher, candidate)
                 except (FetchError, InputError):
