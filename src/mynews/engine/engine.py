@@ -26,7 +26,7 @@ from mynews.errors import InputError
 
 __all__ = ["STATE_VERSION", "Engine", "Pick"]
 
-STATE_VERSION = 2
+STATE_VERSION = 3
 """Raise it when saved states change in form or meaning, and they are rebuilt from the log."""
 
 _PLAIN = Query()
@@ -185,6 +185,8 @@ class Engine:
         return self.rankers[name]
 
     def _request(self, user: str | None, now: Seconds, query: Query = _PLAIN) -> Request:
-        return Request(
-            self._readers.get(user), now, self._articles, self._readers, query.paper, query.discreet
-        )
+        reader = self._readers.get(user)
+        if reader.clock.is_ahead_of(now):
+            reader = self._readers.copy(reader)
+            reader.redate(now, reader.clock.correction(now))
+        return Request(reader, now, self._articles, self._readers, query.paper, query.discreet)

@@ -1,7 +1,6 @@
 """How each entry of the log changes what the engine remembers."""
 
 from collections.abc import Sequence
-from datetime import datetime
 
 import numpy as np
 
@@ -21,8 +20,6 @@ from mynews.engine.ranking.ranker import Request
 
 OPENED = 1.0
 """A weaker read teaches the reader's own profile, but not the crowd or the blend."""
-
-ABSURD_YEAR = 2100
 
 _STANCES = {
     ActionType.BOOST: Stance.BOOSTED,
@@ -56,7 +53,8 @@ class Learner:
         self._readers.reload(self._articles.remove(ids))
 
     def observe(self, event: Event) -> None:
-        reader, at = self._readers.edit(event.user), self._time_of(event.at)
+        reader, at = self._readers.edit(event.user), event.at.timestamp()
+        reader.tick(at, self._articles.index.document(event.article))
         self.allowance.earn(at)
         if event.type == EventType.SHOWN:
             self._show(reader, event, at)
@@ -76,7 +74,8 @@ class Learner:
     def act(self, action: Action) -> None:
         reader, target = self._readers.edit(action.user), action.target
         mark = reader.history.marks.get(target, Mark())
-        touch = Touch(action.user, self._time_of(action.at))
+        touch = Touch(action.user, action.at.timestamp())
+        reader.tick(touch.at, None)
         match action.type:
             case ActionType.SUBSCRIBE:
                 reader.feeds.add(int(target))
@@ -93,10 +92,6 @@ class Learner:
             case _:
                 _steer(reader, action)
 
-    def _time_of(self, stated: datetime) -> Seconds:
-        """A broken clock's time would stop all that fades, so it gives way to the log's latest."""
-        return stated.timestamp() if stated.year < ABSURD_YEAR else self.allowance.latest
-
     def _unless_skimmed(self, reader: Reader, event: Event, at: Seconds) -> float:
         """The read's weight; or none, once a run of weak reads turns out to be scrolling."""
         if not 0 < event.weight < OPENED:
@@ -112,7 +107,7 @@ class Learner:
         index = self._articles.index
         is_new = reader.showings.add(event.article, at, event.request_id, event.position)
         if is_new and (row := index.row(event.article)) is not None:
-            index.notice(row, at, read=False)
+            self._articles.notice(row, at)
             self._articles.crowd.show(row, at)
             if index.analysed[row]:
                 reader.context.show(index.vectors[row], at)
@@ -126,23 +121,24 @@ class Learner:
     def _settle(self, reader: Reader, article: str, touch: Touch) -> None:
         """Learn what the reader's mark says, or wait until the article has been analysed."""
         document = self._articles.find([article]).get(article)
+        # The reader's clock may have been corrected while the touch waited.
+        at = min(touch.at, reader.clock.latest)
         if document is None or document.analysis is None:
             self.waiting.add(article, touch)
         elif touch.interest is not None:
-            reader.tree.describe(document, touch.interest or document.title, touch.at)
+            reader.tree.describe(document, touch.interest or document.title, at)
         else:
             mark = reader.history.marks.get(article, Mark())
             if mark.learned < OPENED <= mark.strength:
                 self._count(reader, document, touch)
             elif mark.strength < OPENED <= mark.learned:
                 self._uncount(touch.user, article)
-            reader.learn(document, touch.at)
+            reader.learn(document, at)
 
     def _count(self, reader: Reader, document: Document, touch: Touch) -> None:
         articles, at = self._articles, touch.at
         if (row := articles.row_for_read(document, at)) is None:
             return
-        articles.index.notice(row, at, read=True)
         showing = reader.showings.behind(document.id, touch.request_id)
         self._teach(reader, row, at, showing)
         articles.crowd.read(touch.user, row, at)

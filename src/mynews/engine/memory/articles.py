@@ -7,6 +7,7 @@ from weakref import WeakValueDictionary
 import numpy as np
 
 from mynews.engine.archive import Archive, State
+from mynews.engine.clock import MedianClock
 from mynews.engine.documents import Document, Floats, Seconds
 from mynews.engine.memory.columns import Rows
 from mynews.engine.memory.crowd import Crowd
@@ -28,44 +29,56 @@ class Articles:
         self.mean: Floats = np.zeros(0, np.float32)
         """What all articles have in common, which says nothing about a reader's taste."""
         self.horizon: Seconds | None = None
-        """No evicted article was active after this. None if all are still live."""
-        self._last_read: Seconds = 0.0
+        """No article that was evicted for its age is later than this. None if all are still live."""
+        self._reading = MedianClock()
+        """Where in time the readers are."""
         self._archive, self._tuning = archive, tuning
         self._held = WeakValueDictionary[str, Document]()
         """Readers share these, so a popular article is in memory once."""
         self._analysed = 0
-        self._next_eviction = 0
+        self._added = self._revived = 0
+        """How many rows have come since the last eviction, as articles and by being read."""
+        self._due = 0
+        """The number of either at which the next eviction is made."""
 
     def add(self, document: Document) -> bool:
         """Returns whether it changes an article that a reader may have learned from."""
         row, held = self.index.row(document.id), self._held.get(document.id)
+        if row is not None and not self.index.recent[row]:
+            row = None
         if row is None:
             self.frequencies.add(document.terms)
+            if self._added >= self._due:
+                self._evict_old()
+            self._added += 1
         if document.analysis and (row is None or not self.index.analysed[row]):
             self._average(document.analysis.vector)
         if held:
             self._held[document.id] = document
-        self.admit(document)
+        row = self._admit(document)
+        self.index.recent[row] = True
         return bool(held and held.analysis and _content(held) != _content(document))
 
-    def admit(self, document: Document) -> int:
-        """Make an article live. Returns its row."""
-        if len(self.index) >= self._next_eviction and self.index.row(document.id) is None:
-            self._evict()
-        row = self.index.put(document)
-        self.crowd.make_room(len(self.index))
+    def row_for_read(self, document: Document, at: Seconds) -> int | None:
+        """A read keeps an article live or brings it back, unless the read itself is long past."""
+        self._reading.tick(at)
+        if (row := self.index.row(document.id)) is None:
+            # The horizon alone will not do: where a log's articles were all sent ahead of its
+            # events, every read lies behind it.
+            if self.horizon is None or (at <= self.horizon and self._is_long_past(at)):
+                return None
+            if self._revived >= self._due:
+                self._evict_unread()
+            self._revived += 1
+            row = self._admit(document)
+        self.index.last_read[row] = max(self.index.last_read[row], at)
+        self.notice(row, at)
         return row
 
-    def row_for_read(self, document: Document, at: Seconds) -> int | None:
-        """A read brings an archived article back, unless the read itself is long past."""
-        self._last_read = max(self._last_read, at)
-        row = self.index.row(document.id)
-        if row is not None or self.horizon is None:
-            return row
-        # The horizon alone will not do: where a log's articles were all sent ahead of its events,
-        # every read lies behind it.
-        is_past = at <= self.horizon and at < self._last_read - self._tuning.live_window
-        return None if is_past else self.admit(document)
+    def notice(self, row: int, at: Seconds) -> None:
+        """An event shows that an undated article was out by then, unless it is dated far back."""
+        if not self.index.dated[row] and at < self.index.times[row] and not self._is_long_past(at):
+            self.index.backdate(row, at)
 
     def remove(self, ids: Sequence[str]) -> set[str]:
         """Returns those that a reader in memory may have learned from."""
@@ -114,22 +127,47 @@ class Articles:
         mean = self.mean if self.mean.size else np.zeros_like(vector)
         self.mean = mean + (vector - mean) / min(self._analysed, AVERAGED)
 
-    def _evict(self) -> None:
-        tuning, size = self._tuning, len(self.index)
-        if size > tuning.fewest_live:
-            active = self.index.active[:size]
-            order = np.lexsort((self.index.hashes[:size], -active))
-            # The log's own clock, read a little way down so that a few wrong dates cannot move it.
-            clock = active[order[tuning.fewest_live // 100]]
-            recent = int((active >= clock - tuning.live_window).sum())
+    def _is_long_past(self, at: Seconds) -> bool:
+        return at < self._reading.time - self._tuning.live_window
+
+    def _admit(self, document: Document) -> int:
+        row = self.index.put(document)
+        self.crowd.make_room(len(self.index))
+        return row
+
+    def _evict_old(self) -> None:
+        """No read has a say in which articles are recent, or it would change a discreet list."""
+        index, tuning = self.index, self._tuning
+        rows = np.flatnonzero(index.recent[: len(index)])
+        count = len(rows)
+        if count > tuning.fewest_live:
+            rows = rows[np.lexsort((index.hashes[rows], -index.stated[rows]))]
+            times = index.stated[rows]
+            # The articles' own clock, read a little way down and past any that stand far ahead
+            # of the rest, so that wrong dates cannot move it.
+            ahead = np.count_nonzero(times > times[tuning.fewest_live // 2] + tuning.live_window)
+            clock = times[ahead + tuning.fewest_live // 100]
+            recent = int(np.count_nonzero(times >= clock - tuning.live_window))
             count = min(max(recent, tuning.fewest_live), tuning.most_live)
-            if count < size:
-                self.horizon = float(active[order[count]])
-                # Wherever in time the readers are, what they are reading stays too.
-                age = self._last_read - active
-                being_read = np.flatnonzero((age >= 0) & (age <= tuning.live_window))
-                self._keep(np.union1d(order[:count], being_read[: tuning.most_live - count]))
-        self._next_eviction = max(len(self.index), tuning.fewest_live) * 11 // 10
+            if count < len(rows):
+                self.horizon = float(times[count])
+                index.recent[rows[count:]] = False
+                self._evict_unread()
+        self._added = 0
+        self._due = max(count, tuning.fewest_live) * 11 // 10 - count
+
+    def _evict_unread(self) -> None:
+        """Of the articles that are not recent, keep those that are being read."""
+        index, window, now = self.index, self._tuning.live_window, self._reading.time
+        recent, last_read = index.recent[: len(index)], index.last_read[: len(index)]
+        # Or a read dated ahead would keep its article live until that date.
+        np.minimum(last_read, max(now, self.horizon or now) + window, out=last_read)
+        rows = np.flatnonzero(~recent & (last_read > now - window))
+        rows = rows[np.lexsort((index.hashes[rows], -last_read[rows]))]
+        most = self._tuning.most_live
+        room = max(most - np.count_nonzero(recent), most // 10)
+        self._keep(np.union1d(np.flatnonzero(recent), rows[:room]))
+        self._revived = 0
 
     def _keep(self, kept: Rows) -> None:
         self.crowd.keep(kept, len(self.index))
@@ -143,8 +181,8 @@ class Articles:
             "mean": self.mean,
             "analysed": self._analysed,
             "horizon": self.horizon,
-            "last_read": self._last_read,
-            "next_eviction": self._next_eviction,
+            "reading": self._reading.state(),
+            "eviction": [self._added, self._revived, self._due],
         }
 
     def load(self, state: State) -> None:
@@ -154,8 +192,9 @@ class Articles:
         self.crowd.keep(kept, len(ids))
         self.frequencies = Frequencies.restore(state["frequencies"])
         self.mean, self._analysed = state["mean"], state["analysed"]
-        self.horizon, self._next_eviction = state["horizon"], state["next_eviction"]
-        self._last_read = state["last_read"]
+        self.horizon = state["horizon"]
+        self._added, self._revived, self._due = state["eviction"]
+        self._reading.load(state["reading"])
 
 
 def _content(document: Document) -> tuple[object, ...]:

@@ -2,67 +2,172 @@
 
 import math
 from collections.abc import Sequence
+from copy import deepcopy
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mynews.engine.archive import State
+from mynews.engine.clock import SKEW, Times, corrected
 from mynews.engine.documents import Floats, Seconds
 from mynews.engine.memory.columns import Rows, compact, with_room
 
 NEGLIGIBLE = -30.0
 """The least exponent used. Smaller ones give denormal numbers, which are very slow."""
+JOURNAL = 20_000
+"""When so many events are kept singly, the older half is kept only as sums."""
+
+_EVENT = np.dtype([("row", np.intp), ("at", np.float64), ("amount", np.float32)])
 
 
 class FadingCounts:
-    """One count for each row and half-life, kept as it stood at the row's latest event."""
+    """One count for each row and half-life.
+
+    An event dated ahead fades its row's sum to nothing. So the latest events are also kept singly,
+    and a row whose sum is ahead of the time asked for is added up again from them.
+    """
+
+    def __init__(self, half_lives: Sequence[Seconds]) -> None:
+        self._all, self._before_journal = _Sums(half_lives), _Sums(half_lives)
+        self._journal = np.zeros(0, _EVENT)
+        self._length = 0
+
+    @property
+    def room(self) -> int:
+        return len(self._all.times)
+
+    def add(self, row: int, at: Seconds, amount: float = 1.0) -> None:
+        """Count an event, however late it comes."""
+        self._all.add(row, at, amount)
+        self._journal = with_room(self._journal, self._length + 1)
+        self._journal[self._length] = row, at, amount
+        self._advance(1)
+
+    def add_each(self, rows: Rows, at: Seconds | Times, amounts: Floats | float = 1.0) -> None:
+        self._journal = with_room(self._journal, self._length + len(rows))
+        events = self._journal[self._length : self._length + len(rows)]
+        events["row"], events["at"], events["amount"] = rows, at, amounts
+        self._all.add_each(events)
+        self._advance(len(rows))
+
+    def take_back(self, row: int, at: Seconds) -> None:
+        """Undo one `add` of 1."""
+        self._all.add(row, at, -1)
+        events = self._journal[: self._length]
+        same = np.flatnonzero(
+            (events["row"] == row) & (events["at"] == at) & (events["amount"] > 0)
+        )
+        if len(same):
+            events["amount"][same[-1]] = 0
+        elif at <= self._before_journal.times[row]:
+            self._before_journal.add(row, at, -1)
+
+    def at(self, rows: Rows, now: Seconds) -> Floats:
+        """(half-lives, rows). An event later than `now` that nothing corrects is at age zero."""
+        counts = self._all.at(rows, now)
+        if (ahead := self._all.times[rows] > now + SKEW).any():
+            counts[:, ahead] = self._from_journal(rows[ahead], now)
+        return counts
+
+    def _from_journal(self, rows: Rows, now: Seconds) -> Floats:
+        events = self._journal[: self._length]
+        wanted = np.isin(events["row"], rows, kind="table")
+        left = self._all.fading(now - corrected(events["at"], now)[wanted])
+        events = events[wanted]
+        sums = [
+            np.bincount(events["row"], each, self.room)[rows] for each in left * events["amount"]
+        ]
+        return self._before_journal.at(rows, now) + np.array(sums, np.float32)
+
+    def _advance(self, count: int) -> None:
+        self._length += count
+        if self._length < JOURNAL:
+            return
+        events, cut = self._journal[: self._length], self._length - JOURNAL // 2
+        present = float(np.quantile(events["at"][cut:], 0.9))
+        events["at"][:cut] = corrected(events["at"], present)[:cut]
+        self._before_journal.add_each(events[:cut])
+        self._journal, self._length = events[cut:].copy(), self._length - cut
+        self._all = deepcopy(self._before_journal)
+        self._all.add_each(self._journal)
+
+    def make_room(self, rows: int) -> None:
+        self._all.make_room(rows)
+        self._before_journal.make_room(rows)
+
+    def keep(self, kept: Rows) -> None:
+        moved = np.full(self.room, -1)
+        moved[kept] = np.arange(len(kept))
+        events = self._journal[: self._length]
+        events["row"] = moved[events["row"]]
+        self._journal = events[events["row"] >= 0]
+        self._length = len(self._journal)
+        self._all.keep(kept)
+        self._before_journal.keep(kept)
+
+    def state(self, size: int) -> State:
+        events = self._journal[: self._length]
+        return {
+            "all": self._all.state(size),
+            "before_journal": self._before_journal.state(size),
+            "journal": {name: events[name].copy() for name in ("row", "at", "amount")},
+        }
+
+    def load(self, state: State) -> None:
+        self._all.load(state["all"])
+        self._before_journal.load(state["before_journal"])
+        self._length = len(state["journal"]["row"])
+        self._journal = np.zeros(self._length, _EVENT)
+        for name, column in state["journal"].items():
+            self._journal[name] = column
+
+
+class _Sums:
+    """One sum for each row and half-life, kept as it stood at the row's latest event."""
 
     def __init__(self, half_lives: Sequence[Seconds]) -> None:
         self._rates = -math.log(2) / np.array(half_lives, np.float32)
         self._counts = np.zeros((0, len(half_lives)), np.float32)
-        self._times = np.zeros(0)
+        self.times = np.zeros(0)
 
-    @property
-    def room(self) -> int:
-        return len(self._times)
-
-    def add(self, row: int, at: Seconds, amount: float = 1.0) -> None:
-        """Count an event, however late it comes. A negative amount takes one back."""
-        counts, elapsed = self._counts[row], float(at - self._times[row])
+    def add(self, row: int, at: Seconds, amount: float) -> None:
+        counts, elapsed = self._counts[row], float(at - self.times[row])
         if elapsed > 0:
             counts *= np.exp(self._rates * elapsed)
             counts += amount
-            self._times[row] = at
+            self.times[row] = at
         else:
             counts += amount * np.exp(self._rates * -elapsed)
 
-    def add_each(self, rows: Rows, at: Seconds, amounts: Floats) -> None:
-        """Count an amount for each of some distinct rows."""
-        latest = np.maximum(self._times[rows], at)
-        self._counts[rows] = (self.at(rows, at) + amounts * self.fading(latest - at)).T
-        self._times[rows] = latest
+    def add_each(self, events: NDArray[np.void]) -> None:
+        rows, before = events["row"], self.times[events["row"]]
+        np.maximum.at(self.times, rows, events["at"])
+        latest = self.times[rows]
+        self._counts[rows] *= self.fading(latest - before).T
+        added = events["amount"] * self.fading(latest - events["at"])
+        for counts, amounts in zip(self._counts.T, added, strict=True):
+            np.add.at(counts, rows, amounts)
 
     def at(self, rows: Rows, now: Seconds) -> Floats:
-        """(half-lives, rows). An event later than `now` counts at age zero."""
-        counts = self.fading(now - self._times[rows])
+        counts = self.fading(now - self.times[rows])
         counts *= self._counts.take(rows, axis=0).T
         return np.maximum(counts, 0, out=counts)
 
-    def fading(self, ages: NDArray[np.float64]) -> Floats:
+    def fading(self, ages: Times) -> Floats:
         """(half-lives, ages): what is left of one event."""
         exponents = self._rates[:, None] * np.maximum(ages, 0).astype(np.float32)
         np.maximum(exponents, NEGLIGIBLE, out=exponents)
         return np.asarray(np.exp(exponents, out=exponents))
 
     def make_room(self, rows: int) -> None:
-        self._counts, self._times = with_room(self._counts, rows), with_room(self._times, rows)
+        self._counts, self.times = with_room(self._counts, rows), with_room(self.times, rows)
 
     def keep(self, kept: Rows) -> None:
         compact(self._counts, kept)
-        compact(self._times, kept)
+        compact(self.times, kept)
 
     def state(self, size: int) -> State:
-        return {"counts": self._counts[:size].copy(), "times": self._times[:size].copy()}
+        return {"counts": self._counts[:size].copy(), "times": self.times[:size].copy()}
 
     def load(self, state: State) -> None:
-        self._counts, self._times = state["counts"].copy(), state["times"].copy()
+        self._counts, self.times = state["counts"].copy(), state["times"].copy()

@@ -69,11 +69,11 @@ class Crowd:
 
     def unread(self, user: str, row: int) -> None:
         for at in self.trail.take_back(user, row):
-            self.reads.add(row, at, -1)
+            self.reads.take_back(row, at)
 
     def erase(self, user: str) -> None:
         for row, at in self.trail.erase(user):
-            self.reads.add(row, at, -1)
+            self.reads.take_back(row, at)
 
     def make_room(self, rows: int) -> None:
         if rows > self.reads.room:

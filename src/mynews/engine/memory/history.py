@@ -86,6 +86,12 @@ class History:
         insort(reads, read, key=lambda kept: kept.at)
         del reads[:-limit]
 
+    def redate(self, after: Seconds, to: Seconds) -> None:
+        for reads in (self.reads, self.dislikes):
+            moved = [read._replace(at=to) for read in reads if read.at > after]
+            sound = [read for read in reads if read.at <= after]
+            reads[:] = sorted(moved + sound, key=lambda read: read.at)
+
     def drop(self, article: str) -> Read | None:
         for reads in (self.reads, self.dislikes):
             for place, read in enumerate(reads):

@@ -1,15 +1,17 @@
 """The live articles, as contiguous arrays with a row for each."""
 
 from collections.abc import Callable, Hashable, Iterable, Set
+from copy import copy
 from dataclasses import replace
 from hashlib import blake2b
 from itertools import repeat
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mynews.engine.archive import State
+from mynews.engine.clock import SKEW, Times, corrected
 from mynews.engine.documents import Document, Seconds, Terms
 from mynews.engine.memory.columns import Labels, Mask, Rows, compact, with_room
 
@@ -28,7 +30,17 @@ def stable_hash(text: str) -> int:
 class LiveIndex:
     """Every column has spare room at its end: only the first `len(index)` rows mean anything."""
 
-    _ARRAYS = ("vectors", "terms", "times", "active", "dated", "analysed", "hashes")
+    _ARRAYS = (
+        "vectors",
+        "terms",
+        "stated",
+        "times",
+        "last_read",
+        "recent",
+        "dated",
+        "analysed",
+        "hashes",
+    )
 
     def __init__(self) -> None:
         self.documents: list[Document] = []
@@ -39,9 +51,13 @@ class LiveIndex:
         """Zero for an article that is not yet analysed."""
         self.terms = np.zeros((0, LEADING_TERMS), np.int32)
         """Padded with -1."""
+        self.stated = np.zeros(0)
+        """The document's own time."""
         self.times = np.zeros(0)
-        self.active = np.zeros(0)
-        """When it was published or last read."""
+        """The same, or that of an undated article's first event if it is earlier."""
+        self.last_read = np.zeros(0)
+        self.recent = np.zeros(0, np.bool_)
+        """Whether it would be live if nobody had read it."""
         self.dated = np.zeros(0, np.bool_)
         self.analysed = np.zeros(0, np.bool_)
         self.hashes = np.zeros(0, np.int64)
@@ -63,6 +79,10 @@ class LiveIndex:
     def row(self, article: str) -> int | None:
         return self._row_of.get(article)
 
+    def document(self, article: str) -> Document | None:
+        row = self._row_of.get(article)
+        return None if row is None else self.documents[row]
+
     def rows(self, articles: Iterable[str]) -> Rows:
         """One for each id, with -1 for those that are not live."""
         return np.fromiter(map(self._row_of.get, articles, repeat(-1)), np.intp)
@@ -74,17 +94,17 @@ class LiveIndex:
     def put(self, document: Document) -> int:
         """Add an article, or replace an earlier form of it. Returns its row."""
         row = self._row_of.setdefault(document.id, len(self))
-        time = active = document.time
+        time = document.time
         if row < len(self):
             self.documents[row] = document
-            active = max(active, self.active[row])
             if not document.dated:
                 time = min(time, self.times[row])
         else:
             self.documents.append(document)
             self.make_room(len(self))
             self.hashes[row] = stable_hash(document.id)
-        self.times[row], self.active[row], self.dated[row] = time, active, document.dated
+            self.last_read[row], self.recent[row] = -np.inf, False
+        self.stated[row], self.times[row], self.dated[row] = document.time, time, document.dated
         self._describe(row, document)
         self._memos.clear()
         return row
@@ -105,13 +125,25 @@ class LiveIndex:
         self.voices[row] = self.stories[row], document.source
         self.originals[row] = analysis.original if analysis else document.id
 
-    def notice(self, row: int, at: Seconds, *, read: bool) -> None:
-        """An event shows that an undated article was out by then, and a read keeps it live."""
-        if at < self.times[row] and not self.dated[row]:
-            self.times[row] = at
-            self._memos.clear()
-        if read and at > self.active[row]:
-            self.active[row] = at
+    def backdate(self, row: int, at: Seconds) -> None:
+        self.times[row] = at
+        self._memos.clear()
+
+    def times_at(self, now: Seconds) -> Times:
+        """`times`, less the error of a clock that was ahead when an undated article arrived."""
+        size = len(self)
+        times, undated = self.times[:size], ~self.dated[:size]
+        if self.memo("undated", lambda: times[undated].max(initial=-np.inf)) <= now + SKEW:
+            return self.times
+        return np.where(undated, np.minimum(times, corrected(self.stated[:size], now)), times)
+
+    def with_times(self, times: Times) -> Self:
+        """The same rows with other times, for one request."""
+        if times is self.times:
+            return self
+        view = copy(self)
+        view.times = times
+        return view
 
     def visible(self, feeds: Set[int], now: Seconds) -> Mask:
         """The articles that a subscriber to these feeds may see, and that are out by `now`."""
@@ -184,7 +216,8 @@ class LiveIndex:
         return {
             "ids": list(self._row_of),
             "times": self.times[:size].copy(),
-            "active": self.active[:size].copy(),
+            "last_read": self.last_read[:size].copy(),
+            "recent": self.recent[:size].copy(),
             "analysed": self.analysed[:size].copy(),
         }
 
@@ -197,6 +230,6 @@ class LiveIndex:
             document = found[state["ids"][row]]
             # An analysis made after the checkpoint must come from the log, like any other change.
             self.put(document if state["analysed"][row] else replace(document, analysis=None))
-        self.times[: len(kept)] = state["times"][kept]
-        self.active[: len(kept)] = state["active"][kept]
+        for name in ("times", "last_read", "recent"):
+            getattr(self, name)[: len(kept)] = state[name][kept]
         return kept

@@ -6,6 +6,7 @@ from typing import Self
 from mynews.domain.events import ActionType, RuleEffect
 from mynews.domain.interests import Rule, Stance
 from mynews.engine.archive import State
+from mynews.engine.clock import ReaderClock
 from mynews.engine.documents import Document, Floats, Seconds
 from mynews.engine.interests.context.map import ContextMap
 from mynews.engine.interests.tree import OURS, InterestTree, TreeSettings, TreeView
@@ -27,6 +28,7 @@ class Reader:
         self.user = user
         """None for an anonymous visitor."""
         self.feeds: set[int] = set()
+        self.clock = ReaderClock()
         self.history = History()
         self.showings = Showings()
         self.tree = InterestTree(settings)
@@ -44,6 +46,17 @@ class Reader:
     def bytes(self) -> int:
         """Roughly its size in memory. The tree, which is most of it, grows with the reads."""
         return 50_000 + 1_400 * len(self.history.reads) + 150 * len(self.history.marks)
+
+    def tick(self, at: Seconds, article: Document | None) -> None:
+        """Note the time of one of their events, and correct any that it shows to be wrong."""
+        if (correction := self.clock.tick(at, article)) is not None:
+            self.redate(at, correction)
+
+    def redate(self, after: Seconds, to: Seconds) -> None:
+        """Count all that is dated after one time as having happened at another, no later."""
+        self.history.redate(after, to)
+        self.tree.redate(after, to)
+        self.context.factors.redate(after, to)
 
     def learn(self, document: Document, at: Seconds) -> None:
         """Bring the profile into line with the reader's mark on an analysed article."""
@@ -113,6 +126,7 @@ class Reader:
         return {
             "articles": list(dict.fromkeys([*kept, *self.tree.article_ids()])),
             "feeds": sorted(self.feeds),
+            "clock": self.clock.state(),
             "history": self.history.state(),
             "showings": self.showings.state(),
             "tree": self.tree.state(),
@@ -126,7 +140,7 @@ class Reader:
     @classmethod
     def restore(
         cls,
-        user: str,
+        user: str | None,
         settings: TreeSettings,
         state: State,
         find: Callable[[Iterable[str]], dict[str, Document]],
@@ -134,6 +148,7 @@ class Reader:
         reader = cls(user, settings)
         documents = {id_: d for id_, d in find(state["articles"]).items() if d.analysis}
         reader.feeds = set(state["feeds"])
+        reader.clock.load(state["clock"])
         reader.history.load(state["history"], documents)
         reader.showings.load(state["showings"])
         reader.tree = InterestTree.restore(settings, state["tree"], documents)

@@ -17,15 +17,16 @@ class Allowance:
 
     def __init__(self) -> None:
         self._credit, self._events = 0.0, 0
-        self.latest: Seconds = 0.0
-        """The time of the latest event."""
+        self._latest: Seconds = 0.0
+        self._previous: Seconds = 0.0
 
     def earn(self, at: Seconds) -> None:
         self._events += 1
         earned = max(self.HEAD_START / self._events, 1 / self.EVENTS_A_LESSON)
-        if at > self.latest:
-            earned += (at - self.latest) / self.QUIET
-            self.latest = at
+        # Behind the latest time, which may be wrong, a pause is measured from the last event.
+        since = self._latest if at >= self._latest else self._previous
+        earned += max(at - since, 0) / self.QUIET
+        self._latest, self._previous = max(self._latest, at), at
         self._credit = min(self._credit + earned, self.MOST)
 
     def spend(self, *, shown: bool) -> bool:
@@ -36,7 +37,9 @@ class Allowance:
         return True
 
     def state(self) -> State:
-        return {"credit": self._credit, "events": self._events, "latest": self.latest}
+        times = [self._latest, self._previous]
+        return {"credit": self._credit, "events": self._events, "times": times}
 
     def load(self, state: State) -> None:
-        self._credit, self._events, self.latest = state["credit"], state["events"], state["latest"]
+        self._credit, self._events = state["credit"], state["events"]
+        self._latest, self._previous = state["times"]

@@ -72,7 +72,8 @@ class Edition:
             return rows[:0]
         times = self._request.index.times[rows]
         matches = np.any([matches[rows] for _, matches in self._always], axis=0)
-        return np.asarray(rows[matches & (times >= times.max(initial=0) - PINNED_FOR)])
+        newest = min(times.max(initial=0), self._request.now)
+        return np.asarray(rows[matches & (times >= newest - PINNED_FOR)])
 
     def _without(self, rows: Rows, taken: list[int]) -> Rows:
         if not taken:

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from mynews.engine.clock import SKEW
 from mynews.engine.documents import HOUR
 from mynews.engine.memory.columns import Mask, Rows
 from mynews.engine.memory.history import Read
@@ -42,7 +43,9 @@ class Stories:
         """By story: the time up to which the reader knows it."""
         index, history = self._index, request.reader.history
         until = np.full(self._count + 1, -np.inf)
-        np.maximum.at(until, self.codes[request.marked], index.times[request.marked])
+        # A report that is dated ahead would hold back its story's updates until that date.
+        marked = request.marked[index.times[request.marked] <= request.now + SKEW]
+        np.maximum.at(until, self.codes[marked], index.times[marked])
         at, published = (
             np.array([r.at for r in history.reads]),
             [r.document.time for r in history.reads],

@@ -49,7 +49,8 @@ def _among_all(
     """Sampled softmax: everything unread is a rival, and a weighted sample stands for it."""
     index = evidence.request.index
     random = np.random.default_rng([int(index.hashes[row]), abs(int(evidence.request.now))])
-    places, counts = _sample(Candidates(index, others), index.active[others], POOL, random)
+    active = np.maximum(index.stated[others], index.last_read[others])
+    places, counts = _sample(Candidates(index, others), active, POOL, random)
     pool = Candidates(index, others[places])
 
     def narrow(rough: Scores) -> Rows:

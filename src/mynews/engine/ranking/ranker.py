@@ -37,9 +37,10 @@ class Request:
         """In a household, a list made from the others' reads would tell on them."""
         return self.articles.crowd.has_quorum or not self.discreet
 
-    @property
+    @cached_property
     def index(self) -> LiveIndex:
-        return self.articles.index
+        index = self.articles.index
+        return index.with_times(index.times_at(self.now))
 
     @cached_property
     def visible(self) -> Mask:

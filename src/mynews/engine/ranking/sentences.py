@@ -94,7 +94,7 @@ class Sentences:
         return f"Something different: {topic(section)}." if is_new else None
 
     def news(self, pick: int) -> str:
-        section, time = self._category_of(pick).partition("/")[0], self._documents[pick].time
+        section, time = self._category_of(pick).partition("/")[0], self._picks.times[pick]
         where = f" in {heading(section)}" if section else ""
         if self._request.now - time < DAY:
             return f"New today{where}."

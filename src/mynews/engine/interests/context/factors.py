@@ -6,6 +6,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from mynews.engine.clock import BURST, SKEW
 from mynews.engine.documents import DAY, Seconds
 
 RECOVERY: Seconds = DAY
@@ -18,6 +19,8 @@ class InterestFactors:
     def __init__(self, units: int) -> None:
         self._factors = np.ones(units)
         self._time: Seconds | None = None
+        self._before_gaps: list[tuple[Seconds, NDArray[np.float64]]] = []
+        """The time and the factors before each of the last gaps, in case a gap was not real."""
 
     def at(self, now: Seconds) -> NDArray[np.float64]:
         """A new array of λ(now) = 1 - (1 - λ) exp(-elapsed / RECOVERY).
@@ -33,18 +36,31 @@ class InterestFactors:
 
     def damp(self, units: int | NDArray[np.bool_], by: float, at: Seconds) -> None:
         """Multiply a unit's factor, or a mask's, by `by`. A late event counts as if it came now."""
+        if self._time is not None and at > self._time + SKEW:
+            self._before_gaps = [*self._before_gaps[1 - BURST :], (self._time, self._factors)]
         if self._time is None or at > self._time:
             self._factors, self._time = self.at(at), at
         self._factors[units] *= by
+
+    def redate(self, after: Seconds, to: Seconds) -> None:
+        """Take back the recovery that came of dampings dated after one time."""
+        if self._time is None or self._time <= after:
+            return
+        damped = self._factors
+        self._before_gaps = [gap for gap in self._before_gaps if gap[0] <= after]
+        self._time, self._factors = self._before_gaps.pop() if self._before_gaps else (to, damped)
+        self._factors, self._time = np.minimum(self.at(to), damped), max(self._time, to)
 
     def renew(self, unit: int) -> None:
         self._factors[unit] = 1
 
     def state(self) -> dict[str, Any]:
-        return {"factors": self._factors.tolist(), "time": self._time}
+        gaps = [[time, factors.tolist()] for time, factors in self._before_gaps]
+        return {"factors": self._factors.tolist(), "time": self._time, "before_gaps": gaps}
 
     @classmethod
     def restore(cls, state: dict[str, Any]) -> Self:
         restored = cls(0)
         restored._factors, restored._time = np.array(state["factors"]), state["time"]
+        restored._before_gaps = [(time, np.array(f)) for time, f in state["before_gaps"]]
         return restored

@@ -6,6 +6,7 @@ from typing import Any, Self
 import numpy as np
 
 from mynews.domain.interests import Interest
+from mynews.engine.clock import BURST
 from mynews.engine.documents import Document, Seconds
 from mynews.engine.interests.tree import splitting
 from mynews.engine.interests.tree.clock import Clock
@@ -28,6 +29,8 @@ class InterestTree:
         self.settings = settings
         self._structure = Structure(settings)
         self._clock = Clock()
+        self._earlier: list[Clock] = []
+        """The clock before each of its last steps, in case a step was not real."""
         self._view: tuple[int, TreeView] | None = None
 
     def learn(self, document: Document, at: Seconds, weight: float = 1.0) -> None:
@@ -61,6 +64,35 @@ class InterestTree:
         if node := self._structure.nodes.get(node_id):
             node.kept = kept
 
+    def redate(self, after: Seconds, to: Seconds) -> None:
+        """Move the reads dated after one time to another, and undo the periods that they opened."""
+        settings, nodes = self.settings, self._nodes()
+        today = int(after // settings.period)
+        if self._clock.calendar <= today:
+            return
+        sound = [clock for clock in self._earlier if clock.calendar <= today]
+        clock = start = sound.pop() if sound else Clock()
+        periods = {}
+        held = {read.at if read.at <= after else to for node in nodes for read in node.reads}
+        for at in sorted(held):
+            periods[at] = clock.period_of(at, settings)
+            if periods[at] > clock.period:
+                sound.append(clock)
+                clock = Clock.at(at, periods[at], settings)
+        self._clock, self._earlier, self._view = clock, sound[-BURST:], None
+
+        def redated(read: Read) -> Read:
+            at = read.at if read.at <= after else to
+            is_older = start.period and periods[at] < start.period
+            period = min(read.period, start.period - 1) if is_older else periods[at]
+            return read._replace(at=at, period=period)
+
+        for node in nodes:
+            node.born = min(node.born, clock.period)
+            node.past.period = min(node.past.period, clock.period)
+            node.hold(map(redated, node.reads), settings)
+        self._structure = Structure(settings, nodes)
+
     def view(self, now: Seconds) -> TreeView:
         period = max(self._clock.period_of(now, self.settings), self._clock.period)
         if self._view is None or self._view[0] != period:
@@ -79,14 +111,17 @@ class InterestTree:
         return list({read.document.id: None for node in self._nodes() for read in node.reads})
 
     def state(self) -> dict[str, Any]:
-        return {"clock": list(self._clock), "nodes": [save_node(node) for node in self._nodes()]}
+        return {
+            "clocks": [list(clock) for clock in (*self._earlier, self._clock)],
+            "nodes": [save_node(node) for node in self._nodes()],
+        }
 
     @classmethod
     def restore(
         cls, settings: TreeSettings, state: dict[str, Any], documents: Mapping[str, Document]
     ) -> Self:
         tree = cls(settings)
-        tree._clock = Clock(*state["clock"])
+        *tree._earlier, tree._clock = (Clock(*saved) for saved in state["clocks"])
         nodes = (restore_node(saved, documents, settings) for saved in state["nodes"])
         tree._structure = Structure(settings, nodes)
         return tree
@@ -98,8 +133,12 @@ class InterestTree:
         self._view = None
         period = self._clock.period_of(at, self.settings)
         if period > self._clock.period:
+            # A merge cannot be undone if the date proves wrong, so a gap's merges wait a period.
+            self._merge_faded(
+                period if self.settings.longest_gap is None else self._clock.period + 1
+            )
+            self._earlier = [*self._earlier[1 - BURST :], self._clock]
             self._clock = Clock.at(at, period, self.settings)
-            self._merge_faded()
         return Read(period, at, weight, document, document.analysis)
 
     def _assign(self, read: Read) -> Node:
@@ -143,9 +182,9 @@ class InterestTree:
             child = Node(child_id, node.id, node.category, node.layer + 1, born=period)
             structure.move(reads, node, structure.attach(child))
 
-    def _merge_faded(self) -> None:
+    def _merge_faded(self, period: int) -> None:
         """Figure 4. Going from the leaves up lets a whole faded branch fold at once."""
-        settings, period = self.settings, self._clock.period
+        settings = self.settings
         parents: set[str | None] = set()
         for node in reversed(self._nodes()):
             is_dynamic = node.layer or (settings.split_by == "category" and "/" in node.id)

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from mynews.engine.clock import SKEW, corrected
 from mynews.engine.documents import HOUR, Floats
 from mynews.engine.memory.columns import Rows
 from mynews.engine.memory.crowd import VISIT
@@ -34,7 +35,10 @@ def paths(taste: Taste, candidates: Candidates) -> Values:
         return {}
     anchors = np.repeat(np.arange(len(starts)), list(map(len, starts)))
     walks = trail.walk(entries, FORWARD)
-    rows, times = trail.rows[walks], trail.times[entries]
+    read_at = trail.times
+    if read_at[entries].max() > request.now + SKEW:
+        read_at = corrected(read_at[: trail.size], request.now)
+    rows, times = trail.rows[walks], read_at[entries]
 
     # The last place stands for the -1 of a walk that has run out.
     known = np.zeros(len(request.index) + 1, np.bool_)
@@ -43,7 +47,7 @@ def paths(taste: Taste, candidates: Candidates) -> Values:
     known[-1] = True
     unread = ~known[rows]
     lately = 1 / (1 + np.maximum(request.now - times, 0) / (6 * HOUR))
-    weights = unread * lately / (1 + np.abs(trail.times[walks] - times) / VISIT)
+    weights = unread * lately / (1 + np.abs(read_at[walks] - times) / VISIT)
 
     last = anchors == 0
     same_way = last & (rows[FORWARD] == (own[1] if len(own) > 1 else -1))

@@ -1,6 +1,6 @@
 """Where an article comes from: its age, its source and category, and who else carries it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -28,9 +28,9 @@ class Supply:
 
     @classmethod
     def of(cls, request: Request) -> "Supply":
-        # For one set of feeds, articles only ever become visible in one order.
-        key = frozenset(request.reader.feeds), np.count_nonzero(request.visible)
-        return request.index.memo(key, lambda: cls._count(request.index, request.visible))
+        index, visible = request.index, request.visible
+        counts = index.memo(np.packbits(visible).tobytes(), lambda: cls._count(index, visible))
+        return replace(counts, newest=float((index.times[: len(index)] * visible).max(initial=0)))
 
     @classmethod
     def _count(cls, index: LiveIndex, visible: Mask) -> "Supply":
@@ -43,7 +43,7 @@ class Supply:
         story_of_voice[index.voices.codes[rows]] = index.stories.codes[rows] + 1
         outlets = np.bincount(story_of_voice, minlength=len(index.stories.values) + 1)[1:]
         return cls(
-            newest=float(index.times[rows].max(initial=0)),
+            newest=0.0,
             outlets=outlets.astype(np.float32),
             sources=count(index.sources),
             categories=count(index.categories),
