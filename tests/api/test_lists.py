@@ -51,6 +51,22 @@ def test_a_new_article_and_a_new_read_count_on_the_very_next_request(api):
     assert "new" not in ids(recommended(api, variety=False))
 
 
+@pytest.mark.parametrize("error", [hours(8), hours(9000), hours(-9000)])
+def test_a_read_with_a_wrong_date_leaves_popularity_and_later_reads_count(api, error):
+    def read(users, at):
+        events = [{"user": f"u{n}", "article": "rugby-0", "at": iso(at)} for n in users]
+        api.post("/events", json=events).raise_for_status()
+
+    def popularity(at):
+        return items(recommended(api, "stranger", ranker="popular", at=iso(at)))[0].score
+
+    read(range(100), NOON)
+    read([100], NOON + error)
+    assert popularity(NOON) == pytest.approx(100.5, abs=0.6)
+    read(range(200, 220), NOON + hours(1))
+    assert popularity(NOON + hours(2)) == pytest.approx(35, abs=0.6)
+
+
 def test_filters_narrow_the_list(api):
     assert {item.category for item in items(recommended(api, category="science"))} == {
         "science/space"

@@ -19,7 +19,17 @@ def needs(scope: Scope) -> list[params.Depends]:
     async def check(request: Request, bearer: Bearer) -> None:
         if bearer is None:
             raise AccessError("Send 'Authorization: Bearer KEY'. `mynews keys create` makes one.")
-        if scope not in keys.scopes_of(request.app.state.install, bearer.credentials):
-            raise HTTPException(HTTPStatus.FORBIDDEN, f"The key lacks the scope '{scope}'.")
+        request.state.scopes = keys.scopes_of(request.app.state.install, bearer.credentials)
+        if scope not in request.state.scopes:
+            raise lacking(scope)
 
     return [Depends(check)]
+
+
+def lacking(scope: Scope) -> HTTPException:
+    return HTTPException(HTTPStatus.FORBIDDEN, f"The key lacks the scope '{scope}'.")
+
+
+def is_public(request: Request) -> bool:
+    """Whether the key that `needs` has checked may see only what is public."""
+    return Scope.PRIVATE not in request.state.scopes

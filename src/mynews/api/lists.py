@@ -1,10 +1,11 @@
 """Ranked lists. Asking for one teaches nothing: only events do."""
 
+from dataclasses import replace
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, Query, Request, Response
 
-from mynews.api.access import needs
+from mynews.api.access import is_public, needs
 from mynews.api.answers import ranking
 from mynews.api.requests import Body, ListRequest, PathName, RankRequest, VisitorRequest
 from mynews.api.shapes import Ranking, body_of
@@ -17,16 +18,18 @@ Asked = Annotated[ListRequest, Query()]
 
 
 @router.get("/users/{user:name}/recommendations", response_model=Ranking)
-def recommendations(user: PathName, asked: Asked, install: Installed) -> Response:
+def recommendations(user: PathName, asked: Asked, install: Installed, request: Request) -> Response:
     """What a user most wants and has not read. An unknown user gets a cold-start list."""
-    return ranking(recommend.edition(install, user, asked.time, asked.query))
+    query = replace(asked.query, public=is_public(request))
+    return ranking(recommend.edition(install, user, asked.time, query))
 
 
 @router.post("/rank", response_model=Ranking, openapi_extra=body_of(RankRequest))
-def rank(body: Body, install: Installed) -> Response:
+def rank(body: Body, install: Installed, request: Request) -> Response:
     """Each given article once, best first, unfolded, with unknown ids last."""
     asked = RankRequest.read(body)
-    return ranking(recommend.rank(install, asked.user, asked.articles, asked.time, asked.ranker))
+    user, ids, public = asked.user, asked.articles, is_public(request)
+    return ranking(recommend.rank(install, user, ids, asked.time, asked.ranker, public=public))
 
 
 @router.post("/recommendations", response_model=Ranking, openapi_extra=body_of(VisitorRequest))

@@ -15,7 +15,8 @@ app = typer.Typer(help="Create, list and revoke API keys.", no_args_is_help=True
 def create(
     name: str,
     scope: Annotated[
-        list[Scope] | None, typer.Option(help="Narrow the key to this. May be repeated.")
+        list[Scope] | None,
+        typer.Option(help="Give only this scope. May be repeated. The default is all but private."),
     ] = None,
 ) -> None:
     """Print a new key. It is not shown again."""

@@ -13,7 +13,9 @@ class Query:
     paper: bool = False
     """Use the papers' literal settings."""
     discreet: bool = False
-    """Use other readers' reads only if there are enough of them that none can be told."""
+    """Count others' reads of an article only once five have read it. The service sets this."""
+    public: bool = False
+    """Use and show nothing of the reader's feeds, imports or typed interests."""
     categories: tuple[str, ...] = ()
     """Only these categories and what lies beneath them."""
     sources: tuple[str, ...] = ()

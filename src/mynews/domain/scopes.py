@@ -9,3 +9,7 @@ class Scope(StrEnum):
     RECOMMEND = "recommend"  # ask for ranked lists
     USERS = "users"  # read, export and erase a user's data
     METRICS = "metrics"
+    PRIVATE = "private"  # with `recommend` or `users`: see readers' feeds, imports and interests
+
+
+DEFAULT_SCOPES = tuple(scope for scope in Scope if scope != Scope.PRIVATE)

@@ -28,6 +28,9 @@ class Archive(Protocol):
     def reader(self, user: str) -> State | None:
         """The reader's state as last saved."""
 
+    def has_account(self, user: str) -> bool:
+        """Whether the user's lists are discreet, so that their weights must be learned apart."""
+
     def latest(self, user: str | None, before: Seconds, count: int) -> list[Document]:
         """The newest articles up to `before` that this user may see and has not read."""
 
@@ -39,6 +42,7 @@ class MemoryArchive:
     """
 
     def __init__(self) -> None:
+        self.accounts: set[str] = set()
         self._documents: dict[str, Document] = {}
         self._readers: dict[str, State] = {}
         self._read: defaultdict[str | None, set[str]] = defaultdict(set)
@@ -61,6 +65,9 @@ class MemoryArchive:
 
     def reader(self, user: str) -> State | None:
         return self._readers.get(user)
+
+    def has_account(self, user: str) -> bool:
+        return user in self.accounts
 
     def latest(self, user: str | None, before: Seconds, count: int) -> list[Document]:
         read = self._read.get(user, ())

@@ -41,3 +41,6 @@ class Document:
     dated: bool = True
     feeds: frozenset[int] | None = None
     """The feeds whose subscribers may see it. None is everyone; an empty set is nobody."""
+
+    def is_out(self, now: Seconds) -> bool:
+        return self.time <= now or not self.dated

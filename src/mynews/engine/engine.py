@@ -9,6 +9,7 @@ from mynews.domain.interests import Interest, MapUnit, Rule
 from mynews.domain.queries import Query
 from mynews.engine import portrait
 from mynews.engine.archive import Archive, Snapshot, State
+from mynews.engine.disclosure import disclosed, named_at
 from mynews.engine.documents import Document, Seconds
 from mynews.engine.learning import Learner
 from mynews.engine.memory.articles import Articles
@@ -88,7 +89,7 @@ class Engine:
             request.reader.history.mark(article, Mark(read=1.0))
         for article in read_ids[-READS:]:
             if (document := found.get(article)) and document.analysis and document.feeds is None:
-                request.reader.learn(document, now)
+                request.reader.learn(named_at(document, now), now)
         with scopes.everything(request, query) as (request, allowed):
             return Edition(self._ranker(query.ranker), request, query).compose(allowed)
 
@@ -99,9 +100,12 @@ class Engine:
         now: Seconds,
         ranker: str = "default",
         paper: bool = False,
+        *,
+        discreet: bool = False,
+        public: bool = False,
     ) -> list[Pick]:
         """Each known, visible id once, best first, with what the reader has ruled out last."""
-        request = self._request(user, now, Query(paper=paper))
+        request = self._request(user, now, Query(paper=paper, discreet=discreet, public=public))
         with scopes.given(request, ids) as rows:
             return picks(*reranked(self._ranker(ranker), request, rows))
 
@@ -125,13 +129,14 @@ class Engine:
             return bare(scored, places[:size])
 
     def related(self, article_id: str, user: str | None, now: Seconds, query: Query) -> list[Pick]:
-        with scopes.around(self._request(user, now), query, article_id) as (request, allowed, row):
+        request = self._request(user, now, query)
+        with scopes.around(request, query, article_id) as (request, allowed, row):
             allowed &= ~request.index.originals.sharing(np.array([row]), len(allowed))
             nearest = Edition(Related(request, row), request, query, personal=False)
             return [pick for pick in nearest.compose(allowed) if pick.score >= Related.FLOOR]
 
     def trending(self, user: str | None, now: Seconds, query: Query) -> list[Pick]:
-        with scopes.everything(self._request(user, now), query) as (request, allowed):
+        with scopes.everything(self._request(user, now, query), query) as (request, allowed):
             return Edition(Trending(), request, query, personal=False).compose(allowed)
 
     def explain(self, user: str, article_id: str, now: Seconds, query: Query) -> str:
@@ -142,8 +147,8 @@ class Engine:
 
     # Profiles
 
-    def profile(self, user: str, now: Seconds) -> Interest:
-        return portrait.interests(self._request(user, now))
+    def profile(self, user: str, now: Seconds, *, public: bool = False) -> Interest:
+        return portrait.interests(self._request(user, now, Query(public=public)))
 
     def context_map(self, user: str, now: Seconds) -> list[MapUnit]:
         return portrait.map_units(self._request(user, now))
@@ -185,8 +190,8 @@ class Engine:
         return self.rankers[name]
 
     def _request(self, user: str | None, now: Seconds, query: Query = _PLAIN) -> Request:
-        reader = self._readers.get(user)
-        if reader.clock.is_ahead_of(now):
-            reader = self._readers.copy(reader)
-            reader.redate(now, reader.clock.correction(now))
-        return Request(reader, now, self._articles, self._readers, query.paper, query.discreet)
+        public = query.public or user is None
+        reader = disclosed(self._readers.get(user), self._articles, now, public=public)
+        return Request(
+            reader, now, self._articles, self._readers, query.paper, query.discreet, public
+        )

@@ -59,7 +59,7 @@ class Learner:
         if event.type == EventType.SHOWN:
             self._show(reader, event, at)
             return
-        mark = reader.history.marks.get(event.article, Mark())
+        mark = reader.history.mark_on(event.article)
         if event.type == EventType.READ:
             if mark.read is not None and event.weight <= mark.read:
                 return
@@ -73,7 +73,7 @@ class Learner:
 
     def act(self, action: Action) -> None:
         reader, target = self._readers.edit(action.user), action.target
-        mark = reader.history.marks.get(target, Mark())
+        mark = reader.history.mark_on(target)
         touch = Touch(action.user, action.at.timestamp())
         reader.tick(touch.at, None)
         match action.type:
@@ -98,7 +98,7 @@ class Learner:
             return event.weight
         skimmed = reader.history.skimmed(event.article, at)
         for article in skimmed[:-1]:
-            mark = reader.history.marks.get(article, Mark())
+            mark = reader.history.mark_on(article)
             if mark.read and mark.read < OPENED:
                 self._mark(reader, article, mark._replace(read=0.0), Touch(event.user, at))
         return 0.0 if skimmed else event.weight
@@ -114,7 +114,7 @@ class Learner:
 
     def _mark(self, reader: Reader, article: str, mark: Mark, touch: Touch) -> None:
         reader.history.mark(article, mark)
-        reader.history.prune(self._articles.index.row)
+        reader.history.pack(self._articles.index)
         if mark.strength != mark.learned:
             self._settle(reader, article, touch)
 
@@ -126,9 +126,9 @@ class Learner:
         if document is None or document.analysis is None:
             self.waiting.add(article, touch)
         elif touch.interest is not None:
-            reader.tree.describe(document, touch.interest or document.title, at)
+            reader.describe(document, touch.interest, at)
         else:
-            mark = reader.history.marks.get(article, Mark())
+            mark = reader.history.mark_on(article)
             if mark.learned < OPENED <= mark.strength:
                 self._count(reader, document, touch)
             elif mark.strength < OPENED <= mark.learned:
@@ -140,7 +140,7 @@ class Learner:
         if (row := articles.row_for_read(document, at)) is None:
             return
         showing = reader.showings.behind(document.id, touch.request_id)
-        self._teach(reader, row, at, showing)
+        self._teach(reader, row, touch, showing)
         articles.crowd.read(touch.user, row, at)
         if showing:
             rows = articles.index.rows(showing.positions)
@@ -151,16 +151,20 @@ class Learner:
         if (row := self._articles.index.row(article)) is not None:
             self._articles.crowd.unread(user, row)
 
-    def _teach(self, reader: Reader, row: int, at: Seconds, showing: Showing | None) -> None:
-        reads = reader.history.reads
+    def _teach(self, reader: Reader, row: int, touch: Touch, showing: Showing | None) -> None:
+        if self._ranker is None:
+            return
+        at, reads = touch.at, reader.history.reads
+        discreet = self._readers.has_account(touch.user)
+        index = self._articles.index
+        published = (index.stated if discreet else index.times)[row]
         # An import, or a read of something not yet out, was not chosen from what is live.
-        is_choice = showing or (
-            at > self._articles.index.times[row] and not (reads and at <= reads[-1].at)
-        )
-        if self._ranker and is_choice and self.allowance.spend(shown=showing is not None):
-            request = Request(reader, at, self._articles, self._readers)
+        is_choice = showing or (at > published and not (reads and at <= reads[-1].at))
+        # Everyone spends the allowance, so it must not decide which of an account's reads teach.
+        if is_choice and (discreet or self.allowance.spend(shown=showing is not None)):
+            request = Request(reader, at, self._articles, self._readers, discreet=discreet)
             if choice := choice_of(self._ranker, request, row, showing):
-                self._ranker.blend.learn(reader, choice)
+                self._ranker.learn(request, choice)
 
 
 def _steer(reader: Reader, action: Action) -> None:

@@ -21,7 +21,8 @@ def interests(request: Request) -> Interest:
 
 def map_units(request: Request) -> list[MapUnit]:
     def name(ids: list[str]) -> list[str]:
-        titles = [document.title for document in request.articles.find(ids).values()]
+        documents = request.articles.find(ids).values()
+        titles = [document.title for document in documents if document.is_out(request.now)]
         words = label(titles, request.articles.frequencies) if titles else ""
         return words.split(", ") if words else []
 

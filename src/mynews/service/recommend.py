@@ -1,6 +1,7 @@
 """Ranked lists. Asking for one teaches nothing."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from datetime import datetime
 
 from mynews.domain.articles import Article, Item
@@ -9,9 +10,11 @@ from mynews.domain.queries import Query
 from mynews.engine.engine import Engine, Pick
 from mynews.service.articles import require_visible
 from mynews.service.install import Install
+from mynews.store import privacy
 
 
 def edition(install: Install, user: str, at: datetime, query: Query) -> list[Item]:
+    query = _for_user(install, user, query)
     return _items(install, lambda engine: engine.recommend(user, at.timestamp(), query))
 
 
@@ -22,18 +25,32 @@ def after_reading(install: Install, reads: Sequence[str], at: datetime, query: Q
 
 def related(install: Install, id: str, user: str | None, at: datetime, query: Query) -> list[Item]:
     require_visible(install, user, [id])
+    query = _for_user(install, user, query)
     return _items(install, lambda engine: engine.related(id, user, at.timestamp(), query))
 
 
 def trending(install: Install, user: str | None, at: datetime, query: Query) -> list[Item]:
+    """It is nearly a count of reads, so where there are accounts it is discreet for everyone."""
+    with install.database.read() as db:
+        query = replace(query, discreet=privacy.any_account(db))
     return _items(install, lambda engine: engine.trending(user, at.timestamp(), query))
 
 
 def rank(
-    install: Install, user: str, ids: Sequence[str], at: datetime, ranker: str = "default"
+    install: Install,
+    user: str,
+    ids: Sequence[str],
+    at: datetime,
+    ranker: str = "default",
+    *,
+    public: bool = False,
 ) -> list[Item]:
     """Each of the ids once, best first, with those that are unknown last."""
-    items = _items(install, lambda engine: engine.rank(user, ids, at.timestamp(), ranker))
+    now, discreet = at.timestamp(), _is_discreet(install, user)
+    items = _items(
+        install,
+        lambda engine: engine.rank(user, ids, now, ranker, discreet=discreet, public=public),
+    )
     ranked = {item.article.id for item in items}
     lowest = min(0.0, items[-1].score) if items else 0.0
     unknown = (id for id in dict.fromkeys(ids) if id not in ranked)
@@ -43,11 +60,22 @@ def rank(
 def why_not(install: Install, user: str, id: str, at: datetime, query: Query) -> str:
     """Why an article is not in the edition."""
     require_visible(install, user, [id])
+    query = _for_user(install, user, query)
     return install.learner.ask(lambda engine: engine.explain(user, id, at.timestamp(), query))
 
 
-def profile(install: Install, user: str, at: datetime) -> Interest:
-    return install.learner.ask(lambda engine: engine.profile(user, at.timestamp()))
+def profile(install: Install, user: str, at: datetime, *, public: bool = False) -> Interest:
+    return install.learner.ask(lambda engine: engine.profile(user, at.timestamp(), public=public))
+
+
+def _for_user(install: Install, user: str | None, query: Query) -> Query:
+    return replace(query, discreet=_is_discreet(install, user))
+
+
+def _is_discreet(install: Install, user: str | None) -> bool:
+    """Every list for an account is, whoever asks. A publisher's users get the whole crowd."""
+    with install.database.read() as db:
+        return user is not None and privacy.has_account(db, user)
 
 
 def _items(install: Install, choose: Callable[[Engine], list[Pick]]) -> list[Item]:

@@ -74,9 +74,9 @@ def test_any_article_can_say_why_it_is_not_in_the_edition():
     assert "unread articles: it is further from what you have been reading" in why("budget-29")
 
 
-def test_an_article_that_one_may_not_see_does_not_exist():
-    engine = Install([document("secret", "chess", feeds=frozenset({1}))]).engine
+def test_an_article_that_the_engine_has_not_been_given_is_found_in_the_archive():
+    install = Install(newsstand(3))
+    install.archive.add([document("new", "chess")])
+    assert install.engine.related("new", "ann", NOON, Query())[0].id.startswith("chess")
     with pytest.raises(NotFoundError):
-        engine.explain("ann", "secret", NOON, Query())
-    with pytest.raises(NotFoundError):
-        engine.related("secret", None, NOON, Query())
+        install.engine.explain("ann", "nowhere", NOON, Query())

@@ -9,6 +9,7 @@ import numpy as np
 from mynews.engine.archive import Archive, State
 from mynews.engine.clock import MedianClock
 from mynews.engine.documents import Document, Floats, Seconds
+from mynews.engine.memory.anonymous import AnonymousCrowd, Peer
 from mynews.engine.memory.columns import Rows
 from mynews.engine.memory.crowd import Crowd
 from mynews.engine.memory.index import LiveIndex
@@ -29,12 +30,17 @@ class Articles:
         self.mean: Floats = np.zeros(0, np.float32)
         """What all articles have in common, which says nothing about a reader's taste."""
         self.horizon: Seconds | None = None
-        """No article that was evicted for its age is later than this. None if all are still live."""
+        """No article that was evicted for its age is later than this. None if all are live."""
         self._reading = MedianClock()
         """Where in time the readers are."""
         self._archive, self._tuning = archive, tuning
         self._held = WeakValueDictionary[str, Document]()
         """Readers share these, so a popular article is in memory once."""
+        self._anonymous: tuple[int, AnonymousCrowd] | None = None
+        """With the number of changes that the trail had when it was made."""
+        self._peers: dict[int, Peer] = {}
+        """The last that were asked for, so that their trees need not be grown again."""
+        self._guests: list[int] = []
         self._analysed = 0
         self._added = self._revived = 0
         """How many rows have come since the last eviction, as articles and by being read."""
@@ -45,13 +51,18 @@ class Articles:
         """Returns whether it changes an article that a reader may have learned from."""
         row, held = self.index.row(document.id), self._held.get(document.id)
         if row is not None and not self.index.recent[row]:
-            row = None
+            row = self._anonymous = None
+        # One reader's imports and texts must not move what everyone's scores are measured against.
+        is_news = document.feeds != frozenset()
         if row is None:
-            self.frequencies.add(document.terms)
+            if is_news:
+                self.frequencies.add(document.terms)
             if self._added >= self._due:
                 self._evict_old()
             self._added += 1
-        if document.analysis and (row is None or not self.index.analysed[row]):
+        if document.analysis and not self.mean.size:
+            self.mean = np.zeros_like(document.analysis.vector)
+        if is_news and document.analysis and (row is None or not self.index.analysed[row]):
             self._average(document.analysis.vector)
         if held:
             self._held[document.id] = document
@@ -102,30 +113,56 @@ class Articles:
                 found[document.id] = self._held[document.id] = document
         return found
 
+    def anonymous_crowd(self) -> AnonymousCrowd:
+        trail, size = self.crowd.trail, len(self.index)
+        if self._anonymous is None or self._anonymous[0] != trail.changes:
+            recent = self.index.recent[:size].copy()
+            recent[self._guests] = False
+            self._anonymous = trail.changes, AnonymousCrowd(trail, recent)
+        self._anonymous[1].make_room(size)
+        return self._anonymous[1]
+
+    def anonymous_peers(self, user: str | None, count: int) -> list[Peer]:
+        """The others who read last in the anonymous crowd, latest first."""
+        crowd = self.anonymous_crowd()
+        numbers = crowd.latest_readers(count, but=self.crowd.trail.number(user or ""))
+        self._peers = {n: self._peers.get(n) or Peer(None, self._tuning.tree) for n in numbers}
+        for number, peer in self._peers.items():
+            peer.history.reads = crowd.reads_of(number, self.index)
+        return list(self._peers.values())
+
     @contextmanager
     def hosting(self, guests: Iterable[Document]) -> Iterator[None]:
-        """Give archived articles rows for the length of one request."""
-        size = len(self.index)
+        """Count archived articles as recent, with rows, for the length of one request."""
+        size, hosted = len(self.index), len(self._guests)
         try:
             for guest in guests:
-                if self.index.row(guest.id) is None:
-                    self.index.put(guest)
+                if (row := self.index.row(guest.id)) is None:
+                    row = self.index.put(guest)
+                if not self.index.recent[row]:
+                    self.index.recent[row] = True
+                    self._guests.append(row)
             self.crowd.make_room(len(self.index))
             yield
         finally:
+            self.index.recent[self._guests[hosted:]] = False
+            del self._guests[hosted:]
             self.index.truncate(size)
 
-    def archived(self, ids: Iterable[str]) -> list[Document]:
-        """Those that exist and are not live."""
-        return list(self.find(id_ for id_ in ids if self.index.row(id_) is None).values())
+    def archived(self, ids: Sequence[str]) -> list[Document]:
+        """Those that exist and are not recent, whether or not the engine has been given them."""
+        index, rows = self.index, self.index.rows(ids)
+        missing = [ids[place] for place in np.flatnonzero(rows < 0).tolist()]
+        live = rows[rows >= 0]
+        kept = [index.documents[row] for row in live[~index.recent[live]].tolist()]
+        return kept + (self._archive.documents(missing) if missing else [])
 
     def latest(self, user: str | None, before: Seconds, count: int) -> list[Document]:
         return self._archive.latest(user, before, count)
 
     def _average(self, vector: Floats) -> None:
         self._analysed += 1
-        mean = self.mean if self.mean.size else np.zeros_like(vector)
-        self.mean = mean + (vector - mean) / min(self._analysed, AVERAGED)
+        self.mean = self.mean + (vector - self.mean) / min(self._analysed, AVERAGED)
 
     def _is_long_past(self, at: Seconds) -> bool:
         return at < self._reading.time - self._tuning.live_window

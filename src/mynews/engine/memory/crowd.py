@@ -33,8 +33,12 @@ class Crowd:
         self.trail = Trail()
 
     @property
+    def population(self) -> int:
+        return self.trail.population
+
+    @property
     def has_quorum(self) -> bool:
-        return self.trail.population >= QUORUM
+        return self.population >= QUORUM
 
     def show(self, row: int, at: Seconds) -> None:
         self.shown.add(row, at)

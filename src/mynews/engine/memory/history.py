@@ -1,15 +1,21 @@
 """What one reader has read, starred and rated."""
 
+import math
 from bisect import insort
-from collections.abc import Callable, Mapping
-from typing import NamedTuple
+from collections.abc import Mapping
+from copy import copy
+from typing import NamedTuple, Self
+
+import numpy as np
 
 from mynews.engine.archive import State
 from mynews.engine.documents import Analysis, Document, Seconds
+from mynews.engine.memory.columns import Rows
+from mynews.engine.memory.index import LiveIndex, stable_hash
 
 MARKS = 20_000
-"""Beyond these, the archive alone remembers that an article which is not live was read."""
-PRUNE_EVERY = 1_000
+"""Beyond these, the oldest marks are packed into arrays, by the hashes of their ids."""
+PACK_EVERY = 1_000
 READS = 200
 DISLIKES = 50
 
@@ -59,26 +65,68 @@ class Read(NamedTuple):
 class History:
     def __init__(self) -> None:
         self.marks: dict[str, Mark] = {}
-        """Every article here is hidden from the reader's editions."""
+        """The latest marks. Every marked article is hidden from the reader's editions."""
+        self._hashes = np.zeros(0, np.int64)
+        """Of the older marks' ids, sorted."""
+        self._packed = np.zeros((0, len(Mark._fields)))
+        """A row for each of those, with NaN for None. Neither array is ever written to."""
         self.reads: list[Read] = []
         """The latest that taught something, in order of time."""
         self.dislikes: list[Read] = []
         self._skim: list[str] = []
         self._skimmed_at: Seconds = 0.0
 
+    @property
+    def bytes(self) -> int:
+        return 150 * len(self.marks) + self._hashes.nbytes + self._packed.nbytes
+
+    def mark_on(self, article: str) -> Mark:
+        if (place := self._place(article)) is None:
+            return self.marks.get(article, Mark())
+        read, starred, rating, learned = self._packed[place].tolist()
+        return Mark(None if math.isnan(read) else read, bool(starred), int(rating), learned)
+
     def mark(self, article: str, mark: Mark) -> None:
+        if (place := self._place(article)) is not None:
+            self._hashes = np.delete(self._hashes, place)
+            self._packed = np.delete(self._packed, place, axis=0)
         if mark == Mark():
             self.marks.pop(article, None)
             return
         self.marks[article] = mark
 
-    def prune(self, live_row: Callable[[str], int | None]) -> None:
-        """Drop the oldest surplus marks, but none whose article could then be offered again."""
-        if len(self.marks) > MARKS and len(self.marks) % PRUNE_EVERY == 0:
+    def marked_rows(self, index: LiveIndex) -> Rows:
+        rows, hashes = index.live_rows(self.marks), self._hashes
+        if not len(hashes):
+            return rows
+        live = index.hashes[: len(index)]
+        packed = index.memo(hashes.tobytes(), lambda: np.flatnonzero(np.isin(live, hashes)))
+        return np.append(rows, packed)
+
+    def pack(self, index: LiveIndex) -> None:
+        """Pack the oldest surplus marks, but none whose article is live or among the kept reads."""
+        if len(self.marks) > MARKS and len(self.marks) % PACK_EVERY == 0:
             kept = {read.document.id for read in self.reads + self.dislikes}
-            idle = [id_ for id_ in self.marks if live_row(id_) is None and id_ not in kept]
-            for article in idle[: len(self.marks) - MARKS]:
-                del self.marks[article]
+            idle = [id_ for id_ in self.marks if index.row(id_) is None and id_ not in kept]
+            if surplus := idle[: len(self.marks) - MARKS]:
+                hashes = np.append(self._hashes, list(map(stable_hash, surplus)))
+                marks = np.array([self.marks.pop(article) for article in surplus], np.float64)
+                order = np.argsort(hashes)
+                self._hashes, self._packed = hashes[order], np.vstack([self._packed, marks])[order]
+
+    def _place(self, article: str) -> int | None:
+        """Among the packed marks."""
+        if not len(self._hashes) or article in self.marks:
+            return None
+        wanted = stable_hash(article)
+        place = int(np.searchsorted(self._hashes, wanted))
+        return place if wanted in self._hashes[place : place + 1] else None
+
+    def with_reads(self, reads: list[Read], dislikes: list[Read]) -> Self:
+        """A history to look at, with the same marks."""
+        other = copy(self)
+        other.reads, other.dislikes = reads, dislikes
+        return other
 
     def keep(self, read: Read) -> None:
         """Old reads that arrive late, as in an import, cannot push out newer ones."""
@@ -112,6 +160,7 @@ class History:
     def state(self) -> State:
         return {
             "marks": dict(self.marks),
+            "packed": [self._hashes, self._packed],
             "kept": [[r.document.id, r.at, r.weight] for r in self.reads + self.dislikes],
             "skim": list(self._skim),
             "skimmed_at": self._skimmed_at,
@@ -119,6 +168,7 @@ class History:
 
     def load(self, state: State, documents: Mapping[str, Document]) -> None:
         self.marks = {article: Mark(*mark) for article, mark in state["marks"].items()}
+        self._hashes, self._packed = state["packed"]
         self._skim, self._skimmed_at = list(state["skim"]), state["skimmed_at"]
         for article, at, weight in state["kept"]:
             if (document := documents.get(article)) and document.analysis:

@@ -129,13 +129,13 @@ class LiveIndex:
         self.times[row] = at
         self._memos.clear()
 
-    def times_at(self, now: Seconds) -> Times:
-        """`times`, less the error of a clock that was ahead when an undated article arrived."""
+    def times_at(self, now: Seconds, times: Times) -> Times:
+        """`times` or `stated`, less the error of a fast clock in undated articles' arrivals."""
         size = len(self)
-        times, undated = self.times[:size], ~self.dated[:size]
-        if self.memo("undated", lambda: times[undated].max(initial=-np.inf)) <= now + SKEW:
-            return self.times
-        return np.where(undated, np.minimum(times, corrected(self.stated[:size], now)), times)
+        stated, undated = self.stated[:size], ~self.dated[:size]
+        if self.memo("undated", lambda: stated[undated].max(initial=-np.inf)) <= now + SKEW:
+            return times
+        return np.where(undated, np.minimum(times[:size], corrected(stated, now)), times[:size])
 
     def with_times(self, times: Times) -> Self:
         """The same rows with other times, for one request."""

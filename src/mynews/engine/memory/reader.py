@@ -1,6 +1,6 @@
 """All that is known of one reader. It is bounded in size, and names nobody else."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Self
 
 from mynews.domain.events import ActionType, RuleEffect
@@ -35,6 +35,10 @@ class Reader:
         self.context = ContextMap()
         self.leaning: Floats | None = None
         """How their blend differs from the install's, once there is evidence."""
+        self.own_blend: State | None = None
+        """An account's weights, which are learned from its own choices alone."""
+        self.knows_private = False
+        """Whether they have ever learned from an article that is not public."""
         self.stances: dict[str, Stance] = {}
         """By interest id."""
         self.rules: list[Rule] = []
@@ -45,7 +49,13 @@ class Reader:
     @property
     def bytes(self) -> int:
         """Roughly its size in memory. The tree, which is most of it, grows with the reads."""
-        return 50_000 + 1_400 * len(self.history.reads) + 150 * len(self.history.marks)
+        blend = 90_000 if self.own_blend else 0
+        return 50_000 + 1_400 * len(self.history.reads) + self.history.bytes + blend
+
+    def documents(self) -> Iterator[Document]:
+        """The articles that the profile holds, some of them twice."""
+        yield from (read.document for read in self.history.reads)
+        yield from self.tree.documents()
 
     def tick(self, at: Seconds, article: Document | None) -> None:
         """Note the time of one of their events, and correct any that it shows to be wrong."""
@@ -61,7 +71,8 @@ class Reader:
     def learn(self, document: Document, at: Seconds) -> None:
         """Bring the profile into line with the reader's mark on an analysed article."""
         assert document.analysis is not None
-        mark = self.history.marks.get(document.id, Mark())
+        self.knows_private |= document.feeds is not None
+        mark = self.history.mark_on(document.id)
         strength, learned = mark.strength, mark.learned
         if strength == learned:
             return
@@ -77,6 +88,10 @@ class Reader:
         if strength:
             self.history.keep(Read(document, document.analysis, at, strength))
         self.history.mark(document.id, Mark(mark.read, mark.starred, mark.rating, strength))
+
+    def describe(self, text: Document, interest: str, at: Seconds) -> None:
+        self.knows_private = True
+        self.tree.describe(text, interest or text.title, at)
 
     def take_stance(self, interest: str, stance: Stance) -> None:
         self.stances.pop(interest, None)
@@ -112,6 +127,9 @@ class Reader:
         """Their tree under any settings. One that is not their own is grown from their reads."""
         if settings == self.tree.settings:
             return self.tree.view(now)
+        return self.grown_tree(settings).view(now)
+
+    def grown_tree(self, settings: TreeSettings) -> InterestTree:
         reads = self.history.reads
         known, tree = self._other_trees.get(settings, ([], None))
         if tree is None or known != reads[: len(known)]:
@@ -119,7 +137,7 @@ class Reader:
         for read in reads[len(known) :]:
             tree.learn(read.document, read.at, read.weight)
         self._other_trees[settings] = list(reads), tree
-        return tree.view(now)
+        return tree
 
     def state(self) -> State:
         kept = [read.document.id for read in self.history.reads + self.history.dislikes]
@@ -132,6 +150,8 @@ class Reader:
             "tree": self.tree.state(),
             "context": self.context.state(),
             "leaning": self.leaning,
+            "own_blend": self.own_blend,
+            "knows_private": self.knows_private,
             "stances": {interest: stance.value for interest, stance in self.stances.items()},
             "rules": [[rule.type.value, rule.text, rule.effect.value] for rule in self.rules],
             "separated": sorted(self.separated),
@@ -153,7 +173,8 @@ class Reader:
         reader.showings.load(state["showings"])
         reader.tree = InterestTree.restore(settings, state["tree"], documents)
         reader.context = ContextMap.restore(state["context"])
-        reader.leaning = state["leaning"]
+        reader.leaning, reader.own_blend = state["leaning"], state["own_blend"]
+        reader.knows_private = state["knows_private"]
         reader.stances = {interest: Stance(stance) for interest, stance in state["stances"].items()}
         for kind, text, effect in state["rules"]:
             reader.set_rule(ActionType(kind), text, effect)

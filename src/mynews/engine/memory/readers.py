@@ -57,9 +57,8 @@ class Readers:
             self._release(user)
         return self._changed[user]
 
-    def copy(self, reader: Reader) -> Reader:
-        """One that a request may change."""
-        return self._restore(reader.user, reader.state())
+    def has_account(self, user: str) -> bool:
+        return self._archive.has_account(user)
 
     def erase(self, user: str) -> None:
         self._release(user)
@@ -86,7 +85,7 @@ class Readers:
             self._erased.discard(user)
         self._drop_idle()
 
-    def _restore(self, user: str | None, state: State) -> Reader:
+    def _restore(self, user: str, state: State) -> Reader:
         return Reader.restore(user, self._tuning.tree, state, self._find)
 
     def _hold(self, user: str, reader: Reader) -> None:

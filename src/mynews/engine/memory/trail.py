@@ -25,6 +25,8 @@ class Trail:
         """A small number for each reader."""
         self.before = np.zeros(1, np.int32)
         self.after = np.zeros(1, np.int32)
+        self.changes = 0
+        """It grows with every change, so that what follows from the trail can be kept till then."""
         self._numbered = 0
         self._latest: dict[str, int] = {}
         """Each reader's last entry, in the order of those entries."""
@@ -70,7 +72,21 @@ class Trail:
         overlaps = np.bincount(readers, mine[rows])
         return np.asarray(np.bincount(rows, overlaps[readers], size + 1) * scales)[1:]
 
+    def only(self, entries: Rows) -> "Trail":
+        """These entries, linked as if there were no others. It has no names, and cannot grow."""
+        part, kept = Trail(), np.append(0, entries)
+        part.size = len(kept)
+        part.rows, part.times, part.readers = self.rows[kept], self.times[kept], self.readers[kept]
+        part.before, part.after = np.zeros((2, part.size), np.int32)
+        # One number for both keys, which sorts much faster than a stable sort does.
+        order = np.sort(part.readers * part.size + np.arange(part.size)) % part.size
+        linked = part.readers[order[:-1]] == part.readers[order[1:]]
+        earlier, later = order[:-1][linked], order[1:][linked]
+        part.after[earlier], part.before[later] = later, earlier
+        return part
+
     def append(self, user: str, row: int, at: Seconds) -> None:
+        self.changes += 1
         if self.size >= LENGTH:
             self._drop_older_half()
         entry, previous = self.size, self._latest.pop(user, 0)
@@ -93,6 +109,7 @@ class Trail:
         entries = self.latest_reads(row, LENGTH)
         entries = entries[self.readers[entries] == self.number(user)]
         self.rows[entries] = -1
+        self.changes += 1
         return list(self.times[entries].tolist())
 
     def erase(self, user: str) -> list[tuple[int, Seconds]]:
@@ -105,6 +122,7 @@ class Trail:
             column = getattr(self, name)
             column[entries] = column[0]
         del self._latest[user]
+        self.changes += 1
         return [(row, at) for row, at in reads if row >= 0]
 
     def keep(self, kept: Rows, size: int) -> None:
@@ -112,6 +130,7 @@ class Trail:
         moved = np.full(size + 1, -1)
         moved[kept] = np.arange(len(kept))
         self.rows[: self.size] = moved[self.rows[: self.size]]
+        self.changes += 1
 
     def _drop_older_half(self) -> None:
         dropped = self.size // 2

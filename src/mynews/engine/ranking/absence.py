@@ -25,6 +25,8 @@ def explain(ranker: Ranker, request: Request, query: Query, row: int, allowed: M
 
 def _why_barred(request: Request, query: Query, row: int) -> str:
     whys = (bar.why for bar in eligibility.bars(request, query) if bar.barred[row])
+    if request.index.documents[row].is_out(request.now):
+        return next(whys, "It is not in any feed that you follow.")
     return next(whys, "It has not been published yet.")
 
 

@@ -25,9 +25,7 @@ class Popular:
     reason = "Ranked by how much it is being read."
 
     def score(self, request: Request, candidates: Candidates) -> Scores:
-        crowd = request.articles.crowd
-        if not request.may_use_others:
-            return np.zeros(len(candidates))
+        crowd = request.crowd
         if crowd.has_quorum and crowd.choices:
             return np.asarray(crowd.appeal(candidates.rows, request.now)[-1])
         return np.asarray(crowd.reads.at(candidates.rows, request.now)[_HOUR])
@@ -49,9 +47,7 @@ class ItemNeighbours:
     reason = "Ranked by what is read together with your reads."
 
     def score(self, request: Request, candidates: Candidates) -> Scores:
-        if not request.may_use_others:
-            return np.zeros(len(candidates))
-        own, trail = Taste(request).rows, request.articles.crowd.trail
+        own, trail = Taste(request).rows, request.crowd.trail
         return trail.read_with(own, np.ones(len(own)), len(request.index))[candidates.rows]
 
 

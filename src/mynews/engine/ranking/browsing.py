@@ -16,7 +16,9 @@ class Related:
 
     def __init__(self, request: Request, row: int) -> None:
         self._row = row
-        self.reason = f"Related to {quoted(request.index.documents[row].title)}."
+        document = request.index.documents[row]
+        name = quoted(document.title) if document.is_out(request.now) else "this article"
+        self.reason = f"Related to {name}."
 
     def score(self, request: Request, candidates: Candidates) -> Scores:
         index, frequencies = request.index, request.articles.frequencies
@@ -42,8 +44,8 @@ class Trending:
         supply = feeds.Supply.of(request)
         outlets = supply.outlets[request.index.stories.codes[candidates.rows]]
         news = outlets / (1 + np.maximum(supply.newest - candidates.times, 0) / DAY)
-        crowd = request.articles.crowd
-        if crowd.trail.population < self.FEWEST_READERS:
+        crowd = request.crowd
+        if crowd.population < self.FEWEST_READERS:
             return np.asarray(news)
         _, hour, hours, day, _ = crowd.reads.at(candidates.rows, request.now)
         return np.asarray(hour + hours + day / 4 + news / (10 * news.max() + 1e-9))

@@ -105,8 +105,8 @@ def _nearest(likeness: Scores, count: int) -> Rows:
 
 def _batch(request: Request, candidates: Candidates) -> tuple[Candidates, Rows]:
     """The articles that means and correlations run over, and the candidates' places in them."""
-    own = request.index.live_rows(r.document.id for r in request.reader.history.reads[-OWN_READS:])
-    trail = request.articles.crowd.trail
+    own = request.live_rows(r.document.id for r in request.reader.history.reads[-OWN_READS:])
+    trail = request.crowd.trail
     lately = trail.rows[: trail.size][-CROWD_READS:]
     rows = np.concatenate([candidates.rows, own, lately[lately >= 0]])
     rows, places = np.unique(rows, return_inverse=True)

@@ -7,7 +7,7 @@ import numpy as np
 
 from mynews.engine.documents import Floats
 from mynews.engine.memory.columns import Rows
-from mynews.engine.ranking.blend import Blend, matrix
+from mynews.engine.ranking.blend import Blend, Choice, matrix
 from mynews.engine.ranking.ranker import Candidates, Ranker, Request, Scores
 from mynews.engine.ranking.reasons import drawback, give_reasons
 from mynews.engine.ranking.sentences import Sentences
@@ -39,9 +39,30 @@ class DefaultRanker:
     def score(self, request: Request, candidates: Candidates) -> Scores:
         return self.judge(request, candidates, None).scores
 
+    def weights(self, request: Request, *, visiting: bool) -> Floats:
+        blend, leaning = self._blend_for(request)
+        return blend.weights(leaning, visiting=visiting)
+
+    def learn(self, request: Request, choice: Choice) -> None:
+        blend, leaning = self._blend_for(request)
+        request.reader.leaning = blend.learn(leaning, choice)
+        if request.discreet:
+            request.reader.own_blend = blend.state()
+
+    def _blend_for(self, request: Request) -> tuple[Blend, Floats | None]:
+        """The install's weights move with every reader's reads, so a discreet list has its own."""
+        reader = request.reader
+        if not request.discreet:
+            return self.blend, reader.leaning
+        blend = Blend()
+        if reader.own_blend is None:
+            return blend, None
+        blend.load(reader.own_blend)
+        return blend, reader.leaning
+
     def judge(self, request: Request, candidates: Candidates, narrow: Narrow | None) -> Scored:
         evidence = Evidence(request, self.groups)
-        weights = self.blend.weights(request.reader, visiting=evidence.taste.is_visiting)
+        weights = self.weights(request, visiting=evidence.taste.is_visiting)
         candidates, signals, usual = measure(evidence, weights, candidates, narrow)
 
         def reasons(places: Rows, exploring: Collection[int]) -> list[str]:

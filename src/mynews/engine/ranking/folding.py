@@ -51,7 +51,7 @@ class Stories:
             [r.document.time for r in history.reads],
         )
         np.maximum.at(until, read, np.minimum(at, np.add(published, SAME_ROUND)))
-        until[self.codes[index.live_rows(read.document.id for read in history.dislikes)]] = np.inf
+        until[self.codes[request.live_rows(read.document.id for read in history.dislikes)]] = np.inf
         return until
 
     def _drop_rewordings(self, reads: list[Read], stories: Rows) -> None:

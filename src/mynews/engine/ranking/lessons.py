@@ -24,7 +24,7 @@ def choice_of(
     """The read of `row` as it looked just before it was made; None if there was no alternative."""
     evidence = Evidence(request, ranker.groups, showing)
     visiting = evidence.taste.is_visiting
-    weights = ranker.blend.weights(request.reader, visiting=visiting)
+    weights = ranker.weights(request, visiting=visiting)
     unread = request.visible.copy()
     unread[request.marked] = False
     if showing:
@@ -49,7 +49,9 @@ def _among_all(
     """Sampled softmax: everything unread is a rival, and a weighted sample stands for it."""
     index = evidence.request.index
     random = np.random.default_rng([int(index.hashes[row]), abs(int(evidence.request.now))])
-    active = np.maximum(index.stated[others], index.last_read[others])
+    active = index.stated[others]
+    if not evidence.request.discreet:
+        active = np.maximum(active, index.last_read[others])
     places, counts = _sample(Candidates(index, others), active, POOL, random)
     pool = Candidates(index, others[places])
 

@@ -1,6 +1,6 @@
 """What a ranker is, and what it is given."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Protocol
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from mynews.engine.documents import Document, Floats, Seconds
 from mynews.engine.memory.articles import Articles
 from mynews.engine.memory.columns import Labels, Mask, Rows
+from mynews.engine.memory.crowd import Crowd
 from mynews.engine.memory.history import Read
 from mynews.engine.memory.index import LiveIndex
 from mynews.engine.memory.reader import Reader
@@ -30,32 +31,51 @@ class Request:
     paper: bool = False
     """Whether to use the papers' literal settings."""
     discreet: bool = False
-    """Whether every ranker, and not just the default, must keep a household's reads apart."""
+    """Whether others' reads of an article count only once five have read it."""
+    public: bool = False
+    """Whether the asker may know of public articles only."""
 
-    @property
-    def may_use_others(self) -> bool:
-        """In a household, a list made from the others' reads would tell on them."""
-        return self.articles.crowd.has_quorum or not self.discreet
+    @cached_property
+    def crowd(self) -> Crowd:
+        """All that a ranker may know of other readers, besides `peers`."""
+        return self.articles.anonymous_crowd() if self.discreet else self.articles.crowd
 
     @cached_property
     def index(self) -> LiveIndex:
         index = self.articles.index
-        return index.with_times(index.times_at(self.now))
+        # Anyone's event can backdate an undated article.
+        times = index.stated if self.discreet else index.times
+        return index.with_times(index.times_at(self.now, times))
+
+    @cached_property
+    def live(self) -> Mask:
+        """For each row of the index, whether it exists as far as this request may know."""
+        index, size = self.index, len(self.index)
+        live = index.recent[:size].copy() if self.discreet else np.ones(size, np.bool_)
+        if self.public and index.audiences.values != [None]:
+            live &= index.audiences.where(lambda feeds: feeds is None, size)
+        return live
+
+    def live_rows(self, articles: Iterable[str]) -> Rows:
+        rows = self.index.live_rows(articles)
+        return rows[self.live[rows]]
 
     @cached_property
     def visible(self) -> Mask:
-        """For each row of the index, whether the reader may know of the article."""
-        return self.index.visible(self.reader.feeds, self.now)
+        """For each row of the index, whether it is in the reader's feeds or public, and out."""
+        return self.index.visible(self.reader.feeds, self.now) & self.live
 
     @cached_property
     def marked(self) -> Rows:
         """The rows of what the reader has read, starred or rated."""
-        return self.index.live_rows(self.reader.history.marks)
+        rows = self.reader.history.marked_rows(self.index)
+        return rows[self.live[rows]]
 
     @cached_property
     def read_rows(self) -> Rows:
         """One for each of the reader's kept reads, with -1 for those that are no longer live."""
-        return self.index.rows([read.document.id for read in self.reader.history.reads])
+        rows = self.index.rows([read.document.id for read in self.reader.history.reads])
+        return np.where(self.live[rows], rows, -1) if len(self.index) else rows
 
     def read_codes(self, labels: Labels[str], label_of: Callable[[Read], str]) -> Rows:
         """The code of each kept read's label, or -1 if no live article has that label."""
@@ -71,9 +91,9 @@ class Request:
 
     def peers(self, count: int) -> list[Reader]:
         """The other readers who read most recently, latest first."""
-        if not self.may_use_others:
-            return []
-        users = self.articles.crowd.trail.recent_readers(count + 1)
+        if self.discreet:
+            return [*self.articles.anonymous_peers(self.reader.user, count)]
+        users = self.crowd.trail.recent_readers(count + 1)
         return [self.readers.get(user) for user in users if user != self.reader.user][:count]
 
 

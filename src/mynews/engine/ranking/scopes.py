@@ -34,11 +34,11 @@ def everything(request: Request, query: Query) -> Iterator[tuple[Request, Mask]]
 
 @contextmanager
 def around(request: Request, query: Query, article: str) -> Iterator[tuple[Request, Mask, int]]:
-    """As `everything`, with the row of one article that the reader may see."""
+    """As `everything`, with the row of any one article. The store says who may ask about it."""
     articles = request.articles
     with articles.hosting(articles.archived([article])):
         row = articles.index.row(article)
-        if row is None or not articles.index.visible(request.reader.feeds, np.inf)[row]:
+        if row is None:
             raise NotFoundError(f"There is no article {article!r}.")
         with everything(request, query) as (request, allowed):
             yield request, allowed, row

@@ -154,7 +154,7 @@ class Sentences:
     @cached_property
     def _has_quorum(self) -> dict[str, list[bool]]:
         """By half-life: whether so many have read it that no one of them can be told."""
-        counts = self._request.articles.crowd.reads.at(self._picks.rows, self._request.now)
+        counts = self._request.crowd.reads.at(self._picks.rows, self._request.now)
         return dict(zip(HALF_LIVES, (counts >= QUORUM).tolist(), strict=True))
 
     @cached_property

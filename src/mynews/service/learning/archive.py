@@ -6,7 +6,7 @@ from mynews.engine.archive import State
 from mynews.engine.documents import Document, Seconds
 from mynews.engine.engine import STATE_VERSION
 from mynews.service.reading.backlog import Backlogs, newest
-from mynews.store import documents, listings, states, subscriptions
+from mynews.store import documents, listings, privacy, states, subscriptions
 from mynews.store.database import Database
 
 
@@ -24,6 +24,8 @@ class StoredArchive:
         """The last log entry that the engine has finished with."""
         self.applying = 0
         """The last entry of those that it is being given."""
+        self._accounts: tuple[int, set[str]] = -1, set()
+        """Their names, with the value of `applying` at which they were read."""
 
     def documents(self, ids: Iterable[str]) -> list[Document]:
         with self._database.read() as db:
@@ -35,6 +37,12 @@ class StoredArchive:
         if saved and saved.position > self.applied:
             raise SupersededError
         return saved.state if saved else None
+
+    def has_account(self, user: str) -> bool:
+        if self._accounts[0] != self.applying:
+            with self._database.read() as db:
+                self._accounts = self.applying, privacy.account_names(db)
+        return user in self._accounts[1]
 
     def latest(self, user: str | None, before: Seconds, count: int) -> list[Document]:
         with self._database.read() as db:

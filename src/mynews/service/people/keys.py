@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from mynews.domain.scopes import Scope
+from mynews.domain.scopes import DEFAULT_SCOPES, Scope
 from mynews.domain.times import now
 from mynews.errors import AccessError, InputError, NotFoundError
 from mynews.limits import NAME_CHARACTERS
@@ -12,13 +12,13 @@ from mynews.store.tokens import Token, TokenKind
 
 
 def create(install: Install, name: str, scopes: Sequence[Scope] = ()) -> str:
-    """Make a key, with every scope unless some are named. This is the only sight of it."""
+    """Make a key, by default with every scope but `private`. This is the only sight of it."""
     if not (name.strip() and name.isprintable() and len(name) <= NAME_CHARACTERS):
         raise InputError(f"A key's name has 1 to {NAME_CHARACTERS} printable characters.")
     with install.database.write() as db:
         if any(key.name == name for key in tokens.every(db, TokenKind.KEY)):
             raise InputError(f"There is already a key named {name!r}.")
-        granted = scopes or list(Scope)
+        granted = scopes or DEFAULT_SCOPES
         return tokens.issue(db, TokenKind.KEY, now().timestamp(), name=name, scopes=granted)
 
 

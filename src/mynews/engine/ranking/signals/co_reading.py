@@ -26,7 +26,7 @@ NEIGHBOURLY = 10
 
 def paths(taste: Taste, candidates: Candidates) -> Values:
     request, own = taste.request, taste.rows[::-1]
-    trail = request.articles.crowd.trail
+    trail = request.crowd.trail
     if not len(own):
         return {}
     starts = [trail.latest_reads(row, PATHS, WINDOW) for row in own[:ANCHORS].tolist()]
@@ -75,6 +75,6 @@ def neighbours(taste: Taste, candidates: Candidates) -> Values:
     if not len(own):
         return {}
     weights = np.exp2(np.arange(1 - len(own), 1) / NEIGHBOURLY) / np.sqrt(len(own))
-    trail, size = taste.request.articles.crowd.trail, len(candidates.index)
+    trail, size = taste.request.crowd.trail, len(candidates.index)
     cosines = trail.read_with(own, weights, size, WINDOW).astype(np.float32)
     return {"neighbours": np.log1p(30 * cosines[candidates.rows])}

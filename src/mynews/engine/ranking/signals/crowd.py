@@ -8,7 +8,7 @@ from mynews.engine.ranking.signals.catalogue import Values
 
 
 def popularity(request: Request, candidates: Candidates) -> Values:
-    crowd, rows, now = request.articles.crowd, candidates.rows, request.now
+    crowd, rows, now = request.crowd, candidates.rows, request.now
     reads, (opening, opened) = crowd.reads.at(rows, now), crowd.openers.at(rows, now)
     logs = np.log(1 + 3 * reads)
     values = {f"reads: {span}": counts for span, counts in zip(HALF_LIVES, logs, strict=True)}
@@ -22,7 +22,7 @@ def popularity(request: Request, candidates: Candidates) -> Values:
 
 def story_appeal(request: Request, candidates: Candidates) -> Values:
     """The appeal of all a story's reports together, which a new report has from the start."""
-    crowd, stories = request.articles.crowd, request.index.stories
+    crowd, stories = request.crowd, request.index.stories
     if not crowd.choices:
         return {}
     rows = np.flatnonzero(stories.sharing(candidates.rows, len(request.index)) & request.visible)

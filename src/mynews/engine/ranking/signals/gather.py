@@ -27,7 +27,7 @@ class Evidence:
         self.request, self.taste = request, Taste(request)
         self._showing = showing
         crowd_groups = {Group.POPULARITY, Group.CO_READING, Group.PBCF}
-        self._groups = groups if request.articles.crowd.has_quorum else groups - crowd_groups
+        self._groups = groups if request.crowd.has_quorum else groups - crowd_groups
 
     @cached_property
     def supply(self) -> feeds.Supply:

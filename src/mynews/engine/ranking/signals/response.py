@@ -25,7 +25,7 @@ def to_showings(request: Request, candidates: Candidates, current: Showing | Non
     shown = np.zeros(len(index), np.float32)
     read, expected = np.zeros((2, len(sections.values)))
     for showing in earlier:
-        rows = index.live_rows(showing.positions)
+        rows = request.live_rows(showing.positions)
         shown[rows] += 1
         if (chosen := opened[rows]).any():
             codes = sections.codes[rows]

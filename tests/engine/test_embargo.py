@@ -1,0 +1,33 @@
+"""An article that is not yet out is named nowhere, though somebody may have read it."""
+
+import pytest
+
+from mynews.domain.events import ActionType
+from mynews.domain.queries import Query
+from mynews.engine.documents import HOUR
+from tests.support.documents import NOON, document, newsstand
+from tests.support.engines import Install
+
+SECRETS = ["secret-0", "secret-1"]
+
+ASKED = {
+    "related": lambda engine, at: engine.related("secret-0", None, at, Query()),
+    "visitor": lambda engine, at: engine.recommend_after(SECRETS, at, Query()),
+    "edition": lambda engine, at: engine.recommend("ann", at, Query()),
+    "rank": lambda engine, at: engine.rank("ann", ["comet-0", "sequel"], at),
+    "why": lambda engine, at: engine.explain("ann", "sequel", at, Query()),
+    "profile": lambda engine, at: engine.profile("ann", at),
+    "map": lambda engine, at: engine.context_map("ann", at),
+}
+
+
+@pytest.mark.parametrize("asked", ASKED)
+@pytest.mark.parametrize("boosted", [False, True])
+def test_a_headline_is_quoted_only_once_its_article_is_out(asked, boosted):
+    secrets = [document(id, "comet", story="s", hours_old=-5, title="Zanzibar") for id in SECRETS]
+    install = Install([*newsstand(), *secrets, document("sequel", "comet", story="t")])
+    install.read(*SECRETS)
+    if boosted:
+        install.act(ActionType.BOOST, "science/space//secret-0")
+    assert "zanzibar" not in repr(ASKED[asked](install.engine, NOON)).lower()
+    assert "zanzibar" in repr(ASKED[asked](install.engine, NOON + 6 * HOUR)).lower()
