@@ -21,6 +21,13 @@ ASKED = {
 }
 
 
+def test_a_headline_is_withheld_again_when_its_date_is_put_off():
+    install = Install([*newsstand(), document("secret", "comet", title="Zanzibar")])
+    install.read("secret")
+    install.add(document("secret", "comet", title="Zanzibar", hours_old=-5))
+    assert "Zanzibar" not in repr(install.edition())
+
+
 @pytest.mark.parametrize("asked", ASKED)
 @pytest.mark.parametrize("boosted", [False, True])
 def test_a_headline_is_quoted_only_once_its_article_is_out(asked, boosted):

@@ -16,7 +16,7 @@ def disclosed(reader: Reader, articles: Articles, now: Seconds, *, public: bool)
         return {id_: named_at(document, now) for id_, document in articles.find(ids).items()}
 
     is_ahead = reader.clock.is_ahead_of(now)
-    if is_ahead or not all(document.is_out(now) for document in reader.documents()):
+    if is_ahead or now < reader.all_out_at:
         reader = Reader.restore(reader.user, reader.tree.settings, reader.state(), find)
     if is_ahead:
         reader.redate(now, reader.clock.correction(now))

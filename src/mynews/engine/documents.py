@@ -42,5 +42,10 @@ class Document:
     feeds: frozenset[int] | None = None
     """The feeds whose subscribers may see it. None is everyone; an empty set is nobody."""
 
+    @property
+    def out_at(self) -> Seconds:
+        """Until then it is withheld."""
+        return self.time if self.dated else -np.inf
+
     def is_out(self, now: Seconds) -> bool:
-        return self.time <= now or not self.dated
+        return self.out_at <= now

@@ -237,4 +237,5 @@ class Articles:
 def _content(document: Document) -> tuple[object, ...]:
     analysis = document.analysis
     meaning = analysis and (analysis.vector.tobytes(), analysis.category, analysis.story)
-    return document.title, document.source, document.terms.tobytes(), meaning
+    disclosure = document.out_at, document.feeds is None
+    return document.title, document.source, document.terms.tobytes(), meaning, disclosure

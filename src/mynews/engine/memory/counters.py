@@ -17,7 +17,8 @@ NEGLIGIBLE = -30.0
 JOURNAL = 20_000
 """When so many events are kept singly, the older half is kept only as sums."""
 
-_EVENT = np.dtype([("row", np.intp), ("at", np.float64), ("amount", np.float32)])
+_FIELDS = {"row": np.intp, "at": np.float64, "amount": np.float32}
+_EVENT = np.dtype(list(_FIELDS.items()), align=True)
 
 
 class FadingCounts:
@@ -110,7 +111,7 @@ class FadingCounts:
         return {
             "all": self._all.state(size),
             "before_journal": self._before_journal.state(size),
-            "journal": {name: events[name].copy() for name in ("row", "at", "amount")},
+            "journal": {name: events[name].copy() for name in _FIELDS},
         }
 
     def load(self, state: State) -> None:
@@ -140,13 +141,17 @@ class _Sums:
             counts += amount * np.exp(self._rates * -elapsed)
 
     def add_each(self, events: NDArray[np.void]) -> None:
-        rows, before = events["row"], self.times[events["row"]]
-        np.maximum.at(self.times, rows, events["at"])
-        latest = self.times[rows]
-        self._counts[rows] *= self.fading(latest - before).T
-        added = events["amount"] * self.fading(latest - events["at"])
-        for counts, amounts in zip(self._counts.T, added, strict=True):
-            np.add.at(counts, rows, amounts)
+        # Copies, since NumPy is several times as fast on contiguous arrays.
+        rows, times, amounts = (events[name].copy() for name in _FIELDS)
+        before = self.times.take(rows)
+        np.maximum.at(self.times, rows, times)
+        latest = self.times.take(rows)
+        left = self.fading(latest - before) if before.any() else None
+        for place, added in enumerate(amounts * self.fading(latest - times)):
+            counts = self._counts[:, place]
+            if left is not None:
+                counts[rows] *= left[place]
+            np.add.at(counts, rows, added)
 
     def at(self, rows: Rows, now: Seconds) -> Floats:
         counts = self.fading(now - self.times[rows])

@@ -1,6 +1,7 @@
 """All that is known of one reader. It is bounded in size, and names nobody else."""
 
-from collections.abc import Callable, Iterable, Iterator
+import math
+from collections.abc import Callable, Iterable
 from typing import Self
 
 from mynews.domain.events import ActionType, RuleEffect
@@ -39,6 +40,8 @@ class Reader:
         """An account's weights, which are learned from its own choices alone."""
         self.knows_private = False
         """Whether they have ever learned from an article that is not public."""
+        self.all_out_at: Seconds = -math.inf
+        """By this time, every article that the profile holds has been published."""
         self.stances: dict[str, Stance] = {}
         """By interest id."""
         self.rules: list[Rule] = []
@@ -51,11 +54,6 @@ class Reader:
         """Roughly its size in memory. The tree, which is most of it, grows with the reads."""
         blend = 90_000 if self.own_blend else 0
         return 50_000 + 1_400 * len(self.history.reads) + self.history.bytes + blend
-
-    def documents(self) -> Iterator[Document]:
-        """The articles that the profile holds, some of them twice."""
-        yield from (read.document for read in self.history.reads)
-        yield from self.tree.documents()
 
     def tick(self, at: Seconds, article: Document | None) -> None:
         """Note the time of one of their events, and correct any that it shows to be wrong."""
@@ -72,6 +70,7 @@ class Reader:
         """Bring the profile into line with the reader's mark on an analysed article."""
         assert document.analysis is not None
         self.knows_private |= document.feeds is not None
+        self.all_out_at = max(self.all_out_at, document.out_at)
         mark = self.history.mark_on(document.id)
         strength, learned = mark.strength, mark.learned
         if strength == learned:
@@ -167,6 +166,7 @@ class Reader:
     ) -> Self:
         reader = cls(user, settings)
         documents = {id_: d for id_, d in find(state["articles"]).items() if d.analysis}
+        reader.all_out_at = max((d.out_at for d in documents.values()), default=-math.inf)
         reader.feeds = set(state["feeds"])
         reader.clock.load(state["clock"])
         reader.history.load(state["history"], documents)

@@ -107,11 +107,8 @@ class InterestTree:
     def outline(self, now: Seconds, frequencies: Frequencies) -> Interest:
         return outline(self._nodes(), self.view(now), frequencies)
 
-    def documents(self) -> list[Document]:
-        return [read.document for node in self._nodes() for read in node.reads]
-
     def article_ids(self) -> list[str]:
-        return list({document.id: None for document in self.documents()})
+        return list({read.document.id: None for node in self._nodes() for read in node.reads})
 
     def state(self) -> dict[str, Any]:
         return {

@@ -1,6 +1,6 @@
 """Where an article comes from: its age, its source and category, and who else carries it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -29,8 +29,9 @@ class Supply:
     @classmethod
     def of(cls, request: Request) -> "Supply":
         index, visible = request.index, request.visible
-        counts = index.memo(np.packbits(visible).tobytes(), lambda: cls._count(index, visible))
-        return replace(counts, newest=float((index.times[: len(index)] * visible).max(initial=0)))
+        # The sum tells apart requests that see the same articles at different times.
+        key = np.packbits(visible).tobytes(), index.times[: len(index)].sum()
+        return index.memo(key, lambda: cls._count(index, visible))
 
     @classmethod
     def _count(cls, index: LiveIndex, visible: Mask) -> "Supply":
@@ -43,7 +44,7 @@ class Supply:
         story_of_voice[index.voices.codes[rows]] = index.stories.codes[rows] + 1
         outlets = np.bincount(story_of_voice, minlength=len(index.stories.values) + 1)[1:]
         return cls(
-            newest=0.0,
+            newest=float(index.times[rows].max(initial=0)),
             outlets=outlets.astype(np.float32),
             sources=count(index.sources),
             categories=count(index.categories),
