@@ -91,7 +91,7 @@ def test_a_wrongly_dated_list_leaves_an_articles_appeal(error):
 
 
 def fortnight(seed, errors):
-    """Ann reads chess for a week and opera for another. One burst about the budget has wrong dates."""
+    """Ann reads chess for a week and opera for another. One burst has wrong dates."""
     chance, install = random.Random(seed), Install(newsstand(), learn=False)
     wrong_day = chance.choice([0, 3, 6])
     for day in range(14):

@@ -22,10 +22,18 @@ class StoredArchive:
         self._backlogs = backlogs
         self.applied = 0
         """The last log entry that the engine has finished with."""
-        self.applying = 0
-        """The last entry of those that it is being given."""
-        self._accounts: tuple[int, set[str]] = -1, set()
-        """Their names, with the value of `applying` at which they were read."""
+        self._applying = 0
+        self._accounts: set[str] | None = None
+        """Their names, read once for each run of entries."""
+
+    @property
+    def applying(self) -> int:
+        """The last entry of those that the engine is being given."""
+        return self._applying
+
+    @applying.setter
+    def applying(self, number: int) -> None:
+        self._applying, self._accounts = number, None
 
     def documents(self, ids: Iterable[str]) -> list[Document]:
         with self._database.read() as db:
@@ -39,10 +47,10 @@ class StoredArchive:
         return saved.state if saved else None
 
     def has_account(self, user: str) -> bool:
-        if self._accounts[0] != self.applying:
+        if self._accounts is None:
             with self._database.read() as db:
-                self._accounts = self.applying, privacy.account_names(db)
-        return user in self._accounts[1]
+                self._accounts = privacy.account_names(db)
+        return user in self._accounts
 
     def latest(self, user: str | None, before: Seconds, count: int) -> list[Document]:
         with self._database.read() as db:
