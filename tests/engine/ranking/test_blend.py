@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from mynews.engine.memory.reader import Reader
 from mynews.engine.ranking.allowance import Allowance
 from mynews.engine.ranking.blend import DEFAULTS, Blend, Choice
 from mynews.engine.ranking.signals.catalogue import PLACE, SIGNALS
@@ -21,24 +22,24 @@ def choice(random, fresh, *, visiting=False):
 def test_planted_weights_are_found_both_within_a_visit_and_on_a_return():
     blend, random = Blend(), np.random.default_rng(0)
     for _ in range(500):
-        blend.learn(None, choice(random, 1.5))
-        blend.learn(None, choice(random, -0.5, visiting=True))
-    returning, visiting = (blend.weights(None, visiting=v) for v in (False, True))
+        blend.learn(Reader(None), choice(random, 1.5))
+        blend.learn(Reader(None), choice(random, -0.5, visiting=True))
+    returning, visiting = (blend.weights(Reader(None), visiting=v) for v in (False, True))
     assert (returning[FRESH], visiting[FRESH]) == pytest.approx((1.5, -0.5), abs=0.15)
     assert np.delete(returning, FRESH) == pytest.approx(np.delete(DEFAULTS, FRESH))
 
 
 def test_a_reader_leans_on_the_install_until_their_own_evidence_outweighs_it():
-    blend, random, odd = Blend(), np.random.default_rng(0), None
+    blend, random, odd = Blend(), np.random.default_rng(0), Reader("odd")
     for _ in range(500):
-        blend.learn(None, choice(random, 1.0))
+        blend.learn(Reader(None), choice(random, 1.0))
     weights = []
     for _ in range(100):
-        odd = blend.learn(odd, choice(random, -1.0))
+        blend.learn(odd, choice(random, -1.0))
         weights.append(blend.weights(odd, visiting=False)[FRESH])
     assert weights[0] > 0.5
     assert weights[-1] < -0.5
-    assert blend.weights(None, visiting=False)[FRESH] > 0.5
+    assert blend.weights(Reader(None), visiting=False)[FRESH] > 0.5
 
 
 def test_reads_alone_teach_that_this_audience_prefers_older_articles():

@@ -46,6 +46,7 @@ class LiveIndex:
         self.documents: list[Document] = []
         self._row_of: dict[str, int] = {}
         self._memos: dict[Hashable, Any] = {}
+        self._latest_undated: Seconds = -np.inf
 
         self.vectors = np.zeros((0, 0), np.float32)
         """Zero for an article that is not yet analysed."""
@@ -105,6 +106,8 @@ class LiveIndex:
             self.hashes[row] = stable_hash(document.id)
             self.last_read[row], self.recent[row] = -np.inf, False
         self.stated[row], self.times[row], self.dated[row] = document.time, time, document.dated
+        if not document.dated:
+            self._latest_undated = max(self._latest_undated, document.time)
         self._describe(row, document)
         self._memos.clear()
         return row
@@ -131,10 +134,10 @@ class LiveIndex:
 
     def times_at(self, now: Seconds, times: Times) -> Times:
         """`times` or `stated`, less the error of a fast clock in undated articles' arrivals."""
+        if self._latest_undated <= now + SKEW:
+            return times
         size = len(self)
         stated, undated = self.stated[:size], ~self.dated[:size]
-        if self.memo("undated", lambda: stated[undated].max(initial=-np.inf)) <= now + SKEW:
-            return times
         return np.where(undated, np.minimum(times[:size], corrected(stated, now)), times[:size])
 
     def with_times(self, times: Times) -> Self:

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from mynews.engine.archive import State
 from mynews.engine.documents import Floats
+from mynews.engine.memory.reader import Reader
 from mynews.engine.ranking.signals.catalogue import PLACE, SIGNALS, Values
 
 Doubles = NDArray[np.float64]
@@ -81,17 +82,16 @@ class Blend:
         self._shown, self._unprompted = Belief(), Belief()
         self._showings = 0.0
 
-    def weights(self, leaning: Floats | None, *, visiting: bool) -> Floats:
+    def weights(self, reader: Reader, *, visiting: bool) -> Floats:
         trust = self._showings / (self._showings + TRUST)
         shift = trust * self._shown.shift(visiting=visiting)
         shift += (1 - trust) * self._unprompted.shift(visiting=visiting)
-        return _weights(shift, leaning).astype(np.float32)
+        return _weights(shift, reader).astype(np.float32)
 
-    def learn(self, leaning: Floats | None, choice: Choice) -> Floats:
-        """Returns the new leaning of the reader who chose."""
+    def learn(self, reader: Reader, choice: Choice) -> None:
         belief = self._shown if choice.shown else self._unprompted
         self._showings += 1 if choice.shown else -self._showings / MEMORY
-        scores = _weights(belief.shift(visiting=choice.visiting), leaning) @ choice.signals
+        scores = _weights(belief.shift(visiting=choice.visiting), reader) @ choice.signals
         chances = choice.counts * np.exp(scores - scores.max())
         chances /= chances.sum()
         surprises = (choice.signals - (choice.signals @ chances)[:, None]) * SPREADS[:, None]
@@ -99,7 +99,7 @@ class Blend:
         # Half of the curvature is the gradient's own, which bounds the step after a freak choice.
         curvature = ((surprises * chances) @ surprises.T + np.outer(gradient, gradient)) / 2
         belief.update(gradient, curvature, visiting=choice.visiting)
-        return _lean(leaning, gradient, curvature)
+        reader.leaning = _lean(reader.leaning, gradient, curvature)
 
     def state(self) -> State:
         beliefs = (self._shown, self._unprompted)
@@ -115,9 +115,9 @@ class Blend:
         self._showings = state["showings"]
 
 
-def _weights(shift: Doubles, leaning: Floats | None) -> Doubles:
-    if leaning is not None:
-        shift = shift + leaning[0]
+def _weights(shift: Doubles, reader: Reader) -> Doubles:
+    if reader.leaning is not None:
+        shift = shift + reader.leaning[0]
     return np.asarray(DEFAULTS + SPREADS * shift)
 
 

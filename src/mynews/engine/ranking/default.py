@@ -7,7 +7,8 @@ import numpy as np
 
 from mynews.engine.documents import Floats
 from mynews.engine.memory.columns import Rows
-from mynews.engine.ranking.blend import Blend, Choice, matrix
+from mynews.engine.memory.reader import Reader
+from mynews.engine.ranking.blend import DEFAULTS, Blend, Choice, matrix
 from mynews.engine.ranking.ranker import Candidates, Ranker, Request, Scores
 from mynews.engine.ranking.reasons import drawback, give_reasons
 from mynews.engine.ranking.sentences import Sentences
@@ -40,25 +41,24 @@ class DefaultRanker:
         return self.judge(request, candidates, None).scores
 
     def weights(self, request: Request, *, visiting: bool) -> Floats:
-        blend, leaning = self._blend_for(request)
-        return blend.weights(leaning, visiting=visiting)
-
-    def learn(self, request: Request, choice: Choice) -> None:
-        blend, leaning = self._blend_for(request)
-        request.reader.leaning = blend.learn(leaning, choice)
-        if request.discreet:
-            request.reader.own_blend = blend.state()
-
-    def _blend_for(self, request: Request) -> tuple[Blend, Floats | None]:
         """The install's weights move with every reader's reads, so a discreet list has its own."""
         reader = request.reader
         if not request.discreet:
-            return self.blend, reader.leaning
-        blend = Blend()
+            return self.blend.weights(reader, visiting=visiting)
         if reader.own_blend is None:
-            return blend, None
-        blend.load(reader.own_blend)
-        return blend, reader.leaning
+            return DEFAULTS.astype(np.float32)
+        return _own_blend(reader).weights(reader, visiting=visiting)
+
+    def learn(self, request: Request, choice: Choice) -> None:
+        reader = request.reader
+        if not request.discreet:
+            self.blend.learn(reader, choice)
+            return
+        if reader.own_blend is None:
+            reader.leaning = None  # It was a leaning from the install's weights.
+        blend = _own_blend(reader)
+        blend.learn(reader, choice)
+        reader.own_blend = blend.state()
 
     def judge(self, request: Request, candidates: Candidates, narrow: Narrow | None) -> Scored:
         evidence = Evidence(request, self.groups)
@@ -74,6 +74,13 @@ class DefaultRanker:
             return drawback(weights * (signals[:, place] - signals[:, rivals].mean(axis=1)))
 
         return Scored(candidates, weights @ signals, reasons, shortfall)
+
+
+def _own_blend(reader: Reader) -> Blend:
+    blend = Blend()
+    if reader.own_blend is not None:
+        blend.load(reader.own_blend)
+    return blend
 
 
 def measure(
