@@ -7,12 +7,12 @@ from dataclasses import replace
 import pytest
 import time_machine
 
-from mynews.domain.events import EventType
+from mynews.domain.events import Event, EventType
 from mynews.domain.selections import Selection
-from mynews.service import recommend
+from mynews.service import articles, feedback, recommend
 from mynews.service.install import Install
 from mynews.service.intake import subscribe
-from mynews.service.reading import browse, marking, preferences, steering
+from mynews.service.reading import browse, marking, preferences, search, steering
 from tests.support.news import NOON, hours
 from tests.support.pages import Visitor, text
 from tests.support.readers import deliver, follow, post, sign_up, stories, titles_of
@@ -127,3 +127,12 @@ def test_a_feed_that_another_follows_looks_new_until_it_is_polled(install):
     assert titles_of(articles_of(install, "ann")) == ["Fresh", OLDER[0].title]
     deliver(install, "ann", number, [OLDER[1]], at=NOON + hours(1))
     assert titles_of(articles_of(install, "ann")) == ["Fresh", *titles_of(OLDER[:2])]
+
+
+def test_a_mark_that_a_key_posts_opens_nothing_to_the_reader(install):
+    follow(install, "bob", "diary", [post("Secret plans")])
+    [secret] = articles_of(install, "bob")
+    feedback.record(install, [Event("ann", secret.id, NOON, EventType.STAR)])
+    assert articles.find(install, "ann", [secret.id]) == {}
+    assert browse.places(install, "ann", Selection(starred=True), None, 10) == []
+    assert search.by_words(install, "ann", "secret") == []

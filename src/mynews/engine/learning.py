@@ -1,7 +1,6 @@
 """How each entry of the log changes what the engine remembers."""
 
 from collections.abc import Sequence
-from datetime import datetime
 
 import numpy as np
 
@@ -21,8 +20,6 @@ from mynews.engine.ranking.ranker import Request
 
 OPENED = 1.0
 """A weaker read teaches the reader's own profile, but not the crowd or the blend."""
-
-ABSURD_YEAR = 2100
 
 _STANCES = {
     ActionType.BOOST: Stance.BOOSTED,
@@ -56,12 +53,13 @@ class Learner:
         self._readers.reload(self._articles.remove(ids))
 
     def observe(self, event: Event) -> None:
-        reader, at = self._readers.edit(event.user), self._time_of(event.at)
+        reader, at = self._readers.edit(event.user), event.at.timestamp()
+        reader.tick(at, self._articles.index.document(event.article))
         self.allowance.earn(at)
         if event.type == EventType.SHOWN:
             self._show(reader, event, at)
             return
-        mark = reader.history.marks.get(event.article, Mark())
+        mark = reader.history.mark_on(event.article)
         if event.type == EventType.READ:
             if mark.read is not None and event.weight <= mark.read:
                 return
@@ -75,8 +73,9 @@ class Learner:
 
     def act(self, action: Action) -> None:
         reader, target = self._readers.edit(action.user), action.target
-        mark = reader.history.marks.get(target, Mark())
-        touch = Touch(action.user, self._time_of(action.at))
+        mark = reader.history.mark_on(target)
+        touch = Touch(action.user, action.at.timestamp())
+        reader.tick(touch.at, None)
         match action.type:
             case ActionType.SUBSCRIBE:
                 reader.feeds.add(int(target))
@@ -93,17 +92,13 @@ class Learner:
             case _:
                 _steer(reader, action)
 
-    def _time_of(self, stated: datetime) -> Seconds:
-        """A broken clock's time would stop all that fades, so it gives way to the log's latest."""
-        return stated.timestamp() if stated.year < ABSURD_YEAR else self.allowance.latest
-
     def _unless_skimmed(self, reader: Reader, event: Event, at: Seconds) -> float:
         """The read's weight; or none, once a run of weak reads turns out to be scrolling."""
         if not 0 < event.weight < OPENED:
             return event.weight
         skimmed = reader.history.skimmed(event.article, at)
         for article in skimmed[:-1]:
-            mark = reader.history.marks.get(article, Mark())
+            mark = reader.history.mark_on(article)
             if mark.read and mark.read < OPENED:
                 self._mark(reader, article, mark._replace(read=0.0), Touch(event.user, at))
         return 0.0 if skimmed else event.weight
@@ -112,39 +107,40 @@ class Learner:
         index = self._articles.index
         is_new = reader.showings.add(event.article, at, event.request_id, event.position)
         if is_new and (row := index.row(event.article)) is not None:
-            index.notice(row, at, read=False)
+            self._articles.notice(row, at)
             self._articles.crowd.show(row, at)
             if index.analysed[row]:
                 reader.context.show(index.vectors[row], at)
 
     def _mark(self, reader: Reader, article: str, mark: Mark, touch: Touch) -> None:
         reader.history.mark(article, mark)
-        reader.history.prune(self._articles.index.row)
+        reader.history.pack(self._articles.index)
         if mark.strength != mark.learned:
             self._settle(reader, article, touch)
 
     def _settle(self, reader: Reader, article: str, touch: Touch) -> None:
         """Learn what the reader's mark says, or wait until the article has been analysed."""
         document = self._articles.find([article]).get(article)
+        # The reader's clock may have been corrected while the touch waited.
+        at = min(touch.at, reader.clock.latest)
         if document is None or document.analysis is None:
             self.waiting.add(article, touch)
         elif touch.interest is not None:
-            reader.tree.describe(document, touch.interest or document.title, touch.at)
+            reader.describe(document, touch.interest, at)
         else:
-            mark = reader.history.marks.get(article, Mark())
+            mark = reader.history.mark_on(article)
             if mark.learned < OPENED <= mark.strength:
                 self._count(reader, document, touch)
             elif mark.strength < OPENED <= mark.learned:
                 self._uncount(touch.user, article)
-            reader.learn(document, touch.at)
+            reader.learn(document, at)
 
     def _count(self, reader: Reader, document: Document, touch: Touch) -> None:
         articles, at = self._articles, touch.at
         if (row := articles.row_for_read(document, at)) is None:
             return
-        articles.index.notice(row, at, read=True)
         showing = reader.showings.behind(document.id, touch.request_id)
-        self._teach(reader, row, at, showing)
+        self._teach(reader, row, touch, showing)
         articles.crowd.read(touch.user, row, at)
         if showing:
             rows = articles.index.rows(showing.positions)
@@ -155,16 +151,20 @@ class Learner:
         if (row := self._articles.index.row(article)) is not None:
             self._articles.crowd.unread(user, row)
 
-    def _teach(self, reader: Reader, row: int, at: Seconds, showing: Showing | None) -> None:
-        reads = reader.history.reads
+    def _teach(self, reader: Reader, row: int, touch: Touch, showing: Showing | None) -> None:
+        if self._ranker is None:
+            return
+        at, reads = touch.at, reader.history.reads
+        discreet = self._readers.has_account(touch.user)
+        index = self._articles.index
+        published = (index.stated if discreet else index.times)[row]
         # An import, or a read of something not yet out, was not chosen from what is live.
-        is_choice = showing or (
-            at > self._articles.index.times[row] and not (reads and at <= reads[-1].at)
-        )
-        if self._ranker and is_choice and self.allowance.spend(shown=showing is not None):
-            request = Request(reader, at, self._articles, self._readers)
+        is_choice = showing or (at > published and not (reads and at <= reads[-1].at))
+        # Everyone spends the allowance, so it must not decide which of an account's reads teach.
+        if is_choice and (discreet or self.allowance.spend(shown=showing is not None)):
+            request = Request(reader, at, self._articles, self._readers, discreet=discreet)
             if choice := choice_of(self._ranker, request, row, showing):
-                self._ranker.blend.learn(reader, choice)
+                self._ranker.learn(request, choice)
 
 
 def _steer(reader: Reader, action: Action) -> None:

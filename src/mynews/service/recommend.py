@@ -1,6 +1,7 @@
 """Ranked lists. Asking for one teaches nothing."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from datetime import datetime
 
 from mynews.domain.articles import Article, Item
@@ -9,31 +10,54 @@ from mynews.domain.queries import Query
 from mynews.engine.engine import Engine, Pick
 from mynews.service.articles import require_visible
 from mynews.service.install import Install
+from mynews.store import privacy
 
 
 def edition(install: Install, user: str, at: datetime, query: Query) -> list[Item]:
-    return _items(install, lambda engine: engine.recommend(user, at.timestamp(), query))
+    query = _for_user(install, user, query)
+    return _items(
+        install,
+        None if query.public else user,
+        lambda engine: engine.recommend(user, at.timestamp(), query),
+    )
 
 
 def after_reading(install: Install, reads: Sequence[str], at: datetime, query: Query) -> list[Item]:
     """For a visitor who is known only by these reads."""
-    return _items(install, lambda engine: engine.recommend_after(reads, at.timestamp(), query))
+    return _items(
+        install, None, lambda engine: engine.recommend_after(reads, at.timestamp(), query)
+    )
 
 
 def related(install: Install, id: str, user: str | None, at: datetime, query: Query) -> list[Item]:
     require_visible(install, user, [id])
-    return _items(install, lambda engine: engine.related(id, user, at.timestamp(), query))
+    query = _for_user(install, user, query)
+    return _items(install, user, lambda engine: engine.related(id, user, at.timestamp(), query))
 
 
 def trending(install: Install, user: str | None, at: datetime, query: Query) -> list[Item]:
-    return _items(install, lambda engine: engine.trending(user, at.timestamp(), query))
+    """It is nearly a count of reads, so where there are accounts it is discreet for everyone."""
+    with install.database.read() as db:
+        query = replace(query, discreet=privacy.any_account(db))
+    return _items(install, user, lambda engine: engine.trending(user, at.timestamp(), query))
 
 
 def rank(
-    install: Install, user: str, ids: Sequence[str], at: datetime, ranker: str = "default"
+    install: Install,
+    user: str,
+    ids: Sequence[str],
+    at: datetime,
+    ranker: str = "default",
+    *,
+    public: bool = False,
 ) -> list[Item]:
     """Each of the ids once, best first, with those that are unknown last."""
-    items = _items(install, lambda engine: engine.rank(user, ids, at.timestamp(), ranker))
+    now, discreet = at.timestamp(), _is_discreet(install, user)
+    items = _items(
+        install,
+        None if public else user,
+        lambda engine: engine.rank(user, ids, now, ranker, discreet=discreet, public=public),
+    )
     ranked = {item.article.id for item in items}
     lowest = min(0.0, items[-1].score) if items else 0.0
     unknown = (id for id in dict.fromkeys(ids) if id not in ranked)
@@ -43,17 +67,30 @@ def rank(
 def why_not(install: Install, user: str, id: str, at: datetime, query: Query) -> str:
     """Why an article is not in the edition."""
     require_visible(install, user, [id])
+    query = _for_user(install, user, query)
     return install.learner.ask(lambda engine: engine.explain(user, id, at.timestamp(), query))
 
 
-def profile(install: Install, user: str, at: datetime) -> Interest:
-    return install.learner.ask(lambda engine: engine.profile(user, at.timestamp()))
+def profile(install: Install, user: str, at: datetime, *, public: bool = False) -> Interest:
+    return install.learner.ask(lambda engine: engine.profile(user, at.timestamp(), public=public))
 
 
-def _items(install: Install, choose: Callable[[Engine], list[Pick]]) -> list[Item]:
+def _for_user(install: Install, user: str | None, query: Query) -> Query:
+    return replace(query, discreet=query.discreet or _is_discreet(install, user))
+
+
+def _is_discreet(install: Install, user: str | None) -> bool:
+    """Every list for an account is, whoever asks. A publisher's users get the whole crowd."""
+    with install.database.read() as db:
+        return user is not None and privacy.has_account(db, user)
+
+
+def _items(
+    install: Install, user: str | None, choose: Callable[[Engine], list[Pick]]
+) -> list[Item]:
     def chosen(engine: Engine) -> list[Item]:
         picks = choose(engine)
-        found = install.learner.articles.find(id for p in picks for id in (p.id, *p.also))
+        found = install.learner.articles.find(user, (id for p in picks for id in (p.id, *p.also)))
         return [
             Item(
                 found[pick.id],

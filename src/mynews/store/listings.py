@@ -53,6 +53,8 @@ def places(
     query = select(articles.c.time, articles.c.number).where(articles.c.time <= now)
     # Each condition comes with a list of ids that holds all that it matches.
     sources = [_marked(user, name) for name in ("starred", "read") if getattr(selection, name)]
+    if sources:
+        query = query.where(visible_to(user))
     if feeds is not None:
         sources.append((articles.c.public, _PUBLIC) if NO_FEED in feeds else _carried(user, feeds))
     sources = sources or [_offered(user)]

@@ -16,13 +16,7 @@ def offered_to(user: str | None) -> ColumnElement[bool]:
     """Public articles, and those of the feeds that the user subscribes to."""
     if user is None:
         return articles.c.public
-    subscribed = select(postings.c.article).where(
-        postings.c.article == articles.c.id,
-        # Adding 0 makes SQLite start from the article's few postings, not the reader's many feeds.
-        subscriptions.c.id == postings.c.subscription + 0,
-        followed_by(user),
-    )
-    return or_(articles.c.public, _for_each_article(subscribed))
+    return or_(articles.c.public, _for_each_article(_postings_to(followed_by(user))))
 
 
 @_remembered
@@ -32,7 +26,9 @@ def visible_to(user: str | None) -> ColumnElement[bool]:
         return articles.c.public
     # A mark that was taken back counts too, or that could not be undone.
     marked = _for_each_article(_marks_of(user))
-    return or_(offered_to(user), articles.c.origin == shelf_of(user), marked)
+    # A mark alone is not enough, since an API key can post one on any id.
+    ever_posted = _for_each_article(_postings_to(subscriptions.c.user == user))
+    return or_(offered_to(user), articles.c.origin == shelf_of(user), marked & ever_posted)
 
 
 def followed_by(user: str) -> ColumnElement[bool]:
@@ -42,7 +38,7 @@ def followed_by(user: str) -> ColumnElement[bool]:
 
 def kept_by(user: str) -> ColumnElement[bool]:
     kept = or_(marks.c.read.is_not(None), marks.c.starred.is_not(None))
-    return _for_each_article(_marks_of(user).where(kept))
+    return _for_each_article(_marks_of(user).where(kept)) & visible_to(user)
 
 
 def shelf_of(user: str) -> str:
@@ -56,6 +52,12 @@ def unread_by(user: str | None) -> ColumnElement[bool]:
         marks.c.user == user, marks.c.article == articles.c.id, marks.c.read.is_not(None)
     )
     return ~read.correlate(articles)
+
+
+def _postings_to(chosen: ColumnElement[bool]) -> Select[str]:
+    # Adding 0 makes SQLite start from the article's few postings, not the reader's many feeds.
+    of_posting = subscriptions.c.id == postings.c.subscription + 0
+    return select(postings.c.article).where(postings.c.article == articles.c.id, of_posting, chosen)
 
 
 def _marks_of(user: str) -> Select[str]:

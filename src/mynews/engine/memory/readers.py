@@ -57,6 +57,9 @@ class Readers:
             self._release(user)
         return self._changed[user]
 
+    def has_account(self, user: str) -> bool:
+        return self._archive.has_account(user)
+
     def erase(self, user: str) -> None:
         self._release(user)
         self._changed.pop(user, None)

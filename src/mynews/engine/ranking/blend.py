@@ -72,7 +72,7 @@ class Belief:
 
 
 class Blend:
-    """The install's weights.
+    """The install's weights, or those of one account.
 
     Choices from showings say what readers prefer. Other reads also say what they came across,
     so the two are learned apart, and showings take over as they come in.

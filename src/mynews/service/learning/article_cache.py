@@ -4,7 +4,7 @@ from collections import OrderedDict
 from collections.abc import Iterable
 
 from mynews.domain.articles import Article
-from mynews.store import articles
+from mynews.store import articles, versions
 from mynews.store.database import Database
 
 CAPACITY = 32_000_000
@@ -15,10 +15,12 @@ class ArticleCache:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._articles = OrderedDict[str, Article]()
+        self._versioned: set[str] = set()
+        """The ids of articles that were found to have several feeds' versions."""
         self._size = 0
 
-    def find(self, ids: Iterable[str]) -> dict[str, Article]:
-        """Those of the articles that exist, with no regard to who may see them."""
+    def find(self, user: str | None, ids: Iterable[str]) -> dict[str, Article]:
+        """Those that exist, in the user's version, with no regard to whether they may see them."""
         found, missing = {}, set()
         for id in ids:
             if article := self._articles.get(id):
@@ -29,8 +31,12 @@ class ArticleCache:
         if missing:
             with self._database.read() as db:
                 loaded = articles.find(db, missing)
+                self._versioned.update(versions.of(db, loaded))
             found |= loaded
             self._keep(loaded)
+        if several := {id: found[id] for id in self._versioned.intersection(found)}:
+            with self._database.read() as db:
+                found |= versions.as_given_to(db, user, several)
         return found
 
     def drop(self, ids: Iterable[str]) -> None:

@@ -29,8 +29,9 @@ def create(install: Install, user: str, password: str, *, only_first: bool = Fal
         if accounts.find(db, user):
             raise InputError(f"There is already an account named {user!r}.")
         if not accounts.every(db) and users.known(db, UNNAMED):
-            states.discard(db)
             users.rename(db, UNNAMED, user)
+        if users.known(db, user):  # an account's reads are learned in another way
+            states.discard(db)
         accounts.add(db, user, password_hash)
 
 

@@ -28,9 +28,10 @@ class Supply:
 
     @classmethod
     def of(cls, request: Request) -> "Supply":
-        # For one set of feeds, articles only ever become visible in one order.
-        key = frozenset(request.reader.feeds), np.count_nonzero(request.visible)
-        return request.index.memo(key, lambda: cls._count(request.index, request.visible))
+        index, visible = request.index, request.visible
+        # The sum tells apart requests that see the same articles at different times.
+        key = np.packbits(visible).tobytes(), index.times[: len(index)].sum()
+        return index.memo(key, lambda: cls._count(index, visible))
 
     @classmethod
     def _count(cls, index: LiveIndex, visible: Mask) -> "Supply":
