@@ -14,12 +14,8 @@ from mynews.store import privacy
 
 
 def edition(install: Install, user: str, at: datetime, query: Query) -> list[Item]:
-    query = _for_user(install, user, query)
-    return _items(
-        install,
-        None if query.public else user,
-        lambda engine: engine.recommend(user, at.timestamp(), query),
-    )
+    query, viewer = _for_user(install, user, query), None if query.public else user
+    return _items(install, viewer, lambda engine: engine.recommend(user, at.timestamp(), query))
 
 
 def after_reading(install: Install, reads: Sequence[str], at: datetime, query: Query) -> list[Item]:

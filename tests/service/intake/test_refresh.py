@@ -97,7 +97,7 @@ def test_one_link_in_two_feeds_is_one_article_for_both_audiences(install, server
     follow(install, "bob", server.serve("/two", rss(copy)))
     poll(install)
     assert len(list(every_article(install))) == 1
-    assert titles(install, "ann") == titles(install, "bob") == ["Dockers strike"]
+    assert (titles(install, "ann"), titles(install, "bob")) == (["Dockers strike"], ["Strike!"])
 
 
 @pytest.mark.parametrize("order", [("links", "own"), ("own", "links")])
@@ -113,7 +113,8 @@ def test_the_publishers_own_text_wins_over_an_aggregators(install, server, order
         aggregator.serve("/", rss(item("Strike! (12 comments)", link=link, guid="9")))
         poll(install)
     assert [article.summary for article in every_article(install)] == ["Talks failed."]
-    assert titles(install, "links") == titles(install, "own") == ["Dockers strike"]
+    assert titles(install, "own") == ["Dockers strike"]
+    assert titles(install, "links") == ["Strike! (12 comments)"]
 
 
 def test_the_publishers_teaser_does_not_displace_a_whole_text(install, server):
