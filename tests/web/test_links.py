@@ -9,7 +9,7 @@ import pytest
 from mynews.domain.selections import Selection
 from mynews.domain.times import now
 from mynews.service import recommend
-from mynews.service.intake import imports
+from mynews.service.intake import imports, subscribe
 from mynews.service.reading import browse
 from mynews.service.upkeep.retention import prune
 from mynews.store import retention
@@ -52,10 +52,14 @@ def readers(install, ann, publisher, monkeypatch):
         ids = ids_by_title(install)
         reader.submit("/feedback", id=ids[f"{name}mail choir tours"], verb="star")
         reader.submit("/feedback", id=ids[f"{name}mail allotment prize"], verb="open")
-        strike = browse.page(install, name, Selection(feed=2)).articles[-1]
+        kept, dropped = (
+            subscribe.subscription_at(install, name, publisher.url(f"/{name}{kind}")).number
+            for kind in ("post", "mail")
+        )
+        strike = browse.page(install, name, Selection(feed=kept)).articles[-1]
         for verb in ("star", "separate"):
             reader.submit("/feedback", id=strike.id, verb=verb)
-        reader.submit("/feeds/3/remove")
+        reader.submit(f"/feeds/{dropped}/remove")
         reader.submit("/editions")
     monkeypatch.setattr(retention, "NEWEST_KEPT", 2)
     assert prune(install, now() + timedelta(days=100))
@@ -83,7 +87,7 @@ def test_every_link_opens_for_both_readers(readers):
         statuses = crawl(reader)
         assert {address for address, status in statuses.items() if status != 200} == set()
         paths = {address.partition("?")[0] for address in statuses}
-        assert paths >= {"/article", "/why", "/story", "/starred", "/interests", "/feeds/2"}
+        assert paths >= {"/article", "/why", "/story", "/starred", "/interests", "/feeds/1"}
         assert any("id=interest-" in address for address in statuses)
 
 

@@ -42,7 +42,8 @@ def test_an_edition_that_is_held_for_its_reader_says_when_the_next_one_comes(ins
         assert "is due, and comes once you have left this one" in text(ann.page("/"))
 
 
-def test_logging_in_keeps_a_saved_time_zone(install, ann):
+def test_logging_in_keeps_a_saved_time_zone(install):
+    Visitor(install).signed_up("ann")
     for zone in ("Asia/Tokyo", "America/Lima"):
         visitor = Visitor(install)
         visitor.press(visitor.page("/login"), "Log in", name="ann", password=PASSWORD, zone=zone)
