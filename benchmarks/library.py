@@ -4,10 +4,12 @@ Texts are English words drawn by their real frequencies, so a search index is as
 one. Encoding them all would take minutes, so vectors are drawn around a centre for each category.
 """
 
+from collections import defaultdict
 from datetime import datetime, timedelta
 from functools import cache
 
 import numpy as np
+from sqlalchemy import select
 from wordfreq import top_n_list, word_frequency
 
 from mynews.domain.articles import Article
@@ -22,7 +24,7 @@ from mynews.service.intake import subscribe
 from mynews.service.people import accounts
 from mynews.service.reading import editions, marking, preferences, steering
 from mynews.store import articles, documents, feeds, indexing
-from mynews.store.tables import postings
+from mynews.store.tables import postings, subscriptions
 
 READER, NEIGHBOUR, TIDY = "reader", "neighbour", "tidy"
 """The first follows every feed, the second only three, and the third has read all of every feed."""
@@ -71,8 +73,8 @@ def build(install: Install, feed_count: int, article_count: int) -> None:
         subscribe.subscribe(install, user, followed, start)
     with install.database.write() as db:
         for number in range(1, feed_count + 1):
-            polled = {"started": start.timestamp(), "succeeded": at.timestamp()}
-            feeds.change(db, number, **polled, quiet=number > 0.8 * feed_count)
+            feeds.change(db, number, succeeded=at.timestamp(), quiet=number > 0.8 * feed_count)
+        db.execute(subscriptions.update().values(started=start.timestamp()))
     centres = {path: rng.standard_normal(384) for path in steering.categories(install)}
     step = (at - start) / article_count
     for first in range(0, article_count, BATCH):
@@ -105,9 +107,11 @@ def _add(
         analyses[id] = Analysis(vector / np.linalg.norm(vector), category, f"s{number // 3}", id)
     with install.database.write() as db:
         articles.add(db, rows, max(times.values()).timestamp(), origin="", public=False)
-        db.execute(
-            postings.insert(), [{"subscription": feed, "article": id} for feed, id in carried]
-        )
+        followers = defaultdict(list)
+        for own, feed in db.execute(select(subscriptions.c.id, subscriptions.c.feed)):
+            followers[feed].append(own)
+        posted = [{"subscription": own, "article": id} for f, id in carried for own in followers[f]]
+        db.execute(postings.insert(), posted)
         documents.save_analyses(db, analyses)
         indexing.index_meanings(db, analyses)
     install.analyst.index_words()
