@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
 from multiprocessing.connection import Connection
 
-from loky import get_reusable_executor
 from reader import make_reader
 
 from benchmarks.speed.installs import READER, Installs, Row
@@ -45,7 +44,6 @@ def measure(installs: Installs) -> Iterator[Row]:
 
 
 def _mynews(installs: Installs, urls: list[str]) -> tuple[float, float]:
-    get_reusable_executor().shutdown()  # starting the workers counts
     with Install(installs.empty()) as install:
         subscribe.subscribe(install, READER, map(Outline, urls), now())
         added = []

@@ -24,6 +24,7 @@ AMONG = articles.c.id.in_(VALUES)
 
 _ANALYSED_FROM = ("title", "summary", "body", "given_category", "public")
 _FIND = select(*COLUMNS).where(AMONG)
+_EXISTING = select(articles.c.id).where(AMONG)
 _STORED = select(*(column for column in articles.c if column.name != "vector")).where(AMONG)
 _EDIT = update(articles).where(articles.c.id == bindparam("edited"))
 
@@ -39,6 +40,10 @@ def article_of(row: Sequence[Any]) -> Article:
 
 def find(db: Connection, ids: Collection[str]) -> dict[str, Article]:
     return {row[0]: article_of(row) for row in rows_for(db, _FIND, ids)}
+
+
+def existing(db: Connection, ids: Collection[str]) -> set[str]:
+    return {id for (id,) in rows_for(db, _EXISTING, ids)}
 
 
 def visible(db: Connection, user: str | None, ids: Collection[str]) -> set[str]:
@@ -136,7 +141,7 @@ def edit(
 
 def remove(db: Connection, ids: Collection[str]) -> list[str]:
     """Remove articles and return the ids that existed. Their entries stay, as tombstones."""
-    found = [id for (id,) in rows_for(db, select(articles.c.id).where(AMONG), ids)]
+    found = sorted(existing(db, ids))
     for part in parts(found):
         indexing.remove(db, list(db.scalars(select(articles.c.number).where(AMONG), part)))
         db.execute(delete(articles).where(AMONG), part)

@@ -43,6 +43,8 @@ class Recognised(NamedTuple):
     unchanged: dict[int, str]
     edited: dict[int, str]
     """Both give the ids of their articles."""
+    rows: dict[int, dict[str, object]]
+    """What to `remember` of those that are new or edited."""
     others: set[str]
     """Articles that the feed has listed as other items, so that no new item can be one of them."""
 
@@ -69,21 +71,23 @@ def recognise(db: Connection, scope: str, given: Sequence[Entry]) -> Recognised:
         if -place not in edited and known.article not in taken:
             edited[-place] = known.article
             taken.add(known.article)
-    return Recognised(unchanged, edited, listed | taken)
+    rows = {place: traits._asdict() | {"digest": digests[place]} for place, traits in rest.items()}
+    return Recognised(unchanged, edited, rows, listed | taken)
 
 
-def remember(db: Connection, scope: str, by_article: dict[str, Entry], edited: set[str]) -> None:
+def remember(db: Connection, scope: str, recognised: Recognised, ids: dict[int, str]) -> None:
     """An earlier headline is remembered too, in case an older copy of the feed is read again."""
-    rows = {
-        id: {"scope": scope, "article": id, "digest": _digest(entry), **_traits(entry)._asdict()}
-        for id, entry in by_article.items()
-    }
-    if edited:
-        old = [{"in_scope": scope, "id": id, "new_title": rows[id]["title"]} for id in edited]
-        db.execute(_FORGET, old)
-        db.execute(_OUTDATE, [{"in_scope": scope, "id": id} for id in edited])
+    rows = recognised.rows
+    if edited := recognised.edited:
+        old = [{"in_scope": scope, "id": id} for id in edited.values()]
+        db.execute(_OUTDATE, old)
+        db.execute(
+            _FORGET, [o | {"new_title": rows[p]["title"]} for o, p in zip(old, edited, strict=True)]
+        )
     if rows:
-        db.execute(insert(entries), list(rows.values()))
+        db.execute(
+            insert(entries), [r | {"scope": scope, "article": ids[p]} for p, r in rows.items()]
+        )
 
 
 def has_any(db: Connection, scope: str) -> bool:

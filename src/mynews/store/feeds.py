@@ -29,6 +29,7 @@ LONGEST_PAUSE = 1.1 * DAY
 
 _SUBSCRIBED = exists().where(subscriptions.c.feed == feeds.c.id, subscriptions.c.active)
 _AWAITED = _SUBSCRIBED.where(subscriptions.c.started.is_(None))
+_GET = select(feeds).where(feeds.c.id == bindparam("id"))
 _CHANGE = update(feeds).where(feeds.c.id == bindparam("changed"))
 
 
@@ -63,7 +64,8 @@ class Feed:
 
 
 def get(db: Connection, id: int) -> Feed | None:
-    return next(iter(_where(db, feeds.c.id == id)), None)
+    row = db.execute(_GET, {"id": id}).first()
+    return Feed(*row) if row else None
 
 
 def find(db: Connection, url: str) -> Feed | None:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import Connection, Row, delete, insert, select
+from sqlalchemy import Connection, Row, delete, exists, insert, select
 
 from mynews.engine.documents import Floats
 from mynews.store.database import VALUES, parts, rows_for
@@ -17,15 +17,19 @@ INDEXED_CHARACTERS = 50_000
 PAGE = 1_000
 
 _WORDS = ("number", "title", "source", "summary", "body")
+_QUEUE = insert(unindexed).from_select(
+    ["number"],
+    select(articles.c.number).where(
+        articles.c.id.in_(VALUES), ~exists().where(unindexed.c.number == articles.c.number)
+    ),
+)
 _VECTORS = select(articles.c.number, articles.c.vector).where(articles.c.vector.is_not(None))
 
 
 def note_changed(db: Connection, ids: Collection[str]) -> None:
     """Queue articles for `index_words`, which would slow the storing of a poll."""
-    numbers = select(articles.c.number).where(articles.c.id.in_(VALUES))
-    queue = dialect_of(db).insert(unindexed).from_select(["number"], numbers)
     for part in parts(ids):
-        db.execute(queue.on_conflict_do_nothing(), part)
+        db.execute(_QUEUE, part)
 
 
 def any_unindexed(db: Connection) -> bool:

@@ -101,19 +101,21 @@ def append_actions(db: Connection, actions: Iterable[Action]) -> None:
 
 def append_events(db: Connection, events: Sequence[Event]) -> list[Event]:
     """Log the events that are not there already, and return those."""
-    numbers = _append(db, [_event_row(event) for event in events])
+    if not (numbers := _append(db, [_event_row(event) for event in events])):
+        return []
     kept = set(db.scalars(select(log.c.number).where(log.c.number >= numbers.start)))
     return [event for number, event in zip(numbers, events, strict=True) if number in kept]
 
 
 def _append(db: Connection, rows: list[dict[str, Any]]) -> range:
+    if not rows:
+        return range(0)
     # The caller holds the write lock, so no other entry can take these numbers or commit sooner.
     first = head(db) + 1
     for number, row in enumerate(rows, first):
         row["number"] = number
-    if rows:
-        insert = dialect_of(db).insert(log)
-        db.execute(insert.on_conflict_do_nothing(index_elements=["user", "fingerprint"]), rows)
+    insert = dialect_of(db).insert(log)
+    db.execute(insert.on_conflict_do_nothing(index_elements=["user", "fingerprint"]), rows)
     return range(first, first + len(rows))
 
 

@@ -54,7 +54,8 @@ def merge(
     db: Connection, scope: Scope, given: Sequence[Entry], now: Seconds, restore: bool = False
 ) -> Merged:
     """Store one poll's entries. What was pruned stays so, unless asked to `restore` it."""
-    unchanged, edited, others = entries.recognise(db, scope.name, given)
+    recognised = entries.recognise(db, scope.name, given)
+    unchanged, edited, _, others = recognised
     known = unchanged | edited
     unknown = {place: entry for place, entry in enumerate(given) if place not in known}
     ids = known | _identify(db, scope, unknown, others)
@@ -67,7 +68,7 @@ def merge(
     rows = [_content(scope, wanted[id], now) | {"id": id} for id in missing]
     articles.add(db, rows, now, scope.name, scope.public)
     changed = _update(db, scope, {id: e for id, e in fresh.items() if id in stored}, stored)
-    entries.remember(db, scope.name, fresh, set(edited.values()))
+    entries.remember(db, scope.name, recognised, ids)
     if scope.public:
         joined = {id: {"public": True} for id in new if id in stored}
         articles.edit(db, joined, stored)
@@ -89,12 +90,16 @@ def _identify(
         place: short_id(links[place] or scope.name, e.key, e.article.title, e.article.published)
         for place, e in unknown.items()
     }
-    taken = others | articles.stored_rows(db, made.values()).keys()
+    taken = others | articles.existing(db, made.values())
     ids = {}
     for place, entry in unknown.items():
         same = (row.id for row in by_link[links[place]] if _is_same(row, entry.article))
-        spare = short_id(made[place], scope.name, entry.article)
-        ids[place] = next(same, spare if made[place] in taken else made[place])
+        own = (
+            short_id(made[place], scope.name, entry.article)
+            if made[place] in taken
+            else made[place]
+        )
+        ids[place] = next(same, own)
         taken.add(ids[place])
     return ids
 

@@ -1,12 +1,14 @@
 """Named facts about the whole install."""
 
-from sqlalchemy import Connection, delete, insert, select
+from sqlalchemy import Connection, bindparam, delete, insert, select
 
 from mynews.store.tables import meta
 
+_GET = select(meta.c.value).where(meta.c.name == bindparam("name"))
+
 
 def get(db: Connection, name: str) -> str:
-    return db.scalar(select(meta.c.value).where(meta.c.name == name)) or ""
+    return db.scalar(_GET, {"name": name}) or ""
 
 
 def put(db: Connection, name: str, value: str) -> None:

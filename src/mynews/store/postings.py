@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from sqlalchemy import Connection, exists, func, select, update
+from sqlalchemy import Connection, bindparam, exists, func, select, update
 
 from mynews.engine.documents import Seconds
 from mynews.store import imports, log
@@ -11,6 +11,16 @@ from mynews.store.database import VALUES, parts, rows_for
 from mynews.store.dialects import dialect_of
 from mynews.store.tables import articles, postings, subscriptions
 
+_OWN = postings.c.subscription == bindparam("subscription")
+_LACKING = select(articles.c.id).where(
+    AMONG, ~exists().where(_OWN, postings.c.article == articles.c.id)
+)
+_TWIN = articles.alias()
+_MISSED = _LACKING.where(
+    articles.c.arrived <= bindparam("started"),
+    # After a move to another reader's feed, it has the old feed's article for the same item.
+    ~exists().where(_OWN, postings.c.article == _TWIN.c.id, _TWIN.c.title == articles.c.title),
+)
 _READERS = select(func.count(subscriptions.c.user.distinct())).where(
     postings.c.article == articles.c.id, subscriptions.c.id == postings.c.subscription + 0
 )
@@ -23,31 +33,24 @@ def add(
     subscription: int,
     ids: Collection[str],
     now: Seconds,
-    logged: Collection[str] = (),
+    added: Collection[str] = (),
 ) -> None:
-    """Give a subscription those of the articles that exist. Some may be `logged` already."""
-    existing = {id for (id,) in rows_for(db, select(articles.c.id).where(AMONG), ids)}
-    if ids := [id for id in ids if id in existing]:
-        rows = [{"subscription": subscription, "article": id} for id in ids]
+    """Give a subscription those of the articles that exist. Some may have just been `added`."""
+    fresh = set(ids).intersection(added)
+    earlier = sorted(
+        id for (id,) in rows_for(db, _LACKING, set(ids) - fresh, subscription=subscription)
+    )
+    if rows := [{"subscription": subscription, "article": id} for id in (*fresh, *earlier)]:
         db.execute(dialect_of(db).insert(postings).on_conflict_do_nothing(), rows)
-        earlier = sorted(set(ids).difference(logged))
-        log.append_changes(db, log.Kind.ARTICLE, earlier)
-        for part in parts(earlier):
-            db.execute(_ANALYSE_AGAIN, part)
-        imports.recognise(db, ids, now)
+    log.append_changes(db, log.Kind.ARTICLE, earlier)
+    for part in parts(earlier):
+        db.execute(_ANALYSE_AGAIN, part)
+    imports.recognise(db, [*fresh, *earlier], now)
 
 
 def missed(db: Connection, subscription: int, started: Seconds, ids: Collection[str]) -> list[str]:
     """Those of a feed's articles that had left it when a subscription started, and are back."""
-    own = postings.c.subscription == subscription
-    twin = articles.alias()
-    has_it = exists().where(own, postings.c.article == articles.c.id)
-    # After a move to another reader's feed, it has the old feed's article for the same item.
-    has_twin = exists().where(
-        own, postings.c.article == twin.c.id, twin.c.title == articles.c.title
-    )
-    query = select(articles.c.id).where(AMONG, articles.c.arrived <= started, ~has_it, ~has_twin)
-    return [id for (id,) in rows_for(db, query, ids)]
+    return [id for (id,) in rows_for(db, _MISSED, ids, subscription=subscription, started=started)]
 
 
 def of(db: Connection, ids: Collection[int]) -> list[str]:

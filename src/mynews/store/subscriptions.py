@@ -1,9 +1,22 @@
 """Who subscribes to which feed. Nothing in a subscription shows whether anyone else has it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, delete, exists, func, insert, select, update
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Row,
+    bindparam,
+    delete,
+    exists,
+    func,
+    insert,
+    select,
+    update,
+)
 
 from mynews.domain.events import Action, ActionType
 from mynews.domain.times import moment
@@ -15,6 +28,14 @@ from mynews.store.dialects import dialect_of
 from mynews.store.feeds import Feed
 from mynews.store.tables import aliases, feeds, postings, subscriptions
 from mynews.store.visibility import followed_by
+
+_ALL = (
+    select(subscriptions, feeds)
+    .where(feeds.c.id == subscriptions.c.feed)
+    .order_by(subscriptions.c.id)
+)
+_TO = _ALL.where(subscriptions.c.feed == bindparam("feed"))
+_CHANGE = update(subscriptions).where(subscriptions.c.id == bindparam("changed"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +73,7 @@ def ever(db: Connection, user: str) -> list[Subscription]:
 
 def to(db: Connection, feed: int) -> list[Subscription]:
     """Everybody's subscriptions to a feed, with those that have ended."""
-    return _where(db, subscriptions.c.feed == feed)
+    return _subscriptions(db.execute(_TO, {"feed": feed}).all())
 
 
 def at(db: Connection, user: str, url: str) -> Subscription | None:
@@ -101,7 +122,7 @@ def add(db: Connection, user: str, feed: int, at: datetime) -> Subscription:
 
 
 def change(db: Connection, id: int, **columns: object) -> None:
-    db.execute(update(subscriptions).where(subscriptions.c.id == id).values(columns))
+    db.execute(_CHANGE, columns | {"changed": id})
 
 
 def end(db: Connection, own: Subscription, at: datetime) -> None:
@@ -134,9 +155,12 @@ def absorb(db: Connection, kept: Subscription, other: Subscription, at: datetime
 
 
 def _where(db: Connection, condition: ColumnElement[bool]) -> list[Subscription]:
-    query = select(subscriptions, feeds).where(feeds.c.id == subscriptions.c.feed, condition)
+    return _subscriptions(db.execute(_ALL.where(condition)).all())
+
+
+def _subscriptions(rows: Sequence[Row[*tuple[Any, ...]]]) -> list[Subscription]:
     found = []
-    for row in db.execute(query.order_by(subscriptions.c.id)).all():
+    for row in rows:
         id, user, number, _, active, name, folders, since, started, never_miss, full_text, *rest = (
             row
         )

@@ -100,8 +100,8 @@ class History:
         if not len(hashes):
             return rows
         live = index.hashes[: len(index)]
-        packed = index.memo(hashes.tobytes(), lambda: np.flatnonzero(np.isin(live, hashes)))
-        return np.append(rows, packed)
+        packed = hashes.take(np.searchsorted(hashes, live), mode="clip") == live
+        return np.append(rows, np.flatnonzero(packed))
 
     def pack(self, index: LiveIndex) -> None:
         """Pack the oldest surplus marks, but none whose article is live or among the kept reads."""

@@ -121,7 +121,9 @@ def _post(db: Connection, own: Subscription, merged: Merged, now: Seconds) -> No
         ids = merged.ids
         subscriptions.change(db, own.id, started=now)
     else:
-        ids = merged.new + postings.missed(db, own.id, own.started, merged.ids)
+        ids = merged.new + postings.missed(
+            db, own.id, own.started, set(merged.ids).difference(merged.new)
+        )
     postings.add(db, own.id, ids, now, merged.added)
 
 
