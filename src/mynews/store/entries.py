@@ -19,6 +19,7 @@ MOST_SHARING = 20
 
 _HASHES = ("key", "link", "title", "text")
 _OF_SCOPE = entries.c.scope == bindparam("scope")
+_ANY = select(entries.c.key).where(_OF_SCOPE).limit(1)
 _UNCHANGED = select(entries.c.digest, entries.c.article).where(
     _OF_SCOPE, entries.c.digest.in_(VALUES)
 )
@@ -54,7 +55,7 @@ def recognise(db: Connection, scope: str, given: Sequence[Entry]) -> Recognised:
     by_digest = {row.digest: row.article for row in rows_for(db, _UNCHANGED, digests, scope=scope)}
     unchanged = {place: by_digest[d] for place, d in enumerate(digests) if d in by_digest}
     rest = {place: _traits(entry) for place, entry in enumerate(given) if place not in unchanged}
-    candidates = _candidates(db, scope, rest)
+    candidates = _candidates(db, scope, rest) if unchanged or has_any(db, scope) else {}
     listed = {known.article for group in candidates.values() for known in group}
     taken = set(unchanged.values())
     wordings = _wordings(db, scope, listed - taken)
@@ -91,7 +92,7 @@ def remember(db: Connection, scope: str, recognised: Recognised, ids: dict[int, 
 
 
 def has_any(db: Connection, scope: str) -> bool:
-    return db.execute(select(entries).where(entries.c.scope == scope).limit(1)).first() is not None
+    return db.execute(_ANY, {"scope": scope}).first() is not None
 
 
 def copy(db: Connection, old: str, new: str) -> None:

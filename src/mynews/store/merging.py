@@ -58,50 +58,50 @@ def merge(
     unchanged, edited, _, others = recognised
     known = unchanged | edited
     unknown = {place: entry for place, entry in enumerate(given) if place not in known}
-    ids = known | _identify(db, scope, unknown, others)
+    joined, made = _identify(db, scope, unknown, others)
+    ids = known | joined | made
     fresh = {ids[place]: given[place] for place in sorted([*edited, *unknown])}
     wanted = {ids[place]: entry for place, entry in enumerate(given)} if restore else fresh
     new = [ids[place] for place in unknown]
 
-    stored = articles.stored_rows(db, wanted)
+    stored = articles.stored_rows(db, wanted.keys() - made.values())
     missing = [id for id in (wanted if restore else new) if id not in stored]
     rows = [_content(scope, wanted[id], now) | {"id": id} for id in missing]
     articles.add(db, rows, now, scope.name, scope.public)
     changed = _update(db, scope, {id: e for id, e in fresh.items() if id in stored}, stored)
     entries.remember(db, scope.name, recognised, ids)
     if scope.public:
-        joined = {id: {"public": True} for id in new if id in stored}
-        articles.edit(db, joined, stored)
+        articles.edit(db, {id: {"public": True} for id in joined.values()}, stored)
         imports.recognise(db, new, now)
     return Merged([ids[place] for place in range(len(given))], new, missing, changed)
 
 
 def _identify(
     db: Connection, scope: Scope, unknown: dict[int, Entry], others: set[str]
-) -> dict[int, str]:
-    """The id for each entry that is new to the scope: another feed's article, or else a new one."""
+) -> tuple[dict[int, str], dict[int, str]]:
+    """Ids for the entries that are new to the scope: of other feeds' articles, and new ones."""
     links = {place: scope.link(entry) for place, entry in unknown.items()}
     by_link = defaultdict[int | None, list[Row[*tuple[Any, ...]]]](list)
     for row in rows_for(db, _LINKED, set(links.values()) - {None}):
         if row.id not in others and row.origin != scope.name:
             by_link[row.link].append(row)
     # Any feed with this link, key, title and date makes the same id, on every install.
-    made = {
+    wanted = {
         place: short_id(links[place] or scope.name, e.key, e.article.title, e.article.published)
         for place, e in unknown.items()
     }
-    taken = others | articles.existing(db, made.values())
-    ids = {}
+    taken = others | articles.existing(db, wanted.values())
+    joined, made = {}, {}
     for place, entry in unknown.items():
-        same = (row.id for row in by_link[links[place]] if _is_same(row, entry.article))
-        own = (
-            short_id(made[place], scope.name, entry.article)
-            if made[place] in taken
-            else made[place]
-        )
-        ids[place] = next(same, own)
-        taken.add(ids[place])
-    return ids
+        if same := [row.id for row in by_link[links[place]] if _is_same(row, entry.article)]:
+            joined[place] = same[0]
+            continue
+        id = wanted[place]
+        while id in taken or (id != wanted[place] and articles.existing(db, [id])):
+            id = short_id(id, scope.name)
+        made[place] = id
+        taken.add(id)
+    return joined, made
 
 
 def _is_same(row: Row[*tuple[Any, ...]], article: Article) -> bool:

@@ -93,7 +93,7 @@ def _store(
         for own in followers:
             _post(db, own, merged, now)
         quiet = schedule.is_quiet(document.entries, feed.interval)
-        feeds.change(db, feed.id, title=document.title, site_url=document.site_url, quiet=quiet)
+        feed = replace(feed, title=document.title, site_url=document.site_url, quiet=quiet)
     fetched = poll.fetched
     interval = schedule.next_interval(feed.interval, had_news=bool(merged.new))
     # Somebody who subscribed during the fetch has yet to get the items.
@@ -106,6 +106,9 @@ def _store(
         digest=poll.digest,
         interval=interval,
         ttl=ttl,
+        title=feed.title,
+        site_url=feed.site_url,
+        quiet=feed.quiet,
         due=at + schedule.jittered(wait),
         polled=at,
         succeeded=now,

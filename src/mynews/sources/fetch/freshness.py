@@ -24,7 +24,7 @@ def _lifetime(response: ClientResponse) -> float:
         return 0.0
     if max_age := _MAX_AGE.search(directives):
         return min(float(max_age[1]), _LONGEST)
-    expires = time_or_none(response.headers.get("Expires", ""))
+    expires = time_or_none(response.headers["Expires"]) if "Expires" in response.headers else None
     if expires is None:
         return 0.0
     # Both times are by the server's clock, which may differ from ours.
