@@ -1,7 +1,8 @@
 """Feeds and their polling state. Readers who subscribe to one address share one feed."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from sqlalchemy import (
@@ -33,8 +34,7 @@ _GET = select(feeds).where(feeds.c.id == bindparam("id"))
 _CHANGE = update(feeds).where(feeds.c.id == bindparam("changed"))
 
 
-@dataclass(frozen=True, slots=True, repr=False)  # the address may hold a secret
-class Feed:
+class Feed(NamedTuple):
     id: int
     url: str
     host: str
@@ -54,6 +54,9 @@ class Feed:
     polled: Seconds = 0
     ttl: Seconds = 0
     lease: str = ""
+
+    def __repr__(self) -> str:
+        return f"Feed({self.id})"  # the address may hold a secret
 
     @property
     def scope(self) -> Scope:
@@ -99,7 +102,7 @@ def claim(db: Connection, chosen: list[Feed], lease: str) -> list[Feed]:
         db.execute(update(feeds).where(feeds.c.id.in_(VALUES)).values(lease=lease), part)
     awaited = set(db.scalars(select(feeds.c.id).where(_AWAITED)))
     return [
-        replace(feed, etag="", last_modified="", digest=None) if feed.id in awaited else feed
+        feed._replace(etag="", last_modified="", digest=None) if feed.id in awaited else feed
         for feed in chosen
     ]
 

@@ -1,15 +1,18 @@
 """Who subscribes to which feed. Nothing in a subscription shows whether anyone else has it."""
 
+import json
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from datetime import datetime
-from typing import Any
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 from sqlalchemy import (
     ColumnElement,
     Connection,
     Row,
+    Text,
     bindparam,
+    cast,
     delete,
     exists,
     func,
@@ -29,8 +32,9 @@ from mynews.store.feeds import Feed
 from mynews.store.tables import aliases, feeds, postings, subscriptions
 from mynews.store.visibility import followed_by
 
+_FOLDERS = cast(subscriptions.c.folders, Text)
 _ALL = (
-    select(subscriptions, feeds)
+    select(*(_FOLDERS if c.name == "folders" else c for c in subscriptions.c), feeds)
     .where(feeds.c.id == subscriptions.c.feed)
     .order_by(subscriptions.c.id)
 )
@@ -38,8 +42,7 @@ _TO = _ALL.where(subscriptions.c.feed == bindparam("feed"))
 _CHANGE = update(subscriptions).where(subscriptions.c.id == bindparam("changed"))
 
 
-@dataclass(frozen=True, slots=True)
-class Subscription:
+class Subscription(NamedTuple):
     id: int
     user: str
     number: int
@@ -88,10 +91,10 @@ def has_any(db: Connection, user: str) -> bool:
     return bool(db.scalar(select(exists().where(followed_by(user)))))
 
 
-def folders(db: Connection, user: str) -> dict[int, list[str]]:
+def folders(db: Connection, user: str) -> dict[int, tuple[str, ...]]:
     """By number, the folders of each of the user's feeds."""
-    query = select(subscriptions.c.number, subscriptions.c.folders)
-    return dict(db.execute(query.where(followed_by(user))).all())
+    query = select(subscriptions.c.number, _FOLDERS).where(followed_by(user))
+    return {number: _decoded(own) for number, own in db.execute(query).all()}
 
 
 def watched(db: Connection, user: str) -> list[tuple[int, Seconds, Seconds | None]]:
@@ -165,9 +168,15 @@ def _subscriptions(rows: Sequence[Row[*tuple[Any, ...]]]) -> list[Subscription]:
             row
         )
         feed = Feed(*rest) if started is not None else _as_new(Feed(*rest), since)
-        own = (name, tuple(folders), moment(since), started, never_miss, full_text)
+        own = (name, _decoded(folders), moment(since), started, never_miss, full_text)
         found.append(Subscription(id, user, number, feed, active, *own))
     return found
+
+
+@lru_cache(1024)
+def _decoded(folders: str) -> tuple[str, ...]:
+    """Every list reads all the reader's feeds, and few of those differ in their folders."""
+    return tuple(json.loads(folders))
 
 
 def _as_new(feed: Feed, since: Seconds) -> Feed:
@@ -175,4 +184,4 @@ def _as_new(feed: Feed, since: Seconds) -> Feed:
     new = Feed(feed.id, feed.url, feed.host, feed.private, paused_until=feed.paused_until)
     if feed.polled < since:
         return new
-    return replace(new, error=feed.error, failures=min(feed.failures, 1), due=feed.due)
+    return new._replace(error=feed.error, failures=min(feed.failures, 1), due=feed.due)

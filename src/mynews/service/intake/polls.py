@@ -93,7 +93,7 @@ def _store(
         for own in followers:
             _post(db, own, merged, now)
         quiet = schedule.is_quiet(document.entries, feed.interval)
-        feed = replace(feed, title=document.title, site_url=document.site_url, quiet=quiet)
+        feed = feed._replace(title=document.title, site_url=document.site_url, quiet=quiet)
     fetched = poll.fetched
     interval = schedule.next_interval(feed.interval, had_news=bool(merged.new))
     # Somebody who subscribed during the fetch has yet to get the items.

@@ -1,7 +1,7 @@
 """The plain view: articles in order of time, and how many are unread."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -121,7 +121,7 @@ def place_of(cursor: str) -> Place | None:
 
 
 def _membership(
-    folders: Mapping[int, list[str]], feeds: int
+    folders: Mapping[int, Sequence[str]], feeds: int
 ) -> tuple[list[str], NDArray[np.bool_]]:
     """Every folder, and whether each feed lies in or beneath it, with shape (feeds, folders)."""
     members = defaultdict[str, list[int]](list)
