@@ -42,19 +42,21 @@ def ceded_to(
     """The ids of the stored rows whose text should give way to the version that `origin` has.
 
     A publisher's own feed displaces an aggregator's, unless that has more of the body, as a
-    full-text service does. The stored link decides, since an entry can change its own.
+    full-text service does. Otherwise a much fuller text wins. The stored link decides, since an
+    entry can change its own.
     """
     named = {origin, *(row.origin for row, _ in rivals)} if rivals else set()
     ids = [int(name.removeprefix(_FEED)) for name in named if name.startswith(_FEED)]
     hosts = {of_feed(id): host for id, host in rows_for(db, _HOSTS, ids)}
-    return {
-        row.id
-        for row, offered in rivals
-        if {origin, row.origin} <= hosts.keys()
-        and publishes(hosts[origin], row.url)
-        and not publishes(hosts[row.origin], row.url)
-        and len(offered.body) >= len(row.body)
-    }
+    ceded = set()
+    for row, offered in rivals:
+        if {origin, row.origin} <= hosts.keys():
+            new, old = (publishes(hosts[name], row.url) for name in (origin, row.origin))
+            is_fuller = len(offered.body or offered.summary) > 2 * len(row.body or row.summary)
+            is_publishers = new and not old and len(offered.body) >= len(row.body)
+            if is_publishers or (is_fuller and new == old):
+                ceded.add(row.id)
+    return ceded
 
 
 def publishes(host: str, link: str) -> bool:

@@ -175,6 +175,17 @@ def test_every_feeds_text_about_one_link_can_be_read_and_found(install, order):
     assert all(part in synced for part in ("paddle", "board.example/thread/5", "Greenheart"))
 
 
+def test_a_stub_gives_way_to_a_fuller_text_where_no_feed_is_the_publishers(install):
+    poll(install, item("Repairing a wheel", link=WHEEL, summary="Comments"), name="board")
+    poll(
+        install,
+        item("Repairing a wheel", link=WHEEL, summary="Each paddle is now oak."),
+        name="planet",
+    )
+    [article] = listed(install)
+    assert [version.source for version in (article, *article.versions)] == ["Planet", "Board"]
+
+
 def test_each_reader_gets_only_their_own_feeds_text(install):
     post_about_the_wheel(install, "ann", ["mill"])
     post_about_the_wheel(install, "bob", ["board"])
