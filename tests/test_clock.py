@@ -121,3 +121,13 @@ def test_wrong_clocks_and_dates_lose_hide_and_stall_nothing(home, seed):
         assert abs(home.run(true).made - true) < hours(1)
         assert len(home.listed(true + hours(1))) == len(home.items)
         assert home.clock_is_well(true + hours(1))
+
+
+def test_a_clock_that_is_behind_changes_no_stated_date(home):
+    start = now().replace(microsecond=0)
+    dates = [start - hours(age) for age in (1, 2, 3)]
+    for date in dates:
+        home.publish(date)
+    for error in (-5 * YEAR, hours(2), -hours(12), -YEAR, 2 * DAY, 4 * DAY):
+        home.run(start + error)
+    assert [article.published for article in home.listed(start + 4 * DAY)] == dates

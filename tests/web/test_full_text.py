@@ -30,8 +30,13 @@ def synced(install):
         (b"%PDF-1.7\n" + b"1 0 obj << /Type /Catalog >> endobj " * 40, "application/pdf"),
         (b"<html><body><article><p>Subscribe to read this article in full.</p>", "text/html"),
         (b"<html><body><article><p>This site is being moved to a new home.</p>", "text/html"),
+        (
+            b"<html><body><article>"
+            + b"<p>Sivua ei ole. Tarkista osoite ja yrita uudelleen.</p>" * 9,
+            "text/html",
+        ),
     ],
-    ids=["a PDF", "a paywall", "a stub"],
+    ids=["a PDF", "a paywall", "a stub", "an error page"],
 )
 def test_a_bad_fetch_keeps_the_feeds_text_and_says_why(install, ann, publisher, body, type):
     link = publisher.serve("/story", body, headers={"Content-Type": type})
@@ -40,9 +45,7 @@ def test_a_bad_fetch_keeps_the_feeds_text_and_says_why(install, ann, publisher, 
     )
     page = ann.press(page, "Fetch the full text")
     assert prose(page) == LEAD.strip()
-    assert text(page.find_class("problem")[0]).startswith(
-        ("The full text could not", "The page had")
-    )
+    assert text(page.find_class("problem")[0]).startswith(("The full text could not", "The page"))
     assert "river trust" in synced(install)
 
 

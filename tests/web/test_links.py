@@ -6,10 +6,12 @@ from urllib.parse import urldefrag, urljoin
 
 import pytest
 
+from mynews.domain.articles import Article
 from mynews.domain.selections import Selection
 from mynews.domain.times import now
 from mynews.service import recommend
 from mynews.service.intake import imports, subscribe
+from mynews.service.intake.ingest import ingest_articles
 from mynews.service.reading import browse
 from mynews.service.upkeep.retention import prune
 from mynews.store import retention
@@ -96,3 +98,16 @@ def test_a_visit_that_fails_is_not_a_read(install, ann, ids, monkeypatch):
     with pytest.raises(ZeroDivisionError):
         ann.get(f"/article?id={ids['comet']}", headers=OWN_VISIT)
     assert browse.page(install, "ann", Selection(read=True)).articles == []
+
+
+def test_no_page_shows_an_article_before_it_is_out(install, ann):
+    ingest_articles(
+        install,
+        [
+            Article("out", "Rovers win the cup final", published=now()),
+            Article("later", "Rovers win the cup final: embargoed", published=now() + timedelta(1)),
+        ],
+        now(),
+    )
+    assert "embargoed" not in ann.get("/story?id=out").text
+    assert ann.get("/article?id=later").status_code == 404

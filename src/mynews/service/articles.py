@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 
 from mynews.domain.articles import Article
+from mynews.domain.times import now
 from mynews.errors import NotFoundError
 from mynews.service.install import Install
 from mynews.store import articles, listings, marks, subscriptions
@@ -12,8 +13,11 @@ LONGEST_TIMELINE = 100
 
 
 def article(install: Install, user: str | None, id: str) -> Article:
-    if found := find(install, user, [id]):
-        return found[id]
+    """An article to show now, which one that is not yet out cannot be."""
+    with install.database.read() as db:
+        found = articles.find_visible(db, user, [id])
+        if found and not articles.is_withheld(db, id, now().timestamp()):
+            return found[id]
     raise missing(id)
 
 

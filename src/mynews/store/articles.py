@@ -12,7 +12,7 @@ from mynews.engine.text.tokens import article_terms
 from mynews.store import indexing, log, versions
 from mynews.store.database import VALUES, parts, rows_for
 from mynews.store.tables import articles, postings, texts
-from mynews.store.visibility import visible_to
+from mynews.store.visibility import is_out, visible_to
 
 COLUMNS = articles.c[
     *("id", "title", "summary", "body", "url", "source", "category", "published"),
@@ -50,6 +50,10 @@ def visible(db: Connection, user: str | None, ids: Collection[str]) -> set[str]:
     """Those of the ids that exist and that the user may see."""
     query = select(articles.c.id).where(AMONG, visible_to(user))
     return {id for (id,) in rows_for(db, query, ids)}
+
+
+def is_withheld(db: Connection, id: str, now: Seconds) -> bool:
+    return db.scalar(select(articles.c.id).where(articles.c.id == id, ~is_out(now))) is not None
 
 
 def find_visible(db: Connection, user: str | None, ids: Collection[str]) -> dict[str, Article]:

@@ -10,13 +10,15 @@ from sqlalchemy import Connection, select, update
 
 from mynews.domain import times
 from mynews.engine.documents import DAY, Seconds
-from mynews.store import log, meta
-from mynews.store.tables import articles, postings, subscriptions
+from mynews.store import log, meta, origins
+from mynews.store.tables import articles, entries, postings, subscriptions
 
 SLACK: Seconds = 10 * 60
 """Replicas' clocks, and the start and end of one job, may differ by this much."""
 LONGEST_STEP = 35 * DAY
 """A longer gap between two readings is a jump, and confirms nothing."""
+LONGEST_LAG = 2 * DAY
+"""While MyNews runs, the believed time is no further behind than this."""
 
 _NAME = "clock"
 
@@ -54,15 +56,41 @@ def note(db: Connection) -> Seconds:
     return updated.believed
 
 
-def pull_back(db: Connection, feed: int, now: Seconds) -> None:
-    """Correct a feed's articles and subscriptions that were dated by a clock that was ahead."""
+def correct(db: Connection, feed: int, last_poll: Seconds, now: Seconds) -> None:
+    """If the clock has jumped since a feed's last poll, correct the times that it gave."""
+    if last_poll > now + SLACK:
+        _pull_back(db, feed, now)
+    elif last_poll < now - DAY:
+        _restore_dates(db, feed, now)
+
+
+def _pull_back(db: Connection, feed: int, now: Seconds) -> None:
+    """A date that the feed stated stays, since it may be this reading that is wrong."""
     own = select(subscriptions.c.id).where(subscriptions.c.feed == feed)
     carried = articles.c.id.in_(select(postings.c.article).where(postings.c.subscription.in_(own)))
     early = carried & (articles.c.arrived > now) & ~articles.c.public
-    for name in ("published", "time"):
-        db.execute(update(articles).where(early, articles.c[name] > now).values({name: now}))
+    stated = articles.c.published < articles.c.arrived
+    misdated = ~stated | (articles.c.published > now + LONGEST_LAG)
+    db.execute(update(articles).where(early, misdated).values(published=now, time=now))
+    db.execute(update(articles).where(early, articles.c.published.is_(None)).values(time=now))
     ids = db.scalars(update(articles).where(early).values(arrived=now).returning(articles.c.id))
     log.append_changes(db, log.Kind.ARTICLE, ids.all())
     for name in ("since", "started"):
         ahead = (subscriptions.c.feed == feed) & (subscriptions.c[name] > now)
         db.execute(update(subscriptions).where(ahead).values({name: now}))
+
+
+def _restore_dates(db: Connection, feed: int, now: Seconds) -> None:
+    """To a clock that was behind, every date looked like a future one, and was pulled back."""
+    stated = select(entries.c.article, entries.c.published).where(
+        entries.c.scope == origins.of_feed(feed),
+        entries.c.digest.is_not(None),
+        articles.c.id == entries.c.article,
+        entries.c.published > articles.c.arrived + LONGEST_LAG,
+        entries.c.published <= now,
+    )
+    rows = db.execute(stated).all()
+    for id, date in rows:
+        restored = update(articles).values(published=date, time=date, arrived=now)
+        db.execute(restored.where(articles.c.id == id))
+    log.append_changes(db, log.Kind.ARTICLE, [id for id, _ in rows])

@@ -111,8 +111,8 @@ def _digest(entry: Entry) -> int:
 
 def _traits(entry: Entry) -> Traits:
     article = entry.article
-    published = article.published.timestamp() if article.published else None
-    return identity.traits_of(entry.key, article.url, identity.wording_of(article), published)
+    wording, published = identity.wording_of(article), identity.date_of(article)
+    return identity.traits_of(entry.key, article.url, wording, published)
 
 
 def _candidates(db: Connection, scope: str, wanted: dict[int, Traits]) -> dict[int, list[Known]]:

@@ -154,7 +154,7 @@ def _hand_over_articles(db: Connection, origin: str) -> None:
     )
     edits = {}
     for id, article in stored_articles.find(db, ids).items():
-        heirs = [*db.scalars(carrier, {"id": id}), *others.get(id, ())]
+        heirs = [*others.get(id, ()), *db.scalars(carrier, {"id": id})]
         if heirs or stored[id].public:
             heir = next(iter(heirs), "")
             own = replace(article, category="", tags=(), **others.get(id, {}).get(heir, {}))

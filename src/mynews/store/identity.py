@@ -1,18 +1,26 @@
 """Whether two feed items are one. No single field decides: publishers edit them all, and reuse
 keys and links. In doubt an item is new, since a double loses nothing and a false match does."""
 
+import re
 from typing import NamedTuple, Self
 
 from mynews.domain.articles import Article
-from mynews.engine.documents import DAY, Seconds
+from mynews.engine.documents import DAY, HOUR, Seconds
 from mynews.engine.text.tokens import LEAD_CHARACTERS, stems
 from mynews.store.hashes import fingerprint
 
-EDITED_WITHIN = 2 * DAY
-"""A running report is rewritten within this time, and may keep as little as `SOME` of its words."""
-LINKED_WITHIN = 14 * DAY
+REWRITTEN_WITHIN = 2 * DAY
+"""A running report gets a new headline, date and text within this time."""
+RENAMED_WITHIN = 3 * HOUR
+"""Correcting a slug may move the date by this much. A daily item's dates are further apart."""
+LINKED_WITHIN = 3 * DAY
 """Another feed points to an article within this time."""
-SOME, MOST = 0.3, 0.6
+SOME, HALF, NEARLY_ALL = 0.3, 0.5, 0.9
+"""Shares of words."""
+STUB_WORDS = 4
+"""A text with fewer, such as "Comments" or "Click to read more", says nothing of its item."""
+
+_NUMBER = re.compile(r"(\d{1,9})")
 
 
 class Traits(NamedTuple):
@@ -51,28 +59,47 @@ def wording_of(article: Article) -> Wording:
     return Wording.of(article.title, article.summary, article.body)
 
 
+def date_of(article: Article) -> Seconds | None:
+    return article.published.timestamp() if article.published else None
+
+
 def in_one_feed(old: Traits, new: Traits, was: Wording | None, now: Wording) -> Likeness | None:
     """How alike the items are, if they are the same. `was` is None if the old one was pruned."""
-    key, link, *content = (
-        None if a is None or b is None else a == b for a, b in zip(old, new, strict=True)
-    )
-    title, text, date = content
-    shared = _shared_words(" ".join(was), " ".join(now)) if was else 0.0
-    recent = _within(EDITED_WITHIN, old.published, new.published)
-    reworded = shared >= (SOME if recent else MOST)
+    equal = [None if a is None or b is None else a == b for a, b in zip(old, new, strict=True)]
+    key, link, title, text, date = equal
     if not old.title:
-        same = key
-    elif key:
-        # A bare headline that changes has nothing else to agree on.
-        same = any(content) or reworded or [link, *content].count(False) == 1
+        return Likeness(1, 0) if key else None
+    headline = 1.0 if title else _headline_share(was.title, now.title) if was else 0.0
+    lead = 1.0 if text else _word_share(was.text, now.text) if was else 0.0
+    # Many items have a stock text, or a date with no time of day, so these show nothing alone.
+    own_text = lead >= NEARLY_ALL and not _is_stub(min(now.text, (was or now).text, key=len))
+    own_date = date and (new.published or 0) % DAY != 0
+    recent = _within(REWRITTEN_WITHIN, old.published, new.published)
+    alike_text = text is None or lead >= SOME
+
+    if key:
+        # A headline with no date or text has only its GUID to be known by.
+        bare = text is None and date is None and link is not False and new.key != new.link
+        reworded = headline >= HALF or (headline >= SOME and lead >= SOME)
+        same = own_date or bare or (title and alike_text) or (recent and (reworded or own_text))
     elif link:
-        same = content.count(True) > content.count(False) or (reworded and date is not False)
-    else:
-        # A corrected slug, or a new token in a private feed's links.
-        same = (title and text and date is None) or (
-            date and ((title and text is None) or ((title or text) and shared >= MOST))
+        same = (title and text) or (own_date and own_text)
+        same = same or (headline >= HALF and (own_date or (alike_text and date is not False)))
+    else:  # a corrected slug, or a new token in a private feed's links
+        soon = _within(RENAMED_WITHIN, old.published, new.published)
+        same = (title and text and soon) or (
+            date and headline >= HALF and (text or (title and alike_text))
         )
-    return Likeness([key, link, *content].count(True), shared) if same else None
+    return Likeness(equal.count(True), headline + lead) if same else None
+
+
+def at_one_link(one: Article, other: Article) -> bool:
+    """Whether two copies of an item with one link, such as an imported one, are the same."""
+    was, now = wording_of(one), wording_of(other)
+    if was.title == now.title and (_is_stub(was.text) or _is_stub(now.text)):
+        return True
+    old, new = (traits_of(a.url, a.url, wording_of(a), date_of(a)) for a in (one, other))
+    return in_one_feed(old, new, was, now) is not None
 
 
 def across_feeds(
@@ -80,29 +107,44 @@ def across_feeds(
 ) -> bool:
     """Whether two feeds' items with one link are one article, and not two that point to a page."""
     if not _within(LINKED_WITHIN, then, published):
-        return was == now
-    alike = max(_shared_words(was.title, now.title), _shared_words(" ".join(was), " ".join(now)))
-    return was.title == now.title or alike >= MOST
+        return False
+    headline, lead = _headline_share(was.title, now.title), _word_share(was.text, now.text)
+    if was.title == now.title:
+        return True
+    if _is_stub(was.text) or _is_stub(now.text):
+        return headline > HALF
+    return (headline >= SOME and lead >= HALF) or was.text == now.text
 
 
 def _within(span: Seconds, one: Seconds | None, other: Seconds | None) -> bool:
     return one is None or other is None or abs(one - other) <= span
 
 
-def _shared_words(one: str, other: str) -> float:
-    """The share of the shorter text's words that the other has. Two of a series share none.
+def _is_stub(text: str) -> bool:
+    return len(set(stems(text))) < STUB_WORDS
 
-    >>> _shared_words("Dockers strike", "Dockers end their strike")
+
+def _headline_share(one: str, other: str) -> float:
+    """As `_word_share`, but the next in a numbered series shares nothing.
+
+    >>> _headline_share("Storm closes 12 roads", "Storm closes 30 roads")
     1.0
-    >>> _shared_words("Episode 12 is out", "Episode 13 is out")
+    >>> _headline_share("Harbour podcast 12", "Harbour podcast 13")
     0.0
     """
-    if one != other and _without_digits(one) == _without_digits(other):
-        return 0.0
-    ours, theirs = set(stems(one)), set(stems(other))
-    shared, fewest = len(ours & theirs), min(len(ours), len(theirs))
-    return shared / fewest if shared >= min(2, fewest) > 0 else 0.0
+    ours, theirs = _NUMBER.split(one), _NUMBER.split(other)
+    steps = (abs(int(a) - int(b)) for a, b in zip(ours[1::2], theirs[1::2], strict=True))
+    return 0.0 if ours[::2] == theirs[::2] and 1 in steps else _word_share(one, other)
 
 
-def _without_digits(text: str) -> str:
-    return "".join(character for character in text if not character.isdigit())
+def _word_share(one: str, other: str) -> float:
+    """The share of the shorter text's words, less numbers, that the other has.
+
+    One word counts only if it is all of one text and not of the other.
+
+    >>> _word_share("Strike!", "Dockers strike"), _word_share("Monday's news", "Friday's news")
+    (1.0, 0.0)
+    """
+    ours, theirs = ({s for s in stems(text) if not s[0].isdigit()} for text in (one, other))
+    shared, (fewest, most) = len(ours & theirs), sorted([len(ours), len(theirs)])
+    return shared / fewest if shared >= 2 or shared == fewest == 1 < most else 0.0

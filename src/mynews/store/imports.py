@@ -2,19 +2,16 @@
 
 from collections.abc import Collection, Mapping
 
-from sqlalchemy import Connection, exists, func, select
+from sqlalchemy import Connection, exists, select
 
-from mynews.domain.events import Action, ActionType, Event, EventType
-from mynews.domain.times import moment
 from mynews.engine.documents import Seconds
 from mynews.store import articles as stored_articles
-from mynews.store import full_texts, log
-from mynews.store import marks as stored_marks
+from mynews.store import full_texts, identity, transfers
 from mynews.store.articles import AMONG
 from mynews.store.database import rows_for
 from mynews.store.dialects import dialect_of
 from mynews.store.full_texts import FullText
-from mynews.store.tables import articles, imports, marks
+from mynews.store.tables import articles, imports
 from mynews.store.visibility import offered_to, shelf_of
 
 # Where many entries share a link, it identifies none of them and `link` is null.
@@ -50,33 +47,14 @@ def recognise(db: Connection, ids: Collection[str], now: Seconds) -> None:
 
 def _hand_over(db: Connection, user: str, ids: Collection[str], now: Seconds) -> None:
     copy = articles.alias()
-    is_fuller = func.length(copy.c.html) > func.length(articles.c.html)
-    query = select(
-        *articles.c["id", "url"],
-        copy.c.id.label("copy"),
-        *copy.c["html", "summary", "body"],
-        is_fuller.label("is_fuller"),
-        *marks.c["read", "weight", "starred", "rating"],
-    ).where(AMONG, _SAME, imports.c.user == user, offered_to(user))
-    query = query.where(copy.c.id == imports.c.article, copy.c.origin == shelf_of(user))
-    query = query.where(marks.c.user == user, marks.c.article == copy.c.id)
-    rows = rows_for(db, query, ids)
-    events = []
-    for row in rows:
-        if row.read is not None:
-            events.append(Event(user, row.id, moment(row.read), weight=row.weight))
-        if row.starred is not None:
-            events.append(Event(user, row.id, moment(row.starred), EventType.STAR))
-        if row.rating:
-            vote = EventType.LIKE if row.rating > 0 else EventType.DISLIKE
-            events.append(Event(user, row.id, moment(now), vote))
-        if row.is_fuller:
-            full_texts.put(db, user, row.id, FullText(row.html, row.body or row.summary))
-    if rows:
-        # What the copies taught is taken back, or it would count twice.
-        undoings = (ActionType.UNREAD, ActionType.UNSTAR, ActionType.UNRATE)
-        actions = [Action(user, type, row.copy, moment(now)) for row in rows for type in undoings]
-        log.append_actions(db, actions)
-        stored_marks.apply(db, [*actions, *log.append_events(db, events)])
-        stored_articles.remove(db, [row.copy for row in rows])
-        remember(db, user, {row.url: row.id for row in rows})
+    query = select(copy.c.id, articles.c.id).where(AMONG, _SAME, imports.c.user == user)
+    query = query.where(offered_to(user), copy.c.id == imports.c.article)
+    pairs = rows_for(db, query.where(copy.c.origin == shelf_of(user)), ids)
+    found = stored_articles.find_visible(db, user, {id for pair in pairs for id in pair})
+    heirs = {old: new for old, new in pairs if identity.at_one_link(found[old], found[new])}
+    transfers.transfer(db, user, heirs, now)
+    for own, heir in ((found[old], found[new]) for old, new in heirs.items()):
+        if len(own.html) > len(heir.html):
+            full_texts.put(db, user, heir.id, FullText(own.html, own.body or own.summary))
+    stored_articles.remove(db, heirs)
+    remember(db, user, {found[id].url: id for id in heirs.values()})

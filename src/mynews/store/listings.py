@@ -16,6 +16,7 @@ from sqlalchemy import (
     union_all,
 )
 
+from mynews.domain import times
 from mynews.domain.articles import Article
 from mynews.domain.selections import NO_FEED, Place, Selection
 from mynews.engine.documents import Seconds
@@ -23,7 +24,7 @@ from mynews.store import versions
 from mynews.store.articles import AMONG, COLUMNS, article_of
 from mynews.store.database import VALUES, rows_for
 from mynews.store.tables import articles, marks, postings, subscriptions
-from mynews.store.visibility import followed_by, offered_to, unread_by, visible_to
+from mynews.store.visibility import followed_by, is_out, offered_to, unread_by, visible_to
 
 FEW = 3_000
 """Sorting this many articles is quicker than looking for them among all the others."""
@@ -111,7 +112,7 @@ def unread_postings(
 def numbered(db: Connection, user: str, numbers: Collection[int]) -> list[Listed]:
     """Those of the articles that the user may see, in the order asked."""
     query = select(*COLUMNS, *articles.c["number", "time", "arrived"]).where(
-        articles.c.number.in_(VALUES), visible_to(user)
+        articles.c.number.in_(VALUES), visible_to(user), is_out(times.now().timestamp())
     )
     rows = rows_for(db, query, numbers)
     given = versions.as_given_to(db, user, {row.id: article_of(row) for row in rows})
@@ -135,7 +136,9 @@ def ids_of(db: Connection, user: str, numbers: Collection[int]) -> dict[int, str
 
 def story(db: Connection, user: str, id: str, count: int) -> list[Article]:
     """The latest reports of a story that the user may see, oldest first."""
-    query = select(*COLUMNS).where(articles.c.story == id, visible_to(user))
+    query = select(*COLUMNS).where(
+        articles.c.story == id, visible_to(user), is_out(times.now().timestamp())
+    )
     latest = query.order_by(articles.c.time.desc(), articles.c.number.desc()).limit(count)
     reports = {row.id: article_of(row) for row in db.execute(latest).all()[::-1]}
     return list(versions.as_given_to(db, user, reports).values())

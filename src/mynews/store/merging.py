@@ -68,7 +68,7 @@ def merge(
     missing = [id for id in (wanted if restore else new) if id not in stored]
     rows = [_content(scope, wanted[id], now) | {"id": id} for id in missing]
     articles.add(db, rows, now, scope.name, scope.public)
-    changed = _update(db, scope, {id: e for id, e in fresh.items() if id in stored}, stored)
+    changed = _update(db, scope, {id: e for id, e in fresh.items() if id in stored}, stored, now)
     entries.remember(db, scope.name, recognised, ids)
     if scope.public:
         articles.edit(db, {id: {"public": True} for id in joined.values()}, stored)
@@ -105,21 +105,25 @@ def _identify(
 
 
 def _is_same(row: Row[*tuple[Any, ...]], article: Article) -> bool:
-    published = article.published.timestamp() if article.published else None
+    published = identity.date_of(article)
     was = Wording.of(row.title, row.summary, row.body)
     return identity.across_feeds(was, identity.wording_of(article), row.published, published)
 
 
-def _update(db: Connection, scope: Scope, given: dict[str, Entry], stored: Stored) -> list[str]:
+def _update(
+    db: Connection, scope: Scope, given: dict[str, Entry], stored: Stored, now: Seconds
+) -> list[str]:
     """Give stored articles this scope's text, as their main one or as a version."""
     rivals = [(stored[id], e.article) for id, e in given.items() if stored[id].origin != scope.name]
     ceded = origins.ceded_to(db, scope.name, rivals)
     for row, article in rivals:
         if row.id in ceded:
             versions.remove(db, (texts.c.article == row.id) & (texts.c.origin == scope.name))
-            versions.put(db, row.id, row.origin, **_version(row))
+            versions.put(
+                db, row.id, row.origin, **_version(articles.find(db, [row.id])[row.id], now)
+            )
         else:
-            versions.put(db, row.id, scope.name, **_version(article))
+            versions.put(db, row.id, scope.name, **_version(article, now))
     log.append_changes(db, log.Kind.ARTICLE, [row.id for row, _ in rivals])
     edits = {
         id: _content(scope, entry, stored[id].time) | {"origin": scope.name}
@@ -129,8 +133,10 @@ def _update(db: Connection, scope: Scope, given: dict[str, Entry], stored: Store
     return articles.edit(db, edits, stored)
 
 
-def _version(text: Article | Row[*tuple[Any, ...]]) -> dict[str, str]:
-    return {name: getattr(text, name) for name in versions.FIELDS}
+def _version(article: Article, latest: Seconds) -> dict[str, object]:
+    date = identity.date_of(article)
+    fields = {name: getattr(article, name) for name in versions.FIELDS}
+    return fields | {"published": None if date is None else min(date, latest)}
 
 
 def _content(scope: Scope, entry: Entry, latest: Seconds) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from sqlalchemy import Connection, bindparam, exists, func, select, update
+from sqlalchemy import Connection, bindparam, delete, exists, func, select, update
 
 from mynews.engine.documents import Seconds
 from mynews.store import imports, log
@@ -15,12 +15,7 @@ _OWN = postings.c.subscription == bindparam("subscription")
 _LACKING = select(articles.c.id).where(
     AMONG, ~exists().where(_OWN, postings.c.article == articles.c.id)
 )
-_TWIN = articles.alias()
-_MISSED = _LACKING.where(
-    articles.c.arrived <= bindparam("started"),
-    # After a move to another reader's feed, it has the old feed's article for the same item.
-    ~exists().where(_OWN, postings.c.article == _TWIN.c.id, _TWIN.c.title == articles.c.title),
-)
+_MISSED = _LACKING.where(articles.c.arrived <= bindparam("started"))
 _READERS = select(func.count(subscriptions.c.user.distinct())).where(
     postings.c.article == articles.c.id, subscriptions.c.id == postings.c.subscription + 0
 )
@@ -51,6 +46,15 @@ def add(
 def missed(db: Connection, subscription: int, started: Seconds, ids: Collection[str]) -> list[str]:
     """Those of a feed's articles that had left it when a subscription started, and are back."""
     return [id for (id,) in rows_for(db, _MISSED, ids, subscription=subscription, started=started)]
+
+
+def remove(db: Connection, subscription: int, ids: Collection[str]) -> None:
+    for part in parts(ids):
+        db.execute(
+            delete(postings).where(_OWN, postings.c.article.in_(VALUES)),
+            {**part, "subscription": subscription},
+        )
+    log.append_changes(db, log.Kind.ARTICLE, sorted(ids))
 
 
 def of(db: Connection, ids: Collection[int]) -> list[str]:

@@ -139,6 +139,10 @@ def add_alias(db: Connection, own: Subscription, url: str) -> None:
     db.execute(row.on_conflict_do_update(index_elements=["user", "url"], set_=row.excluded))
 
 
+def remove_aliases(db: Connection, own: Subscription) -> None:
+    db.execute(delete(aliases).where(aliases.c.subscription == own.id))
+
+
 def absorb(db: Connection, kept: Subscription, other: Subscription, at: datetime) -> None:
     """Make one of two subscriptions that have turned out to be to the same feed."""
     stored_postings.add(db, kept.id, stored_postings.of(db, [other.id]), at.timestamp())

@@ -113,6 +113,7 @@ texts = Table(
     Column("origin", Text, nullable=False),
     Column("hidden", Boolean, nullable=False, server_default="0"),  # the feed's text is preferred
     Column("problem", Text, nullable=False, server_default=""),  # why the page could not be had
+    Column("published", Double),
     Column("source", Text, nullable=False, server_default=""),
     Column("title", Text, nullable=False, server_default=""),
     Column("url", Text, nullable=False, server_default=""),

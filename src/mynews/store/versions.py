@@ -13,12 +13,13 @@ from urllib.parse import urlsplit
 from sqlalchemy import ColumnElement, Connection, Row, delete, exists, select
 
 from mynews.domain.articles import Article
+from mynews.domain.times import moment
 from mynews.store import indexing, origins
 from mynews.store.database import VALUES, rows_for
 from mynews.store.dialects import dialect_of
 from mynews.store.tables import articles, postings, subscriptions, texts
 
-FIELDS = ("source", "title", "url", "image", "summary", "body", "html")
+FIELDS = ("source", "title", "url", "image", "summary", "body", "html", "published")
 """What a version has of its own."""
 
 _IS_VERSION = origins.is_feed(texts.c.origin) | origins.is_saved(texts.c.origin)
@@ -106,7 +107,9 @@ def common_wording(db: Connection, ids: Collection[str]) -> dict[str, tuple[str,
 def _grouped(rows: Sequence[Row[*tuple[Any, ...]]]) -> dict[str, dict[str, dict[str, Any]]]:
     grouped: dict[str, dict[str, dict[str, Any]]] = {}
     for article, origin, *values in rows:
-        grouped.setdefault(article, {})[origin] = dict(zip(FIELDS, values, strict=True))
+        fields = grouped.setdefault(article, {})[origin] = dict(zip(FIELDS, values, strict=True))
+        if fields["published"] is not None:
+            fields["published"] = moment(fields["published"])
     return grouped
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Select, exists, literal_column, or_, select
 
+from mynews.engine.documents import Seconds
 from mynews.store.tables import articles, marks, postings, subscriptions
 
 # Building one of these conditions takes longer than running it.
@@ -29,6 +30,11 @@ def visible_to(user: str | None) -> ColumnElement[bool]:
     # A mark alone is not enough, since an API key can post one on any id.
     ever_posted = _for_each_article(_postings_to(subscriptions.c.user == user))
     return or_(offered_to(user), articles.c.origin == shelf_of(user), marked & ever_posted)
+
+
+def is_out(now: Seconds) -> ColumnElement[bool]:
+    """False for a posted article that is dated later, and so is withheld."""
+    return ~articles.c.public | articles.c.published.is_(None) | (articles.c.time <= now)
 
 
 def followed_by(user: str) -> ColumnElement[bool]:

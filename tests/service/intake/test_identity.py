@@ -1,5 +1,6 @@
 """Which items of a feed, or of several, are one article."""
 
+import json
 import random
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
@@ -10,6 +11,7 @@ from mynews.domain.events import EventType
 from mynews.domain.selections import Selection
 from mynews.service import feedback
 from mynews.service.articles import every_article
+from mynews.service.intake import imports
 from mynews.service.intake.polls import Poll, store_poll
 from mynews.service.intake.subscribe import subscription
 from mynews.service.reading import browse, marking, search
@@ -72,6 +74,62 @@ def test_a_new_item_that_reuses_a_key_replaces_nothing(install, keys, words):
         poll(install, again)
     assert titles_of(listed(install, starred=True)) == [words[0][0]]
     assert titles_of(listed(install, unread=True)) == [words[1][0]]
+
+
+MIDNIGHT = NOON.replace(hour=0)
+STOCK = "Some customers are affected, and our engineers are looking into it."
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (
+            ("Mail is slow", f"Mail queues. {STOCK}", NOON - hours(9)),
+            ("Cards fail", f"Cards bounce. {STOCK}", NOON),
+        ),
+        (
+            ("Mail is slow", f"Mail queues. {STOCK}", None),
+            ("Cards fail", f"Cards bounce. {STOCK}", None),
+        ),
+        (
+            ("Monday’s tides", "High at six.", NOON - hours(24)),
+            ("Tuesday’s tides", "High at seven.", NOON),
+        ),
+        (
+            ("Planned works", "The quay is shut.", NOON - hours(999)),
+            ("Planned works", "No lift.", NOON),
+        ),
+        (("Bridge closed", "Read more.", NOON - hours(3)), ("Lift repaired", "Read more.", NOON)),
+        (("Bridge closed", "Ice.", MIDNIGHT), ("Lift repaired", "Use it.", MIDNIGHT)),
+        (("Bridge closed", "", None), ("Lift repaired", "", None)),
+    ],
+    ids=["boilerplate", "undated", "daily", "headline", "stock text", "day", "bare"],
+)
+def test_what_all_of_a_feeds_items_share_makes_no_two_the_same(install, old, new):
+    for title, summary, published in (old, new):
+        poll(install, item(title, link=STATUS, summary=summary, published=published))
+    assert len(listed(install)) == 2
+
+
+def test_a_figure_that_changes_in_a_running_report_is_an_edit(install):
+    for count, at in ((12, NOON - hours(4)), (30, NOON)):
+        title = f"Storm closes {count} roads"
+        poll(install, item(title, link=STATUS, guid="1", summary=f"{title} inland.", published=at))
+    assert titles_of(listed(install)) == ["Storm closes 30 roads"]
+
+
+@pytest.mark.parametrize("import_first", [True, False])
+def test_an_imported_star_stays_apart_from_another_item_with_its_link(install, import_first):
+    star = {"title": "Why the bridge fell", "url": STATUS, "content": "Rust.", "starred": True}
+    export = json.dumps({"entries": [star | {"published_at": "2025-01-01T09:00:00Z"}]}).encode()
+    steps = [
+        lambda: imports.import_file(install, "ann", export, NOON),
+        lambda: poll(install, item("Holiday hours", link=STATUS, summary="Shut.", published=NOON)),
+    ]
+    for step in steps[:: 1 if import_first else -1] * 2:
+        step()
+    assert titles_of(listed(install, starred=True)) == ["Why the bridge fell"]
+    assert titles_of(listed(install, unread=True)) == ["Holiday hours"]
 
 
 def test_a_new_item_that_reuses_a_pruned_items_key_arrives(install, monkeypatch):
@@ -200,7 +258,21 @@ def test_different_items_that_point_at_one_page_are_different_articles(install):
     shop = "https://shop.example/offers"
     poll(install, item("Oilskins at half price", link=shop, published=NOON), name="sailing")
     poll(install, item("New seed potatoes", link=shop, published=NOON), name="gardening")
-    assert len(listed(install)) == 2
+    for town, text_ in (
+        ("Ayr", "The pumps are being replaced."),
+        ("Oban", "Expect noise near the pier."),
+    ):
+        works = item(
+            f"Planned works in {town}", link=STATUS, summary=f"{text_} {town} crews start Monday."
+        )
+        poll(install, works, name=town.lower())
+    assert len(listed(install)) == 4
+
+
+def test_each_reader_gets_their_own_feeds_date(install):
+    for user, age in (("ann", 50), ("bob", 1)):
+        poll(install, item("Wheel", link=WHEEL, published=NOON - hours(age)), user=user, name=user)
+    assert [a.published for a in listed(install, "bob")] == [NOON - hours(1)]
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from mynews.domain.events import EventType
 from mynews.domain.feeds import Outline
 from mynews.domain.selections import Selection
 from mynews.service import feedback
-from mynews.service.intake import subscribe
+from mynews.service.intake import discover, subscribe
 from mynews.service.intake.refresh import refresh
 from mynews.service.reading import browse
 from tests.support.commands import run, run_json
@@ -113,3 +113,49 @@ def test_a_redirect_to_another_readers_feed_doubles_and_drops_nothing(install, s
     for user in ("ann", "bob"):
         assert [own.feed.url for own in subscribe.listing(install, user)] == [new]
         assert titles_of(listed(install, user)) == TITLES
+
+
+def change_address(install, user, old, new):
+    number = subscribe.subscription_at(install, user, old).number
+    discover.change_address(install, user, number, new, NOON)
+    refresh(install, NOON, every=True)
+
+
+@pytest.mark.parametrize("new_follower", ["ann", "bob"])
+def test_marks_go_along_to_a_feed_that_has_its_own_copies(install, server, new_follower):
+    follow(install, "ann", old := server.serve("/old?token=a", episodes(2, "a")))
+    for type in (EventType.READ, EventType.STAR):
+        feedback.react(install, "ann", [listed(install, "ann")[0].id], NOON, type)
+    follow(install, new_follower, new := server.serve("/new?token=b", episodes(2, "b")))
+    change_address(install, "ann", old, new)
+    server.serve("/new", episodes(2, "b").replace(b"strike", b"strike again"))
+    refresh(install, NOON + hours(1), every=True)
+    assert titles_of(listed(install, "ann", starred=True)) == ["Dockers strike again"]
+    assert titles_of(listed(install, "ann", unread=True)) == ["Comet seen at dawn"]
+
+
+def test_a_mistaken_change_can_be_changed_back(install, server):
+    follow(install, "bob", wrong := server.serve("/other", rss(item("Tides"))))
+    follow(install, "ann", right := server.serve("/paid?token=a", episodes(2, "a")))
+    feedback.react(install, "ann", [listed(install, "ann")[0].id], NOON)
+    change_address(install, "ann", right, wrong)
+    change_address(install, "ann", wrong, right)
+    assert sorted(titles_of(listed(install, "ann", unread=True))) == ["Comet seen at dawn", "Tides"]
+
+
+def test_the_last_reader_to_move_undoes_no_edit(install, server):
+    old, new = server.serve("/old", episodes(1, "a")), server.serve("/new", episodes(1, "a"))
+    for user in ("ann", "bob"):
+        follow(install, user, old)
+    change_address(install, "ann", old, new)
+    server.serve("/new", episodes(1, "a").replace(b"strike", b"strike again"))
+    refresh(install, NOON, every=True)
+    change_address(install, "bob", old, new)
+    assert titles(install, "ann") == titles(install, "bob") == ["Dockers strike again"]
+
+
+def test_an_address_that_was_changed_by_hand_can_be_followed_again(install, server):
+    follow(install, "ann", old := server.serve("/old", episodes(1)))
+    change_address(install, "ann", old, new := server.serve("/new", rss(item("Tides"))))
+    follow(install, "ann", old)
+    assert {own.feed.url for own in subscribe.listing(install, "ann")} == {old, new}

@@ -16,7 +16,7 @@ from mynews.sources.fetch import Fetcher, FetchError
 from mynews.sources.links import is_private, redact
 from mynews.sources.pages import discover_feeds
 from mynews.sources.parsers import in_worker
-from mynews.store import accounts, feeds
+from mynews.store import accounts, feeds, subscriptions
 from mynews.store.feeds import Feed
 from mynews.store.subscriptions import Subscription
 
@@ -52,6 +52,7 @@ def change_address(
         if feed.id == own.feed.id:
             store_poll(db, feed, first, at.timestamp())
         else:
+            subscriptions.remove_aliases(db, own)
             move(db, [own], feed, first, at.timestamp())
     return subscribe.subscription_at(install, user, feed.url)
 

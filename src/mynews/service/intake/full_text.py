@@ -3,6 +3,8 @@
 import asyncio
 from contextlib import suppress
 
+from mynews.domain.articles import Article
+from mynews.engine.text.tokens import stems
 from mynews.errors import InputError, NotFoundError
 from mynews.service.articles import article, feeds_of, require_visible
 from mynews.service.install import Install
@@ -12,6 +14,7 @@ from mynews.sources.fetch import Fetcher, FetchError
 from mynews.sources.markup import paragraphs
 from mynews.sources.pages import extract_article
 from mynews.sources.parsers import in_worker
+from mynews.sources.walls import LONGEST_WALL
 from mynews.store import articles, full_texts
 from mynews.store.full_texts import FullText
 
@@ -54,8 +57,8 @@ def extract(install: Install, user: str, id: str) -> FullText:
         )
     else:
         text = FullText(html, "\n\n".join(paragraphs(html)))
-        if len(text.body) < len(given.body or given.summary):
-            text = text._replace(hidden=True, problem="The page had less text than the feed.")
+        if problem := _doubt(text.body, given):
+            text = text._replace(hidden=True, problem=problem)
     with install.database.write() as db:
         if articles.visible(db, user, [id]):  # it may have been erased meanwhile
             full_texts.put(db, user, id, text)
@@ -70,6 +73,17 @@ def fetch_wanted(install: Install) -> None:
         for id in ids:
             with suppress(NotFoundError):
                 extract(install, user, id)
+
+
+def _doubt(fetched: str, given: Article) -> str:
+    """Why the feed's text is the better one to show, or "" if it is not."""
+    if len(fetched) < len(given.body or given.summary):
+        return "The page had less text than the feed."
+    # This catches a wall or an error page in any language.
+    own = set(stems(f"{given.title} {given.summary}"))
+    if len(fetched) <= LONGEST_WALL and 10 * len(own.intersection(stems(fetched))) < len(own):
+        return "The page does not seem to be about this article."
+    return ""
 
 
 async def _fetch(install: Install, url: str) -> str:

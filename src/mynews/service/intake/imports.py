@@ -27,7 +27,7 @@ from mynews.sources.exports import (
 )
 from mynews.sources.fetch import Fetcher, FetchError
 from mynews.sources.strings import quoted
-from mynews.store import articles, imports, log, marks
+from mynews.store import articles, identity, imports, log, marks
 from mynews.store.hashes import short_id
 from mynews.store.visibility import shelf_of
 
@@ -162,10 +162,15 @@ def _store(
 ) -> list[Event]:
     """Mark the reader's own copy of each entry, or else shelve one that only they can see."""
     shelved, events, by_link = [], [], {}
+    copies = articles.find_visible(db, user, {known[e.link] for e, _ in entries if e.link in known})
     for entry, weight in entries:
-        article = entry.article
+        article, copy = entry.article, copies.get(known.get(entry.link, ""))
+        if copy and not identity.at_one_link(copy, article):  # the link has been reused
+            entry, copy = replace(entry, link=""), None
         key = short_id(entry.link or (article.url, article.title, article.published))
-        if (id := known.get(entry.link)) is None:
+        if copy:
+            id = copy.id
+        else:
             id = short_id(shelf_of(user), key)
             published = article.published and min(article.published, at)
             shelved.append(replace(article, id=id, published=published))

@@ -6,6 +6,7 @@ from http import HTTPStatus
 
 from sqlalchemy import Connection
 
+from mynews.domain import times
 from mynews.domain.feeds import Entry, FeedDocument
 from mynews.domain.times import moment
 from mynews.engine.documents import Seconds
@@ -38,13 +39,15 @@ def store_poll(db: Connection, claimed: Feed, poll: Poll, at: Seconds) -> Merged
     if url in ("", feed.url) or len(url) > FEED_ADDRESS_CHARACTERS:
         return _store(db, feed, poll, at)
     followers = subscriptions.to(db, feed.id)
+    for own in followers:
+        subscriptions.add_alias(db, own, feed.url)
     if (target := feeds.find(db, url)) and poll.document:
         return move(db, followers, target, poll, at)
     merged = _store(db, feed, poll, at)
     if target:  # joining it takes the items, so ask again for the whole feed
         feeds.change(db, feed.id, etag="", last_modified="", digest=None, due=0)
     else:
-        moves.rename(db, feed, url)
+        feeds.set_address(db, feed.id, url)  # it stays as private as it was
     return merged
 
 
@@ -54,13 +57,15 @@ def move(
     """Store a poll of `target`, and move subscriptions to it. No item reaches them twice."""
     assert poll.document is not None
     old = moving[0].feed
-    had = entries.recognise(db, old.scope.name, _with_sources(poll.document.entries, target))
+    given = _with_sources(poll.document.entries, target)
+    recognised = entries.recognise(db, old.scope.name, given)
+    had = recognised.unchanged | recognised.edited
     moves.hand_over(db, moving, target)
     starting = [own for own in moving if own.active and own.started is None]
     merged = _store(db, target, poll, at, starting)
-    missed = [id for n, id in enumerate(merged.ids) if not (n in had.unchanged or n in had.edited)]
     for own in moving:
-        postings.add(db, own.id, missed if own.active else [], at)
+        if own.active:
+            moves.exchange(db, own, given, had, merged.ids, at)
         moves.reassign(db, own, target, moment(at))
     feeds.remove_if_unused(db, old.id)
     return merged
@@ -82,8 +87,7 @@ def _store(
 ) -> Merged:
     """Store the entries and, in the same transaction, the validators that vouch for them."""
     now = _time_of_arrival(db, at)
-    if (feed.succeeded or 0) > now + clock.SLACK:
-        clock.pull_back(db, feed.id, now)
+    clock.correct(db, feed.id, feed.succeeded or now, now)
     followers = [own for own in (*subscriptions.to(db, feed.id), *joining) if own.active]
     starting = any(own.started is None for own in followers)
     merged, ttl = _NOTHING, feed.ttl
@@ -131,9 +135,13 @@ def _post(db: Connection, own: Subscription, merged: Merged, now: Seconds) -> No
 
 
 def _time_of_arrival(db: Connection, at: Seconds) -> Seconds:
-    """Not before an earlier poll that is believed, or a slow clock would make new articles old."""
+    """Not before the believed time, or a clock that is behind would make new articles old."""
     believed = clock.note(db)
-    return at if at >= believed else max(at, min(feeds.latest_success(db), believed))
+    if at >= believed:
+        return at
+    if times.now().timestamp() < believed:
+        return believed
+    return max(at, min(feeds.latest_success(db), believed))  # `at` was given, as in a replay
 
 
 def _with_sources(given: Sequence[Entry], feed: Feed) -> list[Entry]:

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from mynews.domain.articles import Article
 from mynews.domain.times import moment, now
-from mynews.engine.documents import DAY
 from mynews.errors import MyNewsError, SetupError, StoreError
 from mynews.limits import MEGABYTE
 from mynews.service.install import Install
@@ -79,7 +78,7 @@ def _clock(install: Install) -> str:
             f"{says}, but a feed was polled at {moment(polled):%Y-%m-%d %H:%M}. "
             "If the clock is right now, the next refresh corrects what it stamped."
         )
-    if present.timestamp() > believed + clock.LONGEST_STEP + 2 * DAY:
+    if present.timestamp() > believed + clock.LONGEST_STEP + clock.LONGEST_LAG:
         raise SetupError(
             f"{says}, and MyNews last ran on {then}. "
             "If the clock is right, pruning goes by it again after a day."

@@ -99,6 +99,7 @@ def _create_tables() -> None:
         sa.Column("number", Serial, primary_key=True),
         *map(_text, ("article", "origin")),
         sa.Column("hidden", sa.Boolean(), nullable=False, server_default="0"),
+        sa.Column("published", sa.Double()),
         *(_text(name, "") for name in ("problem", "source", "title", "url", "image", "summary")),
         *map(_text, ("body", "html")),
         sa.Index("texts_by_article", "article", "origin", unique=True),
