@@ -9,10 +9,11 @@ from mynews.service.people import accounts, keys, users
 from mynews.service.reading import editions, search
 from mynews.service.upkeep import backups
 from mynews.settings import Settings
+from mynews.store.formats import FORMAT
 from tests.support.formats import unpack
 from tests.support.news import edition
 
-RELEASED = [1]
+RELEASED = range(1, FORMAT + 1)
 
 
 def assert_whole(install):

@@ -69,8 +69,8 @@ def in_one_feed(old: Traits, new: Traits, was: Wording | None, now: Wording) -> 
     key, link, title, text, date = equal
     if not old.title:
         return Likeness(1, 0) if key else None
-    headline = 1.0 if title else _headline_share(was.title, now.title) if was else 0.0
-    lead = 1.0 if text else _word_share(was.text, now.text) if was else 0.0
+    headline = 1.0 if title else _share(was.title, now.title) if was else 0.0
+    lead = 1.0 if text else _share(was.text, now.text) if was else 0.0
     # Many items have a stock text, or a date with no time of day, so these show nothing alone.
     own_text = lead >= NEARLY_ALL and not _is_stub(min(now.text, (was or now).text, key=len))
     own_date = date and (new.published or 0) % DAY != 0
@@ -108,7 +108,7 @@ def across_feeds(
     """Whether two feeds' items with one link are one article, and not two that point to a page."""
     if not _within(LINKED_WITHIN, then, published):
         return False
-    headline, lead = _headline_share(was.title, now.title), _word_share(was.text, now.text)
+    headline, lead = _share(was.title, now.title), _share(was.text, now.text)
     if was.title == now.title:
         return True
     if _is_stub(was.text) or _is_stub(now.text):
@@ -121,30 +121,32 @@ def _within(span: Seconds, one: Seconds | None, other: Seconds | None) -> bool:
 
 
 def _is_stub(text: str) -> bool:
-    return len(set(stems(text))) < STUB_WORDS
+    return len(_words(text)) < STUB_WORDS
 
 
-def _headline_share(one: str, other: str) -> float:
-    """As `_word_share`, but the next in a numbered series shares nothing.
+def _share(one: str, other: str) -> float:
+    """The share of the shorter text's words that the other has.
 
-    >>> _headline_share("Storm closes 12 roads", "Storm closes 30 roads")
-    1.0
-    >>> _headline_share("Harbour podcast 12", "Harbour podcast 13")
-    0.0
-    """
-    ours, theirs = _NUMBER.split(one), _NUMBER.split(other)
-    steps = (abs(int(a) - int(b)) for a, b in zip(ours[1::2], theirs[1::2], strict=True))
-    return 0.0 if ours[::2] == theirs[::2] and 1 in steps else _word_share(one, other)
+    One word counts only if it is all of just one text, and the next of a series shares nothing.
 
-
-def _word_share(one: str, other: str) -> float:
-    """The share of the shorter text's words, less numbers, that the other has.
-
-    One word counts only if it is all of one text and not of the other.
-
-    >>> _word_share("Strike!", "Dockers strike"), _word_share("Monday's news", "Friday's news")
+    >>> _share("Strike!", "Dockers strike"), _share("Monday's tides", "Friday's tides")
+    (1.0, 0.0)
+    >>> _share("Storm closes 12 roads", "Storm closes 30 roads"), _share("Quay log 1", "Quay log 2")
     (1.0, 0.0)
     """
-    ours, theirs = ({s for s in stems(text) if not s[0].isdigit()} for text in (one, other))
+    if _are_consecutive(one, other):
+        return 0.0
+    ours, theirs = _words(one), _words(other)
     shared, (fewest, most) = len(ours & theirs), sorted([len(ours), len(theirs)])
     return shared / fewest if shared >= 2 or shared == fewest == 1 < most else 0.0
+
+
+def _words(text: str) -> set[str]:
+    return {stem for stem in stems(text) if not stem[:1].isdigit()}
+
+
+def _are_consecutive(one: str, other: str) -> bool:
+    """Whether they differ only in their numbers, one of which has counted on by one."""
+    ours, theirs = _NUMBER.split(one), _NUMBER.split(other)
+    numbers = zip(ours[1::2], theirs[1::2], strict=False)
+    return ours[::2] == theirs[::2] and any(abs(int(a) - int(b)) == 1 for a, b in numbers)

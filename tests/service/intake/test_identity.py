@@ -258,13 +258,11 @@ def test_different_items_that_point_at_one_page_are_different_articles(install):
     shop = "https://shop.example/offers"
     poll(install, item("Oilskins at half price", link=shop, published=NOON), name="sailing")
     poll(install, item("New seed potatoes", link=shop, published=NOON), name="gardening")
-    for town, text_ in (
-        ("Ayr", "The pumps are being replaced."),
-        ("Oban", "Expect noise near the pier."),
+    for town, summary in (
+        ("Ayr", "Old pumps are replaced by quiet ones."),
+        ("Oban", "Expect noise near the north pier."),
     ):
-        works = item(
-            f"Planned works in {town}", link=STATUS, summary=f"{text_} {town} crews start Monday."
-        )
+        works = item(f"Planned works in {town}", link=STATUS, summary=summary)
         poll(install, works, name=town.lower())
     assert len(listed(install)) == 4
 
