@@ -136,7 +136,6 @@ def main() -> None:
     for metric, live in figures(calls, steady).items():
         known = offline.estimate("default", metric)
         print(f"{metric:14}{live:7.3f}{known.mean:10.3f}  {known.low:.3f} to {known.high:.3f}")
-    # With a sentence encoder, any two runs may differ in a score's last digit.
     pairs = list(zip(steady, replay(calls, encoder, restarts=True), strict=True))
     reordered = sum(list(dict(one)) != list(dict(other)) for one, other in pairs)
     moved = max(abs(a[1] - b[1]) for one, other in pairs for a, b in zip(one, other, strict=True))

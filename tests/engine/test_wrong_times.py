@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 
 from mynews.domain.events import ActionType, EventType
+from mynews.domain.queries import Query
 from mynews.engine.documents import DAY, HOUR
 from mynews.engine.memory import counters
 from mynews.engine.ranking.allowance import Allowance
@@ -194,3 +195,29 @@ def test_a_read_report_that_is_dated_ahead_does_not_hold_back_updates():
     install.read("wrong", at=NOON - DAY)
     install.add(replace(document("later", "opera", story="s"), title="Later"))
     assert [pick.update for pick in install.edition()] == [True]
+
+
+def replayed(seed, arrival, pace):
+    """An old log is replayed over undated articles, which were all sent first, in batches."""
+    chance, documents = random.Random(seed), newsstand(10)
+    chance.shuffle(documents)
+    install = Install(
+        replace(each, time=arrival + place // 10 * pace, dated=False)
+        for place, each in enumerate(documents)
+    )
+    ids, answers = [each.id for each in documents], []
+    for step in range(30):
+        user, at, shown = str(chance.randrange(6)), NOON + step * HOUR, chance.sample(ids, 4)
+        answers.append(install.engine.rank(user, shown, at))
+        if step % 2:
+            install.send(EventType.SHOWN, *shown, user=user, at=at)
+        install.read(shown[0], user=user, at=at)
+        answers += [install.edition(user, at, discreet=discreet) for discreet in (False, True)]
+        answers.append(install.engine.trending(user, at, Query()))
+    return answers
+
+
+@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize(("arrival", "pace"), [(NOON + 2 * YEAR, 1), (NOON + YEAR, 60)])
+def test_a_replay_gives_the_same_answers_whenever_and_however_fast_it_is_run(seed, arrival, pace):
+    assert replayed(seed, arrival, pace) == replayed(seed, NOON + YEAR, 1)

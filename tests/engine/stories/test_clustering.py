@@ -1,7 +1,9 @@
+import random
 from dataclasses import replace
 
 import pytest
 
+from mynews.sources.models.encoders import LEXICAL
 from tests.support.analysis import ENCODERS, analyse, analyser_for, article, stories
 
 STRIKE = ("Dockers walk out at Port Averly", "A strike over automated cranes has shut the port.")
@@ -132,3 +134,18 @@ def test_a_story_id_does_not_give_away_its_first_article(analyser):
     [found] = analyse(analyser, article(*STRIKE, id="https://private.example/secret"))
     assert found.story.isalnum()
     assert len(found.story) == 16
+
+
+def test_undated_articles_sent_together_form_the_same_stories_on_a_slow_machine():
+    chance = random.Random(0)
+    words = ["".join(chance.choices("bdfgklmnprtvz", k=6)) for _ in range(60)]
+    titles = [" ".join(chance.sample(words, 5)) for _ in range(300)]
+
+    def placed(seconds_each):
+        sent = [
+            article(title, id=str(n), hour=n * seconds_each / 3600)
+            for n, title in enumerate(titles)
+        ]
+        return stories(analyse(analyser_for(LEXICAL), *sent, dated=False))
+
+    assert placed(10) == placed(0.1)

@@ -46,6 +46,10 @@ class Read(NamedTuple):
     at: Seconds
     weight: float
 
+    def published(self) -> Seconds:
+        """The article's time. An undated one was out by the time that it was read."""
+        return self.document.time if self.document.dated else min(self.document.time, self.at)
+
     def story(self) -> str:
         return self.analysis.story
 

@@ -43,7 +43,7 @@ class Trending:
     def score(self, request: Request, candidates: Candidates) -> Scores:
         supply = feeds.Supply.of(request)
         outlets = supply.outlets[request.index.stories.codes[candidates.rows]]
-        news = outlets / (1 + np.maximum(supply.newest - candidates.times, 0) / DAY)
+        news = outlets / (1 + supply.ages(candidates.times, request.now) / DAY)
         crowd = request.crowd
         if crowd.population < self.FEWEST_READERS:
             return np.asarray(news)

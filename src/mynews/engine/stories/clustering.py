@@ -5,7 +5,7 @@ import hashlib
 import numpy as np
 from numpy.typing import NDArray
 
-from mynews.engine.documents import DAY, Floats, Seconds
+from mynews.engine.documents import DAY, HOUR, Floats, Seconds
 from mynews.engine.stories.likeness import Meaning, by_meaning, by_words, within_one_outlet
 from mynews.engine.stories.report import Report, are_issues
 from mynews.engine.stories.window import Placement, Window
@@ -23,6 +23,8 @@ _FASTEST: Seconds = DAY / 2
 """Bounds on the half-life of likeness."""
 _PER_SPAN = 1
 """The least half-life, in multiples of the time over which a story has been reported."""
+_TOGETHER: Seconds = HOUR
+"""An undated report's time is its arrival. A shorter gap tells only how fast it was sent."""
 
 _COPY = 0.8
 """The TF-IDF cosine from which a report with a similar headline is a near copy."""
@@ -41,6 +43,8 @@ def place(window: Window, article_id: str, report: Report, meaning: Meaning | No
         return new_story(article_id)
     overlap = window.overlap(report, rows)
     apart = np.abs(window.times[rows] - report.time)
+    if not report.dated:
+        apart[apart < _TOGETHER] = 0
     same_outlet = window.outlets[rows] == hash(report.outlet)
     similar = overlap.headlines > _SIMILAR_HEADLINES
 

@@ -24,6 +24,7 @@ class Report:
     title: str
     outlet: str
     time: Seconds
+    dated: bool
     counts: dict[int, int]
     """How often each term occurs. The headline's come first, and count double."""
     title_terms: int
@@ -47,7 +48,7 @@ class Report:
         outlet = document.source + title.removeprefix(unsigned)
         kicker = _KICKER.match(title)
         kicker_terms = len(set(terms(kicker[0]).tolist()) - _IGNORED) if kicker else 0
-        return cls(title, outlet, document.time, counts, title_terms, kicker_terms)
+        return cls(title, outlet, document.time, document.dated, counts, title_terms, kicker_terms)
 
 
 def are_issues(title: str, other_title: str, apart: Seconds) -> bool:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from mynews.engine.clock import Times
 from mynews.engine.documents import HOUR, Floats, Seconds
 from mynews.engine.memory.columns import Labels, Mask, Rows
 from mynews.engine.memory.history import Read
@@ -33,6 +34,10 @@ class Supply:
         key = np.packbits(visible).tobytes(), index.times[: len(index)].sum()
         return index.memo(key, lambda: cls._count(index, visible))
 
+    def ages(self, times: Times, now: Seconds) -> Times:
+        """Counted from the newest article (or `now`, if sooner), so old news keeps its order."""
+        return np.maximum(min(now, self.newest) - times, 0)
+
     @classmethod
     def _count(cls, index: LiveIndex, visible: Mask) -> "Supply":
         rows = np.flatnonzero(visible)
@@ -53,11 +58,11 @@ class Supply:
 
 
 def arrival(taste: Taste, supply: Supply, candidates: Candidates) -> Values:
-    index, rows, times = candidates.index, candidates.rows, candidates.times
-    # Age is counted from the newest article, so old news still has its order.
-    present = min(taste.request.now, supply.newest)
-    hours = np.maximum((present - times).astype(np.float32) / HOUR, 0)
-    last_read = taste.reads[-1].document.time if taste.reads else times
+    index, rows, now = candidates.index, candidates.rows, taste.request.now
+    # In a replay, an undated article arrives years after `now`, by the wall clock.
+    times = np.minimum(candidates.times, now)
+    hours = supply.ages(times, now).astype(np.float32) / HOUR
+    last_read = taste.reads[-1].published() if taste.reads else times
     return {
         "apart in time": np.log(1 + np.abs(times - last_read).astype(np.float32) / HOUR),
         "since last visit": (times > (taste.last_visit or np.inf)).astype(np.float32),
