@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import psutil
 
+from mynews.domain.scopes import Scope
 from mynews.service.install import Install
 from mynews.service.people import keys
 from mynews.settings import Settings
@@ -55,7 +56,7 @@ class Server(Client):
 
 def new_key(settings: Settings) -> str:
     with Install(settings) as install:
-        return keys.create(install, f"benchmark {time.time_ns()}")
+        return keys.create(install, f"benchmark {time.time_ns()}", list(Scope))
 
 
 @contextmanager
