@@ -77,6 +77,7 @@ def in_one_feed(old: Traits, new: Traits, was: Wording | None, now: Wording) -> 
     recent = _within(REWRITTEN_WITHIN, old.published, new.published)
     alike_text = text is None or lead >= SOME
 
+    same: bool | None
     if key:
         # A headline with no date or text has only its GUID to be known by.
         bare = text is None and date is None and link is not False and new.key != new.link
