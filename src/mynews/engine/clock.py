@@ -16,7 +16,7 @@ from mynews.engine.documents import HOUR, Document, Seconds
 Times = NDArray[np.float64]
 
 SKEW: Seconds = 600.0
-"""Working clocks differ by less than this."""
+"""Working clocks, and the start and end of one job, differ by less than this."""
 BURST = 8
 """Events in more different hours than this are a history, and not a fault of a clock."""
 SAMPLE = 1_000

@@ -9,12 +9,11 @@ from typing import NamedTuple
 from sqlalchemy import Connection, select, update
 
 from mynews.domain import times
+from mynews.engine.clock import SKEW
 from mynews.engine.documents import DAY, Seconds
 from mynews.store import log, meta, origins
 from mynews.store.tables import articles, entries, postings, subscriptions
 
-SLACK: Seconds = 10 * 60
-"""Replicas' clocks, and the start and end of one job, may differ by this much."""
 LONGEST_STEP = 35 * DAY
 """A longer gap between two readings is a jump, and confirms nothing."""
 LONGEST_LAG = 2 * DAY
@@ -35,7 +34,7 @@ class Readings(NamedTuple):
         """
         if DAY <= now - self.latest <= LONGEST_STEP:
             return Readings(self.latest, now)
-        return self if -SLACK <= now - self.latest < DAY else Readings(self.believed, now)
+        return self if -SKEW <= now - self.latest < DAY else Readings(self.believed, now)
 
 
 def readings(db: Connection) -> Readings:
@@ -58,7 +57,7 @@ def note(db: Connection) -> Seconds:
 
 def correct(db: Connection, feed: int, last_poll: Seconds, now: Seconds) -> None:
     """If the clock has jumped since a feed's last poll, correct the times that it gave."""
-    if last_poll > now + SLACK:
+    if last_poll > now + SKEW:
         _pull_back(db, feed, now)
     elif last_poll < now - DAY:
         _restore_dates(db, feed, now)

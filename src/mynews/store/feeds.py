@@ -17,10 +17,10 @@ from sqlalchemy import (
     update,
 )
 
+from mynews.engine.clock import SKEW
 from mynews.engine.documents import DAY, Seconds
 from mynews.store import articles as stored_articles
 from mynews.store import entries, origins, versions
-from mynews.store.clock import SLACK
 from mynews.store.database import VALUES, parts
 from mynews.store.merging import Scope
 from mynews.store.tables import articles, feeds, postings, subscriptions, texts
@@ -85,7 +85,7 @@ def ensure(db: Connection, url: str, private: bool) -> Feed:
 def due(db: Connection, now: Seconds, leases: Collection[str]) -> list[Feed]:
     """The feeds whose turn it is, less those that are claimed under one of the leases."""
     # If the last poll lies in the future, the clock has gone back and the next one's time is wrong.
-    in_turn = (feeds.c.due <= now) | (feeds.c.due.is_not(None) & (feeds.c.polled > now + SLACK))
+    in_turn = (feeds.c.due <= now) | (feeds.c.due.is_not(None) & (feeds.c.polled > now + SKEW))
     found = _where(db, _SUBSCRIBED & in_turn & feeds.c.lease.not_in(leases))
     return [feed for feed in found if not feed.is_paused(now)]
 

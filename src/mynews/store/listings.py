@@ -24,14 +24,19 @@ from mynews.store import versions
 from mynews.store.articles import AMONG, COLUMNS, article_of
 from mynews.store.database import VALUES, rows_for
 from mynews.store.tables import articles, marks, postings, subscriptions
-from mynews.store.visibility import followed_by, is_out, offered_to, unread_by, visible_to
+from mynews.store.visibility import (
+    OF_POSTING,
+    followed_by,
+    is_out,
+    offered_to,
+    unread_by,
+    visible_to,
+)
 
 FEW = 3_000
 """Sorting this many articles is quicker than looking for them among all the others."""
 
 _PUBLIC = select(articles.c.id).where(articles.c.public).correlate(None)
-# Adding 0 makes SQLite start from an article's few postings, and not the reader's many feeds.
-_OF_POSTING = subscriptions.c.id == postings.c.subscription + 0
 
 
 class Listed(NamedTuple):
@@ -105,7 +110,7 @@ def unread_postings(
             *db.execute(subscribed.where(postings.c.subscription == subscriptions.c.id)),
             *db.execute(public),
         ]
-    both = (subscribed.where(_OF_POSTING), public)
+    both = (subscribed.where(OF_POSTING), public)
     return [row for query in both for row in rows_for(db, query.where(AMONG), among)]
 
 
@@ -123,7 +128,7 @@ def numbered(db: Connection, user: str, numbers: Collection[int]) -> list[Listed
 def has_strays(db: Connection, user: str) -> bool:
     """Whether the user has public or starred articles that none of their feeds carries."""
     _, starred = _marked(user, "starred")
-    carried = exists().where(postings.c.article == marks.c.article, _OF_POSTING, followed_by(user))
+    carried = exists().where(postings.c.article == marks.c.article, OF_POSTING, followed_by(user))
     return bool(db.scalar(select(_PUBLIC.exists() | starred.where(~carried).exists())))
 
 
@@ -147,7 +152,7 @@ def story(db: Connection, user: str, id: str, count: int) -> list[Article]:
 def feeds_of(db: Connection, user: str, ids: Collection[str]) -> dict[str, list[int]]:
     """For those of the articles that come through the user's feeds, which feeds."""
     query = select(postings.c.article, subscriptions.c.number).where(
-        postings.c.article.in_(VALUES), _OF_POSTING, followed_by(user)
+        postings.c.article.in_(VALUES), OF_POSTING, followed_by(user)
     )
     found: dict[str, list[int]] = {}
     for id, feed in rows_for(db, query.order_by(subscriptions.c.number + 0), ids):

@@ -13,13 +13,15 @@ from mynews.store.tables import feeds, subscriptions
 _FEED = "feed:"
 _SAVED = "saved:"
 _HOSTS = select(feeds.c.id, feeds.c.host).where(feeds.c.id.in_(VALUES))
-
-
 OF_SUBSCRIPTION = _FEED + cast(subscriptions.c.feed, Text)
 
 
 def of_feed(id: int) -> str:
     return f"{_FEED}{id}"
+
+
+def of_saved(id: str) -> str:
+    return f"{_SAVED}{id}"
 
 
 def is_feed(origin: ColumnElement[str]) -> ColumnElement[bool]:

@@ -10,6 +10,7 @@ from mynews.store.articles import AMONG
 from mynews.store.database import VALUES, parts, rows_for
 from mynews.store.dialects import dialect_of
 from mynews.store.tables import articles, postings, subscriptions
+from mynews.store.visibility import OF_POSTING
 
 _OWN = postings.c.subscription == bindparam("subscription")
 _LACKING = select(articles.c.id).where(
@@ -17,7 +18,7 @@ _LACKING = select(articles.c.id).where(
 )
 _MISSED = _LACKING.where(articles.c.arrived <= bindparam("started"))
 _READERS = select(func.count(subscriptions.c.user.distinct())).where(
-    postings.c.article == articles.c.id, subscriptions.c.id == postings.c.subscription + 0
+    postings.c.article == articles.c.id, OF_POSTING
 )
 # The first reader's folders may have decided its category.
 _ANALYSE_AGAIN = update(articles).where(AMONG, _READERS.scalar_subquery() == 2).values(pending=True)

@@ -8,6 +8,9 @@ from sqlalchemy import ColumnElement, Select, exists, literal_column, or_, selec
 from mynews.engine.documents import Seconds
 from mynews.store.tables import articles, marks, postings, subscriptions
 
+# Adding 0 makes SQLite start from an article's few postings, and not the reader's many feeds.
+OF_POSTING = subscriptions.c.id == postings.c.subscription + 0
+
 # Building one of these conditions takes longer than running it.
 _remembered = lru_cache(256)
 
@@ -61,9 +64,7 @@ def unread_by(user: str | None) -> ColumnElement[bool]:
 
 
 def _postings_to(chosen: ColumnElement[bool]) -> Select[str]:
-    # Adding 0 makes SQLite start from the article's few postings, not the reader's many feeds.
-    of_posting = subscriptions.c.id == postings.c.subscription + 0
-    return select(postings.c.article).where(postings.c.article == articles.c.id, of_posting, chosen)
+    return select(postings.c.article).where(postings.c.article == articles.c.id, OF_POSTING, chosen)
 
 
 def _marks_of(user: str) -> Select[str]:

@@ -6,15 +6,14 @@ only for a big job, and leaves soon after.
 """
 
 import os
-import signal
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Self
 
 from loky import BrokenProcessPool, ProcessPoolExecutor
 
 from mynews.domain.times import now
 from mynews.service.install import Install
+from mynews.service.intake.background import step_back
 from mynews.service.intake.refresh import refresh
 from mynews.settings import Settings
 from mynews.store import documents, feeds
@@ -24,7 +23,6 @@ FEW_ARTICLES = 50
 ATTENDED_SECONDS = 60
 """Whoever posts or ingests articles analyses them, and is left this long to do it alone."""
 IDLE_SECONDS = 20
-NICENESS = 10
 
 Job = Callable[[Install], object]
 
@@ -66,9 +64,7 @@ class Errands:
         if job not in self._workers:
             # Loky tidies up after a worker that we stop, and would warn of it on every Ctrl+C.
             os.environ.setdefault("PYTHONWARNINGS", "ignore:resource_tracker")
-            self._workers[job] = ProcessPoolExecutor(
-                1, timeout=IDLE_SECONDS, initializer=_step_back
-            )
+            self._workers[job] = ProcessPoolExecutor(1, timeout=IDLE_SECONDS, initializer=step_back)
         try:
             self._workers[job].submit(_in_worker, job, self._install.settings).result()
         except BrokenProcessPool:
@@ -82,12 +78,6 @@ def _poll(install: Install) -> None:
 
 def _analyse(install: Install) -> None:
     install.analyst.analyse_pending()
-
-
-def _step_back() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Ctrl+C, the server stops its workers itself
-    with suppress(AttributeError):  # Windows has no such call
-        os.nice(NICENESS)
 
 
 def _in_worker(job: Job, settings: Settings) -> None:

@@ -7,19 +7,18 @@ import is a transaction, and running it again adds only what is missing.
 import logging
 import multiprocessing
 import os
-import signal
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
 from mynews.errors import MyNewsError
 from mynews.service.install import Install
+from mynews.service.intake.background import step_back
 from mynews.service.intake.import_jobs import Job, Work, claim
 from mynews.settings import Settings
 
 WAIT_SECONDS = 2
 """A small import ends within this time, so its reader gets the result and no progress page."""
-NICENESS = 10
 
 logger = logging.getLogger(__name__)
 
@@ -53,9 +52,7 @@ def _run_in_process(settings: Settings, job: Job, work: Work) -> None:
 
 
 def _main(settings: Settings, user: str, lease: str, work: Work) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Ctrl+C, the server stops this process itself
-    with suppress(AttributeError):  # Windows has no such call
-        os.nice(NICENESS)
+    step_back()
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     with _logging_faults(), Install(settings) as install:
         install.database.yielding = True

@@ -16,7 +16,7 @@ from mynews.service.progress import Progress, silent
 from mynews.sources.files import files_under, naming, read_file
 from mynews.sources.records import ArticlePatch
 from mynews.sources.strings import quoted
-from mynews.store import articles, merging
+from mynews.store import articles, merging, origins
 from mynews.store.hashes import short_id
 
 BATCH = 2_000
@@ -135,7 +135,7 @@ def _reset_times(db: Connection, ids: Sequence[str]) -> None:
 
 def _store_saved_feed(install: Install, feed: FeedDocument, at: datetime, intake: Intake) -> None:
     # A saved feed has no address, and its file's name may change from one poll to the next.
-    scope = merging.Scope(f"saved:{short_id(feed.site_url, feed.title)}")
+    scope = merging.Scope(origins.of_saved(short_id(feed.site_url, feed.title)))
     with install.database.write() as db:
         merged = merging.merge(db, scope, feed.entries, at.timestamp())
     intake.count(merged.new, merged.changed)

@@ -27,7 +27,6 @@ def export(install: Install, user: str, *, public: bool) -> Record | None:
         if public and privacy.has_private_data(db, user):
             return None
     record, at = users.export(install, user), now()
-    # A key can post a mark on any id, so a mark is no proof that it may see the article.
     with install.database.read() as db:
         ids = [article["id"] for article in record["articles"]]
         found = articles.find_visible(db, None if public else user, ids)

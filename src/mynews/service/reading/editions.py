@@ -7,6 +7,7 @@ from datetime import datetime
 from mynews.domain.articles import Article, Item
 from mynews.domain.events import Event, EventType
 from mynews.domain.times import moment
+from mynews.engine.clock import SKEW
 from mynews.errors import NotFoundError
 from mynews.service import recommend
 from mynews.service.articles import require_visible
@@ -14,7 +15,7 @@ from mynews.service.install import Install
 from mynews.service.people import accounts
 from mynews.service.reading import preferences
 from mynews.service.reading.timetable import next_due
-from mynews.store import articles, clock, editions, log, marks
+from mynews.store import articles, editions, log, marks
 from mynews.store.editions import Slot, StoredEdition
 from mynews.store.marks import Mark
 
@@ -138,7 +139,7 @@ def next_time(install: Install, user: str, edition: Edition, at: datetime) -> da
 
 def _is_due(install: Install, user: str, latest: StoredEdition, at: datetime) -> bool:
     due = next_due(preferences.of(install, user), moment(latest.made))
-    present = at.timestamp() + clock.SLACK
+    present = at.timestamp() + SKEW
     # A later time than that came from a clock that was ahead, and holds nothing up.
     if due is None or (at < due and latest.made <= present):
         return False

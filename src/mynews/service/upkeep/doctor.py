@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from mynews.domain.articles import Article
 from mynews.domain.times import moment, now
+from mynews.engine.clock import SKEW
 from mynews.errors import MyNewsError, SetupError, StoreError
 from mynews.limits import MEGABYTE
 from mynews.service.install import Install
@@ -71,9 +72,9 @@ def _clock(install: Install) -> str:
     with install.database.read() as db:
         believed, polled = clock.readings(db).believed, feeds.latest_success(db)
     says, then = f"The clock says {present:%Y-%m-%d %H:%M} UTC", f"{moment(believed):%Y-%m-%d}"
-    if present.timestamp() < believed - clock.SLACK:
+    if present.timestamp() < believed - SKEW:
         raise SetupError(f"{says}, but MyNews has already run on {then}. Set it right.")
-    if present.timestamp() < polled - clock.SLACK:
+    if present.timestamp() < polled - SKEW:
         raise SetupError(
             f"{says}, but a feed was polled at {moment(polled):%Y-%m-%d %H:%M}. "
             "If the clock is right now, the next refresh corrects what it stamped."
