@@ -14,7 +14,8 @@ from pathlib import Path
 import numpy as np
 
 from mynews.domain.queries import Query
-from mynews.engine.documents import Floats, Seconds
+from mynews.domain.times import Seconds
+from mynews.engine.documents import Floats
 from mynews.engine.engine import Engine
 from mynews.engine.memory.reader import Reader
 from mynews.engine.ranking.blend import Blend, Choice

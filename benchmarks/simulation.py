@@ -19,9 +19,9 @@ from statistics import mean
 from mynews.domain.articles import Article
 from mynews.domain.events import Event, EventType
 from mynews.domain.queries import Query
-from mynews.domain.times import moment
+from mynews.domain.times import Seconds, moment
 from mynews.engine.archive import MemoryArchive
-from mynews.engine.documents import Document, Seconds
+from mynews.engine.documents import Document
 from mynews.engine.engine import Engine
 from mynews.engine.stories.analyser import Analyser
 from mynews.engine.text.tokens import article_terms

@@ -15,8 +15,8 @@ import numpy as np
 from mynews.domain.articles import Article
 from mynews.domain.events import Event
 from mynews.domain.feeds import Outline
-from mynews.domain.times import now
-from mynews.engine.documents import DAY, Analysis
+from mynews.domain.times import DAY, now
+from mynews.engine.documents import Analysis
 from mynews.service import feedback
 from mynews.service.install import Install
 from mynews.service.intake import subscribe

@@ -10,7 +10,7 @@ from scipy.sparse import csr_matrix
 from threadpoolctl import threadpool_limits
 
 from benchmarks.speed.installs import Installs, Row
-from mynews.engine.documents import DAY
+from mynews.domain.times import DAY
 from mynews.engine.stories.analyser import Analyser
 from mynews.evaluation.comparison import compare
 from mynews.evaluation.logs import read_log

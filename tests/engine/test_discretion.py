@@ -7,7 +7,7 @@ import pytest
 
 from mynews.domain.events import ActionType, EventType
 from mynews.domain.queries import Query
-from mynews.engine.documents import HOUR
+from mynews.domain.times import HOUR
 from tests.support.documents import NOON, TOPICS, document, newsstand
 from tests.support.engines import Install
 

@@ -1,7 +1,7 @@
 import pytest
 
 from mynews.domain.events import ActionType, EventType
-from mynews.engine.documents import DAY, HOUR
+from mynews.domain.times import DAY, HOUR
 from mynews.engine.memory import history
 from mynews.engine.memory.crowd import QUORUM
 from mynews.engine.memory.reader import Reader

@@ -3,7 +3,7 @@
 import pytest
 
 from mynews.domain.events import ActionType, EventType
-from mynews.engine.documents import HOUR
+from mynews.domain.times import HOUR
 from mynews.engine.memory import history
 from tests.support.documents import NOON, about, document
 from tests.support.engines import Install

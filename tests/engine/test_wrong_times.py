@@ -7,7 +7,7 @@ import pytest
 
 from mynews.domain.events import ActionType, EventType
 from mynews.domain.queries import Query
-from mynews.engine.documents import DAY, HOUR
+from mynews.domain.times import DAY, HOUR
 from mynews.engine.memory import counters
 from mynews.engine.ranking.allowance import Allowance
 from tests.support.documents import NOON, about, document, newsstand

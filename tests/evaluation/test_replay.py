@@ -8,7 +8,7 @@ import pytest
 
 from mynews.domain.articles import Article
 from mynews.domain.events import Event, EventType
-from mynews.engine.documents import DAY
+from mynews.domain.times import DAY
 from mynews.errors import InputError
 from mynews.evaluation.comparison import compare, compare_apart
 from mynews.evaluation.evaluate import ranker_names

@@ -4,7 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from mynews.engine.documents import DAY
+from mynews.domain.times import DAY
 from mynews.engine.interests.tree import OURS
 from mynews.errors import InputError
 from mynews.evaluation.comparison import compare

@@ -4,7 +4,8 @@ import zlib
 
 import numpy as np
 
-from mynews.engine.documents import HOUR, Analysis, Document
+from mynews.domain.times import HOUR
+from mynews.engine.documents import Analysis, Document
 from mynews.engine.text.tokens import terms
 
 DIMENSIONS = 96

@@ -2,6 +2,14 @@
 
 from datetime import UTC, datetime
 
+Seconds = float
+"""A time, as seconds since 1970 in UTC, or a span of time."""
+
+HOUR: Seconds = 3600.0
+DAY: Seconds = 24 * HOUR
+SKEW: Seconds = 600.0
+"""Working clocks, and the start and end of one job, differ by less than this."""
+
 
 def now() -> datetime:
     return datetime.now(UTC)

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from mynews.engine.documents import Document, Seconds
+from mynews.domain.times import Seconds
+from mynews.engine.documents import Document
 
 State = dict[str, Any]
 """Saved learning: None, bool, int, float, str, bytes, lists, such dicts, and NumPy arrays."""

@@ -10,13 +10,12 @@ from collections import deque
 import numpy as np
 from numpy.typing import NDArray
 
+from mynews.domain.times import HOUR, SKEW, Seconds
 from mynews.engine.archive import State
-from mynews.engine.documents import HOUR, Document, Seconds
+from mynews.engine.documents import Document
 
 Times = NDArray[np.float64]
 
-SKEW: Seconds = 600.0
-"""Working clocks, and the start and end of one job, differ by less than this."""
 BURST = 8
 """Events in more different hours than this are a history, and not a fault of a clock."""
 SAMPLE = 1_000

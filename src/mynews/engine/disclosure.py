@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from mynews.engine.documents import Document, Seconds
+from mynews.domain.times import Seconds
+from mynews.engine.documents import Document
 from mynews.engine.memory.articles import Articles
 from mynews.engine.memory.history import Read
 from mynews.engine.memory.reader import Reader

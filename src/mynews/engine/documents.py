@@ -5,11 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-Seconds = float
-"""A time, as seconds since 1970 in UTC, or a span of time."""
-
-HOUR: Seconds = 3600.0
-DAY: Seconds = 24 * HOUR
+from mynews.domain.times import Seconds
 
 Floats = NDArray[np.float32]
 Terms = NDArray[np.int32]

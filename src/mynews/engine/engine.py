@@ -7,10 +7,11 @@ import numpy as np
 from mynews.domain.events import Action, Event
 from mynews.domain.interests import Interest, MapUnit, Rule
 from mynews.domain.queries import Query
+from mynews.domain.times import Seconds
 from mynews.engine import portrait
 from mynews.engine.archive import Archive, Snapshot, State
 from mynews.engine.disclosure import disclosed, named_at
-from mynews.engine.documents import Document, Seconds
+from mynews.engine.documents import Document
 from mynews.engine.learning import Learner
 from mynews.engine.memory.articles import Articles
 from mynews.engine.memory.history import READS, Mark

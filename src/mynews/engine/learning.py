@@ -6,7 +6,8 @@ import numpy as np
 
 from mynews.domain.events import Action, ActionType, Event, EventType
 from mynews.domain.interests import Stance
-from mynews.engine.documents import Document, Seconds
+from mynews.domain.times import Seconds
+from mynews.engine.documents import Document
 from mynews.engine.memory.articles import Articles
 from mynews.engine.memory.history import Mark
 from mynews.engine.memory.reader import Reader

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from mynews.engine.documents import DAY, Seconds
+from mynews.domain.times import DAY, Seconds
 from mynews.engine.interests.tree import OURS, TreeSettings
 from mynews.limits import MEGABYTE
 

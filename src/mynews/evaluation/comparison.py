@@ -9,8 +9,7 @@ from functools import partial
 
 import numpy as np
 
-from mynews.domain.times import iso, moment
-from mynews.engine.documents import Seconds
+from mynews.domain.times import Seconds, iso, moment
 from mynews.engine.engine import Engine
 from mynews.engine.ranking.ranker import Ranker
 from mynews.engine.tuning import Tuning

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from mynews.domain.times import iso, moment
-from mynews.engine.documents import DAY
+from mynews.domain.times import DAY, iso, moment
 from mynews.evaluation.comparison import Comparison
 from mynews.evaluation.plots import Intervals, Lines, Plot, Series
 from mynews.evaluation.report import Cell, Section, Table

@@ -6,7 +6,8 @@ from itertools import groupby
 
 from mynews.domain.articles import Article
 from mynews.domain.events import Event, EventType
-from mynews.engine.documents import DAY, Document, Seconds
+from mynews.domain.times import DAY, Seconds
+from mynews.engine.documents import Document
 from mynews.engine.stories.analyser import Analyser
 from mynews.engine.text.tokens import article_terms
 from mynews.evaluation.logs import Log

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from mynews.domain.events import Event, EventType
-from mynews.engine.documents import Seconds
+from mynews.domain.times import Seconds
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,11 +5,11 @@ from typing import Self
 
 from mynews.errors import SetupError, StoreError
 from mynews.service.learning.analysis import Analyst
+from mynews.service.learning.backlog import Backlogs
 from mynews.service.learning.learner import Learner
+from mynews.service.learning.neighbours import Neighbours
 from mynews.service.leases import Leases
-from mynews.service.people.throttle import Throttle
-from mynews.service.reading.backlog import Backlogs
-from mynews.service.reading.neighbours import Neighbours
+from mynews.service.throttle import Throttle
 from mynews.settings import Settings
 from mynews.store import clock, erasures
 from mynews.store.database import Database

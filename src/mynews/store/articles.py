@@ -6,8 +6,7 @@ from typing import Any
 from sqlalchemy import Connection, Row, bindparam, delete, insert, select, update
 
 from mynews.domain.articles import Article
-from mynews.domain.times import moment
-from mynews.engine.documents import Seconds
+from mynews.domain.times import Seconds, moment
 from mynews.engine.text.tokens import article_terms
 from mynews.store import indexing, log, versions
 from mynews.store.database import VALUES, parts, rows_for

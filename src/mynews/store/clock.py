@@ -9,8 +9,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, select, update
 
 from mynews.domain import times
-from mynews.engine.clock import SKEW
-from mynews.engine.documents import DAY, Seconds
+from mynews.domain.times import DAY, SKEW, Seconds
 from mynews.store import log, meta, origins
 from mynews.store.tables import articles, entries, postings, subscriptions
 

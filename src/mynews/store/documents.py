@@ -8,7 +8,8 @@ import numpy as np
 from sqlalchemy import Connection, bindparam, exists, func, select, update
 
 from mynews.domain.articles import Article
-from mynews.engine.documents import Analysis, Document, Seconds
+from mynews.domain.times import Seconds
+from mynews.engine.documents import Analysis, Document
 from mynews.store import log, versions
 from mynews.store.articles import AMONG, COLUMNS, article_of
 from mynews.store.database import VALUES, rows_for

@@ -7,7 +7,7 @@ from uuid import uuid4
 
 from sqlalchemy import Connection, Row, bindparam, delete, func, insert, select, update
 
-from mynews.engine.documents import Seconds
+from mynews.domain.times import Seconds
 from mynews.store.tables import editions, marks
 
 KEPT = 120

@@ -17,8 +17,7 @@ from sqlalchemy import (
     update,
 )
 
-from mynews.engine.clock import SKEW
-from mynews.engine.documents import DAY, Seconds
+from mynews.domain.times import DAY, SKEW, Seconds
 from mynews.store import articles as stored_articles
 from mynews.store import entries, origins, versions
 from mynews.store.database import VALUES, parts

@@ -5,7 +5,7 @@ import re
 from typing import NamedTuple, Self
 
 from mynews.domain.articles import Article
-from mynews.engine.documents import DAY, HOUR, Seconds
+from mynews.domain.times import DAY, HOUR, Seconds
 from mynews.engine.text.tokens import LEAD_CHARACTERS, stems
 from mynews.store.hashes import fingerprint
 

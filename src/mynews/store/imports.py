@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 
 from sqlalchemy import Connection, exists, select
 
-from mynews.engine.documents import Seconds
+from mynews.domain.times import Seconds
 from mynews.store import articles as stored_articles
 from mynews.store import full_texts, identity, transfers
 from mynews.store.articles import AMONG

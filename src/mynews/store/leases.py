@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, delete, select
 
-from mynews.engine.documents import Seconds
+from mynews.domain.times import Seconds
 from mynews.store.dialects import dialect_of
 from mynews.store.tables import leases
 

@@ -19,7 +19,7 @@ from sqlalchemy import (
 from mynews.domain import times
 from mynews.domain.articles import Article
 from mynews.domain.selections import NO_FEED, Place, Selection
-from mynews.engine.documents import Seconds
+from mynews.domain.times import Seconds
 from mynews.store import versions
 from mynews.store.articles import AMONG, COLUMNS, article_of
 from mynews.store.database import VALUES, rows_for

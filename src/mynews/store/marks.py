@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, bindparam, case, delete, or_, select
 
 from mynews.domain.events import Action, ActionType, Event, EventType
-from mynews.engine.documents import Seconds
+from mynews.domain.times import Seconds
 from mynews.store.database import VALUES, parts, rows_for
 from mynews.store.dialects import dialect_of
 from mynews.store.tables import marks

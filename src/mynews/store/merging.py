@@ -9,7 +9,7 @@ from sqlalchemy import Connection, Row, select
 
 from mynews.domain.articles import Article
 from mynews.domain.feeds import Entry
-from mynews.engine.documents import Seconds
+from mynews.domain.times import Seconds
 from mynews.store import articles, entries, identity, imports, log, origins, tables, versions
 from mynews.store.database import VALUES, rows_for
 from mynews.store.hashes import fingerprint, short_id

@@ -6,7 +6,7 @@ from datetime import datetime
 from sqlalchemy import Connection, update
 
 from mynews.domain.feeds import Entry
-from mynews.engine.documents import Seconds
+from mynews.domain.times import Seconds
 from mynews.store import articles as stored_articles
 from mynews.store import entries, postings, subscriptions, transfers
 from mynews.store.feeds import Feed

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from sqlalchemy import Connection, bindparam, delete, exists, func, select, update
 
-from mynews.engine.documents import Seconds
+from mynews.domain.times import Seconds
 from mynews.store import imports, log
 from mynews.store.articles import AMONG
 from mynews.store.database import VALUES, parts, rows_for

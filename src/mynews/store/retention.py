@@ -2,7 +2,7 @@
 
 from sqlalchemy import Connection, and_, exists, func, or_, select
 
-from mynews.engine.documents import Seconds
+from mynews.domain.times import Seconds
 from mynews.store import origins
 from mynews.store.marks import KEPT
 from mynews.store.tables import articles, marks, postings, subscriptions

@@ -13,7 +13,8 @@ from sqlalchemy import (
     select,
 )
 
-from mynews.engine.documents import Floats, Seconds
+from mynews.domain.times import Seconds
+from mynews.engine.documents import Floats
 from mynews.store import listings, origins, versions
 from mynews.store.database import VALUES, rows_for
 from mynews.store.dialects import dialect_of

@@ -22,8 +22,7 @@ from sqlalchemy import (
 )
 
 from mynews.domain.events import Action, ActionType
-from mynews.domain.times import moment
-from mynews.engine.documents import Seconds
+from mynews.domain.times import Seconds, moment
 from mynews.store import feeds as stored_feeds
 from mynews.store import imports, log
 from mynews.store import postings as stored_postings

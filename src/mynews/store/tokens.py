@@ -8,7 +8,7 @@ from hashlib import sha256
 
 from sqlalchemy import Connection, bindparam, delete, insert, select
 
-from mynews.engine.documents import Seconds
+from mynews.domain.times import Seconds
 from mynews.store import clock
 from mynews.store.tables import tokens
 

@@ -7,8 +7,7 @@ from uuid import uuid4
 from sqlalchemy import Connection, select
 
 from mynews.domain.events import Action, ActionType, Event, EventType
-from mynews.domain.times import moment
-from mynews.engine.documents import Seconds
+from mynews.domain.times import Seconds, moment
 from mynews.store import full_texts, log, marks, tables
 from mynews.store.database import VALUES, rows_for
 

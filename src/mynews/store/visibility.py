@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Select, exists, literal_column, or_, select
 
-from mynews.engine.documents import Seconds
+from mynews.domain.times import Seconds
 from mynews.store.tables import articles, marks, postings, subscriptions
 
 # Adding 0 makes SQLite start from an article's few postings, and not the reader's many feeds.

@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from mynews.engine.documents import DAY
+from mynews.domain.times import DAY
 from mynews.engine.interests.context.factors import InterestFactors
 from mynews.engine.interests.context.map import ContextMap
 from tests.support.documents import about, direction

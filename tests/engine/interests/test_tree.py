@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import settings as examples
 from hypothesis import strategies as st
 
-from mynews.engine.documents import DAY
+from mynews.domain.times import DAY
 from mynews.engine.interests.tree import OURS, PAPER, PVA, InterestTree, normalise
 from mynews.engine.text.tfidf import Frequencies
 from tests.support.topics import report

@@ -6,9 +6,8 @@ import numpy as np
 import pytest
 
 from mynews.domain.events import Event
-from mynews.domain.times import moment
+from mynews.domain.times import DAY, moment
 from mynews.engine.archive import MemoryArchive
-from mynews.engine.documents import DAY
 from mynews.engine.engine import Engine
 from mynews.engine.interests.ogm import ogm, shared_layers
 from mynews.engine.interests.tree import OURS, PAPER, InterestTree

@@ -4,7 +4,7 @@ from datetime import timedelta
 import pytest
 
 from mynews.domain.events import ActionType, EventType
-from mynews.engine.documents import DAY, HOUR
+from mynews.domain.times import DAY, HOUR
 from tests.support.documents import NOON, about, document, newsstand
 from tests.support.engines import Install, count
 

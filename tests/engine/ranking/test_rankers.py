@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from mynews.domain.events import EventType
-from mynews.engine.documents import DAY, HOUR
+from mynews.domain.times import DAY, HOUR
 from mynews.errors import InputError
 from tests.support.documents import NOON, document, newsstand
 from tests.support.engines import Install

@@ -5,7 +5,7 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mynews.engine.documents import DAY
+from mynews.domain.times import DAY
 from mynews.engine.interests.context.map import ContextMap
 from mynews.engine.ranking.variety import Shortlist, Variety, select
 from tests.support.documents import DIMENSIONS, TOPICS, about, document

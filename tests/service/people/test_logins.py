@@ -7,8 +7,8 @@ from mynews.domain.times import now
 from mynews.errors import AccessError, InputError, NotFoundError, ThrottledError
 from mynews.service.people import accounts, erasing, logins
 from mynews.service.people.logins import TokenKind
-from mynews.service.people.throttle import Throttle
 from mynews.service.reading import preferences
+from mynews.service.throttle import Throttle
 from tests.support.readers import PASSWORD, sign_up
 
 HOME = "192.0.2.1"

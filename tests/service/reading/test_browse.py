@@ -9,8 +9,8 @@ from mynews.domain.times import now
 from mynews.errors import InputError, NotFoundError
 from mynews.service import recommend
 from mynews.service.intake import ingest, loading, subscribe
+from mynews.service.learning.backlog import Backlogs
 from mynews.service.reading import browse, marking
-from mynews.service.reading.backlog import Backlogs
 from mynews.store import listings
 from tests.support.feeds import FeedServer
 from tests.support.news import NOON, hours

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mynews.engine.documents import Seconds
+from mynews.domain.times import Seconds
 from mynews.engine.interests.tree import TreeSettings, TreeView
 from mynews.engine.memory.columns import Mask
 from mynews.engine.memory.crowd import QUORUM, VISIT, Crowd

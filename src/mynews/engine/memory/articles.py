@@ -6,9 +6,10 @@ from weakref import WeakValueDictionary
 
 import numpy as np
 
+from mynews.domain.times import Seconds
 from mynews.engine.archive import Archive, State
 from mynews.engine.clock import MedianClock
-from mynews.engine.documents import Document, Floats, Seconds
+from mynews.engine.documents import Document, Floats
 from mynews.engine.memory.anonymous import AnonymousCrowd, Peer
 from mynews.engine.memory.columns import Rows
 from mynews.engine.memory.crowd import Crowd

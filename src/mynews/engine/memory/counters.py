@@ -7,9 +7,10 @@ from copy import deepcopy
 import numpy as np
 from numpy.typing import NDArray
 
+from mynews.domain.times import SKEW, Seconds
 from mynews.engine.archive import State
-from mynews.engine.clock import SKEW, Times, corrected
-from mynews.engine.documents import Floats, Seconds
+from mynews.engine.clock import Times, corrected
+from mynews.engine.documents import Floats
 from mynews.engine.memory.columns import Rows, compact, with_room
 
 NEGLIGIBLE = -30.0

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from mynews.domain.times import DAY, HOUR, Seconds
 from mynews.engine.archive import State
-from mynews.engine.documents import DAY, HOUR, Floats, Seconds
+from mynews.engine.documents import Floats
 from mynews.engine.memory.columns import Rows
 from mynews.engine.memory.counters import FadingCounts
 from mynews.engine.memory.trail import Trail

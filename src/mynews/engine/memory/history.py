@@ -8,8 +8,9 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from mynews.domain.times import Seconds
 from mynews.engine.archive import State
-from mynews.engine.documents import Analysis, Document, Seconds
+from mynews.engine.documents import Analysis, Document
 from mynews.engine.memory.columns import Rows
 from mynews.engine.memory.index import LiveIndex, stable_hash
 

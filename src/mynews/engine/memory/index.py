@@ -10,9 +10,10 @@ from typing import Any, Self, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from mynews.domain.times import SKEW, Seconds
 from mynews.engine.archive import State
-from mynews.engine.clock import SKEW, Times, corrected
-from mynews.engine.documents import Document, Seconds, Terms
+from mynews.engine.clock import Times, corrected
+from mynews.engine.documents import Document, Terms
 from mynews.engine.memory.columns import Labels, Mask, Rows, compact, with_room
 
 LEADING_TERMS = 20

@@ -6,9 +6,10 @@ from typing import Self
 
 from mynews.domain.events import ActionType, RuleEffect
 from mynews.domain.interests import Rule, Stance
+from mynews.domain.times import Seconds
 from mynews.engine.archive import State
 from mynews.engine.clock import ReaderClock
-from mynews.engine.documents import Document, Floats, Seconds
+from mynews.engine.documents import Document, Floats
 from mynews.engine.interests.context.map import ContextMap
 from mynews.engine.interests.tree import OURS, InterestTree, TreeSettings, TreeView
 from mynews.engine.memory.history import History, Mark, Read

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from mynews.domain.times import Seconds
 from mynews.engine.archive import State
-from mynews.engine.documents import Seconds
 
 LISTS = 6
 LIST_LENGTH = 200

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from mynews.domain.times import Seconds
 from mynews.engine.archive import State
-from mynews.engine.documents import Seconds
 from mynews.engine.memory.columns import Rows, with_room
 
 LENGTH = 100_000

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
+from mynews.domain.times import Seconds
 from mynews.engine.archive import State
-from mynews.engine.documents import Seconds
 
 CAPACITY = 50_000
 """Past this many, the longest awaited article is given up. It stays hidden from its readers."""

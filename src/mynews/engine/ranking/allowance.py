@@ -1,7 +1,7 @@
 """How many reads the blend can afford to learn from."""
 
+from mynews.domain.times import Seconds
 from mynews.engine.archive import State
-from mynews.engine.documents import Seconds
 
 
 class Allowance:

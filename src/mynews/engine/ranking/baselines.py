@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mynews.engine.documents import HOUR
+from mynews.domain.times import HOUR
 from mynews.engine.memory.crowd import HALF_LIVES
 from mynews.engine.memory.index import stable_hash
 from mynews.engine.ranking.ranker import Candidates, Request, Scores

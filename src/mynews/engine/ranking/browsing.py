@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mynews.engine.documents import DAY
+from mynews.domain.times import DAY
 from mynews.engine.ranking.ranker import Candidates, Request, Scores
 from mynews.engine.ranking.signals import feeds
 from mynews.engine.ranking.wording import quoted

@@ -7,7 +7,7 @@ import numpy as np
 
 from mynews.domain.events import RuleEffect
 from mynews.domain.queries import Query
-from mynews.engine.documents import DAY
+from mynews.domain.times import DAY
 from mynews.engine.memory.columns import Mask, Rows
 from mynews.engine.ranking import eligibility, variety
 from mynews.engine.ranking.default import judge

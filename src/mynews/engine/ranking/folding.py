@@ -3,8 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from mynews.engine.clock import SKEW
-from mynews.engine.documents import HOUR
+from mynews.domain.times import HOUR, SKEW
 from mynews.engine.memory.columns import Mask, Rows
 from mynews.engine.memory.history import Read
 from mynews.engine.ranking.ranker import Request

@@ -8,7 +8,8 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from mynews.engine.documents import Document, Floats, Seconds
+from mynews.domain.times import Seconds
+from mynews.engine.documents import Document, Floats
 from mynews.engine.memory.articles import Articles
 from mynews.engine.memory.columns import Labels, Mask, Rows
 from mynews.engine.memory.crowd import Crowd

@@ -6,7 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from mynews.domain.interests import Stance
-from mynews.engine.documents import DAY, Floats
+from mynews.domain.times import DAY
+from mynews.engine.documents import Floats
 from mynews.engine.memory.columns import Labels, Rows
 from mynews.engine.memory.crowd import HALF_LIVES, QUORUM
 from mynews.engine.memory.history import Read

@@ -5,7 +5,8 @@ import hashlib
 import numpy as np
 from numpy.typing import NDArray
 
-from mynews.engine.documents import DAY, HOUR, Floats, Seconds
+from mynews.domain.times import DAY, HOUR, Seconds
+from mynews.engine.documents import Floats
 from mynews.engine.stories.likeness import Meaning, by_meaning, by_words, within_one_outlet
 from mynews.engine.stories.report import Report, are_issues
 from mynews.engine.stories.window import Placement, Window

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Self
 
-from mynews.engine.documents import HOUR, Document, Seconds
+from mynews.domain.times import HOUR, Seconds
+from mynews.engine.documents import Document
 from mynews.engine.text.stop_words import CALENDAR, FURNITURE
 from mynews.engine.text.tokens import TITLE_CHARACTERS, headline, term, terms, tokens
 

@@ -8,7 +8,8 @@ from itertools import count, islice
 import numpy as np
 from numpy.typing import NDArray
 
-from mynews.engine.documents import Floats, Seconds, Terms
+from mynews.domain.times import Seconds
+from mynews.engine.documents import Floats, Terms
 from mynews.engine.stories.report import MOST_TERMS, Report
 from mynews.engine.text.tfidf import Frequencies
 from mynews.engine.text.tokens import TERM_SPACE

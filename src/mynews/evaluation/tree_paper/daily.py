@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import replace
 
 from mynews.domain.events import Event, EventType
-from mynews.engine.documents import DAY, Seconds
+from mynews.domain.times import DAY, Seconds
 from mynews.evaluation.timeline import Step, Timeline
 from mynews.evaluation.trials import Trial, is_read
 

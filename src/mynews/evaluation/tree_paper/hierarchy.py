@@ -6,7 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from mynews.engine.documents import Analysis, Floats, Seconds
+from mynews.domain.times import Seconds
+from mynews.engine.documents import Analysis, Floats
 from mynews.evaluation.timeline import Timeline
 
 TOP_LEVELS = 8

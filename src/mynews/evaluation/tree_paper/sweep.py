@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mynews.engine.documents import Analysis, Document, Seconds
+from mynews.domain.times import Seconds
+from mynews.engine.documents import Analysis, Document
 from mynews.engine.interests.tree import InterestTree, TreeSettings
 from mynews.evaluation.metrics import Ranking
 from mynews.evaluation.timeline import Timeline

@@ -6,7 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from mynews.domain.articles import Article
-from mynews.engine.documents import Document, Floats, Seconds
+from mynews.domain.times import Seconds
+from mynews.engine.documents import Document, Floats
 from mynews.engine.stories.analyser import Analyser
 from mynews.engine.stories.taxonomy import Taxonomy
 from mynews.engine.text.encoder import Encoder

@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mynews.domain.filtering import FilterQuery
-from mynews.engine.documents import Floats, Seconds
+from mynews.domain.times import Seconds
+from mynews.engine.documents import Floats
 from mynews.engine.interests.context.corpus import Context
 from mynews.engine.interests.context.documents import DocumentMap, Texts
 from mynews.engine.interests.context.factors import InterestFactors

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from mynews.domain.articles import Article
-from mynews.engine.documents import Floats, Seconds
+from mynews.domain.times import Seconds
+from mynews.engine.documents import Floats
 from mynews.engine.interests.context.corpus import Context, Rows
 from mynews.engine.interests.context.factors import InterestFactors
 

@@ -8,8 +8,7 @@ from sqlalchemy import Connection
 
 from mynews.domain import times
 from mynews.domain.feeds import Entry, FeedDocument
-from mynews.domain.times import moment
-from mynews.engine.documents import Seconds
+from mynews.domain.times import Seconds, moment
 from mynews.errors import MyNewsError
 from mynews.limits import FEED_ADDRESS_CHARACTERS
 from mynews.service.intake import schedule

@@ -4,7 +4,7 @@ import random
 from collections.abc import Sequence
 
 from mynews.domain.feeds import Entry
-from mynews.engine.documents import DAY, HOUR, Seconds
+from mynews.domain.times import DAY, HOUR, Seconds
 
 FIRST_INTERVAL = HOUR
 SHORTEST_INTERVAL = HOUR / 4

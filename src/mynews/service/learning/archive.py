@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 
+from mynews.domain.times import Seconds
 from mynews.engine.archive import State
-from mynews.engine.documents import Document, Seconds
+from mynews.engine.documents import Document
 from mynews.engine.engine import STATE_VERSION
-from mynews.service.reading.backlog import Backlogs, newest
+from mynews.service.learning.backlog import Backlogs, newest
 from mynews.store import documents, listings, privacy, states, subscriptions
 from mynews.store.database import Database
 

@@ -13,8 +13,8 @@ from mynews.engine.engine import STATE_VERSION, Engine
 from mynews.errors import MyNewsError, StoreError
 from mynews.service.learning.archive import StoredArchive, SupersededError
 from mynews.service.learning.article_cache import ArticleCache
+from mynews.service.learning.backlog import Backlogs
 from mynews.service.learning.checkpoints import Draft, write_snapshot
-from mynews.service.reading.backlog import Backlogs
 from mynews.store import log, states
 from mynews.store.database import Database
 from mynews.store.log import Kind, LogEntry

@@ -9,11 +9,10 @@ from numpy.typing import NDArray
 
 from mynews.domain.articles import Article
 from mynews.domain.selections import NO_FEED, Place, Selection, folder_path
-from mynews.domain.times import now
-from mynews.engine.documents import Seconds
+from mynews.domain.times import Seconds, now
 from mynews.errors import InputError, NotFoundError
 from mynews.service.install import Install
-from mynews.service.reading.backlog import Backlog, until
+from mynews.service.learning.backlog import Backlog, until
 from mynews.store import listings, marks, subscriptions
 from mynews.store.marks import Mark
 

@@ -6,8 +6,7 @@ from datetime import datetime
 
 from mynews.domain.articles import Article, Item
 from mynews.domain.events import Event, EventType
-from mynews.domain.times import moment
-from mynews.engine.clock import SKEW
+from mynews.domain.times import SKEW, moment
 from mynews.errors import NotFoundError
 from mynews.service import recommend
 from mynews.service.articles import require_visible

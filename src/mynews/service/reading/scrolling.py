@@ -9,7 +9,7 @@ from itertools import groupby
 from uuid import uuid4
 
 from mynews.domain.events import Action, ActionType, Event
-from mynews.engine.documents import Seconds
+from mynews.domain.times import Seconds
 from mynews.service.install import Install
 from mynews.store import editions, log, marks
 

@@ -12,7 +12,7 @@ from datetime import datetime
 from mynews.domain.articles import Article, Item
 from mynews.domain.events import EventType
 from mynews.domain.selections import NO_FEED, Place, Selection
-from mynews.engine.documents import Seconds
+from mynews.domain.times import Seconds
 from mynews.engine.memory.history import SKIM_LENGTH
 from mynews.service.install import Install
 from mynews.service.reading import browse, editions, marking, scrolling

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mynews.domain.articles import Article
-from mynews.engine.documents import Seconds
+from mynews.domain.times import Seconds
 from mynews.service.install import Install
-from mynews.service.reading.backlog import Backlog
+from mynews.service.learning.backlog import Backlog
 from mynews.store import listings, subscriptions
 
 FROM_ONE_FEED = 10

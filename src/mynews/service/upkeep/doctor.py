@@ -5,8 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from mynews.domain.articles import Article
-from mynews.domain.times import moment, now
-from mynews.engine.clock import SKEW
+from mynews.domain.times import SKEW, moment, now
 from mynews.errors import MyNewsError, SetupError, StoreError
 from mynews.limits import MEGABYTE
 from mynews.service.install import Install

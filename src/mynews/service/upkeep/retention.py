@@ -2,8 +2,7 @@
 
 from datetime import datetime
 
-from mynews.domain.times import now
-from mynews.engine.documents import DAY
+from mynews.domain.times import DAY, now
 from mynews.service.install import Install
 from mynews.store import articles, clock, marks, retention
 

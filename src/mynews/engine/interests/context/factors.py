@@ -6,8 +6,8 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from mynews.engine.clock import BURST, SKEW
-from mynews.engine.documents import DAY, Seconds
+from mynews.domain.times import DAY, SKEW, Seconds
+from mynews.engine.clock import BURST
 
 RECOVERY: Seconds = DAY
 """The time in which 63% of lost interest returns."""

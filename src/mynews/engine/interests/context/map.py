@@ -11,7 +11,8 @@ from typing import Any, Self
 import numpy as np
 
 from mynews.domain.interests import MapUnit
-from mynews.engine.documents import Floats, Seconds
+from mynews.domain.times import Seconds
+from mynews.engine.documents import Floats
 from mynews.engine.interests.context.factors import InterestFactors
 from mynews.engine.interests.context.grid import neighbourhood, squared_distances
 

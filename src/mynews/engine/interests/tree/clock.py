@@ -2,7 +2,7 @@
 
 from typing import NamedTuple, Self
 
-from mynews.engine.documents import Seconds
+from mynews.domain.times import Seconds
 from mynews.engine.interests.tree.settings import TreeSettings
 
 

@@ -6,8 +6,9 @@ from typing import Any, Self
 import numpy as np
 
 from mynews.domain.interests import Interest
+from mynews.domain.times import Seconds
 from mynews.engine.clock import BURST
-from mynews.engine.documents import Document, Seconds
+from mynews.engine.documents import Document
 from mynews.engine.interests.tree import splitting
 from mynews.engine.interests.tree.clock import Clock
 from mynews.engine.interests.tree.nodes import ROOT, Node, Read, lineage

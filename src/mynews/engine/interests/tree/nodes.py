@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
-from mynews.engine.documents import Analysis, Document, Floats, Seconds
+from mynews.domain.times import Seconds
+from mynews.engine.documents import Analysis, Document, Floats
 from mynews.engine.interests.tree.settings import TreeSettings
 
 ROOT = ""

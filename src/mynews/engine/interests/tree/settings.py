@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from mynews.engine.documents import DAY, Seconds
+from mynews.domain.times import DAY, Seconds
 
 
 @dataclass(frozen=True, slots=True)

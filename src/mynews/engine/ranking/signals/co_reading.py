@@ -3,8 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from mynews.engine.clock import SKEW, corrected
-from mynews.engine.documents import HOUR, Floats
+from mynews.domain.times import HOUR, SKEW
+from mynews.engine.clock import corrected
+from mynews.engine.documents import Floats
 from mynews.engine.memory.columns import Rows
 from mynews.engine.memory.crowd import VISIT
 from mynews.engine.ranking.ranker import Candidates

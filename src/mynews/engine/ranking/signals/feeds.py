@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from mynews.domain.times import HOUR, Seconds
 from mynews.engine.clock import Times
-from mynews.engine.documents import HOUR, Floats, Seconds
+from mynews.engine.documents import Floats
 from mynews.engine.memory.columns import Labels, Mask, Rows
 from mynews.engine.memory.history import Read
 from mynews.engine.memory.index import LiveIndex

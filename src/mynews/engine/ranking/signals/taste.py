@@ -4,7 +4,8 @@ from functools import cached_property
 
 import numpy as np
 
-from mynews.engine.documents import Floats, Seconds
+from mynews.domain.times import Seconds
+from mynews.engine.documents import Floats
 from mynews.engine.interests.tree import TreeView
 from mynews.engine.memory.columns import Rows
 from mynews.engine.memory.crowd import VISIT

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from sqlalchemy import Connection
 
 from mynews.domain.events import ActionType, EventType
-from mynews.engine.documents import Seconds
+from mynews.domain.times import Seconds
 from mynews.store import listings, log, postings
 from mynews.store.database import Database
 from mynews.store.log import Kind

@@ -7,7 +7,7 @@ from ipaddress import IPv6Address, ip_address
 from math import ceil
 from typing import NamedTuple
 
-from mynews.engine.documents import Seconds
+from mynews.domain.times import Seconds
 from mynews.errors import ThrottledError
 
 
