@@ -14,8 +14,8 @@ from mynews.evaluation.map_paper.evaluation import SIZE, top
 from mynews.evaluation.map_paper.trials import REPEAT, Collection, name_of
 from mynews.evaluation.metrics import repeat_rate
 from mynews.evaluation.vectors import CachedEncoder
-from mynews.service.filtering.annotation import Annotator
-from mynews.service.filtering.job import text_of
+from mynews.filtering.annotation import Annotator
+from mynews.filtering.covered import text_of
 from mynews.sources.models.encoders import load_encoder
 from mynews.sources.models.taxonomy import load_taxonomy
 

@@ -27,6 +27,7 @@ from mynews.engine.stories.analyser import Analyser
 from mynews.engine.text.tokens import article_terms
 from mynews.errors import InputError
 from mynews.evaluation.vectors import CachedEncoder
+from mynews.service.rankers import available_rankers
 from mynews.sources.files import files_under, read_articles
 from mynews.sources.models.encoders import DEFAULT, load_encoder
 from mynews.sources.models.taxonomy import load_taxonomy
@@ -75,7 +76,10 @@ def section(document: Document) -> str:
 
 class Reader:
     def __init__(self, seed: str) -> None:
-        self.engine, self._random = Engine(MemoryArchive()), random.Random(seed)
+        self.engine, self._random = (
+            Engine(MemoryArchive(), available_rankers({})),
+            random.Random(seed),
+        )
         self._documents: dict[str, Document] = {}
         self._now = 0.0
 

@@ -11,9 +11,9 @@ from pathlib import Path
 import numpy as np
 from minisom import MiniSom
 
-from mynews.engine.interests.context.grams import REPAIRED, prepare
-from mynews.engine.interests.context.training import train
 from mynews.evaluation.map_paper.trials import Collection, name_of
+from mynews.papers.ngram_map import REPAIRED, prepare
+from mynews.papers.som_training import train
 
 ROUNDS = 5
 
@@ -47,7 +47,7 @@ def main(path: Path) -> None:
     print("| Context | Words | Steps | MiniSom | Ours | Ratio | Largest difference |")
     for pair in collection.pairs():
         (trial,) = collection.trials(pair, seeds=[0])
-        axes, start, points, schedule = prepare(trial.job.context, REPAIRED)
+        axes, start, points, schedule = prepare(trial.task.context, REPAIRED)
         # Units of one length are equally far from a new word, and rounding would break the tie.
         start += np.random.default_rng(0).random(start.shape) / 1000
         # The first round also loads the compiled code.

@@ -14,11 +14,13 @@ from pathlib import Path
 
 from benchmarks.labelled import documents_of, read_labelled
 from mynews.domain.articles import Article
-from mynews.engine.stories.analyser import WINDOW, Analyser
+from mynews.engine.stories.analyser import Analyser
+from mynews.engine.stories.window import WindowConfig
 from mynews.engine.text.encoder import Encoder
 from mynews.sources.models.encoders import DEFAULT, LEXICAL, load_encoder
 from mynews.sources.models.taxonomy import load_taxonomy
 
+WINDOW = WindowConfig().capacity
 UNRELATED = 4_000
 START = datetime(2026, 1, 1, tzinfo=UTC)
 

@@ -12,7 +12,7 @@ from mynews.domain.selections import Selection
 from mynews.service import articles, feedback, recommend
 from mynews.service.install import Install
 from mynews.service.intake import subscribe
-from mynews.service.reading import browse, marking, preferences, search, steering
+from mynews.service.reading import browse, marking, preferences, search
 from tests.support.news import NOON, hours
 from tests.support.pages import Visitor, text
 from tests.support.readers import deliver, follow, post, sign_up, stories, titles_of
@@ -59,7 +59,7 @@ def anns_lists(install):
     query, at = preferences.of(install, "ann").query, NOON + hours(2)
     lists = {
         ranker: recommend.edition(install, "ann", at, replace(query, ranker=ranker))
-        for ranker in steering.rankers(install)
+        for ranker in preferences.rankers(install)
     }
     lists["related"] = recommend.related(
         install, articles_of(install, "ann")[3].id, "ann", at, query

@@ -11,6 +11,7 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.speed.installs import Installs, Row
 from mynews.domain.times import DAY
+from mynews.engine.ranking.scorer import LinearScorer
 from mynews.engine.stories.analyser import Analyser
 from mynews.evaluation.comparison import compare
 from mynews.evaluation.logs import read_log
@@ -29,7 +30,7 @@ def measure(installs: Installs) -> Iterator[Row]:
     timeline = build_timeline(read_log(installs.data / "caixin"), analyser)
     with threadpool_limits(1, "blas"):  # as implicit asks; its own threads use both cores
         start = time.perf_counter()
-        means = compare(timeline, ["default"], TEST_FROM).means()["default"]
+        means = compare(timeline, {"default": LinearScorer()}, TEST_FROM).means()["default"]
         ours, start = time.perf_counter() - start, time.perf_counter()
         ranks = np.array(list(_als_ranks(timeline)))
         peer = time.perf_counter() - start

@@ -8,6 +8,9 @@ from mynews.domain.events import Event, EventType
 from mynews.errors import MyNewsError
 
 if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+    from mynews.engine.ranking.ranker import Ranker
     from mynews.service.news import News
 
 __all__ = ["Article", "Event", "EventType", "Item", "MyNewsError", "open"]
@@ -19,8 +22,16 @@ os.environ.update(
 )
 
 
-def open(home: str | os.PathLike[str] | None = None, **settings: Any) -> "News":
-    """Open the install in `home`, making it if need be. Other arguments override its settings."""
+def open(
+    home: str | os.PathLike[str] | None = None,
+    *,
+    rankers: "Mapping[str, Ranker] | None" = None,
+    **settings: Any,
+) -> "News":
+    """Open the install in `home`, making it if need be.
+
+    `rankers` are your own, by name. Other arguments override the install's settings.
+    """
     from mynews.service.news import News
 
-    return News(home, **settings)
+    return News(home, rankers=rankers, **settings)

@@ -14,8 +14,8 @@ ASKED = {
     "related": lambda engine, at: engine.related("secret-0", None, at, Query()),
     "visitor": lambda engine, at: engine.recommend_after(SECRETS, at, Query()),
     "edition": lambda engine, at: engine.recommend("ann", at, Query()),
-    "rank": lambda engine, at: engine.rank("ann", ["comet-0", "sequel"], at),
-    "why": lambda engine, at: engine.explain("ann", "sequel", at, Query()),
+    "rank": lambda engine, at: engine.rank("ann", ["comet-0", "sequel"], at, Query()),
+    "why": lambda engine, at: engine.why_not("ann", "sequel", at, Query()),
     "profile": lambda engine, at: engine.profile("ann", at),
     "map": lambda engine, at: engine.context_map("ann", at),
 }

@@ -4,15 +4,17 @@ import pytest
 
 from mynews.domain.events import ActionType, EventType
 from mynews.domain.times import HOUR
-from mynews.engine.memory import history
 from tests.support.documents import NOON, about, document
 from tests.support.engines import Install
 
 
 @pytest.fixture
-def install(monkeypatch):
-    monkeypatch.setattr(history, "MARKS", 500)
-    install = Install([*about("opera", 4, hours_old=9000), *about("chess", 30)], fewest_live=10)
+def install():
+    install = Install(
+        [*about("opera", 4, hours_old=9000), *about("chess", 30)],
+        fewest_live=10,
+        unpacked_marks=500,
+    )
     install.read("opera-0", "opera-1", weight=0)
     install.read("opera-2")
     install.send(EventType.STAR, "opera-2")

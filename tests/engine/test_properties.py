@@ -6,21 +6,15 @@ import pytest
 
 from mynews.domain.events import ActionType, EventType
 from mynews.domain.queries import Query
-from mynews.engine.memory import trail
 from tests.support.documents import NOON, TOPICS, document
-from tests.support.engines import Install
+from tests.support.engines import RANKERS, Install
 
 SEEDS = range(4)
 USERS = [f"user {n}" for n in range(7)]
 STEP = 3600
 STEPS = 350
 END = NOON + STEPS * STEP
-SMALL = {"fewest_live": 40, "live_window": 50 * STEP}
-
-
-@pytest.fixture(autouse=True)
-def short_trail(monkeypatch):
-    monkeypatch.setattr(trail, "LENGTH", 64)
+SMALL = {"fewest_live": 40, "live_window": 50 * STEP, "clicks": 64}
 
 
 def article(number, **fields):
@@ -86,7 +80,7 @@ def answers(install):
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_restarts_and_dropped_readers_change_nothing(seed):
-    interrupted, chance = Install(active_readers=2, **SMALL), random.Random(seed)
+    interrupted, chance = Install(most_users=2, **SMALL), random.Random(seed)
 
     def interrupt(at):
         if chance.random() < 0.1:
@@ -101,9 +95,9 @@ def test_asking_changes_no_later_answer(seed):
 
     def ask(at):
         if chance.random() < 0.2:
-            user, ranker = chance.choice(USERS), chance.choice(list(asked.engine.rankers))
+            user, ranker = chance.choice(USERS), chance.choice(list(RANKERS))
             asked.edition(user, at - chance.choice([0, 200 * STEP]), ranker=ranker)
-            asked.engine.rank(user, ["1", "2", "90"], at)
+            asked.rank(user, ["1", "2", "90"], at)
             asked.engine.recommend_after(["3"], at, Query())
 
     assert answers(play(asked, seed, ask)) == answers(play(Install(**SMALL), seed))
@@ -115,7 +109,7 @@ def test_an_edition_has_each_story_once_and_nothing_read_or_hidden(seed):
     readers = install.engine.save().readers
     for user in USERS:
         marks, feeds = readers[user]["history"]["marks"], set(readers[user]["feeds"])
-        for ranker in install.engine.rankers:
+        for ranker in RANKERS:
             edition = install.edition(user, END, ranker=ranker)
             ids = [id for pick in edition for id in (pick.id, *pick.also)]
             documents = install.archive.documents(ids)
@@ -132,13 +126,13 @@ def test_an_edition_has_each_story_once_and_nothing_read_or_hidden(seed):
             assert all(pick.reason.endswith(".") for pick in edition)
 
 
-@pytest.mark.parametrize("ranker", Install().engine.rankers)
+@pytest.mark.parametrize("ranker", RANKERS)
 def test_neither_arrival_nor_input_order_breaks_a_tie(ranker):
     def orders(seed):
         twins = [document(str(n), "chess") for n in range(30)]
         random.Random(seed).shuffle(twins)
         install = Install(twins)
-        ranked = install.engine.rank("ann", [twin.id for twin in twins], NOON, ranker)
+        ranked = install.rank("ann", [twin.id for twin in twins], NOON, ranker)
         return [pick.id for pick in ranked], install.ids(ranker=ranker, variety=False, size=5)
 
     assert orders(1) == orders(2)

@@ -8,8 +8,10 @@ import pytest
 from mynews.domain.events import ActionType, EventType
 from mynews.domain.queries import Query
 from mynews.domain.times import DAY, HOUR
-from mynews.engine.memory import counters
-from mynews.engine.ranking.allowance import Allowance
+from mynews.engine.ranking.config import TrainingConfig
+from mynews.engine.ranking.training import TrainingBudget
+from mynews.engine.state import counters
+from mynews.papers.baselines import Popular
 from tests.support.documents import NOON, about, document, newsstand
 from tests.support.engines import Install
 
@@ -20,14 +22,14 @@ SEEDS = range(6)
 
 
 def popularity(install, id, at):
-    return install.engine.rank("nobody", [id], at, "popular")[0].score
+    return install.rank("nobody", [id], at, "popular")[0].score
 
 
 def energies(install, at):
     return {node.id: node.energy for node in install.engine.profile("ann", at).children}
 
 
-def appetite(install, at):
+def least_interest(install, at):
     return min(unit.interest for unit in install.engine.context_map("ann", at))
 
 
@@ -41,7 +43,8 @@ def order_read(install, at):
             seen.extend(read.document.id for read in request.reader.history.reads)
             return candidates.times
 
-    install.engine.rankers["spy"] = Spy()
+    install.rankers["spy"] = Spy()
+    install.restart()
     install.edition(at=at, ranker="spy", variety=False)
     return seen
 
@@ -49,8 +52,11 @@ def order_read(install, at):
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("errors", [AHEAD, BACK], ids=["ahead", "back"])
 def test_a_burst_of_wrong_dates_neither_wipes_nor_freezes_popularity(seed, errors, monkeypatch):
-    monkeypatch.setattr(counters, "JOURNAL", 20_000 if seed % 2 else 80, raising=False)
-    chance, install = random.Random(seed), Install(about("chess", 2), learn=False)
+    monkeypatch.setattr(counters, "JOURNAL", 20_000 if seed % 2 else 80)
+    chance, install = (
+        random.Random(seed),
+        Install(about("chess", 2), rankers={"default": Popular()}),
+    )
     burst, place = chance.randint(1, 3), chance.choice([0, 50, 99])
     times = [NOON + 20 * n for n in range(200)]
     for n, at in enumerate(times):
@@ -81,7 +87,7 @@ def test_a_wrong_date_that_nothing_has_followed_counts_as_one_read(error):
 @pytest.mark.parametrize("error", AHEAD + BACK)
 def test_a_wrongly_dated_list_leaves_an_articles_appeal(error):
     def appeal(error):
-        install = Install(about("chess", 3), learn=False)
+        install = Install(about("chess", 3), rankers={"default": Popular()})
         for n in range(60):
             at, user = NOON + (error if n == 50 else 0), str(n)
             install.send(EventType.SHOWN, "chess-0", "chess-1", "chess-2", user=user, at=at)
@@ -93,7 +99,7 @@ def test_a_wrongly_dated_list_leaves_an_articles_appeal(error):
 
 def fortnight(seed, errors):
     """Ann reads chess for a week and opera for another. One burst has wrong dates."""
-    chance, install = random.Random(seed), Install(newsstand(), learn=False)
+    chance, install = random.Random(seed), Install(newsstand(), rankers={"default": Popular()})
     wrong_day = chance.choice([0, 3, 6])
     for day in range(14):
         at, topic = NOON + day * DAY, "chess" if day < 7 else "opera"
@@ -123,7 +129,7 @@ def test_a_burst_of_wrong_dates_leaves_a_readers_decay_order_and_map(seed, error
                 expected = energies(sound, at)[section]
                 assert energies(wrong, at)[section] == pytest.approx(expected, rel=0.02)
         assert order_read(wrong, now)[-2:] == order_read(sound, now)[-2:]
-    assert appetite(wrong, now) == pytest.approx(appetite(sound, now), abs=0.01)
+    assert least_interest(wrong, now) == pytest.approx(least_interest(sound, now), abs=0.01)
     later = now + 5 * DAY
     assert energies(wrong, later)["sport"] == pytest.approx(energies(sound, later)["sport"])
 
@@ -133,11 +139,11 @@ def test_interests_fade_as_usual_while_the_last_event_is_dated_ahead(kind):
     install = Install(newsstand())
     install.read("chess-0", "chess-1")
     install.send(EventType.SHOWN, "chess-2", "chess-3")
-    before = energies(install, NOON + 3 * DAY)["sport"], appetite(install, NOON + HOUR)
+    before = energies(install, NOON + 3 * DAY)["sport"], least_interest(install, NOON + HOUR)
     install.send(kind, "chess-9" if kind == EventType.SHOWN else "opera-0", at=NOON + YEAR)
     assert energies(install, NOON + 3 * DAY)["sport"] == pytest.approx(before[0])
-    assert appetite(install, NOON + HOUR) == pytest.approx(before[1])
-    assert appetite(install, NOON + 9 * DAY) > 0.75
+    assert least_interest(install, NOON + HOUR) == pytest.approx(before[1])
+    assert least_interest(install, NOON + 9 * DAY) > 0.75
 
 
 @pytest.mark.parametrize("away", [3 * DAY, 200 * DAY])
@@ -151,16 +157,16 @@ def test_a_lone_reader_who_comes_back_counts_at_once_in_any_century(start, away)
     assert popularity(install, "opera-0", start + away + HOUR) == pytest.approx(0.5)
 
 
-def test_a_quiet_install_earns_lessons_after_an_event_dated_ahead():
-    allowance = Allowance()
+def test_a_quiet_install_earns_examples_after_an_event_dated_ahead():
+    budget = TrainingBudget(TrainingConfig())
     for _ in range(100_000):
-        allowance.earn(NOON)
-    allowance.earn(NOON + YEAR)
-    while allowance.spend(shown=True):
+        budget.earn(NOON)
+    budget.earn(NOON + YEAR)
+    while budget.spend(shown=True):
         pass
     for hour in (1, 2):
-        allowance.earn(NOON + hour * HOUR)
-    assert sum(allowance.spend(shown=True) for _ in range(20)) == 6
+        budget.earn(NOON + hour * HOUR)
+    assert sum(budget.spend(shown=True) for _ in range(20)) == 6
 
 
 def test_a_burst_of_articles_dated_ahead_evicts_nothing():
@@ -208,11 +214,13 @@ def replayed(seed, arrival, pace):
     ids, answers = [each.id for each in documents], []
     for step in range(30):
         user, at, shown = str(chance.randrange(6)), NOON + step * HOUR, chance.sample(ids, 4)
-        answers.append(install.engine.rank(user, shown, at))
+        answers.append(install.rank(user, shown, at))
         if step % 2:
             install.send(EventType.SHOWN, *shown, user=user, at=at)
         install.read(shown[0], user=user, at=at)
-        answers += [install.edition(user, at, discreet=discreet) for discreet in (False, True)]
+        answers += [
+            install.edition(user, at, k_anonymous=k_anonymous) for k_anonymous in (False, True)
+        ]
         answers.append(install.engine.trending(user, at, Query()))
     return answers
 

@@ -18,10 +18,10 @@ def test_a_trial_keeps_its_context_out_of_the_stream_and_hides_the_topics(wire):
     collection = Collection(wire)
     assert collection.pairs() == [("oil", "grain")]
     (trial,) = collection.trials(("oil", "grain"), seeds=[0])
-    context, stream = trial.job.context.rows, trial.job.stream
+    context, stream = trial.task.context.rows, trial.task.stream
     assert trial.topics[:, context].sum(axis=1).tolist() == [20, 20]
     assert sorted([*context, *stream]) == list(range(124))
-    assert not any(article.tags for article in trial.job.articles)
+    assert not any(article.tags for article in trial.task.articles)
 
     three_oil_one_grain_one_chess = np.array([0, 0, 1, 50, 100])
     assert trial.ranking(three_oil_one_grain_one_chess, 5).precision(5) == 0.8

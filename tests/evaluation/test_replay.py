@@ -11,14 +11,21 @@ from mynews.domain.events import Event, EventType
 from mynews.domain.times import DAY
 from mynews.errors import InputError
 from mynews.evaluation.comparison import compare, compare_apart
-from mynews.evaluation.evaluate import ranker_names
 from mynews.evaluation.logs import Log
 from mynews.evaluation.replay import Replay
 from mynews.evaluation.trials import Trial
+from mynews.service.rankers import available_rankers
 from tests.support.click_logs import START, click_log, timeline_of
 
 DAY_3 = START + timedelta(days=2)
 EITHER_PROTOCOL = pytest.mark.parametrize("showings", [True, False], ids=["shown", "all"])
+
+
+RANKERS = available_rankers({})
+
+
+def named(*names):
+    return {name: RANKERS[name] for name in names}
 
 
 class Constant:
@@ -29,10 +36,10 @@ class Constant:
 
 
 def every_score(log, before):
-    replay, found = Replay(timeline_of(log)), []
+    replay, found = Replay(timeline_of(log), RANKERS), []
     for trial in replay:
         if trial.at <= before.timestamp():
-            for name in ranker_names():
+            for name in RANKERS:
                 ids, scores = replay.engine.scores(trial.user, trial.candidates, trial.at, name)
                 found.append((name, ids, scores.tolist()))
     return found
@@ -83,14 +90,14 @@ def test_a_list_is_ranked_before_its_own_clicks_are_known():
 def test_rankers_that_know_the_reader_find_the_planted_taste(showings):
     timeline = timeline_of(click_log(showings=showings))
     personal = ["default", "tree", "pva", "centroid", "pbcf", "cbcf"]
-    comparison = compare(timeline, [*personal, "random"], DAY_3.timestamp())
+    comparison = compare(timeline, named(*personal, "random"), DAY_3.timestamp())
     for name in personal:
         assert comparison.estimate(name, "hr@20" if not showings else "auc", minus="random").low > 0
 
 
 def test_random_is_one_half_within_noise_and_ties_are_exactly_one_half():
     timeline = timeline_of(click_log(users=100, days=3))
-    comparison = compare(timeline, ["random"], 0, custom={"constant": Constant()})
+    comparison = compare(timeline, named("random") | {"constant": Constant()}, 0)
     estimate = comparison.estimate("random", "auc")
     assert 0.44 < estimate.low < 0.5 < estimate.high < 0.56
     assert set(comparison.values["constant"]["auc"]) == {0.5}
@@ -102,17 +109,19 @@ def test_the_order_of_a_logs_rows_lifts_no_ranker():
     clicked_first = sorted(log.events, key=lambda e: (e.user, e.article) not in reads)
     other = replace(log, articles=log.articles[::-1], events=clicked_first)
 
-    one, two = (compare(timeline_of(each), ranker_names(), 0).means() for each in (log, other))
+    one, two = (compare(timeline_of(each), RANKERS, 0).means() for each in (log, other))
 
-    for name in ranker_names():
+    for name in RANKERS:
         assert one[name] == pytest.approx(two[name])
 
 
 def test_sharing_a_replay_changes_no_rankers_figures():
     timeline = timeline_of(click_log(users=8, days=3))
-    together = compare(timeline, ranker_names(), DAY_3.timestamp()).means()
+    together = compare(timeline, RANKERS, DAY_3.timestamp()).means()
     with ThreadPoolExecutor(1) as executor:
-        apart = compare_apart(executor, timeline, ranker_names(), DAY_3.timestamp(), paper=False)
+        apart = compare_apart(
+            executor, timeline, {name: name for name in RANKERS}, DAY_3.timestamp()
+        )
     assert apart.means() == together
 
 
@@ -134,7 +143,11 @@ def test_an_article_that_is_not_out_yet_is_a_miss_only_for_its_first_reader():
         Event("bob", "missing", at(3)),
         histories={"ann": ["a"], "bob": ["a"]},
     )
-    assert compare(timeline_of(log), ["newest"], 0).values["newest"]["hr@20"].tolist() == [0, 1, 0]
+    assert compare(timeline_of(log), named("newest"), 0).values["newest"]["hr@20"].tolist() == [
+        0,
+        1,
+        0,
+    ]
 
 
 def test_a_read_without_a_request_id_joins_the_list_that_showed_it():
@@ -146,7 +159,7 @@ def test_a_read_without_a_request_id_joins_the_list_that_showed_it():
 def test_a_history_without_times_is_not_what_is_popular_now():
     fans = {f"fan{number}": ["a"] for number in range(9)}
     events = [Event(fan, "c", at(1)) for fan in fans] + [Event("bob", "b", at(2))]
-    replay = Replay(timeline_of(small_log(*events, histories=fans)))
+    replay = Replay(timeline_of(small_log(*events, histories=fans)), RANKERS)
     list(replay)
     assert replay.engine.scores("new", "abc", at(3).timestamp(), "popular")[0] == ["c", "b", "a"]
     assert replay.engine.profile("fan0", at(3).timestamp()).energy > 1
@@ -160,4 +173,4 @@ def test_nothing_is_replayed_past_the_end_that_was_asked_for():
 
 def test_a_test_period_outside_the_log_is_refused_with_the_logs_own_dates():
     with pytest.raises(InputError, match=r"between 2026-03-02T.* and 2026-03-05T"):
-        compare(timeline_of(click_log()), ["random"], 2e9)
+        compare(timeline_of(click_log()), named("random"), 2e9)

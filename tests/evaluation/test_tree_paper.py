@@ -5,13 +5,15 @@ import numpy as np
 import pytest
 
 from mynews.domain.times import DAY
-from mynews.engine.interests.tree import OURS
+from mynews.engine.interests.nodes import TreeConfig
 from mynews.errors import InputError
 from mynews.evaluation.comparison import compare
 from mynews.evaluation.reproduce import reproduce
 from mynews.evaluation.tree_paper.daily import daily_lists, day_of, halfway
 from mynews.evaluation.tree_paper.hierarchy import with_hierarchy
-from mynews.evaluation.tree_paper.sweep import VALUES, mean_auc, quizzes, sweep
+from mynews.evaluation.tree_paper.sweep import VALUES, mean_auc, periods, sweep
+from mynews.papers.rankers import RANKERS
+from mynews.papers.trees import TreeVariant
 from mynews.settings import Settings
 from tests.support.click_logs import START, click_log, timeline_of
 
@@ -69,19 +71,21 @@ def test_given_levels_are_kept(log):
 
 def test_the_sweep_measures_the_tree_that_the_engine_serves(log):
     daily = daily_lists(timeline_of(log))
-    served = compare(daily, ["tree"], 0).means()["tree"]["auc"]
-    assert mean_auc(quizzes(daily), OURS) == pytest.approx(served)
+    served = compare(daily, {"tree": RANKERS["tree"]}, 0).means()["tree"]["auc"]
+    assert mean_auc(periods(daily), TreeVariant(TreeConfig())) == pytest.approx(served)
 
 
 def test_the_sweep_includes_the_defaults_and_can_be_sent_to_other_processes(log):
-    users = quizzes(daily_lists(timeline_of(log)))[:3]
+    users = periods(daily_lists(timeline_of(log)))[:3]
 
     def elsewhere(function, settings):
         return map(*pickle.loads(pickle.dumps((function, settings))))
 
-    found = sweep(users, OURS, elsewhere)
+    found = sweep(users, TreeConfig(), elsewhere)
     for name in VALUES:
-        assert found[name][str(getattr(OURS, name))] == mean_auc(users, OURS)
+        assert found[name][str(getattr(TreeConfig(), name))] == mean_auc(
+            users, TreeVariant(TreeConfig())
+        )
 
 
 def test_a_log_without_events_is_refused(tmp_path):

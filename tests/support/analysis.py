@@ -5,7 +5,8 @@ from functools import cache
 
 from mynews.domain.articles import Article
 from mynews.engine.documents import Document
-from mynews.engine.stories.analyser import Analyser
+from mynews.engine.stories.analyser import Analyser, AnalyserConfig
+from mynews.engine.stories.window import WindowConfig
 from mynews.engine.text.tokens import article_terms
 from mynews.sources.models.encoders import DEFAULT, LEXICAL, load_encoder
 from mynews.sources.models.taxonomy import load_taxonomy
@@ -17,8 +18,9 @@ encoder = cache(load_encoder)
 built_in = cache(load_taxonomy)
 
 
-def analyser_for(name=DEFAULT, taxonomy=None):
-    return Analyser(encoder(name), taxonomy or built_in())
+def analyser_for(name=DEFAULT, taxonomy=None, window=10_000):
+    config = AnalyserConfig(window=WindowConfig(capacity=window))
+    return Analyser(encoder(name), taxonomy or built_in(), config)
 
 
 def article(title, summary="", *, hour=0, source=None, id=None, **fields):

@@ -1,20 +1,32 @@
 """An engine with its archive, driven in few words."""
 
+from dataclasses import fields, is_dataclass, replace
+
 import numpy as np
 
 from mynews.domain.events import Action, Event, EventType
 from mynews.domain.queries import Query
 from mynews.domain.times import moment
 from mynews.engine.archive import MemoryArchive
-from mynews.engine.engine import Engine
-from mynews.engine.tuning import Tuning
+from mynews.engine.engine import Engine, EngineConfig
+from mynews.service.rankers import available_rankers, offered_names
 from tests.support.documents import NOON
+
+RANKERS = offered_names({})
+
+
+def configured(config, **settings):
+    """The config with each setting changed, in whichever of its parts has that field."""
+    values = {field.name: getattr(config, field.name) for field in fields(config)}
+    parts = {name: configured(v, **settings) for name, v in values.items() if is_dataclass(v)}
+    return replace(config, **parts, **{name: settings[name] for name in settings if name in values})
 
 
 class Install:
-    def __init__(self, documents=(), **tuning):
-        self.archive, self.tuning = MemoryArchive(), Tuning(**tuning)
-        self.engine = Engine(self.archive, self.tuning)
+    def __init__(self, documents=(), rankers=None, **settings):
+        self.archive, self.config = MemoryArchive(), configured(EngineConfig(), **settings)
+        self.rankers = available_rankers(rankers or {})
+        self.engine = Engine(self.archive, self.rankers, self.config)
         self.add(*documents)
 
     def add(self, *documents):
@@ -30,7 +42,6 @@ class Install:
         self.engine.observe([Event(user, id, moment(at), type, **fields) for id in ids])
 
     def read(self, *ids, user="ann", **fields):
-        self.archive.mark_read(user, ids)
         self.send(EventType.READ, *ids, user=user, **fields)
 
     def act(self, type, target, detail="", user="ann", at=NOON):
@@ -42,6 +53,9 @@ class Install:
     def ids(self, user="ann", at=NOON, **query):
         return [pick.id for pick in self.edition(user, at, **query)]
 
+    def rank(self, user, ids, at=NOON, ranker="default"):
+        return self.engine.rank(user, ids, at, Query(ranker=ranker))
+
     def checkpoint(self):
         """Saves the readers, and returns the shared state."""
         snapshot = self.engine.save()
@@ -52,7 +66,7 @@ class Install:
         return stored(snapshot.shared)
 
     def restart(self):
-        self.engine = Engine(self.archive, self.tuning, self.checkpoint())
+        self.engine = Engine(self.archive, self.rankers, self.config, state=self.checkpoint())
 
 
 def count(topic, ids):

@@ -50,6 +50,7 @@ def evaluate(
     from mynews.evaluation import evaluate as evaluation
     from mynews.evaluation.logs import is_log
     from mynews.evaluation.summary import record, summarise
+    from mynews.service.rankers import offered_names
     from mynews.service.workers import workers
     from mynews.sources.collections import is_collection
 
@@ -60,7 +61,7 @@ def evaluate(
         with workers(scheduler) if scheduler else nullcontext() as executor, progress() as bars:
             comparison = evaluation.evaluate(
                 log or _own_history(),
-                evaluation.ranker_names() if "all" in names else names or USUAL_RANKERS,
+                offered_names({}) if "all" in names else names or USUAL_RANKERS,
                 test_from=test_from,
                 test_until=test_until,
                 paper=paper,

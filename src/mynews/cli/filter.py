@@ -42,8 +42,8 @@ def filter_stream(
     json: Json = False,
 ) -> None:
     """Find what is relevant to your documents, and new."""
+    from mynews.filtering.drawing import check_picture_name
     from mynews.service.filtering import Covered, draw_map, filter_articles
-    from mynews.service.filtering.drawing import check_picture_name
     from mynews.service.records import item_record
     from mynews.sources.context import read_context, read_stream
 

@@ -19,11 +19,12 @@ def edition(
     json: Json = False,
 ) -> None:
     """Rank the stories that you most want now."""
+    from mynews.papers.rankers import literal_name
     from mynews.service import recommend
     from mynews.service.records import item_record
 
     with open_install() as install:
-        query = Query(size=size, ranker=ranker, paper=paper)
+        query = Query(size=size, ranker=literal_name(ranker) if paper else ranker)
         items = recommend.edition(install, reader(install, user), clock(at), query)
     if json:
         print_json({"items": [item_record(item) for item in items]})

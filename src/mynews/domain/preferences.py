@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-from mynews.domain.queries import Query
-
 
 @dataclass(frozen=True, slots=True)
 class Preferences:
@@ -19,7 +17,3 @@ class Preferences:
     """Fetch the whole text of any article that is opened, whatever its feed's setting."""
     welcomed: bool = False
     """Whether the first run is over."""
-
-    @property
-    def query(self) -> Query:
-        return Query(size=self.size, ranker=self.ranker, paper=self.paper)

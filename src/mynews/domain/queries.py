@@ -10,9 +10,7 @@ class Query:
     ranker: str = "default"
     variety: bool = True
     """Fold stories and balance interests. Without it, the order is by relevance alone."""
-    paper: bool = False
-    """Use the papers' literal settings."""
-    discreet: bool = False
+    k_anonymous: bool = False
     """Count others' reads of an article only once five have read it. An account's lists do."""
     public: bool = False
     """Use and show nothing of the reader's feeds, imports or typed interests."""

@@ -1,8 +1,7 @@
-"""Where the engine finds what it does not keep in memory."""
+"""The engine's interface to storage: checkpoints, and articles that are not in memory."""
 
 import heapq
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -13,9 +12,19 @@ State = dict[str, Any]
 """Saved learning: None, bool, int, float, str, bytes, lists, such dicts, and NumPy arrays."""
 
 
+class Stateful(Protocol):
+    def state(self) -> State: ...
+
+    def load(self, state: State) -> None: ...
+
+
+class UnusableStateError(Exception):
+    """A saved state is damaged, incomplete or another version's. Replaying the log restores it."""
+
+
 @dataclass(frozen=True, slots=True)
 class Snapshot:
-    """A checkpoint. Its parts only make sense together, so they are written together."""
+    """A checkpoint. Its parts must be written in one transaction."""
 
     shared: State
     readers: dict[str, State]
@@ -27,13 +36,17 @@ class Archive(Protocol):
         """Those of the articles that exist, in any order."""
 
     def reader(self, user: str) -> State | None:
-        """The reader's state as last saved."""
+        """The user's state as last saved."""
 
-    def has_account(self, user: str) -> bool:
-        """Whether the user's lists are discreet, so that their weights must be learned apart."""
+    def has_account(self, user: str) -> bool: ...
 
-    def latest(self, user: str | None, before: Seconds, count: int) -> list[Document]:
-        """The newest articles up to `before` that this user may see and has not read."""
+    def latest(
+        self, user: str | None, before: Seconds, count: int, marked: Container[str]
+    ) -> list[Document]:
+        """The newest unread articles up to `before` that this user may see.
+
+        `marked` holds what they have read, for an archive that has no index of that.
+        """
 
 
 class MemoryArchive:
@@ -46,17 +59,13 @@ class MemoryArchive:
         self.accounts: set[str] = set()
         self._documents: dict[str, Document] = {}
         self._readers: dict[str, State] = {}
-        self._read: defaultdict[str | None, set[str]] = defaultdict(set)
 
     def add(self, documents: Iterable[Document]) -> None:
         self._documents.update((document.id, document) for document in documents)
 
     def remove(self, ids: Iterable[str]) -> None:
-        for article_id in ids:
-            self._documents.pop(article_id, None)
-
-    def mark_read(self, user: str, ids: Iterable[str]) -> None:
-        self._read[user].update(ids)
+        for article in ids:
+            self._documents.pop(article, None)
 
     def store(self, snapshot: Snapshot) -> None:
         self._readers.update(snapshot.readers)
@@ -70,11 +79,8 @@ class MemoryArchive:
     def has_account(self, user: str) -> bool:
         return user in self.accounts
 
-    def latest(self, user: str | None, before: Seconds, count: int) -> list[Document]:
-        read = self._read.get(user, ())
-        unread = (
-            document
-            for document in self._documents.values()
-            if document.time <= before and document.id not in read
-        )
+    def latest(
+        self, user: str | None, before: Seconds, count: int, marked: Container[str]
+    ) -> list[Document]:
+        unread = (d for d in self._documents.values() if d.time <= before and d.id not in marked)
         return heapq.nlargest(count, unread, key=lambda document: (document.time, document.id))

@@ -1,6 +1,7 @@
-"""An article as the engine sees it."""
+"""An article in the form that the engine indexes, and the array types that the engine uses."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,13 +9,19 @@ from numpy.typing import NDArray
 from mynews.domain.times import Seconds
 
 Floats = NDArray[np.float32]
+Doubles = NDArray[np.float64]
+Mask = NDArray[np.bool_]
+Rows = NDArray[np.intp]
+"""Indices into an array or a list."""
 Terms = NDArray[np.int32]
 """Hashed terms in the order of the text, the title's first, with repeats."""
+
+SUMMARY_CHARACTERS = 1_000
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Analysis:
-    """What is worked out once for each article, and then stored."""
+    """What is computed once for each article, and then stored."""
 
     vector: Floats
     """Unit length, shape (dimensions,)."""
@@ -37,11 +44,22 @@ class Document:
     dated: bool = True
     feeds: frozenset[int] | None = None
     """The feeds whose subscribers may see it. None is everyone; an empty set is nobody."""
+    summary: str = ""
+    """The first `SUMMARY_CHARACTERS` of the article's summary."""
+    extra: dict[str, Any] | None = None
 
     @property
-    def out_at(self) -> Seconds:
-        """Until then it is withheld."""
+    def embargo_end(self) -> Seconds:
         return self.time if self.dated else -np.inf
 
-    def is_out(self, now: Seconds) -> bool:
-        return self.out_at <= now
+    @property
+    def is_private(self) -> bool:
+        """Whether it is one user's import or typed interest, which is offered to nobody."""
+        return self.feeds == frozenset()
+
+    def is_published(self, now: Seconds) -> bool:
+        return self.embargo_end <= now
+
+    def quotable_at(self, now: Seconds) -> Self:
+        """The document, without its text if it is still under embargo."""
+        return self if self.is_published(now) else replace(self, title="", summary="")

@@ -1,114 +1,117 @@
 """The engine: give it the log in order, and ask it for rankings."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from mynews.domain.events import Action, Event
 from mynews.domain.interests import Interest, MapUnit, Rule
+from mynews.domain.marks import Mark
 from mynews.domain.queries import Query
 from mynews.domain.times import Seconds
-from mynews.engine import portrait
+from mynews.engine import profile
 from mynews.engine.archive import Archive, Snapshot, State
-from mynews.engine.disclosure import disclosed, named_at
 from mynews.engine.documents import Document
-from mynews.engine.learning import Learner
-from mynews.engine.memory.articles import Articles
-from mynews.engine.memory.history import READS, Mark
-from mynews.engine.memory.readers import Readers
-from mynews.engine.ranking import absence, scopes
-from mynews.engine.ranking.browsing import Related, Trending
-from mynews.engine.ranking.default import DefaultRanker
-from mynews.engine.ranking.edition import Edition
-from mynews.engine.ranking.listing import Pick, bare, by_relevance, picks, reranked
-from mynews.engine.ranking.ranker import Ranker, Request, Scores
-from mynews.engine.ranking.registry import built_in
-from mynews.engine.tuning import Tuning
-from mynews.errors import InputError
+from mynews.engine.events import EventHandler
+from mynews.engine.ranking import candidates, pipeline
+from mynews.engine.ranking.config import RankingConfig
+from mynews.engine.ranking.non_personal import Related, Trending
+from mynews.engine.ranking.pipeline import RankedId
+from mynews.engine.ranking.ranker import Candidates, Ranker, Request, Scores
+from mynews.engine.ranking.registry import Rankers
+from mynews.engine.ranking.training import OnError, Trainer
+from mynews.engine.ranking.why_not import why_not
+from mynews.engine.state.articles import Articles, ArticlesConfig
+from mynews.engine.state.popularity import CrowdConfig
+from mynews.engine.state.user import UserConfig
+from mynews.engine.state.user_cache import UserCache, UserCacheConfig
+from mynews.errors import NotFoundError
 
-__all__ = ["STATE_VERSION", "Engine", "Pick"]
-
-STATE_VERSION = 3
+STATE_VERSION = 4
 """Raise it when saved states change in form or meaning, and they are rebuilt from the log."""
 
-_PLAIN = Query()
+
+@dataclass(frozen=True, slots=True)
+class EngineConfig:
+    articles: ArticlesConfig = field(default_factory=ArticlesConfig)
+    crowd: CrowdConfig = field(default_factory=CrowdConfig)
+    user: UserConfig = field(default_factory=UserConfig)
+    user_cache: UserCacheConfig = field(default_factory=UserCacheConfig)
+    ranking: RankingConfig = field(default_factory=RankingConfig)
 
 
 class Engine:
-    """Not safe for threads. Asking for a ranking changes no later answer."""
+    """Not safe for threads. Asking for a ranking changes no state."""
 
     def __init__(
-        self, archive: Archive, tuning: Tuning | None = None, state: State | None = None
+        self,
+        archive: Archive,
+        rankers: Mapping[str, Ranker],
+        config: EngineConfig | None = None,
+        *,
+        state: State | None = None,
+        on_error: OnError | None = None,
     ) -> None:
         """`state` is the shared part of a `Snapshot`, whose readers must be in the archive."""
-        tuning = tuning or Tuning()
-        self._articles = Articles(archive, tuning)
-        self._readers = Readers(archive, tuning, self._articles.find)
-        self._default = DefaultRanker(tuning.groups)
-        self._learner = Learner(
-            self._articles, self._readers, self._default if tuning.learn else None
+        self._config = config = config or EngineConfig()
+        self._articles = Articles(archive, config.articles, config.crowd)
+        self._readers = UserCache(self._articles, config.user_cache, config.user)
+        self._rankers = Rankers(rankers)
+        self._trainer = Trainer(
+            self._rankers, self._articles, self._readers, config.ranking, on_error
         )
-        self.rankers: dict[str, Ranker] = built_in(self._default)
-        """By name. Add your own here."""
+        self._events = EventHandler(self._articles, self._readers, self._trainer)
         if state is not None:
+            self._rankers.load(state["rankers"])
             self._articles.load(state["articles"])
-            self._default.blend.load(state["blend"])
-            self._learner.allowance.load(state["allowance"])
-            self._learner.waiting.load(state["waiting"])
+            self._trainer.budget.load(state["budget"])
+            self._events.pending.load(state["pending"])
 
     # The log
 
     def add(self, documents: Sequence[Document]) -> None:
         """New articles, or new forms of known ones."""
-        self._learner.add(documents)
+        self._events.add(documents)
 
     def remove(self, ids: Sequence[str]) -> None:
-        self._learner.remove(ids)
+        self._events.remove(ids)
 
     def observe(self, events: Sequence[Event]) -> None:
         for event in events:
-            self._learner.observe(event)
+            self._events.observe(event)
 
     def act(self, action: Action) -> None:
-        self._learner.act(action)
+        self._events.act(action)
 
     def erase(self, user: str) -> None:
         self._readers.erase(user)
         self._articles.crowd.erase(user)
-        self._learner.waiting.erase(user)
+        self._events.pending.erase(user)
 
     # Rankings
 
-    def recommend(self, user: str | None, now: Seconds, query: Query) -> list[Pick]:
-        with scopes.everything(self._request(user, now, query), query) as (request, allowed):
-            return Edition(self._ranker(query.ranker), request, query).compose(allowed)
+    def recommend(self, user: str | None, now: Seconds, query: Query) -> list[RankedId]:
+        return self._recommend(self._request(user, now, query), query)
 
-    def recommend_after(self, read_ids: Sequence[str], now: Seconds, query: Query) -> list[Pick]:
+    def recommend_after(self, reads: Sequence[str], now: Seconds, query: Query) -> list[RankedId]:
         """For an anonymous visitor who has just read these, in this order."""
-        request, found = self._request(None, now, query), self._articles.find(read_ids)
-        for article in read_ids:
-            request.reader.history.mark(article, Mark(read=1.0))
-        for article in read_ids[-READS:]:
+        request, found = self._request(None, now, query), self._articles.find(reads)
+        visitor = request.reader
+        for article in reads:
+            visitor.history.set_mark(article, Mark(read=True, weight=1.0))
+        for article in reads[-self._config.user.history.kept_reads :]:
             if (document := found.get(article)) and document.analysis and document.feeds is None:
-                request.reader.learn(named_at(document, now), now)
-        with scopes.everything(request, query) as (request, allowed):
-            return Edition(self._ranker(query.ranker), request, query).compose(allowed)
+                strengths = visitor.history.take_unlearned(article)
+                visitor.learn(document.quotable_at(now), now, *strengths)
+        return self._recommend(request, query)
 
-    def rank(
-        self,
-        user: str,
-        ids: Sequence[str],
-        now: Seconds,
-        ranker: str = "default",
-        paper: bool = False,
-        *,
-        discreet: bool = False,
-        public: bool = False,
-    ) -> list[Pick]:
-        """Each known, visible id once, best first, with what the reader has ruled out last."""
-        request = self._request(user, now, Query(paper=paper, discreet=discreet, public=public))
-        with scopes.given(request, ids) as rows:
-            return picks(*reranked(self._ranker(ranker), request, rows))
+    def rank(self, user: str, ids: Sequence[str], now: Seconds, query: Query) -> list[RankedId]:
+        """Each known, visible id once, best first, with what the user has ruled out last."""
+        ranker, request, ranked = self._ranked(user, ids, now, query)
+        scores = pipeline.score(ranker, request, ranked).tolist()
+        reasons = pipeline.explain(ranker, request, ranked)
+        return list(map(RankedId, [d.id for d in ranked.documents], scores, reasons))
 
     def scores(
         self,
@@ -116,43 +119,47 @@ class Engine:
         ids: Sequence[str] | None,
         now: Seconds,
         ranker: str = "default",
-        paper: bool = False,
         size: int | None = None,
     ) -> tuple[list[str], Scores]:
         """The best `size` as in `rank`, without the cost of reasons. None is everything unread."""
-        request, chosen = self._request(user, now, Query(paper=paper)), self._ranker(ranker)
+        query = Query(size or Query().size, ranker, variety=False)
         if ids is None:
-            query = Query(size or Query().size, variety=False)
-            with scopes.everything(request, query) as (request, allowed):
-                return bare(*by_relevance(chosen, request, np.flatnonzero(allowed), size))
-        with scopes.given(request, ids) as rows:
-            scored, places = reranked(chosen, request, rows)
-            return bare(scored, places[:size])
+            chosen, request = self._rankers.for_request(ranker, self._request(user, now, query))
+            request, allowed = candidates.eligible(request, query)
+            pool = Candidates(request.index, np.flatnonzero(allowed))
+            ranked = pipeline.by_relevance(chosen, request, pool, size)
+        else:
+            chosen, request, ranked = self._ranked(user, ids, now, query)
+        scores = pipeline.score(chosen, request, ranked)
+        return [document.id for document in ranked.documents[:size]], scores[:size]
 
-    def related(self, article_id: str, user: str | None, now: Seconds, query: Query) -> list[Pick]:
-        request = self._request(user, now, query)
-        with scopes.around(request, query, article_id) as (request, allowed, row):
-            allowed &= ~request.index.originals.sharing(np.array([row]), len(allowed))
-            nearest = Edition(Related(request, row), request, query, personal=False)
-            return [pick for pick in nearest.compose(allowed) if pick.score >= Related.FLOOR]
+    def related(self, article: str, user: str | None, now: Seconds, query: Query) -> list[RankedId]:
+        request, row = self._with_article(self._request(user, now, query), article)
+        request, allowed = candidates.eligible(request, query)
+        allowed &= ~request.index.originals.sharing(np.array([row]), len(allowed))
+        picks = pipeline.recommend(Related(request, row), request, query, allowed, personal=False)
+        return [pick for pick in picks if pick.score >= request.config.candidates.related_score]
 
-    def trending(self, user: str | None, now: Seconds, query: Query) -> list[Pick]:
-        with scopes.everything(self._request(user, now, query), query) as (request, allowed):
-            return Edition(Trending(), request, query, personal=False).compose(allowed)
+    def trending(self, user: str | None, now: Seconds, query: Query) -> list[RankedId]:
+        request, allowed = candidates.eligible(self._request(user, now, query), query)
+        return pipeline.recommend(Trending(), request, query, allowed, personal=False)
 
-    def explain(self, user: str, article_id: str, now: Seconds, query: Query) -> str:
+    def why_not(self, user: str, article: str, now: Seconds, query: Query) -> str:
         """Why an article is, or is not, in the edition that `recommend` would give."""
-        ranker, request = self._ranker(query.ranker), self._request(user, now, query)
-        with scopes.around(request, query, article_id) as (request, allowed, row):
-            return absence.explain(ranker, request, query, row, allowed)
+        ranker, request = self._rankers.for_request(query.ranker, self._request(user, now, query))
+        request, row = self._with_article(request, article)
+        request, allowed = candidates.eligible(request, query)
+        return why_not(ranker, request, query, row, allowed)
 
     # Profiles
 
     def profile(self, user: str, now: Seconds, *, public: bool = False) -> Interest:
-        return portrait.interests(self._request(user, now, Query(public=public)))
+        reader = self._readers.for_request(user, now, public=public)
+        return profile.interests(reader, self._articles, now)
 
     def context_map(self, user: str, now: Seconds) -> list[MapUnit]:
-        return portrait.map_units(self._request(user, now))
+        reader = self._readers.for_request(user, now, public=False)
+        return profile.map_units(reader, self._articles, now)
 
     def rules(self, user: str) -> list[Rule]:
         return list(self._readers.get(user).rules)
@@ -163,9 +170,9 @@ class Engine:
         """A copy, which later entries do not change."""
         shared = {
             "articles": self._articles.state(),
-            "blend": self._default.blend.state(),
-            "allowance": self._learner.allowance.state(),
-            "waiting": self._learner.waiting.state(),
+            "rankers": self._rankers.state(),
+            "budget": self._trainer.budget.state(),
+            "pending": self._events.pending.state(),
         }
         return Snapshot(shared, self._readers.snapshot())
 
@@ -185,14 +192,28 @@ class Engine:
     def active(self) -> int:
         return len(self._readers)
 
-    def _ranker(self, name: str) -> Ranker:
-        if name not in self.rankers:
-            raise InputError(f"There is no ranker {name!r}. Choose from {', '.join(self.rankers)}.")
-        return self.rankers[name]
-
-    def _request(self, user: str | None, now: Seconds, query: Query = _PLAIN) -> Request:
+    def _request(self, user: str | None, now: Seconds, query: Query) -> Request:
         public = query.public or user is None
-        reader = disclosed(self._readers.get(user), self._articles, now, public=public)
-        return Request(
-            reader, now, self._articles, self._readers, query.paper, query.discreet, public
-        )
+        reader = self._readers.for_request(user, now, public=public)
+        articles, config = self._articles, self._config.ranking
+        return Request(reader, now, articles, self._readers, config, query.k_anonymous, public)
+
+    def _with_article(self, request: Request, article: str) -> tuple[Request, int]:
+        """The store has already checked that the user may see it."""
+        request = candidates.including(request, [article])
+        if (row := request.index.row(article)) is None:
+            raise NotFoundError(f"There is no article {article!r}.")
+        return request, row
+
+    def _recommend(self, request: Request, query: Query) -> list[RankedId]:
+        ranker, request = self._rankers.for_request(query.ranker, request)
+        request, allowed = candidates.eligible(request, query)
+        return pipeline.recommend(ranker, request, query, allowed)
+
+    def _ranked(
+        self, user: str, ids: Sequence[str], now: Seconds, query: Query
+    ) -> tuple[Ranker, Request, Candidates]:
+        ranker, request = self._rankers.for_request(query.ranker, self._request(user, now, query))
+        request = candidates.including(request, ids)
+        pool = Candidates(request.index, candidates.visible_among(request, ids))
+        return ranker, request, pipeline.ruled_out_last(ranker, request, pool)

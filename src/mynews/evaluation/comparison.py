@@ -2,9 +2,9 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from concurrent.futures import Executor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -12,7 +12,6 @@ import numpy as np
 from mynews.domain.times import Seconds, iso, moment
 from mynews.engine.engine import Engine
 from mynews.engine.ranking.ranker import Ranker
-from mynews.engine.tuning import Tuning
 from mynews.errors import InputError
 from mynews.evaluation.intervals import Estimate, bootstrap
 from mynews.evaluation.metrics import Ranking, Values, repeat_rate
@@ -20,6 +19,7 @@ from mynews.evaluation.replay import Replay
 from mynews.evaluation.timeline import Timeline
 from mynews.evaluation.trials import Trial
 from mynews.service.progress import Progress, silent
+from mynews.service.rankers import available_rankers
 
 TOP = 20
 
@@ -69,30 +69,20 @@ class Comparison:
 
 def compare(
     timeline: Timeline,
-    rankers: Sequence[str],
+    rankers: Mapping[str, Ranker],
     test_from: Seconds | None = None,
-    *,
-    custom: Mapping[str, Ranker] | None = None,
-    paper: bool = False,
-    tuning: Tuning | None = None,
     progress: Progress = silent,
 ) -> Comparison:
-    """Measure the named rankers, and any `custom` ones, on the trials from `test_from` on.
-
-    By default those are the last fifth.
-    """
+    """Measure the rankers on the trials from `test_from` on: by default, the last fifth."""
     trials = _trials_from(timeline, test_from)
-    tuning = tuning or Tuning()
-    tuning = replace(tuning, learn=tuning.learn and "default" in rankers)
-    replay = Replay(timeline, tuning, progress)
-    replay.engine.rankers.update(custom or {})
+    replay = Replay(timeline, rankers, progress)
     stories = {id_: d.analysis.story for id_, d in timeline.documents().items() if d.analysis}
     measures = OF_A_WHOLE_LIST | OF_THE_TOP if timeline.shown else OF_THE_TOP
-    tallies = {name: _Tally(measures, stories) for name in [*rankers, *(custom or {})]}
+    tallies = {name: _Tally(measures, stories) for name in rankers}
     for trial in replay:
         if trial.at >= trials[0].at:
             for name, tally in tallies.items():
-                tally.put(trial, replay.engine, name, paper)
+                tally.put(trial, replay.engine, name)
 
     offered = {article for trial in trials for article in trial.candidates or ()} or stories
     return Comparison(
@@ -106,20 +96,25 @@ def compare(
 
 
 def compare_apart(
-    executor: Executor,
-    timeline: Timeline,
-    rankers: Sequence[str],
-    test_from: Seconds | None,
-    paper: bool,
+    executor: Executor, timeline: Timeline, rankers: Mapping[str, str], test_from: Seconds | None
 ) -> Comparison:
-    """As `compare`, with a replay for each ranker so that several machines can share the work."""
-    one = partial(compare, timeline, test_from=test_from, paper=paper)
-    first, *others = executor.map(one, [[ranker] for ranker in rankers])
+    """As `compare`, with a replay for each ranker so that several machines can share the work.
+
+    `rankers` maps each result's name to the name of an installed ranker.
+    """
+    first, *others = executor.map(partial(_compare_one, timeline, test_from), rankers.items())
     for other in others:
         first.values.update(other.values)
         first.coverage.update(other.coverage)
         first.seconds.update(other.seconds)
     return first
+
+
+def _compare_one(
+    timeline: Timeline, test_from: Seconds | None, names: tuple[str, str]
+) -> Comparison:
+    label, name = names
+    return compare(timeline, {label: available_rankers({})[name]}, test_from)
 
 
 def _trials_from(timeline: Timeline, start: Seconds | None) -> list[Trial]:
@@ -147,10 +142,10 @@ class _Tally:
         self._measures, self._stories = measures, stories
         self._values: dict[str, list[float]] = defaultdict(list)
 
-    def put(self, trial: Trial, engine: Engine, ranker: str, paper: bool) -> None:
+    def put(self, trial: Trial, engine: Engine, ranker: str) -> None:
         started = time.process_time()
         size = len(trial.candidates) if trial.candidates else TOP
-        ids, scores = engine.scores(trial.user, trial.candidates, trial.at, ranker, paper, size)
+        ids, scores = engine.scores(trial.user, trial.candidates, trial.at, ranker, size)
         self.seconds += time.process_time() - started
 
         relevant = [article in trial.wanted for article in ids]

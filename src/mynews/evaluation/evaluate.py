@@ -5,17 +5,17 @@ from concurrent.futures import Executor
 from os import PathLike
 from pathlib import Path
 
-from mynews.engine.archive import MemoryArchive
-from mynews.engine.engine import Engine
 from mynews.engine.ranking.ranker import Ranker
+from mynews.engine.ranking.registry import check_ranker, unknown_ranker
 from mynews.engine.stories.analyser import Analyser
 from mynews.engine.text.encoder import Encoder
-from mynews.errors import InputError
 from mynews.evaluation.comparison import Comparison, compare, compare_apart
 from mynews.evaluation.logs import Log, read_log
 from mynews.evaluation.timeline import build_timeline
 from mynews.evaluation.vectors import CachedEncoder
+from mynews.papers.rankers import literal_name
 from mynews.service.progress import Progress, silent
+from mynews.service.rankers import available_rankers
 from mynews.settings import Settings, load_settings
 from mynews.sources.models.encoders import load_encoder
 from mynews.sources.models.taxonomy import load_taxonomy
@@ -41,10 +41,13 @@ def evaluate(
     Without `use_showings`, or if there are none, each read is picked from all unread articles.
     An `executor` is used only without `custom` rankers, whose code its workers may not have.
     """
-    choices = [*ranker_names(), *(custom or {})]
+    available = available_rankers(custom or {})
     for name in rankers:
-        if name not in choices:
-            raise InputError(f"There is no ranker {name!r}. Choose from {', '.join(choices)}.")
+        if name not in available:
+            raise unknown_ranker(name, available)
+    for name, ranker in (custom or {}).items():
+        check_ranker(name, ranker)
+    chosen = {name: literal_name(name) if paper else name for name in rankers}
     start = None if test_from is None else utc_time(test_from).timestamp()
     until = float("inf") if test_until is None else utc_time(test_until).timestamp()
     settings = settings or load_settings()
@@ -56,12 +59,9 @@ def evaluate(
         progress=progress,
     )
     if executor and rankers and not custom:
-        return compare_apart(executor, timeline, rankers, start, paper)
-    return compare(timeline, rankers, start, custom=custom, paper=paper, progress=progress)
-
-
-def ranker_names() -> list[str]:
-    return list(Engine(MemoryArchive()).rankers)
+        return compare_apart(executor, timeline, chosen, start)
+    named = {label: available[name] for label, name in chosen.items()}
+    return compare(timeline, {**named, **(custom or {})}, start, progress)
 
 
 def cached_encoder(settings: Settings) -> Encoder | None:

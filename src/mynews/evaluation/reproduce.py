@@ -9,7 +9,7 @@ from mynews.evaluation.evaluate import cached_encoder
 from mynews.evaluation.logs import is_log, read_log
 from mynews.evaluation.map_paper.experiments import reproduce_context
 from mynews.evaluation.report import Section
-from mynews.evaluation.tree_paper.experiments import run_experiments
+from mynews.evaluation.tree_paper.experiments import LITERAL_READING, OUR_READING, run_experiments
 from mynews.evaluation.tree_paper.findings import findings
 from mynews.evaluation.tree_paper.sweep import Mapper
 from mynews.service.progress import Progress, silent
@@ -28,8 +28,8 @@ def reproduce(
         run = partial(run_experiments, read_log(folder), progress=progress, mapper=mapper)
         taxonomy = load_taxonomy(settings.taxonomy)
         # Without an encoder the vectors are TF-IDF, as in the paper.
-        literal = run(Analyser(None, taxonomy), paper=True)
-        ours = run(Analyser(cached_encoder(settings), taxonomy), paper=False)
+        literal = run(Analyser(None, taxonomy), LITERAL_READING)
+        ours = run(Analyser(cached_encoder(settings), taxonomy), OUR_READING)
         sections.append(findings(literal, ours))
     for path in collections:
         sections += reproduce_context(path, progress)

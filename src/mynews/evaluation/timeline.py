@@ -7,7 +7,7 @@ from itertools import groupby
 from mynews.domain.articles import Article
 from mynews.domain.events import Event, EventType
 from mynews.domain.times import DAY, Seconds
-from mynews.engine.documents import Document
+from mynews.engine.documents import SUMMARY_CHARACTERS, Document
 from mynews.engine.stories.analyser import Analyser
 from mynews.engine.text.tokens import article_terms
 from mynews.evaluation.logs import Log
@@ -123,9 +123,7 @@ class _Arrivals:
             if article := self._waiting.pop(article_id, None):
                 # One that is being shown is out, whatever its date says.
                 time = article.published.timestamp() if article.published and not shown else at
-                terms, dated = article_terms(article), article.published is not None
-                document = Document(article.id, article.title, article.source, time, terms)
-                self._arrived.append((article, replace(document, dated=dated)))
+                self._arrived.append((article, _document(article, time)))
 
     def take(self) -> list[Document]:
         """Those that have arrived since the last call, analysed."""
@@ -135,3 +133,16 @@ class _Arrivals:
         self._arrived = []
         analyses = self._analyser.analyse(articles, documents, self._analyser.encode(articles))
         return [replace(d, analysis=a) for d, a in zip(documents, analyses, strict=True)]
+
+
+def _document(article: Article, time: Seconds) -> Document:
+    return Document(
+        article.id,
+        article.title,
+        article.source,
+        time,
+        article_terms(article),
+        dated=article.published is not None,
+        summary=article.summary[:SUMMARY_CHARACTERS],
+        extra=article.extra,
+    )

@@ -1,8 +1,11 @@
 """One open install: what every use case is given."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import Self
 
+from mynews.engine.ranking.ranker import Ranker
+from mynews.engine.ranking.registry import check_ranker
 from mynews.errors import SetupError, StoreError
 from mynews.service.learning.analysis import Analyst
 from mynews.service.learning.backlog import Backlogs
@@ -18,7 +21,10 @@ from mynews.store.database import Database
 class Install:
     """The settings, the database, and what follows it in memory. Any thread may use it."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, rankers: Mapping[str, Ranker] | None = None) -> None:
+        self.own_rankers = dict(rankers or {})
+        for name, ranker in self.own_rankers.items():
+            check_ranker(name, ranker)
         try:
             settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
         except OSError as error:
@@ -27,7 +33,7 @@ class Install:
         self.database = open_database(settings)
         self.leases = Leases(self.database, settings.home)
         self.backlogs = Backlogs(self.database)
-        self.learner = Learner(self.database, self.backlogs)
+        self.learner = Learner(self.database, self.backlogs, self.own_rankers)
         self.analyst = Analyst(self.database, settings, self.leases)
         self.neighbours = Neighbours(self.database)
         self.throttle = Throttle()

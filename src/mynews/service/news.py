@@ -1,6 +1,6 @@
 """The Python API."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from datetime import datetime
 from os import PathLike
@@ -12,7 +12,9 @@ from mynews.domain.events import Event
 from mynews.domain.interests import Interest
 from mynews.domain.queries import Query
 from mynews.domain.times import now
+from mynews.engine.ranking.ranker import Ranker
 from mynews.errors import InputError
+from mynews.papers.rankers import literal_name
 from mynews.service import feedback, recommend
 from mynews.service.articles import every_article
 from mynews.service.install import Install
@@ -29,8 +31,14 @@ from mynews.store import articles, log
 class News:
     """An open install. `user` defaults to its first reader, and `at` to the present."""
 
-    def __init__(self, home: str | PathLike[str] | None = None, **settings: Any) -> None:
-        self._install = Install(load_settings(home=home, **settings))
+    def __init__(
+        self,
+        home: str | PathLike[str] | None = None,
+        *,
+        rankers: Mapping[str, Ranker] | None = None,
+        **settings: Any,
+    ) -> None:
+        self._install = Install(load_settings(home=home, **settings), rankers)
 
     def ingest(
         self, source: str | PathLike[str] | Iterable[Article | Record], *, at: Time | None = None
@@ -58,7 +66,7 @@ class News:
     def edition(
         self, user: str | None = None, *, at: Time | None = None, **query: Any
     ) -> list[Item]:
-        """The stories that the user most wants. The other arguments are fields of `Query`."""
+        """The stories that the user most wants. It also takes `paper` and the fields of `Query`."""
         return recommend.edition(self._install, self._reader(user), _clock(at), _query(query))
 
     def profile(self, user: str | None = None, *, at: Time | None = None) -> Interest:
@@ -91,6 +99,8 @@ def _query(given: dict[str, Any]) -> Query:
     for field in given.keys() & {"categories", "sources", "exclude"}:
         # One name is a sequence too, of its letters, and would silently match nothing.
         given[field] = (given[field],) if isinstance(given[field], str) else tuple(given[field])
+    if given.pop("paper", False):
+        given["ranker"] = literal_name(given.get("ranker", "default"))
     query = Query(**given)
     if query.size < 1:
         raise InputError("An edition's size is at least 1.")

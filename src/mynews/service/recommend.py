@@ -7,7 +7,8 @@ from datetime import datetime
 from mynews.domain.articles import Article, Item
 from mynews.domain.interests import Interest
 from mynews.domain.queries import Query
-from mynews.engine.engine import Engine, Pick
+from mynews.engine.engine import Engine
+from mynews.engine.ranking.pipeline import RankedId
 from mynews.service.articles import require_visible
 from mynews.service.install import Install
 from mynews.store import privacy
@@ -32,9 +33,9 @@ def related(install: Install, id: str, user: str | None, at: datetime, query: Qu
 
 
 def trending(install: Install, user: str | None, at: datetime, query: Query) -> list[Item]:
-    """It is nearly a count of reads, so where there are accounts it is discreet for everyone."""
+    """It is nearly a count of reads, so with any account it is k-anonymous for everyone."""
     with install.database.read() as db:
-        query = replace(query, discreet=privacy.any_account(db))
+        query = replace(query, k_anonymous=privacy.any_account(db))
     return _items(install, user, lambda engine: engine.trending(user, at.timestamp(), query))
 
 
@@ -48,12 +49,9 @@ def rank(
     public: bool = False,
 ) -> list[Item]:
     """Each of the ids once, best first, with those that are unknown last."""
-    now, discreet = at.timestamp(), _is_discreet(install, user)
-    items = _items(
-        install,
-        None if public else user,
-        lambda engine: engine.rank(user, ids, now, ranker, discreet=discreet, public=public),
-    )
+    query = _for_user(install, user, Query(ranker=ranker, public=public))
+    viewer = None if public else user
+    items = _items(install, viewer, lambda engine: engine.rank(user, ids, at.timestamp(), query))
     ranked = {item.article.id for item in items}
     lowest = min(0.0, items[-1].score) if items else 0.0
     unknown = (id for id in dict.fromkeys(ids) if id not in ranked)
@@ -64,7 +62,7 @@ def why_not(install: Install, user: str, id: str, at: datetime, query: Query) ->
     """Why an article is not in the edition."""
     require_visible(install, user, [id])
     query = _for_user(install, user, query)
-    return install.learner.ask(lambda engine: engine.explain(user, id, at.timestamp(), query))
+    return install.learner.ask(lambda engine: engine.why_not(user, id, at.timestamp(), query))
 
 
 def profile(install: Install, user: str, at: datetime, *, public: bool = False) -> Interest:
@@ -72,17 +70,14 @@ def profile(install: Install, user: str, at: datetime, *, public: bool = False) 
 
 
 def _for_user(install: Install, user: str | None, query: Query) -> Query:
-    return replace(query, discreet=query.discreet or _is_discreet(install, user))
-
-
-def _is_discreet(install: Install, user: str | None) -> bool:
-    """Every list for an account is, whoever asks. A publisher's users get the whole crowd."""
+    """Every list for an account is k-anonymous. A publisher's users get the whole crowd."""
     with install.database.read() as db:
-        return user is not None and privacy.has_account(db, user)
+        is_account = user is not None and privacy.has_account(db, user)
+    return replace(query, k_anonymous=query.k_anonymous or is_account)
 
 
 def _items(
-    install: Install, user: str | None, choose: Callable[[Engine], list[Pick]]
+    install: Install, user: str | None, choose: Callable[[Engine], list[RankedId]]
 ) -> list[Item]:
     def chosen(engine: Engine) -> list[Item]:
         picks = choose(engine)

@@ -9,23 +9,24 @@ from sqlalchemy import Connection, bindparam, exists, func, select, update
 
 from mynews.domain.articles import Article
 from mynews.domain.times import Seconds
-from mynews.engine.documents import Analysis, Document
+from mynews.engine.documents import SUMMARY_CHARACTERS, Analysis, Document
 from mynews.store import log, versions
 from mynews.store.articles import AMONG, COLUMNS, article_of
 from mynews.store.database import VALUES, rows_for
 from mynews.store.tables import articles, marks, postings, subscriptions
 from mynews.store.visibility import offered_to, shelf_of, unread_by
 
-_SHELVED = articles.c.origin.startswith(shelf_of(""))
+_PRIVATE = articles.c.origin.startswith(shelf_of(""))
 _ONLY_MARKED = exists().where(
     marks.c.article == articles.c.id, marks.c.weight == 0, marks.c.starred.is_(None)
 )
-CAN_WAIT = _SHELVED & _ONLY_MARKED.correlate(articles)
+CAN_WAIT = _PRIVATE & _ONLY_MARKED.correlate(articles)
 """Imported reads that teach nothing. Only a search needs them analysed."""
 
 _DOCUMENTS = select(
     *articles.c["id", "title", "source", "time", "terms", "published", "public"],
-    *articles.c["analysed", "vector", "category", "story", "original"],
+    *articles.c["analysed", "vector", "category", "story", "original", "extra"],
+    func.substr(articles.c.summary, 1, SUMMARY_CHARACTERS),
 ).where(AMONG, articles.c.logged <= bindparam("position"))
 _FEEDS = select(postings.c.article, postings.c.subscription).where(postings.c.article.in_(VALUES))
 # `pending` is checked afterwards: as a condition, SQLite would search all that await analysis.
@@ -52,15 +53,19 @@ def load(db: Connection, ids: Collection[str], position: int) -> list[Document]:
         feeds[article].append(feed)
     shared = versions.common_wording(db, [row[0] for row in rows])
     found = {}
-    for id, title, source, time, terms, published, public, analysed, vector, *labels in rows:
+    for id, title, source, time, terms, published, public, *rest in rows:
+        analysed, vector, *labels, extra, summary = rest
         analysis = None
         if vector is not None and analysed <= position:
             analysis = Analysis(np.frombuffer(vector, "<f4"), *labels)
         audience = None if public else frozenset(feeds[id])
         terms = np.frombuffer(terms, "<i4")
         dated = published is not None
-        title, source = shared.get(id, (title, source))
-        found[id] = Document(id, title, source, time, terms, analysis, dated, audience)
+        if id in shared:
+            (title, source), summary = shared[id], ""
+        found[id] = Document(
+            id, title, source, time, terms, analysis, dated, audience, summary, extra
+        )
     return [found[id] for id in ids if id in found]
 
 
@@ -76,7 +81,7 @@ def latest_unread(db: Connection, user: str | None, before: Seconds, count: int)
 
 def latest_analysed(db: Connection, count: int) -> list[str]:
     """The ids last analysed, in the order that they were, less imports, which join no story."""
-    query = select(articles.c.id).where(articles.c.analysed.is_not(None), ~_SHELVED)
+    query = select(articles.c.id).where(articles.c.analysed.is_not(None), ~_PRIVATE)
     return list(db.scalars(query.order_by(articles.c.analysed.desc()).limit(count)))[::-1]
 
 
@@ -84,7 +89,7 @@ def pressing_ids(db: Connection, most_imported: int) -> list[str]:
     """What to analyse next: all the news or, once that is done, some imports."""
     query = select(articles.c.id).where(articles.c.pending)
     oldest_first = articles.c["time", "number"]  # as stories unfold, and as interests grew
-    news = query.where(~_SHELVED).order_by(*oldest_first)
+    news = query.where(~_PRIVATE).order_by(*oldest_first)
     imported = query.order_by(CAN_WAIT, *oldest_first).limit(most_imported)
     return list(db.scalars(news)) or list(db.scalars(imported))
 

@@ -8,7 +8,7 @@ import msgspec
 import numpy as np
 from sqlalchemy import Connection, bindparam, delete, select
 
-from mynews.engine.archive import State
+from mynews.engine.archive import State, UnusableStateError
 from mynews.store import log
 from mynews.store.dialects import dialect_of
 from mynews.store.tables import states
@@ -20,22 +20,18 @@ _ARRAY = 1
 _LOAD = select(states).where(states.c.user == bindparam("user"))
 
 
-class UnusableStateError(Exception):
-    """A saved state is damaged, or is another version's. The log can make it again."""
-
-
-class Saved(NamedTuple):
+class SavedState(NamedTuple):
     position: int
     state: State
 
 
-def load(db: Connection, user: str, version: int) -> Saved | None:
+def load(db: Connection, user: str, version: int) -> SavedState | None:
     row = db.execute(_LOAD, {"user": user}).first()
     if row is None:
         return None
     if row.version != version or row.checksum != zlib.crc32(row.data, row.position % 2**32):
         raise UnusableStateError
-    return Saved(row.position, msgspec.msgpack.decode(row.data, ext_hook=_unpack_array))
+    return SavedState(row.position, msgspec.msgpack.decode(row.data, ext_hook=_unpack_array))
 
 
 def position(db: Connection) -> int:

@@ -5,8 +5,8 @@ from datetime import datetime, timedelta
 from hashlib import blake2s
 from urllib.parse import urlencode
 
+from mynews.domain.categories import category_name
 from mynews.domain.times import moment
-from mynews.engine.interests.tree.outline import category_name
 
 _MINUTE, _HOUR, _DAY = timedelta(minutes=1), timedelta(hours=1), timedelta(days=1)
 

@@ -7,11 +7,14 @@ from hypothesis import settings as examples
 from hypothesis import strategies as st
 
 from mynews.domain.times import DAY
-from mynews.engine.interests.tree import OURS, PAPER, PVA, InterestTree, normalise
+from mynews.engine.interests.nodes import TreeConfig
+from mynews.engine.profile import named_tree
 from mynews.engine.text.tfidf import Frequencies
+from mynews.papers.trees import LITERAL, PVA, TreeVariant, normalise
 from tests.support.topics import report
 
-EVERY_TREE = pytest.mark.parametrize("settings", [OURS, PAPER, PVA], ids=["ours", "paper", "pva"])
+OURS = TreeVariant(TreeConfig())
+EVERY_TREE = pytest.mark.parametrize("variant", [OURS, LITERAL, PVA], ids=["ours", "paper", "pva"])
 CATEGORIES = ["sport/tennis", "sport/golf", "world", "a/b/c/d/e", ""]
 READS = st.lists(st.tuples(st.integers(0, 9), st.integers(0, 40)), min_size=1, max_size=80)
 
@@ -29,11 +32,13 @@ def predict(tree, documents, day):
 
 
 def scores(tree, events, day, category="sport"):
-    return predict(tree, [report(event, "new", category) for event in events], day)[0]
+    return predict(tree, [report(event, "new", category) for event in events], day)
 
 
 def node_of(tree, event, day, category="sport"):
-    return tree.view(day * DAY).ids[predict(tree, [report(event, "new", category)], day)[1][0]]
+    view = tree.view(day * DAY)
+    cosines = view.vectors @ report(event, "new", category).analysis.vector
+    return view.ids[view.layout.assign(cosines[None], np.array([0]), [category])[0]]
 
 
 def dated(reads):
@@ -43,8 +48,8 @@ def dated(reads):
     ]
 
 
-def grown(settings, reads):
-    tree = InterestTree(settings)
+def grown(variant, reads, **settings):
+    tree = variant.kind(replace(variant.config, **settings))
     for document, at in reads:
         tree.learn(document, at)
     return tree
@@ -73,15 +78,15 @@ def equations_2_and_4(vectors_by_period, today, alpha, beta):
 @EVERY_TREE
 @given(READS)
 @examples(derandomize=True, deadline=None, max_examples=30)
-def test_every_node_follows_equations_2_and_4_whatever_the_order_of_reads(settings, reads):
-    view = grown(replace(settings, longest_gap=None), dated(reads)).view(45 * DAY)
+def test_every_node_follows_equations_2_and_4_whatever_the_order_of_reads(variant, reads):
+    view = grown(variant, dated(reads), longest_gap=None).view(45 * DAY)
 
     assert sum(map(len, view.reads)) == len(reads)
     for held, vector, energy in zip(view.reads, view.vectors, view.energies, strict=True):
         by_period = {}
         for read in held:
             by_period.setdefault(read.at // DAY, []).append(read.analysis.vector.astype(float))
-        alpha, beta = settings.content_decay, settings.energy_decay
+        alpha, beta = variant.config.content_decay, variant.config.energy_decay
         expected = equations_2_and_4(by_period, 45, alpha, beta) if held else (0, 0)
         np.testing.assert_allclose(vector, expected[0], atol=1e-5)
         assert energy == pytest.approx(expected[1], abs=1e-4)
@@ -107,26 +112,26 @@ def figure_2(view, document, settings):
 
 @pytest.mark.parametrize("gated", [True, False])
 def test_a_document_scores_energy_times_cosine_at_the_node_of_figure_2(gated):
-    settings = replace(PAPER, gated=gated, threshold=0.4, split_energy=1, split_diversity=0.95)
-    tree = grown(settings, dated([(number**2 % 23, number // 60) for number in range(240)]))
+    reads = dated([(number**2 % 23, number // 60) for number in range(240)])
+    tree = grown(LITERAL, reads, gated=gated, threshold=0.4, split_energy=1, split_diversity=0.95)
     view = tree.view(4 * DAY)
     documents = [report(f"event{n}", "new", c) for n in range(24) for c in [*CATEGORIES, "a/z"]]
 
-    found, nodes = predict(tree, documents, 4)
+    found = predict(tree, documents, 4)
 
     assert max(view.layout.layers) > 1
-    for document, score, node in zip(documents, found, nodes, strict=True):
+    for document, score in zip(documents, found, strict=True):
         cosines = view.vectors @ document.analysis.vector
-        assert node == figure_2(view, document, settings)
+        node = figure_2(view, document, tree.config)
         assert score == pytest.approx(view.energies[node] * cosines[node], abs=1e-5)
         event = view.layout.event_for(cosines, document.analysis.category)
         assert event == (node if view.layout.layers[node] else None)
     assert normalise(found).max() == 1
 
 
-@pytest.mark.parametrize("settings", [OURS, PAPER], ids=["ours", "paper"])
-def test_on_day_3_one_sport_event_ends_another_begins_and_the_tree_follows(settings):
-    tree, pva = InterestTree(settings), InterestTree(PVA)
+@pytest.mark.parametrize("variant", [OURS, LITERAL], ids=["ours", "paper"])
+def test_on_day_3_one_sport_event_ends_another_begins_and_the_tree_follows(variant):
+    tree, pva = variant.new(), PVA.new()
     for profile in tree, pva:
         for day in 1, 2:
             for number in range(4):
@@ -142,7 +147,7 @@ def test_on_day_3_one_sport_event_ends_another_begins_and_the_tree_follows(setti
 
 
 def test_a_faded_event_merges_into_its_category_which_keeps_its_reads():
-    tree = InterestTree()
+    tree = OURS.new()
     follow(tree, "final", 0, count=3)
     assert len(tree.view(0).ids) == 3
 
@@ -155,23 +160,23 @@ def test_a_faded_event_merges_into_its_category_which_keeps_its_reads():
 
 
 def test_reports_of_one_story_make_one_event_however_they_are_worded_or_filed():
-    tree = InterestTree()
+    tree = OURS.new()
     for number, category in enumerate(["world", "business", "world", "world"]):
         tree.learn(report(f"angle{number}", 0, category, story="strike"), number)
     assert [len(reads) for reads in tree.view(0).reads] == [0, 0, 4]
 
 
-def test_a_kept_event_is_never_merged():
-    tree = InterestTree()
+def test_a_pinned_event_is_never_merged():
+    tree = OURS.new()
     follow(tree, "final", 0, count=3)
-    tree.keep(event := node_of(tree, "final", 0))
+    tree.pin(event := node_of(tree, "final", 0))
     for day in range(1, 100):
         tree.learn(report(f"news{day}", 0, "world"), day * DAY)
     assert event in tree.view(100 * DAY).ids
 
 
 def test_pva_splits_only_along_the_fixed_categories():
-    tree = InterestTree(PVA)
+    tree = PVA.new()
     follow(tree, "open", 0, count=1, category="sport/tennis")
     assert tree.view(0).ids == ("", "sport")
     for number in range(30):
@@ -181,7 +186,7 @@ def test_pva_splits_only_along_the_fixed_categories():
 
 
 def test_a_read_counts_at_once():
-    tree = InterestTree()
+    tree = OURS.new()
     follow(tree, "final", 0)
     before = scores(tree, ["chess"], 0, "games")
     follow(tree, "chess", 0, count=1, category="games")
@@ -189,7 +194,7 @@ def test_a_read_counts_at_once():
 
 
 def test_a_view_stays_as_it_was_after_later_reads():
-    tree = InterestTree()
+    tree = OURS.new()
     follow(tree, "final", 0)
     vectors = (view := tree.view(0)).vectors.copy()
     follow(tree, "final", 1)
@@ -197,14 +202,14 @@ def test_a_view_stays_as_it_was_after_later_reads():
 
 
 def test_a_year_away_does_not_erase_an_interest():
-    tree = InterestTree()
+    tree = OURS.new()
     follow(tree, "chess", 0, count=10, category="games")
     follow(tree, "budget", 365, count=1, category="politics")
     assert scores(tree, ["chess"], 365, "games") > scores(tree, ["budget"], 365, "politics")
 
 
 def test_stars_from_years_ago_count_and_do_not_erase_todays_interests():
-    tree = InterestTree()
+    tree = OURS.new()
     follow(tree, "chess", 5000, count=10, category="games")
     before = tree.view(5000 * DAY).energies.copy()
 
@@ -219,33 +224,35 @@ def test_stars_from_years_ago_count_and_do_not_erase_todays_interests():
 @EVERY_TREE
 @given(READS, st.integers(0, 80))
 @examples(derandomize=True, deadline=None, max_examples=30)
-def test_neither_looking_nor_a_restart_changes_the_tree(settings, reads, stop):
-    settings, reads = replace(settings, max_reads=20, max_nodes=10), dated(reads)
-    state = grown(settings, reads[:stop]).state()
-    tree = InterestTree.restore(settings, state, {document.id: document for document, _ in reads})
+def test_neither_looking_nor_a_restart_changes_the_tree(variant, reads, stop):
+    variant = replace(variant, config=replace(variant.config, max_reads=20, max_nodes=10))
+    tree, reads = variant.new(), dated(reads)
+    tree.load(
+        grown(variant, reads[:stop]).state(), {document.id: document for document, _ in reads}
+    )
     for document, at in reads[stop:]:
         tree.view(at + 90 * DAY)
         tree.learn(document, at)
-    assert_same(tree, grown(settings, reads), 50 * DAY)
+    assert_same(tree, grown(variant, reads), 50 * DAY)
 
 
 @EVERY_TREE
-def test_a_long_history_stays_within_bounds(settings):
-    tree = InterestTree(settings)
+def test_a_long_history_stays_within_bounds(variant):
+    tree = variant.new()
     for number in range(2000):
         category = f"desk{number % 97}/beat{number % 3}"
         tree.learn(report(f"event{number // 3}", number, category), number * DAY / 20)
-    assert len(tree.view(0).ids) <= settings.max_nodes
-    assert len(tree.article_ids()) == settings.max_reads
+    assert len(tree.view(0).ids) <= tree.config.max_nodes
+    assert len(tree.article_ids()) == tree.config.max_reads
 
 
 def test_reads_that_are_no_longer_held_still_count():
     reads = [(report("final", number), number * DAY / 3) for number in range(30)]
-    assert_same(grown(replace(PVA, max_reads=5), reads), grown(PVA, reads), 10 * DAY)
+    assert_same(grown(PVA, reads, max_reads=5), grown(PVA, reads), 10 * DAY)
 
 
 def test_undoing_a_read_leaves_no_trace():
-    tree, untouched = InterestTree(), InterestTree()
+    tree, untouched = OURS.new(), OURS.new()
     for profile in tree, untouched:
         follow(profile, "final", 0)
     tree.learn(mistake := report("gossip", 0, "entertainment/people"), 9)
@@ -254,7 +261,7 @@ def test_undoing_a_read_leaves_no_trace():
 
 
 def test_forgetting_a_category_drops_all_beneath_it():
-    tree = InterestTree()
+    tree = OURS.new()
     follow(tree, "open", 0, category="sport/tennis")
     follow(tree, "budget", 0, count=1, category="politics")
     tree.forget("sport")
@@ -263,7 +270,7 @@ def test_forgetting_a_category_drops_all_beneath_it():
 
 
 def test_a_described_interest_lasts():
-    tree = InterestTree()
+    tree = OURS.new()
     tree.describe(report("fusion", "typed", "science"), "Fusion power", 0)
     for day in range(200):
         tree.learn(report(f"news{day}", 0, "world"), day * DAY)
@@ -271,12 +278,12 @@ def test_a_described_interest_lasts():
 
 
 def test_a_new_reader_sees_named_events_beneath_their_categories():
-    tree, frequencies = InterestTree(), Frequencies()
+    tree, frequencies = OURS.new(), Frequencies()
     follow(tree, "Wimbledon", 0, count=5, category="sport/tennis")
     follow(tree, "Masters", 0, count=3, category="sport/golf")
     frequencies.add(report("budget", 0).terms)
 
-    root = tree.outline(0, frequencies)
+    root = named_tree(tree.view(0), frequencies)
 
     (sport,) = root.children
     assert [child.name for child in sport.children] == ["Tennis", "Golf"]
@@ -286,19 +293,19 @@ def test_a_new_reader_sees_named_events_beneath_their_categories():
 
 
 def test_events_about_one_subject_are_named_by_what_sets_them_apart():
-    tree = InterestTree()
+    tree = OURS.new()
     for event, titles in [
         ("a", ["Virus: masks", "Virus: vaccine"]),
         ("b", ["Virus: jobs", "Virus: rents"]),
     ]:
         for number, title in enumerate(titles):
             tree.learn(replace(report(event, number), title=title), 0)
-    (category,) = tree.outline(0, Frequencies()).children
+    (category,) = named_tree(tree.view(0), Frequencies()).children
     assert len({event.name for event in category.children}) == 2
 
 
 def test_an_empty_tree_scores_nothing():
-    tree = InterestTree()
-    found, nodes = tree.view(0).predict(np.zeros((2, 0), np.float32), np.zeros(2, int), ["sport"])
-    assert (found.tolist(), nodes.tolist()) == ([0, 0], [-1, -1])
-    assert tree.outline(0, Frequencies()).children == ()
+    tree = OURS.new()
+    found = tree.view(0).predict(np.zeros((2, 0), np.float32), np.zeros(2, int), ["sport"])
+    assert found.tolist() == [0, 0]
+    assert named_tree(tree.view(0), Frequencies()).children == ()

@@ -125,7 +125,7 @@ def test_a_feed_reaches_only_its_subscribers_in_slots_coverage_and_counts():
     assert (mine.id, mine.also) == ("public", ())
     assert "sources" not in mine.reason
     assert (len(theirs.also), theirs.reason) == (1, "Covered by 2 sources.")
-    assert install.engine.rank("ann", ["private"], NOON) == []
+    assert install.rank("ann", ["private"], NOON) == []
     install.act(ActionType.UNSUBSCRIBE, "7", user="bob")
     assert install.edition("bob") == [mine]
 
@@ -137,7 +137,7 @@ def test_an_article_ranks_on_its_words_until_it_is_analysed():
         document("alike", "chess", title="Carlsen to defend blitz title", analysis=None),
         document("unlike", "chess", title="Library opens on Sundays", analysis=None),
     )
-    ranked = install.engine.rank("ann", ["unlike", "alike"], NOON)
+    ranked = install.rank("ann", ["unlike", "alike"], NOON)
     assert [pick.id for pick in ranked] == ["alike", "unlike"]
     assert ranked[0].score > ranked[1].score
 

@@ -1,26 +1,33 @@
-import numpy as np
 import pytest
 
 from mynews.domain.events import EventType
 from mynews.domain.times import DAY, HOUR
 from mynews.errors import InputError
 from tests.support.documents import NOON, document, newsstand
-from tests.support.engines import Install
+from tests.support.engines import RANKERS, Install
 
-PERSONAL = ["default", "tree", "pva", "pbcf", "cbcf", "som", "centroid"]
-EVERY = list(Install().engine.rankers)
+PERSONAL = [
+    "default",
+    "tree",
+    "pva",
+    "pbcf",
+    "cbcf",
+    "som",
+    "centroid",
+    "tree-literal",
+    "pbcf-literal",
+]
 
 
-def order(install, ids, ranker, user="ann", paper=False):
-    return [pick.id for pick in install.engine.rank(user, ids, NOON, ranker, paper)]
+def order(install, ids, ranker, user="ann"):
+    return [pick.id for pick in install.rank(user, ids, NOON, ranker)]
 
 
-@pytest.mark.parametrize("paper", [False, True])
 @pytest.mark.parametrize("ranker", PERSONAL)
-def test_a_chess_fan_gets_chess_first(ranker, paper):
+def test_a_chess_fan_gets_chess_first(ranker):
     install = Install(newsstand(12))
     install.read(*(f"chess-{n}" for n in range(1, 9)))
-    assert order(install, ["rugby-0", "chess-0", "budget-0"], ranker, paper=paper)[0] == "chess-0"
+    assert order(install, ["rugby-0", "chess-0", "budget-0"], ranker)[0] == "chess-0"
 
 
 @pytest.mark.parametrize("ranker", ["default", "item-knn", "mbcf"])
@@ -53,7 +60,7 @@ def test_being_shown_a_lot_does_not_feed_itself(ranker):
     assert order(install, ["pushed", "liked"], ranker) == ["liked", "pushed"]
 
 
-@pytest.mark.parametrize("ranker", EVERY)
+@pytest.mark.parametrize("ranker", RANKERS)
 def test_every_ranker_copes_with_nothing_and_with_nothing_analysed(ranker):
     assert Install().ids(ranker=ranker) == []
     install = Install([document(id, "comet", analysis=None) for id in "abc"])
@@ -67,21 +74,6 @@ def test_rank_gives_each_known_id_once_even_if_read_or_archived():
     install.read("chess-0")
     ids = order(install, ["old", "chess-0", "nothing", "old"], "default")
     assert sorted(ids) == ["chess-0", "old"]
-
-
-def test_a_ranker_can_be_added_from_python():
-    class LongestTitle:
-        reason = "It has a long headline."
-
-        def score(self, request, candidates):
-            return np.array([len(document.title) for document in candidates.documents])
-
-    install = Install(
-        [*newsstand(3), document("long", "opera", title="A very long headline indeed")]
-    )
-    install.engine.rankers["longest"] = LongestTitle()
-    first = install.edition(ranker="longest")[0]
-    assert (first.id, first.reason) == ("long", "It has a long headline.")
 
 
 def test_an_unknown_ranker_is_refused_with_the_choices():

@@ -83,7 +83,7 @@ def test_rules_override_any_ranker(fan, ranker):
     first, *rest = fan.edition(ranker=ranker)
     assert (first.id, first.reason) == ("blog", "You asked always to see “hive”.")
     assert count("chess", [pick.id for pick in rest]) == 0
-    assert fan.engine.rank("ann", ["chess-0", "budget-29"], NOON, ranker)[-1].id == "chess-0"
+    assert fan.rank("ann", ["chess-0", "budget-29"], NOON, ranker)[-1].id == "chess-0"
 
 
 def test_a_rule_on_a_phrase_needs_its_words_together(install):

@@ -5,7 +5,6 @@ from importlib.resources import files
 import numpy as np
 import pytest
 
-from mynews.engine.stories import analyser as analysers
 from mynews.engine.stories.analyser import Analyser
 from mynews.sources.files import read_articles
 from tests.support.analysis import (
@@ -41,18 +40,16 @@ def test_batching_changes_nothing(name):
 
 
 @pytest.mark.parametrize("window", [20, 10_000])
-def test_a_restart_changes_nothing(monkeypatch, window):
-    monkeypatch.setattr(analysers, "WINDOW", window)
-    unbroken = analyse(analyser_for(LEXICAL), *SAMPLE)
+def test_a_restart_changes_nothing(window):
+    unbroken = analyse(analyser_for(LEXICAL, window=window), *SAMPLE)
     earlier = [document_of(a, analysis=b) for a, b in zip(SAMPLE[:50], unbroken, strict=False)]
-    restarted = analyser_for(LEXICAL)
+    restarted = analyser_for(LEXICAL, window=window)
     restarted.remember(earlier[-window:])
     assert plain(analyse(restarted, *SAMPLE[50:])) == plain(unbroken[50:])
 
 
-def test_only_the_latest_articles_are_held(monkeypatch):
-    monkeypatch.setattr(analysers, "WINDOW", 10)
-    found = analyse(analyser_for(LEXICAL), *SAMPLE[:11], replace(SAMPLE[0], id="again"))
+def test_only_the_latest_articles_are_held():
+    found = analyse(analyser_for(LEXICAL, window=10), *SAMPLE[:11], replace(SAMPLE[0], id="again"))
     assert found[-1].original == "again"
 
 

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from mynews.engine.stories.taxonomy import Category, Taxonomy
+from mynews.engine.stories.categories import Category, Taxonomy
 from tests.support.analysis import ENCODERS, analyse, analyser_for, article, built_in
 
 FINNISH = "Ilta päättyi ja kaikki lähtivät kotiin myöhään"

@@ -2,8 +2,7 @@ import numpy as np
 import pytest
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from mynews.engine.text.sketch import sketch
-from mynews.engine.text.tfidf import Frequencies
+from mynews.engine.text.tfidf import Frequencies, sketch
 from mynews.engine.text.tokens import terms
 
 TEXTS = ["port strike port talks", "port ferry late", "chess final", "strike talks end strike"]
@@ -34,7 +33,9 @@ def test_removing_a_document_undoes_adding_it():
 
 def test_restored_frequencies_give_the_same_weights():
     frequencies, ids = counted(TEXTS), terms("port chess unseen strike").reshape(2, 2)
-    assert (Frequencies.restore(frequencies.state()).idf(ids) == frequencies.idf(ids)).all()
+    restored = Frequencies()
+    restored.load(frequencies.state())
+    assert (restored.idf(ids) == frequencies.idf(ids)).all()
 
 
 def test_sketches_keep_cosines():

@@ -1,1 +1,1 @@
-"""From candidates to an edition: signals, rankers, the blend, folding and variety."""
+"""The pipeline: candidates -> features -> scorer -> rerank -> explain. See `pipeline.py`."""

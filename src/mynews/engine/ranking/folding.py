@@ -1,69 +1,49 @@
-"""Stories as one reader sees them: which they have read, and what lies beneath each lead."""
+"""Folding: a story gets one slot, with its other reports beneath it."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from mynews.domain.times import HOUR, SKEW
-from mynews.engine.memory.columns import Mask, Rows
-from mynews.engine.memory.history import Read
-from mynews.engine.ranking.ranker import Request
-
-MOST_BENEATH = 30
-SAME_ROUND = 6 * HOUR
-"""Outlets report one development within about this long of each other."""
-REWORDING = 0.8
-"""A report this close to one that was read adds nothing, unless it comes a good deal later."""
+from mynews.domain.times import SKEW
+from mynews.engine.documents import Doubles, Mask, Rows
+from mynews.engine.ranking.ranker import Request, Scores, per_request
+from mynews.engine.state.history import Read
 
 
-class Stories:
-    """Each array has an entry for every row of the index."""
+def story_leads(stories: Rows, costs: Scores) -> Rows:
+    """The place of the cheapest candidate of each story, cheapest first."""
+    order = np.argsort(costs, kind="stable")
+    _, first = np.unique(stories[order], return_index=True)
+    return order[np.sort(first)]
+
+
+@per_request
+def user_stories(request: Request) -> "UserStories":
+    return UserStories(request)
+
+
+class UserStories:
+    """The stories as one user sees them. Each array has an entry for every row of the index."""
 
     def __init__(self, request: Request) -> None:
-        self._index = index = request.index
-        reader, count = request.reader, len(index.stories.values)
+        self._index, self._config = request.index, request.config.folding
+        index, count = request.index, len(request.index.stories.values)
         self.codes = index.stories.codes[: len(index)].copy()
-        """An article that the reader has separated is a story of its own."""
-        separated = index.live_rows(sorted(reader.separated))
+        """An article that the user has separated is a story of its own."""
+        separated = index.live_rows(sorted(request.reader.separated))
         self.codes[separated] = count + np.arange(len(separated))
         self._count = count + len(separated)
 
-        # The last place of the array by story takes the -1 of one that is no longer live.
         read = request.read_codes(index.stories, Read.story)
         read = np.where(request.read_rows < 0, read, self.codes[request.read_rows])
         known_until = self._known_until(request, read)[self.codes]
         known = known_until > -np.inf
         self.updates: Mask = known & (index.times[: len(index)] > known_until)
-        """Later reports of a story that the reader has read, which add something."""
-        self._drop_rewordings(reader.history.reads, read)
-        self.spent: Mask = known & ~self.updates
+        """Later reports of a story that the user has read, which add something."""
+        self._drop_rewordings(request.reader.history.reads, read)
+        self.repeats: Mask = known & ~self.updates
         """The other reports of such a story, and those of a story that they dislike."""
 
-    def _known_until(self, request: Request, read: Rows) -> NDArray[np.float64]:
-        """By story: the time up to which the reader knows it."""
-        index, history = self._index, request.reader.history
-        until = np.full(self._count + 1, -np.inf)
-        # A report that is dated ahead would hold back its story's updates until that date.
-        marked = request.marked[index.times[request.marked] <= request.now + SKEW]
-        np.maximum.at(until, self.codes[marked], index.times[marked])
-        at, published = (
-            np.array([r.at for r in history.reads]),
-            [r.document.time for r in history.reads],
-        )
-        np.maximum.at(until, read, np.minimum(at, np.add(published, SAME_ROUND)))
-        until[self.codes[request.live_rows(read.document.id for read in history.dislikes)]] = np.inf
-        return until
-
-    def _drop_rewordings(self, reads: list[Read], stories: Rows) -> None:
-        index, rows = self._index, np.flatnonzero(self.updates)
-        running = np.zeros(self._count + 1, np.bool_)
-        running[self.codes[rows]] = True
-        if reads := [reads[place] for place in np.flatnonzero(running[stories]).tolist()]:
-            cosines = index.vectors[rows] @ np.array([read.analysis.vector for read in reads]).T
-            soon = index.times[rows, None] < [read.document.time + 3 * SAME_ROUND for read in reads]
-            self.updates[rows] = ~(soon & (cosines > REWORDING)).any(axis=1)
-
     def beneath(self, leads: Rows, allowed: Mask) -> list[tuple[str, ...]]:
-        """The other reports of each lead's story, newest first."""
+        """The ids of the other reports of each lead's story, newest first."""
         slot_of = np.full(self._count, -1)
         slot_of[self.codes[leads]] = np.arange(len(leads))
         slots = slot_of[self.codes]
@@ -73,4 +53,28 @@ class Stories:
         folded: list[list[str]] = [[] for _ in leads]
         for row, slot in zip(rows.tolist(), slots[rows].tolist(), strict=True):
             folded[slot].append(self._index.documents[row].id)
-        return [tuple(ids[:MOST_BENEATH]) for ids in folded]
+        return [tuple(ids[: self._config.most_folded]) for ids in folded]
+
+    def _known_until(self, request: Request, read: Rows) -> Doubles:
+        """By story: the time up to which the user knows it."""
+        index, history = self._index, request.reader.history
+        # The extra last place takes the -1 of a story that is no longer live.
+        until = np.full(self._count + 1, -np.inf)
+        # A report dated in the future would hold back its story's updates until that date.
+        marked = request.marked[index.times[request.marked] <= request.now + SKEW]
+        np.maximum.at(until, self.codes[marked], index.times[marked])
+        published = np.array([each.document.time for each in history.reads])
+        read_at = np.array([each.at for each in history.reads])
+        np.maximum.at(until, read, np.minimum(read_at, published + self._config.same_development))
+        until[self.codes[request.live_rows(each.document.id for each in history.dislikes)]] = np.inf
+        return until
+
+    def _drop_rewordings(self, reads: list[Read], stories: Rows) -> None:
+        index, config, rows = self._index, self._config, np.flatnonzero(self.updates)
+        has_update = np.zeros(self._count + 1, np.bool_)
+        has_update[self.codes[rows]] = True
+        if reads := [reads[place] for place in np.flatnonzero(has_update[stories]).tolist()]:
+            cosines = index.vectors[rows] @ np.array([read.analysis.vector for read in reads]).T
+            much_later = [read.document.time + 3 * config.same_development for read in reads]
+            rewords = (index.times[rows, None] < much_later) & (cosines > config.rewording_cosine)
+            self.updates[rows] = ~rewords.any(axis=1)

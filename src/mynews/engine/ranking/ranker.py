@@ -1,60 +1,94 @@
 """What a ranker is, and what it is given."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Protocol
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, wraps
+from typing import Any, Protocol, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mynews.domain.times import Seconds
-from mynews.engine.documents import Document, Floats
-from mynews.engine.memory.articles import Articles
-from mynews.engine.memory.columns import Labels, Mask, Rows
-from mynews.engine.memory.crowd import Crowd
-from mynews.engine.memory.history import Read
-from mynews.engine.memory.index import LiveIndex
-from mynews.engine.memory.reader import Reader
-from mynews.engine.memory.readers import Readers
+from mynews.engine.archive import State
+from mynews.engine.documents import Document, Doubles, Floats, Mask, Rows
+from mynews.engine.ranking.config import RankingConfig
+from mynews.engine.state.articles import Articles
+from mynews.engine.state.columns import Categorical
+from mynews.engine.state.history import Read
+from mynews.engine.state.impressions import Impression
+from mynews.engine.state.index import LiveIndex
+from mynews.engine.state.popularity import Crowd
+from mynews.engine.state.user import UserState
+from mynews.engine.state.user_cache import UserCache
 
 Scores = NDArray[np.floating]
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+class Ranker(Protocol):
+    """Anything with these two members can be served and evaluated. It may also have:
+
+    - `estimate(request, candidates)`: cheap scores. `score` then gets only the best few hundred.
+    - `explain(request, candidates, exploring)`: a reason for each, in place of `reason`.
+      `exploring` says which were picked for variety over something that scored better.
+    - `explain_loss(request, candidate, rivals)`: a phrase for why one scored below the others.
+    - `learn(request, example)`: called with a `TrainingExample` before a read is counted.
+    - `state()` and `load(state)`: what it has learned, as a `State`. `learn` needs both.
+    """
+
+    @property
+    def reason(self) -> str:
+        """One sentence that tells a reader why this ranker picked an article."""
+
+    def score(self, request: "Request", candidates: "Candidates") -> Scores:
+        """One finite number for each candidate, on any scale. Higher is better."""
 
 
 @dataclass(eq=False)
 class Request:
-    """Who is asking and when, and all that the engine knows. A ranker changes none of it."""
+    """Who is asking and when, and all that the engine knows. A ranker must not change it."""
 
-    reader: Reader
+    reader: UserState
     now: Seconds
     articles: Articles
-    readers: Readers
-    paper: bool = False
-    """Whether to use the papers' literal settings."""
-    discreet: bool = False
-    """Whether others' reads of an article count only once five have read it."""
+    readers: UserCache
+    config: RankingConfig
+    k_anonymous: bool = False
+    """Whether others' reads of an article count only once a quorum has read it."""
     public: bool = False
-    """Whether the asker may know of public articles only."""
-
-    @cached_property
-    def crowd(self) -> Crowd:
-        """All that a ranker may know of other readers, besides `peers`."""
-        return self.articles.anonymous_crowd() if self.discreet else self.articles.crowd
+    """Whether the caller may see only public articles."""
+    archived: Sequence[Document] = ()
+    """Articles that have rows in `index` for this request only."""
+    impression: Impression | None = None
+    """In `learn`, the list that the read was chosen from."""
+    user_state: State = field(default_factory=dict)
+    """What the ranker keeps about this user. `learn` may change it, and it is erased with them."""
+    cache: dict[Hashable, Any] = field(default_factory=dict, init=False)
 
     @cached_property
     def index(self) -> LiveIndex:
-        index = self.articles.index
-        # Anyone's event can backdate an undated article.
-        times = index.stated if self.discreet else index.times
-        return index.with_times(index.times_at(self.now, times))
+        index = self.articles.index.with_rows(self.archived)
+        # `times` reveals other users' events, since any of them can backdate an undated article.
+        return index.with_times(index.stated_times if self.k_anonymous else index.times, self.now)
+
+    @cached_property
+    def crowd(self) -> Crowd:
+        """All that a ranker may know of other users, besides `peers`."""
+        return self.articles.anonymous_crowd() if self.k_anonymous else self.articles.crowd
+
+    def peers(self, count: int) -> list[UserState]:
+        """The other users who read most recently, latest first."""
+        find = self.readers.anonymous_peers if self.k_anonymous else self.readers.peers
+        return find(self.reader.user, count)
 
     @cached_property
     def live(self) -> Mask:
-        """For each row of the index, whether it exists as far as this request may know."""
+        """For each row of the index, whether this request may know that it exists."""
         index, size = self.index, len(self.index)
-        live = index.recent[:size].copy() if self.discreet else np.ones(size, np.bool_)
-        if self.public and index.audiences.values != [None]:
-            live &= index.audiences.where(lambda feeds: feeds is None, size)
+        live = index.recent[:size].copy() if self.k_anonymous else np.ones(size, np.bool_)
+        live[index.rows(document.id for document in self.archived)] = True
+        if self.public and index.feeds.values != [None]:
+            live &= index.feeds.where(lambda feeds: feeds is None, size)
         return live
 
     def live_rows(self, articles: Iterable[str]) -> Rows:
@@ -63,60 +97,53 @@ class Request:
 
     @cached_property
     def visible(self) -> Mask:
-        """For each row of the index, whether it is in the reader's feeds or public, and out."""
+        """For each row of the index, whether it is published, and public or in the user's feeds."""
         return self.index.visible(self.reader.feeds, self.now) & self.live
 
     @cached_property
     def marked(self) -> Rows:
-        """The rows of what the reader has read, starred or rated."""
+        """The rows of what the user has read, starred or rated."""
         rows = self.reader.history.marked_rows(self.index)
         return rows[self.live[rows]]
 
     @cached_property
     def read_rows(self) -> Rows:
-        """One for each of the reader's kept reads, with -1 for those that are no longer live."""
+        """One for each of `reader.history.reads`, with -1 for those that are no longer live."""
         rows = self.index.rows([read.document.id for read in self.reader.history.reads])
         return np.where(self.live[rows], rows, -1) if len(self.index) else rows
 
-    def read_codes(self, labels: Labels[str], label_of: Callable[[Read], str]) -> Rows:
-        """The code of each kept read's label, or -1 if no live article has that label."""
-        reads, gone = self.reader.history.reads, self._reads_gone
-        codes = labels.codes[self.read_rows] if len(self.index) else self.read_rows.copy()
-        if gone:
-            codes[gone] = labels.codes_of([label_of(reads[place]) for place in gone])
+    def read_codes(self, column: Categorical[str], value_of: Callable[[Read], str]) -> Rows:
+        """The code of each read's value in a column, or -1 if no live article has that value."""
+        codes = column.codes[self.read_rows] if len(self.index) else self.read_rows.copy()
+        if evicted := np.flatnonzero(self.read_rows < 0).tolist():
+            reads = self.reader.history.reads
+            codes[evicted] = column.codes_of([value_of(reads[place]) for place in evicted])
         return codes
-
-    @cached_property
-    def _reads_gone(self) -> list[int]:
-        return list(np.flatnonzero(self.read_rows < 0).tolist())
-
-    def peers(self, count: int) -> list[Reader]:
-        """The other readers who read most recently, latest first."""
-        if self.discreet:
-            return [*self.articles.anonymous_peers(self.reader.user, count)]
-        users = self.crowd.trail.recent_readers(count + 1)
-        return [self.readers.get(user) for user in users if user != self.reader.user][:count]
 
 
 @dataclass(frozen=True, eq=False)
 class Candidates:
-    """Some rows of the live index. Each property has one entry for each of them."""
+    """Some rows of the index. Each property has one entry for each of them."""
 
     index: LiveIndex
     rows: Rows
+    parent: "Candidates | None" = None
+    places: Rows | None = None
+    """If these are `parent[places]`."""
 
     def __len__(self) -> int:
         return len(self.rows)
 
     def __getitem__(self, places: Rows) -> "Candidates":
-        return Candidates(self.index, self.rows[places])
+        return Candidates(self.index, self.rows[places], self, places)
 
     @property
     def documents(self) -> list[Document]:
+        """Each has `id`, `title`, `summary`, `source`, `time`, `extra` and `analysis`."""
         return [self.index.documents[row] for row in self.rows.tolist()]
 
     @property
-    def times(self) -> NDArray[np.float64]:
+    def times(self) -> Doubles:
         return self.index.times[self.rows]
 
     @property
@@ -131,19 +158,58 @@ class Candidates:
 
     def dot(self, vectors: Floats) -> Floats:
         """(candidates, k): the products with (k, dimensions) vectors, with no needless copy."""
-        if not vectors.size or not self.index.vectors.size:
+        if not vectors.size or not self.index.vectors.dimensions:
             return np.zeros((len(self), len(vectors)), np.float32)
         if 3 * len(self) < len(self.index):
             return self.vectors @ vectors.T
-        return (self.index.vectors[: len(self.index)] @ vectors.T)[self.rows]
+        return self.index.vectors.dot(vectors, len(self.index))[self.rows]
+
+    def best(self, scores: Scores, count: int | None = None) -> Rows:
+        """The places of the best `count`, or of all, in order. A hash of the id breaks ties."""
+        if count is None or not 0 < count < len(scores):
+            return np.lexsort((self.index.hashes[self.rows], -scores))[:count]
+        places = np.flatnonzero(scores >= np.partition(scores, -count)[-count])
+        return places[np.lexsort((self.index.hashes[self.rows[places]], -scores[places]))[:count]]
 
 
-class Ranker(Protocol):
-    """Anything with these two members can be put in `Engine.rankers` and chosen by its name."""
+@dataclass(frozen=True, slots=True, eq=False)
+class TrainingExample:
+    """A read, with the articles that the user could have read instead."""
 
-    @property
-    def reason(self) -> str:
-        """One sentence that tells a reader why this ranker picked an article."""
+    candidates: Candidates
+    """The first is the one that was read."""
+    counts: Floats
+    """How many articles each candidate stands for. Above 1 only for a random sample."""
 
-    def score(self, request: Request, candidates: Candidates) -> Scores:
-        """One finite number for each candidate, on any scale. Higher is better."""
+
+def per_request(function: Function) -> Function:
+    """Cache `function(request, *arguments)` until the request ends."""
+
+    @wraps(function)
+    def cached(request: Request, *arguments: Hashable) -> Any:
+        key = function, *arguments
+        if key not in request.cache:
+            request.cache[key] = function(request, *arguments)
+        return request.cache[key]
+
+    return cast(Function, cached)
+
+
+def per_candidate(function: Function) -> Function:
+    """As `per_request`, for a `function(request, candidates, …)` that gives a row for each.
+
+    A subset of candidates takes its rows from its parent's result, if there is one.
+    """
+
+    @wraps(function)
+    def cached(request: Request, candidates: Candidates, *arguments: Hashable) -> Any:
+        results = request.cache.setdefault((function, *arguments), {})
+        if candidates not in results:
+            if candidates.parent not in results:
+                results[candidates] = function(request, candidates, *arguments)
+            else:
+                whole = results[candidates.parent]
+                results[candidates] = None if whole is None else whole[candidates.places]
+        return results[candidates]
+
+    return cast(Function, cached)

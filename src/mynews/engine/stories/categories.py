@@ -1,34 +1,85 @@
-"""Files an article under a category, by its meaning, its words and where its feed put it."""
+"""Assigns an article's category, from its meaning, its words and its feed's own labels."""
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import cached_property, reduce
 
 import numpy as np
 
 from mynews.domain.articles import Article
+from mynews.domain.categories import section_of
 from mynews.engine.documents import Floats
-from mynews.engine.stories.taxonomy import Taxonomy
 from mynews.engine.text.encoder import Encoder
 from mynews.engine.text.tokens import article_terms, stems, terms
 
-# Evidence is added up as log odds.
-_MEANING = 16.0
-_SECTION = 3.0
-_CHANCE_IN_WORDS = 0.9
-"""About what one vague word gives."""
-
-_LISTED_WORD = 3
-"""A word that a category lists counts as much as this many of its examples."""
 _MOST_TAGS = 20
 _NUMBERED_SECTION = re.compile(r"([^\W\d]+)(?:-[^\W\d]+){0,2}-\d+")
+_NAMELESS = ("general", "other")
+
+
+@dataclass(frozen=True, slots=True)
+class Category:
+    path: str
+    """Such as ``sport`` or ``sport/tennis``."""
+    examples: tuple[str, ...] = ()
+    """Headlines that belong here."""
+    words: str = ""
+    """Words typical of it, in any language."""
+    sections: tuple[str, ...] = ()
+    """What feeds call it in their folders, labels and addresses."""
+
+    @property
+    def top(self) -> str:
+        return section_of(self.path)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        own = self.path.rpartition("/")[2]
+        return self.sections if own in _NAMELESS else (own, *self.sections)
+
+    def contains(self, other: "Category") -> bool:
+        return self.path in (other.path, other.top)
+
+    def descriptions(self) -> tuple[str, ...]:
+        """Texts whose meaning is the category's: its examples, and its name with its words."""
+        return (*self.examples, f"{self.path.replace('/', ': ')}. {' '.join(self.words.split())}")
+
+
+def _encode_afresh(encoder: Encoder, examples: Sequence[str]) -> Floats:
+    return encoder.encode(examples)
+
+
+@dataclass(frozen=True, slots=True)
+class Taxonomy:
+    categories: tuple[Category, ...]
+    fallback: str = "general"
+    """Where an article goes when nothing tells what it is about."""
+    encode_examples: Callable[[Encoder, Sequence[str]], Floats] = _encode_afresh
+    """A loader may replace it with a version that caches the vectors."""
+
+    def leaves(self) -> list[Category]:
+        """Where articles can go: any category with examples, or with nothing beneath it."""
+        parents = {category.top for category in self.categories if category.path != category.top}
+        return [c for c in self.categories if c.examples or c.path not in parents]
+
+
+@dataclass(frozen=True, slots=True)
+class CategoryConfig:
+    """Evidence is added up as log odds."""
+
+    embedding_weight: float = 16.0
+    section_weight: float = 3.0
+    least_word_evidence: float = 0.9
+    """About what one vague word gives."""
+    listed_word: int = 3
+    """A word that a category lists counts as much as this many of its examples."""
 
 
 class Categoriser:
-    def __init__(self, taxonomy: Taxonomy, encoder: Encoder | None) -> None:
-        self._taxonomy = taxonomy
-        self._encoder = encoder
+    def __init__(self, taxonomy: Taxonomy, encoder: Encoder | None, config: CategoryConfig) -> None:
+        self._taxonomy, self._encoder, self._config = taxonomy, encoder, config
         self._leaves = taxonomy.leaves()
         tops = dict.fromkeys(leaf.top for leaf in self._leaves)
         self._under = np.array([[leaf.top == top for leaf in self._leaves] for top in tops])
@@ -36,11 +87,13 @@ class Categoriser:
         self._siblings = self._under.T @ self._under
 
     def categorise(self, article: Article, vector: Floats | None) -> str:
-        """`vector` is the article's sentence vector, if it has one."""
-        evidence = self._by_words(article) + _SECTION * self._by_sections(article)
-        chance = _CHANCE_IN_WORDS
+        """`vector` is the encoder's own vector for the article, if it has one."""
+        evidence = self._by_words(article) + self._config.section_weight * self._by_sections(
+            article
+        )
+        chance = self._config.least_word_evidence
         if vector is not None:
-            evidence += _MEANING * self._by_meaning(vector)
+            evidence += self._config.embedding_weight * self._by_meaning(vector)
             # The cosines are noisy, and the largest of n standard normals is about √(2 ln n).
             chance = np.sqrt(2 * np.log(len(evidence)))
         if evidence.max() <= chance:
@@ -90,14 +143,14 @@ class Categoriser:
                 counted.update((term, column) for term in set(terms(example).tolist()))
         for category in self._taxonomy.categories:
             listed = set(terms(" ".join((category.words, *category.names))).tolist())
-            columns = [i for i, leaf in enumerate(self._leaves) if category.holds(leaf)]
-            weight = _LISTED_WORD if len(columns) == 1 else _LISTED_WORD - 1
+            columns = [i for i, leaf in enumerate(self._leaves) if category.contains(leaf)]
+            weight = self._config.listed_word - (len(columns) != 1)
             counted.update({(term, column): weight for term in listed for column in columns})
         rows = {term: row for row, term in enumerate(dict.fromkeys(term for term, _ in counted))}
         counts = np.zeros((len(rows), len(self._leaves)), np.float32)
         for (term, column), count in counted.items():
             counts[rows[term], column] = count
-        # A word of one leaf says something for its siblings too.
+        # A word of one leaf is weaker evidence for its siblings too.
         shared = counts @ self._siblings / self._siblings.sum(axis=0)
         # A word says less the more top levels it is spread over (the root of Simpson's index).
         spread = counts @ self._under.T / np.sqrt(self._under.sum(axis=1))
@@ -111,10 +164,10 @@ class Categoriser:
             lambda: np.zeros(len(self._leaves), np.float32)
         )
         for category in self._taxonomy.categories:
-            held = np.array([category.holds(leaf) for leaf in self._leaves])
+            held = np.array([category.contains(leaf) for leaf in self._leaves])
             evidence = np.where(held, 1, 0.6 * (self._siblings @ held)).astype(np.float32)
             # Feeds too have a catch-all, and "World" holds anything that happened abroad.
-            if category.path == self._taxonomy.fallback.partition("/")[0]:
+            if category.path == section_of(self._taxonomy.fallback):
                 evidence /= 3
             for name in {tuple(stems(name)) for name in category.names} - {()}:
                 sections[name] = np.maximum(sections[name], evidence)

@@ -1,22 +1,79 @@
-"""A name for a group of headlines, in their own words."""
+"""Labels for groups of headlines, made of their own words."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
-from mynews.engine.text.spellings import Word, spelt_words
-from mynews.engine.text.stop_words import CALENDAR, FURNITURE, HEADLINESE
+from mynews.engine.text.stop_words import CALENDAR, FORMAT_WORDS, HEADLINESE
 from mynews.engine.text.tfidf import Frequencies
-from mynews.engine.text.tokens import is_unspaced, term
+from mynews.engine.text.tokens import bare, headline, is_unspaced, normalised, term, tokens
+
+_SENTENCE_OPENERS = tuple(":.?!|'\"")
+
+
+@dataclass(frozen=True, slots=True)
+class _Word:
+    term: int
+    spelling: str
+    separator: str | None
+    """What joins it to the word before, or None if a stop word or punctuation comes between."""
+    name: bool | None
+    """None where a capital tells nothing: at the start, or in a headline in Title Case."""
+
+
+@lru_cache(1024)
+def _headline_words(title: str) -> tuple[_Word, ...]:
+    """The words as they are spelt, and which of them look like names."""
+    return tuple(_words(normalised(headline(title))))
+
+
+def _words(title: str) -> Iterator[_Word]:
+    found = tokens(title)
+    long = [token for token in found[1:] if len(token) > 3]
+    title_case = sum(token[0].isupper() for token in long) >= 0.8 * len(long)
+    cursor = end = 0
+    for token in found:
+        start = title.find(token, cursor)
+        # Pairs of characters overlap.
+        cursor = start + (1 if is_unspaced(token) else len(token))
+        if (own_term := term(token)) is None:
+            continue
+        before = title[:start].rstrip()
+        spelling = bare(token)
+        start += token.find(spelling)
+        gap = title[end:start]
+        capital = spelling != spelling.lower()
+        expected = title_case or not before or before.endswith(_SENTENCE_OPENERS)
+        yield _Word(
+            own_term,
+            spelling,
+            separator=gap if end and gap in ("", " ", "-") else None,
+            name=None if capital and expected else capital,
+        )
+        end = start + len(spelling)
+
 
 _MOST_TITLES = 16
 _LONGEST_PHRASE = 3
 _LONGEST_WORD = 30
-_VAGUE = frozenset(map(term, CALENDAR | FURNITURE | HEADLINESE))
+_VAGUE = frozenset(map(term, CALENDAR | FORMAT_WORDS | HEADLINESE))
 
-_Use = tuple[tuple[Word, ...], int]
+_Use = tuple[tuple[_Word, ...], int]
 """A headline, and the place of a word in it."""
+
+
+def quote_title(title: str, length: int = 50) -> str:
+    """In quotation marks, and short enough for a phone.
+
+    >>> quote_title("Dockers walk out at the country's largest port, as talks over pay collapse")
+    "“Dockers walk out at the country's largest port…”"
+    """
+    if len(title) > length:
+        title = title[:length].rsplit(" ", 1)[0].rstrip(",:;.–—- ") + "…"
+    return f"“{title}”"
 
 
 def label(titles: Sequence[str], frequencies: Frequencies, count: int = 3) -> str:
@@ -26,7 +83,7 @@ def label(titles: Sequence[str], frequencies: Frequencies, count: int = 3) -> st
     'Port strike'
     """
     group = _Group(titles[:_MOST_TITLES])
-    phrases: list[list[Word]] = []
+    phrases: list[list[_Word]] = []
     taken: set[int] = set()
     for seed in group.best_terms(frequencies):
         if len(taken) >= count or len(phrases) >= max(2, count - 1):
@@ -42,26 +99,26 @@ def label(titles: Sequence[str], frequencies: Frequencies, count: int = 3) -> st
 class _Group:
     def __init__(self, titles: Sequence[str]) -> None:
         self._uses: defaultdict[int, list[_Use]] = defaultdict(list)
-        for words in map(spelt_words, dict.fromkeys(titles)):
+        for words in map(_headline_words, dict.fromkeys(titles)):
             for found, place in {word.term: place for place, word in enumerate(words)}.items():
                 self._uses[found].append((words, place))
 
     def best_terms(self, frequencies: Frequencies) -> list[int]:
-        telling = [t for t in self._uses if _is_telling(self._word(t))] or list(self._uses)
-        most = max((len(self._uses[found]) for found in telling), default=0)
+        informative = [t for t in self._uses if _is_informative(self._word(t))] or list(self._uses)
+        most = max((len(self._uses[found]) for found in informative), default=0)
         # A word that few of the headlines have would name one report, and not the group.
         least = min(most, max(2, most / 3))
-        common = [found for found in telling if len(self._uses[found]) >= least]
+        common = [found for found in informative if len(self._uses[found]) >= least]
         rarities = frequencies.idf(np.array(common, np.int32)).tolist()
-        merits = {t: self._merit(t) * idf**0.5 for t, idf in zip(common, rarities, strict=True)}
-        ranked = sorted(merits, key=merits.__getitem__, reverse=True)
-        return [found for found in ranked if merits[found] >= 0.3 * merits[ranked[0]]]
+        scores = {t: self._score(t) * idf**0.5 for t, idf in zip(common, rarities, strict=True)}
+        ranked = sorted(scores, key=scores.__getitem__, reverse=True)
+        return [found for found in ranked if scores[found] >= 0.3 * scores[ranked[0]]]
 
     def stands_alone(self, found: int) -> bool:
         """Whether it is a name or is shared, and not just some word of one headline."""
         return len(self._uses[found]) > 1 or self._is_name(found)
 
-    def phrase(self, seed: int, taken: set[int]) -> list[Word]:
+    def phrase(self, seed: int, taken: set[int]) -> list[_Word]:
         """Grow a word into the phrase that most of its headlines have it in."""
         uses = self._uses[seed]
         longest = _LONGEST_PHRASE * (2 if is_unspaced(self._word(seed).spelling) else 1)
@@ -75,10 +132,10 @@ class _Group:
         words, place = uses[0]
         return list(words[place + reach[-1] : place + reach[1] + 1])
 
-    def written(self, phrase: list[Word]) -> str:
+    def written(self, phrase: list[_Word]) -> str:
         text = self._spelling(phrase[0])
         for word in phrase[1:]:
-            more = f"{word.joint}{self._spelling(word)}"
+            more = f"{word.separator}{self._spelling(word)}"
             overlaps = range(len(more)) if is_unspaced(more) else [0]
             text += more[max(n for n in overlaps if text.endswith(more[:n])) :]
         return text
@@ -88,38 +145,38 @@ class _Group:
         neighbours = defaultdict(list)
         for words, place in uses:
             at, to = place + edge, place + edge + step
-            if 0 <= to < len(words) and words[max(at, to)].joint is not None:
+            if 0 <= to < len(words) and words[max(at, to)].separator is not None:
                 neighbours[words[to].term].append((words, place))
         kept = max(neighbours.values(), key=len, default=[])
         if 2 * len(kept) < len(uses):
             return []
         words, place = kept[0]
         inner, outer = words[place + edge], words[place + edge + step]
-        hyphenated = (outer if step > 0 else inner).joint == "-"
+        hyphenated = (outer if step > 0 else inner).separator == "-"
         belongs = hyphenated or self._belong(inner, outer, len(kept))
         return kept if belongs and outer.term not in taken else []
 
-    def _belong(self, inner: Word, outer: Word, together: int) -> bool:
+    def _belong(self, inner: _Word, outer: _Word, together: int) -> bool:
         if is_unspaced(inner.spelling):
             return together > 1 or len(self._uses[inner.term]) == 1
         if self._is_name(inner.term):
-            # The rest of a name is welcome even from one headline, but a title before it is not.
+            # Extend a name even on one headline's evidence, but not by a title before it.
             if outer.name is None and together == 1:
-                return inner.name is True and _is_telling(outer)
+                return inner.name is True and _is_informative(outer)
             return self._spelling(outer)[0].isupper()
         alone = len(self._uses[inner.term]) == 1 and inner.name is not True and not outer.name
-        return (together > 1 or alone) and _is_telling(outer)
+        return (together > 1 or alone) and _is_informative(outer)
 
-    def _merit(self, found: int) -> float:
+    def _score(self, found: int) -> float:
         """Names make the best labels; verbs and adverbs the worst."""
         uses, word = self._uses[found], self._word(found)
-        merit = len(uses) / (1 + 0.03 * uses[0][1])
+        score = len(uses) / (1 + 0.03 * uses[0][1])
         if self._is_name(found):
-            return 1.4 * merit
-        return 0.4 * merit if word.spelling.lower().endswith(("ed", "ing", "ly")) else merit
+            return 1.4 * score
+        return 0.4 * score if word.spelling.lower().endswith(("ed", "ing", "ly")) else score
 
-    def _spelling(self, word: Word) -> str:
-        """A headline where capitals mean something knows best how the word is written."""
+    def _spelling(self, word: _Word) -> str:
+        """The commonest spelling among the headlines that are not in Title Case."""
         others = (words[place] for words, place in self._uses[word.term])
         same = [w.spelling for w in others if w.name is not None and _alike(w, word)]
         return max(same, key=same.count, default=word.spelling)
@@ -128,16 +185,16 @@ class _Group:
         votes = [words[place].name for words, place in self._uses[found]]
         return votes.count(True) > votes.count(False)
 
-    def _word(self, found: int) -> Word:
+    def _word(self, found: int) -> _Word:
         words, place = self._uses[found][0]
         return words[place]
 
 
-def _is_telling(word: Word) -> bool:
+def _is_informative(word: _Word) -> bool:
     """Numbers and the stock words of headlines name nothing."""
     spelling = word.spelling
     return not (word.term in _VAGUE or spelling[0].isdigit() or len(spelling) > _LONGEST_WORD)
 
 
-def _alike(word: Word, other: Word) -> bool:
+def _alike(word: _Word, other: _Word) -> bool:
     return word.spelling.lower() == other.spelling.lower()

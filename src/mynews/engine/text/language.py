@@ -24,14 +24,14 @@ _FIRST_NON_LATIN = "\u0370"
 
 
 def is_english(text: str, is_word: Callable[[str], bool] | None = None) -> bool:
-    """Whether the words vote for English. A text of names alone counts as English.
+    """Whether the words suggest English. A text of names alone counts as English.
 
     `is_word` looks a word up in an English vocabulary, which settles most short headlines.
 
     >>> is_english("Volcano erupts on La Palma"), is_english("Le volcan de La Palma se réveille")
     (True, False)
     """
-    return sum(_vote(token, is_word) for token in tokens(text)[:40]) > -1
+    return sum(_evidence(token, is_word) for token in tokens(text)[:40]) > -1
 
 
 def foreign_share(headlines: Iterable[str]) -> float:
@@ -41,7 +41,7 @@ def foreign_share(headlines: Iterable[str]) -> float:
 
 
 @lru_cache(maxsize=20_000)
-def _vote(token: str, is_word: Callable[[str], bool] | None) -> float:
+def _evidence(token: str, is_word: Callable[[str], bool] | None) -> float:
     word = token.lower()
     if word in ENGLISH:
         return 0.3 if word in _SHARED else 1.5
@@ -49,7 +49,7 @@ def _vote(token: str, is_word: Callable[[str], bool] | None) -> float:
         return 1
     if word >= _FIRST_NON_LATIN:
         return -1
-    # A capital may mark a name, and names travel between languages.
+    # A capital may mark a name, and a name says little about the language.
     weight = 1 if token.islower() else 0.25
     if word in _FOREIGN or word[1:2] == "'" or not word.isascii():
         return -weight

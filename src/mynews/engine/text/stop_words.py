@@ -48,7 +48,7 @@ CALENDAR = frozenset(
     """.split()  # noqa: SIM905
 )
 
-FURNITURE = frozenset(
+FORMAT_WORDS = frozenset(
     """
     today tonight daily weekly news latest breaking live updates briefing newsletter roundup
     digest bulletin headlines podcast video watch photos pictures opinion exclusive

@@ -7,16 +7,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mynews.domain.filtering import FilterQuery, Method
-from mynews.engine.interests.context.corpus import Rows
-from mynews.engine.ranking.novelty import coverage
+from mynews.engine.documents import Rows
 from mynews.engine.text.encoder import Encoder
 from mynews.errors import InputError
 from mynews.evaluation.intervals import bootstrap
-from mynews.evaluation.map_paper.trials import DRAWS, REPEAT, Collection, Trial, name_of
+from mynews.evaluation.map_paper.trials import DRAWS, REPEAT, Collection, FilterTrial, name_of
 from mynews.evaluation.plots import Intervals, Plot
 from mynews.evaluation.report import Cell, Section, Table
-from mynews.service.filtering.annotation import Annotator
-from mynews.service.filtering.methods import choose
+from mynews.filtering.annotation import Annotator
+from mynews.filtering.methods import choose
+from mynews.papers.novelty import coverage
 from mynews.service.progress import Progress, silent
 from mynews.sources.models.taxonomy import load_taxonomy
 
@@ -63,13 +63,13 @@ def evaluate_collection(
     return means, [_summary(names, results), Section("By context", [each_pair])]
 
 
-def top(trial: Trial, query: FilterQuery, annotator: Annotator) -> tuple[Rows, list[int]]:
+def top(trial: FilterTrial, query: FilterQuery, annotator: Annotator) -> tuple[Rows, list[int]]:
     """What the command would give, and each item's unit."""
-    choices = choose(trial.job, query, annotator).choices
-    return np.array([choice.row for choice in choices], np.intp), [c.unit for c in choices]
+    matches = choose(trial.task, query, annotator).matches
+    return np.array([match.row for match in matches], np.intp), [match.unit for match in matches]
 
 
-def measure(trial: Trial, rows: Rows, units: list[int]) -> list[float]:
+def measure(trial: FilterTrial, rows: Rows, units: list[int]) -> list[float]:
     """The `MEASURES`."""
     ranking = trial.ranking(rows, SIZE)
     return [

@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mynews.domain.filtering import Method
-from mynews.engine.interests.context.grams import LITERAL, REPAIRED, GramMap, MapSettings
-from mynews.engine.ranking.novelty import DEPTH, ResultList, coverage, result_list
 from mynews.evaluation.intervals import bootstrap
-from mynews.evaluation.map_paper.trials import DRAWS, Collection, Pair, Trial, name_of
+from mynews.evaluation.map_paper.trials import DRAWS, Collection, FilterTrial, Pair, name_of
 from mynews.evaluation.plots import Lines, Plot, Series
 from mynews.evaluation.report import Cell, Section, Table
+from mynews.papers.ngram_map import LITERAL, REPAIRED, MapSettings, NgramMap
+from mynews.papers.novelty import DEPTH, ResultList, coverage, result_list
 from mynews.service.progress import Progress, silent
 
 READINGS = {"literal": LITERAL, "repaired": REPAIRED}
@@ -59,13 +59,13 @@ def reproduce_context(path: Path, progress: Progress = silent) -> list[Section]:
     return [*sections, _variations(name, [trial for each in trials.values() for trial in each])]
 
 
-def _runs(trial: Trial, settings: MapSettings) -> dict[Method, Run]:
-    cosines = GramMap(trial.job.context, settings).cosines(trial.job.stream)
+def _runs(trial: FilterTrial, settings: MapSettings) -> dict[Method, Run]:
+    cosines = NgramMap(trial.task.context, settings).cosines(trial.task.stream)
     return {method: _run(trial, result_list(cosines, method)) for method in LISTS}
 
 
-def _run(trial: Trial, results: ResultList) -> Run:
-    rows, winners = trial.job.stream[results.documents], results.winners.tolist()
+def _run(trial: FilterTrial, results: ResultList) -> Run:
+    rows, winners = trial.task.stream[results.documents], results.winners.tolist()
     ranking = trial.ranking(rows, DEPTH)
     figures = {
         "P@20": ranking.precision(20),
@@ -107,7 +107,7 @@ def _tables(runs: Runs) -> list[Table]:
     ]
 
 
-def _plot(name: str, reading: str, runs: Runs, trials: dict[Pair, list[Trial]]) -> Plot:
+def _plot(name: str, reading: str, runs: Runs, trials: dict[Pair, list[FilterTrial]]) -> Plot:
     def series(pair: Pair, method: Method, measure: str) -> Series:
         curve = np.mean([run.curves[measure] for run in runs[pair, method]], axis=0)
         return Series(method.capitalize(), DEPTHS, curve.tolist())
@@ -117,7 +117,7 @@ def _plot(name: str, reading: str, runs: Runs, trials: dict[Pair, list[Trial]]) 
         for measure in ("Precision", "Coverage", "Mean score"):
             lines = [series(pair, method, measure) for method in LISTS]
             if measure == "Precision":
-                chance = float(trial.relevant[trial.job.stream].mean())
+                chance = float(trial.relevant[trial.task.stream].mean())
                 lines.append(Series("A random list", DEPTHS, [chance] * len(DEPTHS), True))
             panels.append(Lines(name_of(pair), "Depth", measure, lines))
     caption = (
@@ -127,12 +127,12 @@ def _plot(name: str, reading: str, runs: Runs, trials: dict[Pair, list[Trial]]) 
     return Plot(f"{name}-context-{reading}", caption, panels)
 
 
-def _variations(name: str, trials: list[Trial]) -> Section:
+def _variations(name: str, trials: list[FilterTrial]) -> Section:
     def precisions(settings: MapSettings) -> NDArray[np.float64]:
         found = []
         for trial in trials:
-            cosines = GramMap(trial.job.context, settings).cosines(trial.job.stream)
-            rows = trial.job.stream[result_list(cosines, Method.FILTERING).documents]
+            cosines = NgramMap(trial.task.context, settings).cosines(trial.task.stream)
+            rows = trial.task.stream[result_list(cosines, Method.FILTERING).documents]
             found.append(trial.ranking(rows, DEPTH).precision(100))
         return np.array(found)
 
@@ -145,9 +145,9 @@ def _variations(name: str, trials: list[Trial]) -> Section:
     return Section(f"Paper 2: what each setting is worth on {name}", [table])
 
 
-def _overlap(name: str, trials: dict[Pair, list[Trial]]) -> Section:
+def _overlap(name: str, trials: dict[Pair, list[FilterTrial]]) -> Section:
     """Table 1, on the first draw of each context."""
-    contexts = {name_of(pair): each[0].job.context for pair, each in trials.items()}
+    contexts = {name_of(pair): each[0].task.context for pair, each in trials.items()}
     words = {pair: set(c.corpus.counts[c.rows].indices.tolist()) for pair, c in contexts.items()}
     rows = [
         [pair, *(f"{len(own & other) / len(own):.1%}" for other in words.values())]

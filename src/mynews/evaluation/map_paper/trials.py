@@ -12,10 +12,12 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from mynews.engine.interests.context.corpus import Context, Corpus, Rows
+from mynews.engine.documents import Rows
 from mynews.errors import InputError
 from mynews.evaluation.metrics import Ranking, repeat_rate
-from mynews.service.filtering.job import Job, text_of
+from mynews.filtering.covered import text_of
+from mynews.filtering.task import FilterTask
+from mynews.papers.word_space import Context, Corpus
 from mynews.sources.collections import read_collection
 
 Pair = tuple[str, str]
@@ -34,8 +36,8 @@ USUAL_PAIRS = [
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Trial:
-    job: Job
+class FilterTrial:
+    task: FilterTask
     topics: NDArray[np.bool_]
     """(2, articles): which articles have each topic of the pair."""
 
@@ -46,11 +48,11 @@ class Trial:
     def ranking(self, rows: Rows, depth: int) -> Ranking:
         """No list of this depth could hold more relevant articles than that, so no more count."""
         relevant = self.relevant
-        wanted = min(int(relevant[self.job.stream].sum()), depth)
+        wanted = min(int(relevant[self.task.stream].sum()), depth)
         return Ranking.in_order(relevant[rows], missing=wanted - int(relevant[rows].sum()))
 
     def repeats(self, rows: Rows) -> float:
-        return repeat_rate(self.job.context.corpus.overlaps(rows, rows) > REPEAT)
+        return repeat_rate(self.task.context.corpus.overlaps(rows, rows) > REPEAT)
 
     def balance(self, rows: Rows) -> float:
         """The rarer topic's share of the two topics' labels in a list. One half is even."""
@@ -77,14 +79,14 @@ class Collection:
             raise InputError(f"{self._path}: it needs two topics with at least four articles each")
         return usual or list(zip(common[::2], common[1::2], strict=False))
 
-    def trials(self, pair: Pair, seeds: Sequence[int] = range(DRAWS)) -> list[Trial]:
+    def trials(self, pair: Pair, seeds: Sequence[int] = range(DRAWS)) -> list[FilterTrial]:
         topics = np.array([[topic in each for each in self._topics] for topic in pair])
         usable = topics & (np.diff(self.corpus.counts.indptr) > 0)
         if usable.sum(axis=1).min() < 2:
             raise InputError(f"{self._path}: too few articles on {' or '.join(pair)}")
-        return [Trial(self._draw(usable, seed), topics) for seed in seeds]
+        return [FilterTrial(self._draw(usable, seed), topics) for seed in seeds]
 
-    def _draw(self, topics: NDArray[np.bool_], seed: int) -> Job:
+    def _draw(self, topics: NDArray[np.bool_], seed: int) -> FilterTask:
         random = np.random.default_rng(seed)
         samples = []
         for members in map(np.flatnonzero, topics):
@@ -92,7 +94,7 @@ class Collection:
             samples.append(random.choice(members, size, replace=False))
         rows = np.unique(np.concatenate(samples))
         stream = np.setdiff1d(np.arange(len(self.articles)), rows)
-        return Job(self.articles, Context(self.corpus, rows, np.ones(len(rows))), stream)
+        return FilterTask(self.articles, Context(self.corpus, rows, np.ones(len(rows))), stream)
 
 
 def name_of(pair: Pair) -> str:

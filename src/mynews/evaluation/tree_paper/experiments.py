@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-from mynews.engine.interests.tree import OURS, PAPER
-from mynews.engine.ranking.collaborative import PBCF
+from mynews.engine.interests.nodes import TreeConfig
+from mynews.engine.ranking.ranker import Ranker
 from mynews.engine.stories.analyser import Analyser
 from mynews.errors import InputError
 from mynews.evaluation.comparison import Comparison, compare
@@ -11,16 +11,40 @@ from mynews.evaluation.logs import Log
 from mynews.evaluation.timeline import Timeline, build_timeline
 from mynews.evaluation.tree_paper.daily import daily_lists, halfway
 from mynews.evaluation.tree_paper.hierarchy import with_hierarchy
-from mynews.evaluation.tree_paper.sweep import Mapper, quizzes, sweep
+from mynews.evaluation.tree_paper.sweep import Mapper, periods, sweep
+from mynews.papers.collaborative import PBCF
+from mynews.papers.rankers import LITERAL_RANKERS, RANKERS, literal_name
+from mynews.papers.trees import LITERAL, LITERAL_CONFIG
 from mynews.service.progress import Progress
 
-RANKERS = ["tree", "pva", "pbcf", "cbcf", "mbcf", "centroid", "popular", "random"]
+COMPARED = ["tree", "pva", "pbcf", "cbcf", "mbcf", "centroid", "popular", "random"]
 CATEGORY_OGM = "pbcf, OGM on categories"
 NEIGHBOURS = [10, 30, 60]
 SELF_WEIGHTS = [0.5, 2.0, 8.0]
 
 Curves = dict[str, dict[str, float]]
 """The AUC, by setting and then by its value."""
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """One reading of the paper: the settings that its methods are run with."""
+
+    rankers: dict[str, Ranker]
+    tree: TreeConfig
+    pbcf: PBCF
+
+
+LITERAL_READING = Reading(
+    {name: (RANKERS | LITERAL_RANKERS)[literal_name(name)] for name in COMPARED},
+    LITERAL_CONFIG,
+    PBCF(tree=LITERAL, stories=False),
+)
+OUR_READING = Reading(
+    {name: RANKERS[name] for name in COMPARED} | {CATEGORY_OGM: PBCF(stories=False)},
+    TreeConfig(),
+    PBCF(),
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +57,7 @@ class Run:
 
 
 def run_experiments(
-    log: Log, analyser: Analyser, *, paper: bool, progress: Progress, mapper: Mapper = map
+    log: Log, analyser: Analyser, reading: Reading, *, progress: Progress, mapper: Mapper = map
 ) -> Run:
     if not log.events:
         raise InputError(f"{log.name}: nothing to test on, as it has no events.")
@@ -41,25 +65,24 @@ def run_experiments(
     start = halfway(timeline)
     given = {article.id: article.category for article in log.articles}
     timeline = daily_lists(with_hierarchy(timeline, given, start))
-    custom = {} if paper else {CATEGORY_OGM: PBCF(stories=False)}
-    comparison = compare(timeline, RANKERS, start, custom=custom, paper=paper, progress=progress)
+    comparison = compare(timeline, reading.rankers, start, progress)
 
     earlier = replace(timeline, steps=[step for step in timeline.steps if step.at < start])
     if not earlier.trials():
         return Run(comparison, {}, {})
-    tree_sweep = sweep(quizzes(earlier), PAPER if paper else OURS, mapper)
-    return Run(comparison, tree_sweep, _filter_sweep(earlier, paper, progress))
+    tree_sweep = sweep(periods(earlier), reading.tree, mapper)
+    return Run(comparison, tree_sweep, _filter_sweep(earlier, reading.pbcf, progress))
 
 
-def _filter_sweep(timeline: Timeline, paper: bool, progress: Progress) -> Curves:
+def _filter_sweep(timeline: Timeline, base: PBCF, progress: Progress) -> Curves:
     """A filter needs the whole crowd, so all its settings share one replay."""
     tried = {
-        "neighbours": {str(count): PBCF(neighbours=count) for count in NEIGHBOURS},
-        "self_weight": {str(weight): PBCF(self_weight=weight) for weight in SELF_WEIGHTS},
+        "neighbours": {str(count): replace(base, neighbours=count) for count in NEIGHBOURS},
+        "self_weight": {str(weight): replace(base, self_weight=weight) for weight in SELF_WEIGHTS},
     }
-    custom = {repr(ranker): ranker for row in tried.values() for ranker in row.values()}
+    rankers = {repr(ranker): ranker for row in tried.values() for ranker in row.values()}
     start = timeline.steps[0].at
-    means = compare(timeline, [], start, custom=custom, paper=paper, progress=progress).means()
+    means = compare(timeline, rankers, start, progress).means()
     return {
         name: {value: means[repr(ranker)]["auc"] for value, ranker in row.items()}
         for name, row in tried.items()

@@ -10,10 +10,11 @@ import numpy as np
 
 from mynews.domain.times import Seconds
 from mynews.engine.documents import Analysis, Document
-from mynews.engine.interests.tree import InterestTree, TreeSettings
+from mynews.engine.interests.nodes import TreeConfig
 from mynews.evaluation.metrics import Ranking
 from mynews.evaluation.timeline import Timeline
 from mynews.evaluation.trials import is_read
+from mynews.papers.trees import PersonalViewTree, TreeVariant
 
 VALUES: dict[str, Sequence[Any]] = {
     "softness": [0.0, 0.1, 0.25, 1.0],
@@ -24,11 +25,10 @@ VALUES: dict[str, Sequence[Any]] = {
     "split_diversity": [0.3, 0.6, 0.9],
     "merge_energy": [0.2, 0.7, 2],
     "merge_age": [1, 3, 7],
-    "split_by": ["category", "k-means", "story"],
 }
 
 
-class Quiz(NamedTuple):
+class Period(NamedTuple):
     """What a user has read since their last list, and then the next list."""
 
     reads: list[tuple[Document, Seconds]]
@@ -37,15 +37,15 @@ class Quiz(NamedTuple):
     relevant: list[bool]
 
 
-Mapper = Callable[[Callable[[TreeSettings], float], Sequence[TreeSettings]], Iterable[float]]
+Mapper = Callable[[Callable[[TreeVariant], float], Sequence[TreeVariant]], Iterable[float]]
 """The built-in `map`, or that of an executor."""
 
 
-def quizzes(timeline: Timeline) -> list[list[Quiz]]:
+def periods(timeline: Timeline) -> list[list[Period]]:
     """For each user, all that a tree is taught and asked. A tree needs nobody else's reads."""
     documents = timeline.documents()
     reads: dict[str, list[tuple[Document, Seconds]]] = defaultdict(list)
-    by_user: dict[str, list[Quiz]] = defaultdict(list)
+    by_user: dict[str, list[Period]] = defaultdict(list)
     for step in timeline.steps:
         for user, history in step.histories.items():
             reads[user] += [
@@ -54,40 +54,45 @@ def quizzes(timeline: Timeline) -> list[list[Quiz]]:
         if (trial := step.trial) and trial.candidates:
             analyses = [analysis for a in trial.candidates if (analysis := documents[a].analysis)]
             relevant = [article in trial.wanted for article in trial.candidates]
-            quiz = Quiz(reads.pop(trial.user, []), trial.at, analyses, relevant)
-            by_user[trial.user].append(quiz)
+            period = Period(reads.pop(trial.user, []), trial.at, analyses, relevant)
+            by_user[trial.user].append(period)
         for event in filter(is_read, step.events):
             if event.article in documents:
                 reads[event.user].append((documents[event.article], event.at.timestamp()))
     return list(by_user.values())
 
 
-def rankings(users: list[list[Quiz]], settings: TreeSettings) -> Iterable[Ranking]:
+def rankings(users: list[list[Period]], variant: TreeVariant) -> Iterable[Ranking]:
     for user in users:
-        tree = InterestTree(settings)
-        for quiz in user:
-            for document, at in quiz.reads:
+        tree = variant.new()
+        for period in user:
+            for document, at in period.reads:
                 tree.learn(document, at)
-            view = tree.view(quiz.at)
-            vectors = np.array([candidate.vector for candidate in quiz.candidates])
+            view = tree.view(period.at)
+            vectors = np.array([candidate.vector for candidate in period.candidates])
             cosines = vectors @ view.vectors.reshape(-1, vectors.shape[1]).T
-            paths = [candidate.category for candidate in quiz.candidates]
-            scores, _ = view.predict(cosines, np.arange(len(paths)), paths)
-            yield Ranking.by_score(scores, quiz.relevant)
+            paths = [candidate.category for candidate in period.candidates]
+            scores = view.predict(cosines, np.arange(len(paths)), paths)
+            yield Ranking.by_score(scores, period.relevant)
 
 
-def mean_auc(users: list[list[Quiz]], settings: TreeSettings) -> float:
+def mean_auc(users: list[list[Period]], variant: TreeVariant) -> float:
     """The paper sweeps by precision, but with few reads a day that is mostly noise."""
-    return float(np.mean([ranking.auc() for ranking in rankings(users, settings)]))
+    return float(np.mean([ranking.auc() for ranking in rankings(users, variant)]))
 
 
 def sweep(
-    users: list[list[Quiz]], base: TreeSettings, mapper: Mapper = map
+    users: list[list[Period]], base: TreeConfig, mapper: Mapper = map
 ) -> dict[str, dict[str, float]]:
     """The AUC for each of the `VALUES`, with the other settings as in `base`."""
     tried = {
-        name: {str(value): replace(base, **{name: value}) for value in values}
+        name: {str(value): TreeVariant(replace(base, **{name: value})) for value in values}
         for name, values in VALUES.items()
+    }
+    tried["split_by"] = {
+        "category": TreeVariant(base, PersonalViewTree),
+        "k-means": TreeVariant(replace(base, split_stories=False)),
+        "story": TreeVariant(replace(base, split_stories=True)),
     }
     distinct = list(dict.fromkeys(each for row in tried.values() for each in row.values()))
     found = dict(zip(distinct, mapper(partial(mean_auc, users), distinct), strict=True))

@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 
 from mynews.domain.articles import Article
 from mynews.errors import SetupError
-from mynews.service.learning.method import Method
+from mynews.service.learning.method import AnalysisMethod
 from mynews.service.leases import Leases
 from mynews.service.progress import Progress, silent
 from mynews.settings import Settings
@@ -19,15 +19,13 @@ from mynews.store.database import Database
 
 if TYPE_CHECKING:
     from mynews.engine.stories.analyser import Analyser, Encoded
-    from mynews.engine.stories.likeness import Meaning
+    from mynews.engine.text.encoder import Embedding
 
 BATCH = 256
 """Articles analysed in one transaction: few enough that other writers hardly wait."""
 YIELDING_BATCH = 16
 IMPORTED_AT_A_TIME = 256
 """News that arrives during a large import waits for no more of it than this."""
-REMEMBERED = 10_000
-"""The latest articles that a new one may share a story with."""
 
 
 class _MethodChangedError(Exception):
@@ -44,7 +42,7 @@ class Analyst:
     def __init__(self, database: Database, settings: Settings, leases: Leases) -> None:
         self._database = database
         self._settings = settings
-        self.method = Method(database, settings, leases)
+        self.method = AnalysisMethod(database, settings, leases)
         self._lock = threading.Lock()
         self._analyser: Analyser | None = None
         self._adopted = ""
@@ -96,10 +94,10 @@ class Analyst:
                 batch = self._encoded(self._store_or_reload(batch))
             progress("Analysing articles", min(number * size, len(ids)), len(ids))
 
-    def meaning_of(self, text: str) -> "Meaning | None":
+    def embedding_of(self, text: str) -> "Embedding | None":
         """A sentence vector to compare with articles', if the encoder knows the text's language."""
-        [meaning] = self._for_encoding().encode([Article("", text, category="query")]).meanings
-        return meaning
+        [embedding] = self._for_encoding().encode([Article("", text, category="query")]).embeddings
+        return embedding
 
     def _encoded_in_turn(self, parts: Sequence[Sequence[str]]) -> Iterator[_Batch | None]:
         """Encode each part while the one before is being stored, if that delays nobody."""
@@ -136,13 +134,13 @@ class Analyst:
         batch, analyser, encoded = encoded_batch
         with self._lock:
             with self._database.read() as db:
-                self._recall(db, analyser)  # most of it, before other writers must wait
+                self._catch_up(db, analyser)  # most of it, before other writers must wait
             try:
                 with self._database.write() as db:
                     still = documents.pending(db, batch)
                     if still != batch or analyser is not self._analyser:
                         return still
-                    self._recall(db, analyser)
+                    self._catch_up(db, analyser)
                     unanalysed = [
                         replace(document, analysis=None)
                         for document in documents.load(db, batch, log.head(db))
@@ -159,14 +157,14 @@ class Analyst:
                 raise
         return ()
 
-    def _recall(self, db: Connection, analyser: "Analyser") -> None:
+    def _catch_up(self, db: Connection, analyser: "Analyser") -> None:
         """Tell the analyser what other processes have analysed or removed."""
         if self.method.stored(db) != self._adopted:
             raise _MethodChangedError
         head = log.head(db)
         ids: Collection[str]
         if self._seen is None:
-            ids = documents.latest_analysed(db, REMEMBERED)
+            ids = documents.latest_analysed(db, analyser.capacity)
         else:
             ids = dict.fromkeys(log.targets_after(db, self._seen, log.Kind.ANALYSIS))
             analyser.forget(log.targets_after(db, self._seen, log.Kind.REMOVAL))

@@ -1,6 +1,6 @@
 """The engine's archive, backed by the database."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 from mynews.domain.times import Seconds
 from mynews.engine.archive import State
@@ -53,10 +53,12 @@ class StoredArchive:
                 self._accounts = privacy.account_names(db)
         return user in self._accounts
 
-    def latest(self, user: str | None, before: Seconds, count: int) -> list[Document]:
+    def latest(
+        self, user: str | None, before: Seconds, count: int, marked: Container[str]
+    ) -> list[Document]:
         with self._database.read() as db:
             if user is not None and subscriptions.has_any(db, user):
-                # Having read nearly all, or following few feeds, they would need a long search.
+                # For a user with few unread articles, SQL would scan a long way.
                 numbers = newest(self._backlogs.of(user), before, count)
                 found = listings.ids_of(db, user, numbers)
                 ids = [found[number] for number in numbers if number in found]

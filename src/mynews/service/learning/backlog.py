@@ -1,7 +1,7 @@
-"""What each reader has not read, held as arrays and kept in step with the log.
+"""A cache of each reader's unread articles, as arrays. The log says which rows to reload.
 
-Every page shows unread counts, and counting 100,000 rows for each would take longer than all the
-rest. Pruning bounds a backlog, so this does not grow with the archive.
+Every page shows unread counts, and counting 100,000 rows in SQL would take longer than the rest of
+the page. Pruning bounds a backlog, so this does not grow with the archive.
 """
 
 import threading
@@ -11,7 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 from sqlalchemy import Connection
 
-from mynews.domain.events import ActionType, EventType
+from mynews.domain.events import ActionType
+from mynews.domain.marks import MARK_CHANGES
 from mynews.domain.times import Seconds
 from mynews.store import listings, log, postings
 from mynews.store.database import Database
@@ -22,6 +23,7 @@ CAPACITY = 1_000_000
 LONGEST_TAIL = 50_000
 """With more log entries than this to look through, loading afresh is quicker."""
 
+_READ_TYPES = {type for type, (field, _) in MARK_CHANGES.items() if field == "read"}
 _ROW = np.dtype(
     [("key", "i8"), ("feed", "i8"), ("number", "i8"), ("time", "f8"), ("arrived", "f8")]
 )
@@ -73,7 +75,7 @@ def _caught_up(db: Connection, user: str, backlog: Backlog, position: int) -> Ba
             return _load(db, user)
         if type_ in (ActionType.SUBSCRIBE, ActionType.UNSUBSCRIBE) and target.isdecimal():
             feeds.add(int(target))
-        elif type_ in (None, EventType.READ, ActionType.UNREAD):
+        elif type_ is None or type_ in _READ_TYPES:
             touched.add(target)
     touched.update(postings.of(db, feeds))
     if not touched:

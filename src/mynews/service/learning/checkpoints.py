@@ -10,7 +10,7 @@ from mynews.store import log, states
 
 
 @dataclass(frozen=True, slots=True)
-class Draft:
+class PendingCheckpoint:
     """A checkpoint that is not yet written."""
 
     engine: Engine

@@ -2,19 +2,23 @@
 
 import logging
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from itertools import groupby
 from typing import TypeVar
 
 from sqlalchemy import Connection
 
+from mynews.engine.archive import UnusableStateError
 from mynews.engine.engine import STATE_VERSION, Engine
-from mynews.errors import MyNewsError, StoreError
+from mynews.engine.ranking.ranker import Ranker
+from mynews.engine.ranking.registry import MissingRankerStateError
+from mynews.errors import MyNewsError, SetupError, StoreError
 from mynews.service.learning.archive import StoredArchive, SupersededError
 from mynews.service.learning.article_cache import ArticleCache
 from mynews.service.learning.backlog import Backlogs
-from mynews.service.learning.checkpoints import Draft, write_snapshot
+from mynews.service.learning.checkpoints import PendingCheckpoint, write_snapshot
+from mynews.service.rankers import available_rankers
 from mynews.store import log, states
 from mynews.store.database import Database
 from mynews.store.log import Kind, LogEntry
@@ -28,6 +32,7 @@ TAIL_WORTH_SAVING = 200
 
 logger = logging.getLogger(__name__)
 Answer = TypeVar("Answer")
+_NOT_THE_ENTRYS_FAULT = SupersededError, UnusableStateError, StoreError, MemoryError
 
 
 class _FaultyEntryError(Exception):
@@ -35,16 +40,18 @@ class _FaultyEntryError(Exception):
 
 
 class Learner:
-    """Nothing but `erase` waits for the database's write lock while it holds this one's."""
+    """To avoid deadlock, only `erase` waits for the write lock while it holds this one's lock."""
 
-    def __init__(self, database: Database, backlogs: Backlogs) -> None:
+    def __init__(
+        self, database: Database, backlogs: Backlogs, rankers: Mapping[str, Ranker]
+    ) -> None:
         self.articles = ArticleCache(database)
         """For use inside a question, where it is as fresh as the engine."""
         self.skipped: set[int] = set()
         """Log entries that cannot be learned from."""
         self._suspected: set[int] = set()
         """Entries that failed together, and so are learned one at a time."""
-        self._database = database
+        self._database, self._own_rankers = database, rankers
         self._archive = StoredArchive(database, backlogs)
         self._lock = threading.RLock()
         self._saving = threading.Lock()
@@ -58,7 +65,8 @@ class Learner:
         return self._archive.applied
 
     def ask(self, question: Callable[[Engine], Answer]) -> Answer:
-        """Put a question to the engine, once it knows all that has been committed."""
+        """Call a function on the engine, once it has learned all that has been committed."""
+        has_relearned = False
         while True:
             with self._lock:
                 try:
@@ -66,7 +74,18 @@ class Learner:
                 except (SupersededError, _FaultyEntryError):
                     self._engine = None
                     continue
-                except states.UnusableStateError:
+                except MissingRankerStateError as error:
+                    self._engine = None
+                    if has_relearned:
+                        raise SetupError(
+                            f"Another process keeps saving checkpoints without the ranker {error}. "
+                            "Give every process the same rankers, or stop the other."
+                        ) from error
+                    logger.warning(
+                        "The ranker %s is not in the checkpoint; learning from the log.", error
+                    )
+                    has_relearned = True
+                except UnusableStateError:
                     logger.warning("A checkpoint is damaged or outdated; learning from the log.")
                     self._engine = None
             self._start_over()
@@ -78,13 +97,13 @@ class Learner:
         """Save what has been learned. Questions wait for the copy, but not for the disk."""
         self.catch_up()  # first, so that a long replay can still save as it goes
         with self._saving:
-            if not (draft := self.ask(lambda engine: self._draft(engine, least_tail))):
+            if not (pending := self.ask(lambda engine: self._pending(engine, least_tail))):
                 return
             with self._database.write() as db:
-                written = draft.write(db)
+                written = pending.write(db)
             if written:
                 with self._lock:
-                    self._note_saved(draft)
+                    self._note_saved(pending)
 
     def rebuild(self) -> None:
         """Learn everything again from the log, in this process and in every other."""
@@ -148,7 +167,7 @@ class Learner:
             return
         try:
             self._apply(engine, kind, run)
-        except (SupersededError, states.UnusableStateError, StoreError, MemoryError):
+        except _NOT_THE_ENTRYS_FAULT:
             raise
         except Exception as error:
             if first in self._suspected:
@@ -164,7 +183,8 @@ class Learner:
         self._checkpointed = saved.position if saved else 0
         self._archive.applied = self._archive.applying = self._checkpointed
         self.articles.clear()
-        return Engine(self._archive, state=saved.state if saved else None)
+        rankers, state = available_rankers(self._own_rankers), saved.state if saved else None
+        return Engine(self._archive, rankers, state=state, on_error=_log_ranker_error)
 
     def _apply(self, engine: Engine, kind: Kind, run: list[LogEntry]) -> None:
         contents = [entry.content for entry in run]
@@ -187,25 +207,33 @@ class Learner:
 
     def _save_if_overdue(self, engine: Engine) -> None:
         least_tail = 1 if engine.unsaved > MOST_UNSAVED_READERS else LONGEST_TAIL
-        # Unless one is being made already, by a thread that may be waiting for this one.
-        if self._saving.acquire(blocking=False):
-            try:
-                if self.position - self._checkpointed >= least_tail:
-                    with suppress(StoreError):
-                        with self._database.write_if_free() as db:
-                            written = (draft := self._draft(engine, 0)) and draft.write(db)
-                        if draft and written:
-                            self._note_saved(draft)
-            finally:
-                self._saving.release()
+        is_due = self.position - self._checkpointed >= least_tail
+        # Never wait: the thread that is saving may be waiting for this one.
+        if not is_due or not self._saving.acquire(blocking=False):
+            return
+        try:
+            with suppress(StoreError):
+                with self._database.write_if_free() as db:
+                    written = (pending := self._pending(engine, 0)) and pending.write(db)
+                if pending and written:
+                    self._note_saved(pending)
+        finally:
+            self._saving.release()
 
-    def _draft(self, engine: Engine, least_tail: int) -> Draft | None:
+    def _pending(self, engine: Engine, least_tail: int) -> PendingCheckpoint | None:
         if self.position - self._checkpointed < least_tail:
             return None
         known = max(self.position, self._head_at_restore)
-        return Draft(engine, engine.save(), self.position, known)
+        return PendingCheckpoint(engine, engine.save(), self.position, known)
 
-    def _note_saved(self, draft: Draft) -> None:
-        if draft.engine is self._engine:
-            draft.engine.saved()
-            self._checkpointed = draft.position
+    def _note_saved(self, pending: PendingCheckpoint) -> None:
+        if pending.engine is self._engine:
+            pending.engine.saved()
+            self._checkpointed = pending.position
+
+
+def _log_ranker_error(name: str, error: Exception) -> None:
+    """A ranker that fails to learn from a read must not make the rest of the engine skip it."""
+    if isinstance(error, _NOT_THE_ENTRYS_FAULT):
+        raise error
+    logger.error("The ranker %s failed to learn from a read.", name, exc_info=error)

@@ -19,7 +19,7 @@ REENCODING = "re-encoding"
 _SERVING = "serve"
 
 
-class Method:
+class AnalysisMethod:
     def __init__(self, database: Database, settings: Settings, leases: Leases) -> None:
         self._database, self._settings, self._leases = database, settings, leases
         self._setting = f"{settings.encoder} {settings.taxonomy}"

@@ -30,7 +30,7 @@ def erase(install: Install, user: str) -> None:
             raise NotFoundError(f"There is no user named {user!r}.")
     # A learner of its own, so that no ranking waits while this one waits for the database.
     install.learner.checkpoint()
-    Learner(install.database, install.backlogs).erase(user, delete_rows)
+    Learner(install.database, install.backlogs, install.own_rankers).erase(user, delete_rows)
     for copy in install.settings.home.glob(f"{BEFORE_RESTORE}*.db"):
         _erase_from_file(copy, user)
     deadline = time.monotonic() + SCRUB_SECONDS

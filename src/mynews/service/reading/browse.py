@@ -8,13 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mynews.domain.articles import Article
+from mynews.domain.marks import Mark
 from mynews.domain.selections import NO_FEED, Place, Selection, folder_path
 from mynews.domain.times import Seconds, now
 from mynews.errors import InputError, NotFoundError
 from mynews.service.install import Install
 from mynews.service.learning.backlog import Backlog, until
 from mynews.store import listings, marks, subscriptions
-from mynews.store.marks import Mark
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,6 +6,7 @@ from datetime import datetime
 
 from mynews.domain.articles import Article, Item
 from mynews.domain.events import Event, EventType
+from mynews.domain.marks import Mark
 from mynews.domain.times import SKEW, moment
 from mynews.errors import NotFoundError
 from mynews.service import recommend
@@ -16,7 +17,6 @@ from mynews.service.reading import preferences
 from mynews.service.reading.timetable import next_due
 from mynews.store import articles, editions, log, marks
 from mynews.store.editions import Slot, StoredEdition
-from mynews.store.marks import Mark
 
 STILL_READING = 20 * 60
 """Seconds after its first showing or last read for which an edition outstays its schedule."""
@@ -123,7 +123,7 @@ def why_not(install: Install, user: str, id: str, at: datetime) -> str:
         with install.database.read() as db:
             if articles.stored_rows(db, [id])[id].arrived > latest.made:
                 return "It arrived after your edition was made, so the next one may have it."
-    return recommend.why_not(install, user, id, at, preferences.of(install, user).query)
+    return recommend.why_not(install, user, id, at, preferences.edition_query(install, user))
 
 
 def _latest(install: Install, user: str) -> StoredEdition | None:
@@ -150,7 +150,7 @@ def _is_due(install: Install, user: str, latest: StoredEdition, at: datetime) ->
 def _renew(install: Install, user: str, replaced: StoredEdition | None, at: datetime) -> Edition:
     slots = [
         Slot([a.id for a in (i.article, *i.also[:MOST_COVERAGE])], i.score, i.reason, i.update)
-        for i in recommend.edition(install, user, at, preferences.of(install, user).query)
+        for i in recommend.edition(install, user, at, preferences.edition_query(install, user))
     ]
     empty = StoredEdition(0, at.timestamp(), None, "", [])
     if not slots:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from mynews.domain.events import Action, ActionType, Event, EventType
+from mynews.domain.marks import MARK_CHANGES, Mark
 from mynews.domain.selections import Selection
 from mynews.errors import InputError
 from mynews.service import feedback
@@ -15,7 +16,6 @@ from mynews.service.install import Install
 from mynews.service.reading import browse
 from mynews.store import articles, editions, listings
 from mynews.store import marks as stored_marks
-from mynews.store.marks import Mark
 
 MARKED_AT_ONCE = 2_000
 """Few enough that other writers hardly wait."""
@@ -44,9 +44,7 @@ def react(
 
 
 def was_opened(install: Install, user: str, id: str) -> bool:
-    with install.database.read() as db:
-        _, weight = stored_marks.reads(db, user, [id]).get(id, (0, 0))
-    return weight >= 1
+    return marks(install, user, [id])[id].weight >= 1
 
 
 def mark_read(install: Install, user: str, ids: Sequence[str], at: datetime) -> None:
@@ -84,7 +82,7 @@ def mark(
 
 def undo(install: Install, user: str, ids: Sequence[str], at: datetime, type: EventType) -> None:
     if type not in _UNDOING:
-        raise InputError("A showing cannot be undone.")
+        raise InputError(f"An event of type {type} cannot be undone.")
     holding = _having(install, user, ids, type, True)
     feedback.act(install, [Action(user, _UNDOING[type], id, at) for id in holding])
 
@@ -130,9 +128,4 @@ def _having(
 
 
 def _holds(mark: Mark, type: EventType) -> bool:
-    return {
-        EventType.READ: mark.read,
-        EventType.STAR: mark.starred,
-        EventType.LIKE: mark.rating > 0,
-        EventType.DISLIKE: mark.rating < 0,
-    }.get(type, False)
+    return type in MARK_CHANGES and mark.after(type, weight=0) == mark

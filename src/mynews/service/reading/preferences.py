@@ -8,9 +8,11 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 import msgspec
 
 from mynews.domain.preferences import Preferences
+from mynews.domain.queries import Query
 from mynews.errors import InputError, NotFoundError
+from mynews.papers.rankers import literal_name
 from mynews.service.install import Install
-from mynews.service.reading.steering import rankers
+from mynews.service.rankers import offered_names
 from mynews.sources.strings import quoted
 from mynews.store import accounts
 
@@ -25,9 +27,19 @@ def of(install: Install, user: str) -> Preferences:
     return msgspec.convert(account.preferences if account else {}, Preferences)
 
 
+def rankers(install: Install) -> list[str]:
+    return offered_names(install.own_rankers)
+
+
+def edition_query(install: Install, user: str) -> Query:
+    """If the ranker that they chose is no longer installed, they get the default."""
+    chosen = of(install, user)
+    ranker = chosen.ranker if chosen.ranker in rankers(install) else "default"
+    return Query(chosen.size, literal_name(ranker) if chosen.paper else ranker)
+
+
 def change(install: Install, user: str, **fields: object) -> Preferences:
     """Change the fields that are given: all of them or, if one is wrong, none."""
-    known_rankers = rankers(install)
     with install.database.write() as db:
         if not (account := accounts.find(db, user)):
             raise NotFoundError(f"There is no account named {user!r}.")
@@ -35,7 +47,9 @@ def change(install: Install, user: str, **fields: object) -> Preferences:
             wanted = msgspec.convert(account.preferences | fields, Preferences, strict=False)
         except msgspec.ValidationError as error:
             raise InputError(f"That preference cannot be used: {error}") from error
-        _check(wanted, known_rankers)
+        if "ranker" in fields and wanted.ranker not in (names := rankers(install)):
+            raise InputError(f"The ranker must be one of: {', '.join(names)}.")
+        _check(wanted)
         # Only what was chosen is stored, so that the rest follows the defaults.
         chosen = asdict(wanted) | {"times": sorted(set(map(_time_of_day, wanted.times)))}
         changed = account.preferences | {name: chosen[name] for name in fields}
@@ -52,9 +66,7 @@ def adopt_zone(install: Install, user: str, zone: str) -> None:
             change(install, user, time_zone=zone)
 
 
-def _check(wanted: Preferences, known_rankers: list[str]) -> None:
-    if wanted.ranker not in known_rankers:
-        raise InputError(f"The ranker must be one of: {', '.join(known_rankers)}.")
+def _check(wanted: Preferences) -> None:
     if not 1 <= wanted.size <= LARGEST_EDITION:
         raise InputError(f"An edition has 1 to {LARGEST_EDITION} stories.")
     if len(wanted.times) > MOST_EDITIONS_A_DAY:

@@ -31,11 +31,11 @@ def by_meaning(
     """The articles nearest in meaning. Where the encoder is no help, those with any word."""
     if not _checked(text):
         return []
-    meaning = install.analyst.meaning_of(text)
+    meaning = install.analyst.embedding_of(text)
     if meaning is None:
         return _matching(install, user, text, size, start, every=False)
     nearby = _nearby(install, user, meaning.vector, max(2 * (start + size), COMPARED))
-    similarity = {id: float(meaning.cosines(vector)) for id, vector in nearby.items()}
+    similarity = {id: float(meaning.similarities(vector)) for id, vector in nearby.items()}
     best = sorted(similarity, key=similarity.__getitem__, reverse=True)[start : start + size]
     return _articles(install, user, [id for id in best if similarity[id] >= LEAST_SIMILARITY])
 

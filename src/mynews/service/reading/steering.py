@@ -79,10 +79,6 @@ def context_map(install: Install, user: str, at: datetime) -> list[MapUnit]:
     return install.learner.ask(lambda engine: engine.context_map(user, at.timestamp()))
 
 
-def rankers(install: Install) -> list[str]:
-    return install.learner.ask(lambda engine: list(engine.rankers))
-
-
 def suggested_encoder(install: Install, user: str) -> str:
     """The multilingual encoder's name, if the reader's feeds call for it, or else ""."""
     if install.settings.encoder != DEFAULT:

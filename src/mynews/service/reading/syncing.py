@@ -11,20 +11,21 @@ from datetime import datetime
 
 from mynews.domain.articles import Article, Item
 from mynews.domain.events import EventType
+from mynews.domain.marks import Mark
 from mynews.domain.selections import NO_FEED, Place, Selection
 from mynews.domain.times import Seconds
-from mynews.engine.memory.history import SKIM_LENGTH
 from mynews.service.install import Install
-from mynews.service.reading import browse, editions, marking, scrolling
+from mynews.service.reading import browse, editions, marking
 from mynews.service.reading.editions import Edition
 from mynews.store import editions as stored_editions
 from mynews.store import full_texts, listings, marks
 from mynews.store.full_texts import FullText
-from mynews.store.marks import Mark
 
 EDITION_FEED = 2_000_000_000
 WEAK_READ = 0.3
 """Clients report an entry that was opened and one that was scrolled past alike."""
+MOST_CHOSEN = 12
+"""A request that marks more entries than this is how some apps send "mark all as read"."""
 
 # An edition's entry is numbered from its edition and its place in it, above any article's number.
 _FIRST_NUMBER = 10**14
@@ -87,11 +88,8 @@ def set_mark(
         if held:
             weight = 1.0
             if type == EventType.READ:
-                # Some apps clear a feed by naming each entry. That teaches nothing, and keeps none.
-                weight = WEAK_READ if len(numbers) <= SKIM_LENGTH else 0
+                weight = WEAK_READ if len(numbers) <= MOST_CHOSEN else 0
             marking.mark(install, user, ids, at, type, weight=weight, edition=edition)
-            if edition and type == EventType.READ:
-                scrolling.discount(install, user, edition, at)
         else:
             marking.undo(install, user, ids, at, type)
 

@@ -10,7 +10,7 @@ import msgspec
 import numpy as np
 
 from mynews.engine.documents import Floats
-from mynews.engine.stories.taxonomy import Category, Taxonomy
+from mynews.engine.stories.categories import Category, Taxonomy
 from mynews.engine.text.encoder import Encoder
 from mynews.errors import InputError
 from mynews.limits import NAME_CHARACTERS

@@ -41,7 +41,7 @@ def show(reader: Reader) -> Response:
         units=steering.context_map(install, user, reader.now),
         categories=steering.categories(install),
         rules=steering.rules(install, user),
-        rankers=steering.rankers(install),
+        rankers=preferences.rankers(install),
     )
 
 

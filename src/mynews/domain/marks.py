@@ -1,0 +1,50 @@
+"""A user's marks on an article, and the one rule for how events and actions change them."""
+
+from typing import Any, NamedTuple, Self
+
+from mynews.domain.events import ActionType, EventType
+
+MARK_CHANGES: dict[EventType | ActionType, tuple[str, Any]] = {
+    EventType.READ: ("read", True),
+    EventType.STAR: ("starred", True),
+    EventType.LIKE: ("rating", 1),
+    EventType.DISLIKE: ("rating", -1),
+    ActionType.UNREAD: ("read", False),
+    ActionType.UNSTAR: ("starred", False),
+    ActionType.UNRATE: ("rating", 0),
+    ActionType.SEPARATE: ("separated", True),
+    ActionType.REJOIN: ("separated", False),
+}
+"""The field of a `Mark` that each type sets, and its new value. Other types change no mark."""
+
+
+class Mark(NamedTuple):
+    read: bool = False
+    starred: bool = False
+    rating: int = 0
+    separated: bool = False
+    """Whether the user said that the article is not part of its story."""
+    weight: float = 0.0
+    """The highest weight of their reads: 1 if they opened it, 0 if they only marked it as read."""
+
+    @property
+    def strength(self) -> float:
+        """How much the user liked it: the read's weight, plus 1 for a star and 1 for a like.
+
+        A dislike is -1, whatever else they did.
+        """
+        return -1.0 if self.rating < 0 else self.weight + self.starred + self.rating
+
+    def after(self, type: EventType | ActionType, weight: float = 1.0) -> Self:
+        """The mark after an event or action of this type.
+
+        >>> mark = Mark().after(EventType.READ).after(EventType.STAR)
+        >>> mark.strength, mark.after(ActionType.UNREAD).strength
+        (2.0, 1.0)
+        """
+        if type not in MARK_CHANGES:
+            return self
+        field, value = MARK_CHANGES[type]
+        if field == "read":
+            return self._replace(read=value, weight=max(self.weight, weight) if value else 0.0)
+        return self._replace(**{field: value})

@@ -1,0 +1,188 @@
+"""Applies each entry of the log to the engine's state."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from mynews.domain.events import Action, ActionType, Event, EventType
+from mynews.domain.interests import Stance
+from mynews.domain.marks import MARK_CHANGES, Mark
+from mynews.domain.times import Seconds
+from mynews.engine.archive import State
+from mynews.engine.documents import Document
+from mynews.engine.ranking.training import Trainer
+from mynews.engine.state.articles import Articles
+from mynews.engine.state.user import UserState
+from mynews.engine.state.user_cache import UserCache
+
+MOST_PENDING = 50_000
+"""Past this many, the oldest pending events are dropped. Their articles stay marked."""
+
+_STANCES = {
+    ActionType.BOOST: Stance.BOOSTED,
+    ActionType.MUTE: Stance.MUTED,
+    ActionType.RESET: Stance.NEUTRAL,
+}
+
+
+class PendingEvent(NamedTuple):
+    """A change to a user's mark on an article, which the profile has not yet learned."""
+
+    user: str
+    at: Seconds
+    request_id: str = ""
+    interest: str | None = None
+    """Set if the article is the user's own description of this interest."""
+
+
+class PendingEvents:
+    """Events that came before their article, or before its analysis."""
+
+    def __init__(self) -> None:
+        self._by_article: dict[str, list[PendingEvent]] = {}
+        self._count = 0
+
+    def add(self, article: str, event: PendingEvent) -> None:
+        self._by_article.setdefault(article, []).append(event)
+        self._count += 1
+        if self._count > MOST_PENDING:
+            self.pop(next(iter(self._by_article)))
+
+    def pop(self, article: str) -> list[PendingEvent]:
+        events = self._by_article.pop(article, [])
+        self._count -= len(events)
+        return events
+
+    def erase(self, user: str) -> None:
+        for article in list(self._by_article):
+            for event in self.pop(article):
+                if event.user != user:
+                    self.add(article, event)
+
+    def state(self) -> State:
+        return {article: list(map(list, events)) for article, events in self._by_article.items()}
+
+    def load(self, state: State) -> None:
+        for article, events in state.items():
+            for event in events:
+                self.add(article, PendingEvent(*event))
+
+
+class EventHandler:
+    def __init__(self, articles: Articles, readers: UserCache, trainer: Trainer) -> None:
+        self._articles, self._readers, self._trainer = articles, readers, trainer
+        self.pending = PendingEvents()
+
+    def add(self, documents: Sequence[Document]) -> None:
+        edited = set()
+        for document in documents:
+            if self._articles.add(document):
+                edited.add(document.id)
+            if document.analysis and (events := self.pending.pop(document.id)):
+                self._readers.reload(edited)
+                edited.clear()
+                for event in events:
+                    self._learn(self._readers.edit(event.user), document.id, event)
+        self._readers.reload(edited)
+
+    def remove(self, ids: Sequence[str]) -> None:
+        for article in ids:
+            self.pending.pop(article)
+        self._readers.reload(self._articles.remove(ids))
+
+    def observe(self, event: Event) -> None:
+        """An event of a type that is not handled here teaches nothing."""
+        reader, at = self._readers.edit(event.user), event.at.timestamp()
+        reader.tick(at, self._articles.index.document(event.article))
+        self._trainer.budget.earn(at)
+        if event.type == EventType.SHOWN:
+            self._show(reader, event, at)
+        elif event.type in MARK_CHANGES:
+            before = reader.history.mark_on(event.article)
+            mark = before.after(event.type, event.weight)
+            if event.type == EventType.READ:
+                if mark == before:
+                    return
+                if event.weight < 1 and self._is_scrolling(reader, event, at):
+                    mark = before.after(event.type, weight=0.0)
+            self._mark(reader, event.article, mark, PendingEvent(event.user, at, event.request_id))
+
+    def act(self, action: Action) -> None:
+        reader, target, at = self._readers.edit(action.user), action.target, action.at.timestamp()
+        reader.tick(at, None)
+        match action.type:
+            case ActionType.SUBSCRIBE:
+                reader.feeds.add(int(target))
+            case ActionType.UNSUBSCRIBE:
+                reader.feeds.discard(int(target))
+            case ActionType.UNREAD | ActionType.UNSTAR | ActionType.UNRATE:
+                mark = reader.history.mark_on(target).after(action.type)
+                self._mark(reader, target, mark, PendingEvent(action.user, at))
+            case ActionType.SEPARATE:
+                reader.separated.add(target)
+            case ActionType.REJOIN:
+                reader.separated.discard(target)
+            case ActionType.DESCRIBE:
+                self._learn(reader, target, PendingEvent(action.user, at, interest=action.detail))
+            case ActionType.BOOST | ActionType.MUTE | ActionType.RESET:
+                reader.set_stance(target, _STANCES[action.type])
+            case ActionType.FORGET:
+                reader.forget(target, at)
+            case ActionType.WORD_RULE | ActionType.SOURCE_RULE:
+                reader.set_rule(action.type, target, action.detail)
+
+    def _show(self, reader: UserState, event: Event, at: Seconds) -> None:
+        is_new = reader.impressions.add(event.article, at, event.request_id, event.position)
+        if is_new and (row := self._articles.index.row(event.article)) is not None:
+            self._articles.backdate(row, at)
+            self._articles.crowd.show(row, at)
+            if analysis := self._articles.index.documents[row].analysis:
+                reader.context_map.show(analysis.vector, at)
+
+    def _is_scrolling(self, reader: UserState, event: Event, at: Seconds) -> bool:
+        """If so, also unlearn the earlier weak reads of the same run."""
+        history = reader.history
+        run = reader.impressions.scrolled_past(
+            event.article, at, event.request_id, event.weight, history
+        )
+        for article in run:
+            if 0 < (mark := history.mark_on(article)).weight < 1 and article != event.article:
+                self._mark(reader, article, mark._replace(weight=0.0), PendingEvent(event.user, at))
+        return event.article in run
+
+    def _mark(self, reader: UserState, article: str, mark: Mark, event: PendingEvent) -> None:
+        has_changed = reader.history.set_mark(article, mark)
+        reader.history.pack(self._articles.index)
+        if has_changed:
+            self._learn(reader, article, event)
+
+    def _learn(self, reader: UserState, article: str, event: PendingEvent) -> None:
+        """Update the profile and the crowd, or wait until the article has been analysed."""
+        document = self._articles.find([article]).get(article)
+        # The user's clock may have been corrected while the event was pending.
+        at = min(event.at, reader.clock.latest)
+        if document is None or document.analysis is None:
+            self.pending.add(article, event)
+        elif event.interest is not None:
+            reader.describe(document, event.interest, at)
+        else:
+            learned, strength = reader.history.take_unlearned(article)
+            # A strength below 1 teaches the user's own profile, but not the crowd or the rankers.
+            if learned < 1 <= strength:
+                self._count_read(reader, document, event)
+            elif strength < 1 <= learned and (row := self._articles.index.row(article)) is not None:
+                self._articles.crowd.unread(event.user, row)
+            reader.learn(document, at, learned, strength)
+
+    def _count_read(self, reader: UserState, document: Document, event: PendingEvent) -> None:
+        articles, at = self._articles, event.at
+        if (row := articles.row_for_read(document, at)) is None:
+            return
+        impression = reader.impressions.source_of(document.id, event.request_id)
+        self._trainer.train(reader, row, at, impression)
+        articles.crowd.read(event.user, row, at)
+        if impression:
+            rows = articles.index.rows(impression.positions)
+            positions = np.fromiter(impression.positions.values(), np.float32)
+            articles.crowd.choose(row, rows[rows >= 0], positions[rows >= 0], at)

@@ -1,1 +1,0 @@
-"""What the engine remembers: the live articles, the crowd, and each reader."""

@@ -1,0 +1,135 @@
+"""Stage 1: which articles may be offered at all. These filters apply to every ranker."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from mynews.domain.categories import is_under
+from mynews.domain.events import ActionType, RuleEffect
+from mynews.domain.interests import Rule, Stance
+from mynews.domain.queries import Query
+from mynews.engine.documents import Mask, Rows
+from mynews.engine.ranking.features.steering import interests_with, membership
+from mynews.engine.ranking.ranker import Candidates, Request, per_request
+from mynews.engine.state.history import Read
+from mynews.engine.state.index import LiveIndex
+from mynews.engine.text.labels import quote_title
+from mynews.engine.text.tokens import terms
+
+
+class Filter(NamedTuple):
+    excluded: Mask
+    why: str
+    """For a reader who asks why an article was left out."""
+
+
+def eligible(request: Request, query: Query) -> tuple[Request, Mask]:
+    """The rows that may be offered, and the request whose index has them.
+
+    If too few live articles are eligible, that request has temporary rows from the archive.
+    """
+    allowed, horizon = _passing(request, query), request.articles.horizon
+    wanted = request.config.candidates.per_slot * query.size
+    if horizon is None or (request.now > horizon and np.count_nonzero(allowed) >= wanted):
+        return request, allowed
+    reader = request.reader
+    latest = request.articles.archive.latest(reader.user, request.now, 3 * wanted, reader.history)
+    request = replace(request, archived=[*request.archived, *latest])
+    return request, _passing(request, query)
+
+
+def including(request: Request, ids: Sequence[str]) -> Request:
+    """The request, with temporary rows for those of the articles that are archived."""
+    return replace(request, archived=request.articles.archived(sorted(ids)))
+
+
+def visible_among(request: Request, ids: Sequence[str]) -> Rows:
+    """The rows of those articles that the user may see, each once."""
+    rows = np.unique(request.index.live_rows(ids))
+    # Rounding in a matrix product depends on the position in it, so fix the order first.
+    rows = rows[np.argsort(request.index.hashes[rows])]
+    return rows[request.visible[rows]]
+
+
+def pinned(request: Request, rows: Rows) -> Rows:
+    """Those of the rows that are recent and match an "always" rule."""
+    if not (always := rules(request, RuleEffect.ALWAYS)):
+        return rows[:0]
+    times = request.index.times[rows]
+    oldest = min(times.max(initial=0), request.now) - request.config.candidates.pinned_for
+    return np.asarray(rows[np.any([m[rows] for _, m in always], axis=0) & (times >= oldest)])
+
+
+def filters(request: Request, query: Query) -> Iterator[Filter]:
+    index, size = request.index, len(request.index)
+    yield Filter(_mask(request.marked, size), "You have already read, starred or rated it.")
+    if query.variety:
+        yield Filter(_copies(request), "It is a near copy of an article that you have read.")
+    yield from user_filters(request)
+    if query.categories:
+        asked = index.categories.where(
+            lambda category: any(is_under(category, path) for path in query.categories), size
+        )
+        yield Filter(~asked, "It is not in the categories asked for.")
+    if query.sources:
+        yield Filter(~_from_sources(index, query.sources), "It is not from the sources asked for.")
+    if query.max_age is not None:
+        oldest = request.now - query.max_age.total_seconds()
+        yield Filter(index.times[:size] < oldest, "It is older than was asked for.")
+    if query.exclude:
+        yield Filter(_mask(index.live_rows(query.exclude), size), "It was excluded.")
+
+
+def user_filters(request: Request) -> Iterator[Filter]:
+    """The user's "never" rules and muted interests. An "always" rule overrides a mute."""
+    for rule, matches in rules(request, RuleEffect.NEVER):
+        yield Filter(matches, f"You asked never to see {quote_title(rule.text)}.")
+    if interests := interests_with(request, Stance.MUTED):
+        everything = Candidates(request.index, np.arange(len(request.index)))
+        highest = membership(request, interests, everything).max(axis=0)
+        muted = highest >= request.config.candidates.muted_membership
+        for _, matches in rules(request, RuleEffect.ALWAYS):
+            muted &= ~matches
+        yield Filter(muted, "It belongs to an interest that you have muted.")
+
+
+@per_request
+def rules(request: Request, effect: RuleEffect) -> list[tuple[Rule, Mask]]:
+    """The user's rules with this effect, each with the articles that it matches."""
+
+    def matches(rule: Rule) -> Mask:
+        if rule.type == ActionType.SOURCE_RULE:
+            return _from_sources(request.index, [rule.text])
+        return request.index.containing(terms(rule.text))
+
+    return [(rule, matches(rule)) for rule in request.reader.rules if rule.effect == effect]
+
+
+def _passing(request: Request, query: Query) -> Mask:
+    allowed = request.visible.copy()
+    for each in filters(request, query):
+        allowed &= ~each.excluded
+    return allowed
+
+
+def _mask(rows: Rows, size: int) -> Mask:
+    mask = np.zeros(size, np.bool_)
+    mask[rows] = True
+    return mask
+
+
+def _from_sources(index: LiveIndex, sources: Sequence[str]) -> Mask:
+    names = {source.casefold() for source in sources}
+    return index.sources.where(lambda source: source.casefold() in names, len(index))
+
+
+def _copies(request: Request) -> Mask:
+    index, originals = request.index, request.index.originals
+    # The extra last place takes the -1 of an original that is no longer live.
+    read = _mask(originals.codes[request.marked], len(originals.values) + 1)
+    read[request.read_codes(originals, Read.original)] = True
+    copies = read[originals.codes[: len(index)]]
+    copies[index.live_rows(request.reader.separated)] = False
+    return copies

@@ -1,0 +1,106 @@
+"""An article's source, age and coverage, and how the user responded when it was shown."""
+
+import numpy as np
+
+from mynews.domain.times import HOUR
+from mynews.engine.documents import Doubles, Floats, Rows
+from mynews.engine.ranking.features import user
+from mynews.engine.ranking.features.feature import Cost, Prior, Theme, feature
+from mynews.engine.ranking.ranker import Candidates, Request, per_request
+from mynews.engine.state.history import Read
+
+
+@per_request
+def _times(request: Request, candidates: Candidates) -> Doubles:
+    # In a replay, an undated article arrives years after `now`, by the wall clock.
+    return np.minimum(candidates.times, request.now)
+
+
+@per_request
+def _hours_old(request: Request, candidates: Candidates) -> Floats:
+    ages = user.article_counts(request).ages(_times(request, candidates), request.now)
+    return ages.astype(np.float32) / HOUR
+
+
+@per_request
+def _earlier_lists(request: Request) -> list[Rows]:
+    """The rows of each list that was shown, except the one that is being trained on."""
+    lists = request.reader.impressions.lists
+    return [request.live_rows(each.positions) for each in lists if each is not request.impression]
+
+
+@feature(Cost.CHEAP, Prior(0.4, 0.2), Theme.SOURCE)
+def source(request: Request, candidates: Candidates) -> Floats | None:
+    if not request.reader.history.reads:
+        return None
+    column, offered = request.index.sources, user.article_counts(request).by_source
+    read = request.read_codes(column, Read.source)
+    lifts = user.lift(request, read, user.read_weights(request), offered)
+    return lifts[column.codes[candidates.rows]]
+
+
+@feature(Cost.CHEAP, Prior(0.5, 0.5), Theme.FRESHNESS)
+def freshness(request: Request, candidates: Candidates) -> Floats:
+    return np.asarray(1 / (1 + _hours_old(request, candidates) / 3))
+
+
+@feature(Cost.CHEAP, Prior(-0.6, 0.3), Theme.FRESHNESS)
+def age(request: Request, candidates: Candidates) -> Floats:
+    return np.log(1 + _hours_old(request, candidates) / 12)
+
+
+@feature(Cost.CHEAP, Prior(0.3, 0.3), Theme.FRESHNESS)
+def since_last_visit(request: Request, candidates: Candidates) -> Floats:
+    reads, before = request.reader.history.reads, request.now - request.crowd.config.visit_gap
+    last_visit = next((read.at for read in reversed(reads) if read.at < before), np.inf)
+    return (_times(request, candidates) > last_visit).astype(np.float32)
+
+
+@feature(Cost.CHEAP, Prior(0.0, 0.2), Theme.FRESHNESS)
+def time_from_last_read(request: Request, candidates: Candidates) -> Floats | None:
+    """How far apart the article and the last one read were published."""
+    if not (reads := request.reader.history.reads):
+        return None
+    apart = np.abs(_times(request, candidates) - reads[-1].published())
+    return np.log(1 + apart.astype(np.float32) / HOUR)
+
+
+@feature(Cost.CHEAP, Prior(0.6, 0.3), Theme.COVERAGE)
+def coverage(request: Request, candidates: Candidates) -> Floats:
+    stories = request.index.stories.codes[candidates.rows]
+    return np.log(np.maximum(user.article_counts(request).sources_by_story[stories], 1))
+
+
+@feature(Cost.CHEAP, Prior(0.15, 0.1), Theme.RARITY)
+def quiet_source(request: Request, candidates: Candidates) -> Floats:
+    sources = request.index.sources.codes[candidates.rows]
+    return -np.log(user.article_counts(request).by_source + 3)[sources]
+
+
+@feature(Cost.CHEAP, Prior(-0.7, 0.3), Theme.SHOWN_BEFORE)
+def times_shown(request: Request, candidates: Candidates) -> Floats | None:
+    if not _earlier_lists(request):
+        return None
+    shown = np.zeros(len(request.index), np.float32)
+    for rows in _earlier_lists(request):
+        shown[rows] += 1
+    return np.sqrt(shown[candidates.rows])
+
+
+@feature(Cost.CHEAP, Prior(0.6, 0.2), Theme.CATEGORY)
+def section_uptake(request: Request, candidates: Candidates) -> Floats | None:
+    """Whether the user reads the article's section when it is shown. This detects lost interest."""
+    if not _earlier_lists(request):
+        return None
+    config, sections = request.config.features, request.index.sections
+    opened = np.zeros(len(request.index), np.bool_)
+    opened[user.live_read_rows(request)] = True
+    read, expected = np.zeros((2, len(sections.values)))
+    for rows in _earlier_lists(request):
+        if (chosen := opened[rows]).any():
+            codes = sections.codes[rows]
+            shown = np.bincount(codes, minlength=len(read))
+            read = config.uptake_decay * read + np.bincount(codes, chosen, len(read))
+            expected = config.uptake_decay * expected + shown * chosen.mean()
+    ratios = (read + config.uptake_smoothing) / (expected + config.uptake_smoothing)
+    return np.asarray(np.log(ratios, dtype=np.float32)[sections.codes[candidates.rows]])

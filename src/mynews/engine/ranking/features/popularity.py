@@ -1,0 +1,105 @@
+"""How much an article is being read, and how often it is chosen when it is shown."""
+
+from functools import partial
+
+import numpy as np
+
+from mynews.engine.documents import Floats
+from mynews.engine.ranking.features.feature import Cost, Prior, Theme, feature
+from mynews.engine.ranking.ranker import Candidates, Request, per_request
+from mynews.engine.state.popularity import HALF_LIVES
+
+crowd_feature = partial(feature, theme=Theme.POPULARITY, needs_crowd=True)
+
+
+@per_request
+def _reads(request: Request, candidates: Candidates) -> dict[str, Floats]:
+    return dict(zip(HALF_LIVES, request.crowd.reads.at(candidates.rows, request.now), strict=True))
+
+
+@per_request
+def _first_reads(request: Request, candidates: Candidates) -> list[Floats]:
+    return list(request.crowd.first_reads.at(candidates.rows, request.now))
+
+
+@per_request
+def _appeal(request: Request, candidates: Candidates) -> list[Floats]:
+    return list(request.crowd.appeal(candidates.rows, request.now))
+
+
+@per_request
+def _click_rate(request: Request, candidates: Candidates) -> list[Floats]:
+    return list(request.crowd.click_rate(candidates.rows, request.now))
+
+
+@crowd_feature(Cost.CHEAP, Prior(0.2, 0.2))
+def reads_minutes(request: Request, candidates: Candidates) -> Floats:
+    return np.log(1 + 3 * _reads(request, candidates)["minutes"])
+
+
+@crowd_feature(Cost.CHEAP, Prior(0.1, 0.2))
+def reads_hour(request: Request, candidates: Candidates) -> Floats:
+    return np.log(1 + 3 * _reads(request, candidates)["hour"])
+
+
+@crowd_feature(Cost.CHEAP, Prior(0.1, 0.2))
+def reads_hours(request: Request, candidates: Candidates) -> Floats:
+    return np.log(1 + 3 * _reads(request, candidates)["hours"])
+
+
+@crowd_feature(Cost.CHEAP, Prior(0.0, 0.2))
+def reads_day(request: Request, candidates: Candidates) -> Floats:
+    return np.log(1 + 3 * _reads(request, candidates)["day"])
+
+
+@crowd_feature(Cost.CHEAP, Prior(0.0, 0.2))
+def reads_week(request: Request, candidates: Candidates) -> Floats:
+    return np.log(1 + 3 * _reads(request, candidates)["week"])
+
+
+@crowd_feature(Cost.CHEAP, Prior(0.0, 0.2))
+def first_reads(request: Request, candidates: Candidates) -> Floats:
+    """The reads of the last hour that began a visit."""
+    return np.log(1 + 3 * _first_reads(request, candidates)[0])
+
+
+@crowd_feature(Cost.CHEAP, Prior(0.1, 0.3))
+def first_read_share(request: Request, candidates: Candidates) -> Floats:
+    """The share of the week's reads that began a visit."""
+    first, every = _first_reads(request, candidates)[1], _reads(request, candidates)["week"]
+    return np.asarray(np.log((2 * first + 2) / (every + 2)))
+
+
+@crowd_feature(Cost.CHEAP, Prior(0.2, 0.3))
+def appeal_minutes(request: Request, candidates: Candidates) -> Floats | None:
+    return _appeal(request, candidates)[0] if request.crowd.total_chosen else None
+
+
+@crowd_feature(Cost.CHEAP, Prior(0.3, 0.3))
+def appeal_day(request: Request, candidates: Candidates) -> Floats | None:
+    return _appeal(request, candidates)[1] if request.crowd.total_chosen else None
+
+
+@crowd_feature(Cost.CHEAP, Prior(0.1, 0.3))
+def click_rate_minutes(request: Request, candidates: Candidates) -> Floats | None:
+    return _click_rate(request, candidates)[0] if request.crowd.total_chosen else None
+
+
+@crowd_feature(Cost.CHEAP, Prior(0.1, 0.3))
+def click_rate_day(request: Request, candidates: Candidates) -> Floats | None:
+    return _click_rate(request, candidates)[1] if request.crowd.total_chosen else None
+
+
+@crowd_feature(Cost.COSTLY, Prior(0.3, 0.3))
+def story_appeal(request: Request, candidates: Candidates) -> Floats | None:
+    """The appeal of all a story's reports together, which a new report has from the start."""
+    crowd, stories = request.crowd, request.index.stories
+    if not crowd.total_chosen:
+        return None
+    rows = np.flatnonzero(stories.sharing(candidates.rows, len(request.index)) & request.visible)
+    chosen, expected = (
+        np.bincount(stories.codes[rows], counts.at(rows, request.now)[-1], len(stories.values))
+        for counts in (crowd.chosen, crowd.expected)
+    )
+    own, smoothing = stories.codes[candidates.rows], crowd.config.smoothing
+    return np.asarray(np.log((chosen[own] + smoothing) / (expected[own] + smoothing), dtype="f4"))

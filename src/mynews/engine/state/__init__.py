@@ -1,0 +1,1 @@
+"""What the engine holds in memory: the live articles, their popularity, and each user."""

@@ -1,0 +1,150 @@
+"""The install's latest reads, each linked to the same user's previous and next one."""
+
+import numpy as np
+
+from mynews.domain.times import Seconds
+from mynews.engine.archive import State
+from mynews.engine.documents import Doubles, Rows
+from mynews.engine.state.columns import with_room
+
+
+class ClickSequence:
+    """Click 0 is a sentinel that links to itself and has no article, so walks need no checks."""
+
+    _COLUMNS = ("rows", "times", "users", "before", "after")
+
+    def __init__(self, capacity: int) -> None:
+        self.capacity, self.size = capacity, 1
+        self.rows = np.full(1, -1, np.intp)
+        """The article's row in the live index, or -1 if it has gone."""
+        self.times = np.zeros(1)
+        self.users = np.zeros(1, np.intp)
+        """A small number for each user."""
+        self.before = np.zeros(1, np.int32)
+        self.after = np.zeros(1, np.int32)
+        self.version = 0
+        """Grows with every change, for caches of what is computed from the sequence."""
+        self._numbered = 0
+        self._latest: dict[str, int] = {}
+        """Each user's last click, in the order of those clicks."""
+
+    @property
+    def population(self) -> int:
+        return len(self._latest)
+
+    def recent_users(self, count: int) -> list[str]:
+        """Those who read last, latest first."""
+        return [user for user, _ in zip(reversed(self._latest), range(count), strict=False)]
+
+    def number(self, user: str) -> int:
+        """The user's number in `users`; 0 if they have no click."""
+        return int(self.users[self._latest.get(user, 0)])
+
+    def last_read_at(self, user: str) -> Seconds:
+        return float(self.times[self._latest.get(user, 0)])
+
+    def latest_reads(self, row: int, count: int, window: int) -> Rows:
+        """An article's last `count` clicks among the last `window` of all."""
+        start = max(self.size - window, 0)
+        return np.flatnonzero(self.rows[start : self.size] == row)[-count:] + start
+
+    def walk(self, clicks: Rows, steps: int) -> Rows:
+        """(2 * steps, clicks): the clicks that follow each one, then those that precede it."""
+        walks = np.empty((2, steps, len(clicks)), np.intp)
+        for walk, links in zip(walks, (self.after, self.before), strict=True):
+            for step in range(steps):
+                walk[step] = links[walk[step - 1] if step else clicks]
+        return walks.reshape(2 * steps, -1)
+
+    def item_similarities(self, own: Rows, weights: Doubles, size: int, window: int) -> Doubles:
+        """For each of `size` rows, the weighted sum of its cosines, over users, to some rows."""
+        latest = slice(max(self.size - window, 0), self.size)
+        # Shifted by one, so that clicks whose article has gone fall into bin 0.
+        rows, users = self.rows[latest] + 1, self.users[latest]
+        scales = 1 / np.sqrt(np.bincount(rows, minlength=size + 1) + 3)
+        mine = np.zeros(size + 1)
+        mine[own + 1] = weights * scales[own + 1]
+        overlaps = np.bincount(users, mine[rows])
+        return np.asarray(np.bincount(rows, overlaps[users], size + 1) * scales)[1:]
+
+    def only(self, clicks: Rows) -> "ClickSequence":
+        """These clicks, linked as if there were no others. It has no names, and cannot grow."""
+        part, kept = ClickSequence(self.capacity), np.append(0, clicks)
+        part.size = len(kept)
+        part.rows, part.times, part.users = self.rows[kept], self.times[kept], self.users[kept]
+        part.before, part.after = np.zeros((2, part.size), np.int32)
+        # One number for both keys, which sorts much faster than a stable sort does.
+        order = np.sort(part.users * part.size + np.arange(part.size)) % part.size
+        linked = part.users[order[:-1]] == part.users[order[1:]]
+        earlier, later = order[:-1][linked], order[1:][linked]
+        part.after[earlier], part.before[later] = later, earlier
+        return part
+
+    def append(self, user: str, row: int, at: Seconds) -> None:
+        self.version += 1
+        if self.size >= self.capacity:
+            self._drop_older_half()
+        click, previous = self.size, self._latest.pop(user, 0)
+        self.size += 1
+        if self.size > len(self.rows):
+            for name in self._COLUMNS:
+                setattr(self, name, with_room(getattr(self, name), self.size))
+        self._latest[user] = click
+        self.rows[click], self.times[click], self.before[click] = row, at, previous
+        if previous:
+            self.users[click], self.after[previous] = self.users[previous], click
+        else:
+            self.users[click] = self._numbered = self._numbered + 1
+
+    def remove(self, user: str, row: int) -> list[Seconds]:
+        """Blank the user's reads of an article. Returns when they were."""
+        clicks = self.latest_reads(row, self.size, self.size)
+        clicks = clicks[self.users[clicks] == self.number(user)]
+        self.rows[clicks] = -1
+        self.version += 1
+        return list(self.times[clicks].tolist())
+
+    def erase(self, user: str) -> list[tuple[int, Seconds]]:
+        """Blank all the user's clicks. Returns the row and time of each that had an article."""
+        if user not in self._latest:
+            return []
+        clicks = np.flatnonzero(self.users[: self.size] == self.number(user))
+        reads = list(zip(self.rows[clicks].tolist(), self.times[clicks].tolist(), strict=True))
+        for name in self._COLUMNS:
+            column = getattr(self, name)
+            column[clicks] = column[0]
+        del self._latest[user]
+        self.version += 1
+        return [(row, at) for row, at in reads if row >= 0]
+
+    def keep(self, kept: Rows, size: int) -> None:
+        """Follow a live index of `size` rows as it drops all but the kept ones."""
+        moved = np.full(size + 1, -1)
+        moved[kept] = np.arange(len(kept))
+        self.rows[: self.size] = moved[self.rows[: self.size]]
+        self.version += 1
+
+    def _drop_older_half(self) -> None:
+        dropped = self.size // 2
+        kept = np.r_[0, dropped + 1 : self.size]
+        for name in self._COLUMNS:
+            setattr(self, name, getattr(self, name)[kept])
+        self.size = len(kept)
+        self.before, self.after = (
+            np.maximum(links - dropped, 0) for links in (self.before, self.after)
+        )
+        self.users[:] = np.unique(self.users, return_inverse=True)[1]
+        self._numbered = int(self.users.max())
+        self._latest = {
+            user: click - dropped for user, click in self._latest.items() if click > dropped
+        }
+
+    def state(self) -> State:
+        columns = {name: getattr(self, name)[: self.size].copy() for name in self._COLUMNS}
+        return {**columns, "latest": dict(self._latest)}
+
+    def load(self, state: State) -> None:
+        for name in self._COLUMNS:
+            setattr(self, name, state[name].copy())
+        self.size, self._numbered = len(self.rows), int(self.users.max())
+        self._latest = dict(state["latest"])

@@ -1,0 +1,163 @@
+"""What one user has read, starred and rated."""
+
+from bisect import insort
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from mynews.domain.categories import section_of
+from mynews.domain.marks import Mark
+from mynews.domain.times import Seconds
+from mynews.engine.archive import State
+from mynews.engine.documents import Analysis, Document, Rows
+from mynews.engine.state.index import LiveIndex, stable_hash
+
+_UNMARKED = Mark()
+_PACK_EVERY = 1_000
+
+
+@dataclass(frozen=True, slots=True)
+class HistoryConfig:
+    kept_reads: int = 200
+    kept_dislikes: int = 50
+    unpacked_marks: int = 20_000
+    """Older marks than these are packed into arrays, by the hashes of their ids."""
+
+
+class Read(NamedTuple):
+    document: Document
+    analysis: Analysis
+    at: Seconds
+    weight: float
+
+    def published(self) -> Seconds:
+        """The article's time. An undated one was out by the time that it was read."""
+        return self.document.time if self.document.dated else min(self.document.time, self.at)
+
+    def story(self) -> str:
+        return self.analysis.story
+
+    def original(self) -> str:
+        return self.analysis.original
+
+    def category(self) -> str:
+        return self.analysis.category
+
+    def section(self) -> str:
+        return section_of(self.analysis.category)
+
+    def source(self) -> str:
+        return self.document.source
+
+
+class History:
+    def __init__(self, config: HistoryConfig) -> None:
+        self._config = config
+        self.reads: list[Read] = []
+        """The latest that taught something, in order of time."""
+        self.dislikes: list[Read] = []
+        self.marks: dict[str, Mark] = {}
+        """The latest marks. Every marked article is hidden from the user's editions."""
+        self._hashes = np.zeros(0, np.int64)
+        """Of the older marks' ids, sorted."""
+        self._packed = np.zeros((0, len(Mark._fields)))
+        """A row for each of those. Both arrays are replaced, and never written to."""
+        self._learned: dict[str, float] = {}
+        """The strength that the profile holds, where it lags behind the mark's."""
+
+    @property
+    def bytes(self) -> int:
+        return 150 * len(self.marks) + self._hashes.nbytes + self._packed.nbytes
+
+    def __contains__(self, article: object) -> bool:
+        return self.mark_on(str(article)) != _UNMARKED
+
+    def mark_on(self, article: str) -> Mark:
+        if (place := self._packed_place(article)) is None:
+            return self.marks.get(article, _UNMARKED)
+        read, starred, rating, separated, weight = self._packed[place].tolist()
+        return Mark(bool(read), bool(starred), int(rating), bool(separated), weight)
+
+    def set_mark(self, article: str, mark: Mark) -> bool:
+        """Returns whether the profile now has something to learn or unlearn."""
+        learned = self._learned.pop(article, self.mark_on(article).strength)
+        if (place := self._packed_place(article)) is not None:
+            self._hashes = np.delete(self._hashes, place)
+            self._packed = np.delete(self._packed, place, axis=0)
+        self.marks[article] = mark
+        if mark == _UNMARKED:
+            del self.marks[article]
+        if mark.strength != learned:
+            self._learned[article] = learned
+        return article in self._learned
+
+    def take_unlearned(self, article: str) -> tuple[float, float]:
+        """The strength that the profile held, and the mark's, which it now counts as holding."""
+        strength = self.mark_on(article).strength
+        return self._learned.pop(article, strength), strength
+
+    def marked_rows(self, index: LiveIndex) -> Rows:
+        rows, hashes = index.live_rows(self.marks), self._hashes
+        if not len(hashes):
+            return rows
+        live = index.hashes[: len(index)]
+        packed = hashes.take(np.searchsorted(hashes, live), mode="clip") == live
+        return np.append(rows, np.flatnonzero(packed))
+
+    def pack(self, index: LiveIndex) -> None:
+        """Pack the oldest surplus marks, but none whose article is live or among the kept reads."""
+        excess = len(self.marks) - self._config.unpacked_marks
+        if excess > 0 and len(self.marks) % _PACK_EVERY == 0:
+            kept = {read.document.id for read in self.reads + self.dislikes}
+            idle = [id_ for id_ in self.marks if index.row(id_) is None and id_ not in kept]
+            if surplus := idle[:excess]:
+                hashes = np.append(self._hashes, list(map(stable_hash, surplus)))
+                marks = np.array([self.marks.pop(article) for article in surplus], np.float64)
+                order = np.argsort(hashes)
+                self._hashes, self._packed = hashes[order], np.vstack([self._packed, marks])[order]
+
+    def _packed_place(self, article: str) -> int | None:
+        if not len(self._hashes) or article in self.marks:
+            return None
+        wanted = stable_hash(article)
+        place = int(np.searchsorted(self._hashes, wanted))
+        return place if wanted in self._hashes[place : place + 1] else None
+
+    def add(self, read: Read) -> None:
+        """Old reads that arrive late, as in an import, cannot push out newer ones."""
+        reads, limit = self.reads, self._config.kept_reads
+        if read.weight <= 0:
+            reads, limit = self.dislikes, self._config.kept_dislikes
+        insort(reads, read, key=lambda kept: kept.at)
+        del reads[:-limit]
+
+    def drop(self, article: str) -> Read | None:
+        for reads in (self.reads, self.dislikes):
+            for place, read in enumerate(reads):
+                if read.document.id == article:
+                    return reads.pop(place)
+        return None
+
+    def redate(self, after: Seconds, to: Seconds) -> None:
+        for reads in (self.reads, self.dislikes):
+            moved = [read._replace(at=to) for read in reads if read.at > after]
+            sound = [read for read in reads if read.at <= after]
+            reads[:] = sorted(moved + sound, key=lambda read: read.at)
+
+    def state(self) -> State:
+        return {
+            "marks": dict(self.marks),
+            "packed": [self._hashes, self._packed],
+            "learned": dict(self._learned),
+            "kept": [[r.document.id, r.at, r.weight] for r in self.reads + self.dislikes],
+        }
+
+    def load(self, state: State, documents: Mapping[str, Document]) -> None:
+        self.marks = {article: Mark(*mark) for article, mark in state["marks"].items()}
+        self._hashes, self._packed = state["packed"]
+        self._learned = dict(state["learned"])
+        for article, at, weight in state["kept"]:
+            if (document := documents.get(article)) and document.analysis:
+                self.add(Read(document, document.analysis, at, weight))

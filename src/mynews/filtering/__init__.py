@@ -1,0 +1,1 @@
+"""Ranks a stream of articles against context documents, with no database."""

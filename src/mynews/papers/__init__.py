@@ -1,0 +1,1 @@
+"""What only the two papers need: their rankers, baselines and literal settings."""

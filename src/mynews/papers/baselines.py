@@ -1,0 +1,63 @@
+"""Simple rankers, for a better one to be measured against."""
+
+import numpy as np
+
+from mynews.domain.times import HOUR
+from mynews.engine.ranking.features.user import centred_cosines, live_read_rows, read_centroid
+from mynews.engine.ranking.ranker import Candidates, Request, Scores
+from mynews.engine.state.index import stable_hash
+from mynews.engine.state.popularity import HALF_LIVES
+
+_HOUR = list(HALF_LIVES).index("hour")
+
+
+class Newest:
+    reason = "Among the newest articles."
+
+    def score(self, request: Request, candidates: Candidates) -> Scores:
+        return (candidates.times - request.now) / HOUR
+
+
+class Popular:
+    """Reads over those expected if impressions are logged, or else reads in the last hour."""
+
+    reason = "Ranked by how much it is being read."
+
+    def score(self, request: Request, candidates: Candidates) -> Scores:
+        crowd = request.crowd
+        if crowd.has_quorum and crowd.total_chosen:
+            return np.asarray(crowd.appeal(candidates.rows, request.now)[-1])
+        return np.asarray(crowd.reads.at(candidates.rows, request.now)[_HOUR])
+
+
+class Centroid:
+    reason = "Ranked by likeness to the average of your reads."
+
+    def score(self, request: Request, candidates: Candidates) -> Scores:
+        if (centroid := read_centroid(request, np.inf)) is None:
+            return np.zeros(len(candidates))
+        return centred_cosines(request, candidates, centroid[None])[:, 0]
+
+
+class ItemNeighbours:
+    """Item kNN: the sum of an article's cosines, over readers, to each article read."""
+
+    reason = "Ranked by what is read together with your reads."
+
+    def score(self, request: Request, candidates: Candidates) -> Scores:
+        own, clicks, size = live_read_rows(request), request.crowd.clicks, len(request.index)
+        return clicks.item_similarities(own, np.ones(len(own)), size, clicks.size)[candidates.rows]
+
+
+class Random:
+    """A different order for each reader and moment, and the same one if they ask again."""
+
+    reason = "Picked at random."
+
+    def score(self, request: Request, candidates: Candidates) -> Scores:
+        salt = stable_hash(f"{request.reader.user} {request.now}")
+        mixed = (candidates.index.hashes[candidates.rows] ^ salt).astype(np.uint64)
+        for _ in range(2):
+            mixed *= np.uint64(0x9E3779B97F4A7C15)
+            mixed ^= mixed >> np.uint64(32)
+        return np.asarray(mixed / 2.0**64)
