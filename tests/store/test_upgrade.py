@@ -37,7 +37,7 @@ def copy_to_postgresql(file, url):
         for table in tables.tables.values():
             if rows := reading.execute(table.select()).mappings().all():
                 writing.execute(table.insert(), [dict(row) for row in rows])
-            dialect_of(writing).resume_numbering(writing, table)
+            dialect_of(writing).reset_sequence(writing, table)
         words = reading.exec_driver_sql("SELECT rowid AS number, title, text FROM words")
         dialect_of(writing).add_words(writing, [dict(row) for row in words.mappings()])
     for engine in (source, target):

@@ -11,13 +11,13 @@ from mynews.engine.text.tokens import article_terms
 from mynews.store import indexing, log, versions
 from mynews.store.database import VALUES, parts, rows_for
 from mynews.store.tables import articles, postings, texts
-from mynews.store.visibility import is_out, visible_to
+from mynews.store.visibility import is_released, visible_to
 
 COLUMNS = articles.c[
     *("id", "title", "summary", "body", "url", "source", "category", "published"),
     *("image", "extra", "story", "html", "tags"),
 ]
-"""What `article_of` reads, in its order."""
+"""The columns that `article_of` expects, in order."""
 
 AMONG = articles.c.id.in_(VALUES)
 
@@ -46,17 +46,19 @@ def existing(db: Connection, ids: Collection[str]) -> set[str]:
 
 
 def visible(db: Connection, user: str | None, ids: Collection[str]) -> set[str]:
-    """Those of the ids that exist and that the user may see."""
+    """The subset of `ids` that exist and that the user may see."""
     query = select(articles.c.id).where(AMONG, visible_to(user))
     return {id for (id,) in rows_for(db, query, ids)}
 
 
 def is_withheld(db: Connection, id: str, now: Seconds) -> bool:
-    return db.scalar(select(articles.c.id).where(articles.c.id == id, ~is_out(now))) is not None
+    return (
+        db.scalar(select(articles.c.id).where(articles.c.id == id, ~is_released(now))) is not None
+    )
 
 
 def find_visible(db: Connection, user: str | None, ids: Collection[str]) -> dict[str, Article]:
-    """Those of the articles that the user may see, as their own feeds gave them."""
+    """By id, the articles that the user may see, in the versions from the user's own feeds."""
     found = map(article_of, rows_for(db, _FIND.where(visible_to(user)), ids))
     return versions.as_given_to(db, user, {article.id: article for article in found})
 
@@ -66,7 +68,9 @@ def every(db: Connection) -> Iterator[Article]:
     query = select(*COLUMNS, articles.c.number).order_by(articles.c.number).limit(1000)
     last = 0
     while page := db.execute(query.where(articles.c.number > last)).all():
-        yield from versions.with_all(db, {row.id: article_of(row) for row in page}).values()
+        yield from versions.with_all_versions(
+            db, {row.id: article_of(row) for row in page}
+        ).values()
         last = page[-1].number
 
 
@@ -83,7 +87,7 @@ def put(
 
 
 def content(article: Article) -> dict[str, Any]:
-    """The columns that an article's author decides."""
+    """The column values that come from the article itself, without bookkeeping columns."""
     return {
         "title": article.title,
         "summary": article.summary,
@@ -103,7 +107,7 @@ def content(article: Article) -> dict[str, Any]:
 def add(
     db: Connection, rows: list[dict[str, Any]], now: Seconds, origin: str, public: bool
 ) -> None:
-    """Insert rows of `content` with an `id`, and log their arrival."""
+    """Insert and log new articles. Each row is the result of `content`, plus an `id`."""
     if not rows:
         return
     numbers = log.append_changes(db, log.Kind.ARTICLE, [row["id"] for row in rows])
@@ -112,7 +116,7 @@ def add(
         row.update(category=row["given_category"], story=row["id"], original=row["id"])
         row["time"] = now if row["published"] is None else row["published"]
     db.execute(insert(articles), rows)
-    indexing.note_changed(db, [row["id"] for row in rows])
+    indexing.enqueue(db, [row["id"] for row in rows])
 
 
 def stored_rows(db: Connection, ids: Collection[str]) -> dict[str, Row[*tuple[Any, ...]]]:
@@ -122,7 +126,7 @@ def stored_rows(db: Connection, ids: Collection[str]) -> dict[str, Row[*tuple[An
 def edit(
     db: Connection, edits: dict[str, dict[str, Any]], stored: dict[str, Row[*tuple[Any, ...]]]
 ) -> list[str]:
-    """Write the edits that differ from what is stored, log them, and return their ids."""
+    """Write and log the edits that differ from the stored rows, and return the changed ids."""
     changed = []
     for id, columns in edits.items():
         old = stored[id]._mapping
@@ -138,7 +142,7 @@ def edit(
         db.execute(_EDIT, new | {"edited": id})
         changed.append(id)
     log.append_changes(db, log.Kind.ARTICLE, changed)
-    indexing.note_changed(db, changed)
+    indexing.enqueue(db, changed)
     return changed
 
 

@@ -1,7 +1,7 @@
-"""The latest time that the machine's clock is believed to have reached.
+"""The trusted time: the latest time that the system clock is known to have really reached.
 
-A clock can be wrong by years for a minute. So a reading is believed only once the clock has run on
-from it for a day, and whatever cannot be undone goes by the believed time.
+A clock can be years wrong for a minute. So a reading is trusted only once the clock has run on from
+it for a day, and irreversible work, such as pruning, uses the trusted time.
 """
 
 from typing import NamedTuple
@@ -14,9 +14,9 @@ from mynews.store import log, meta, origins
 from mynews.store.tables import articles, entries, postings, subscriptions
 
 LONGEST_STEP = 35 * DAY
-"""A longer gap between two readings is a jump, and confirms nothing."""
+"""A longer gap between two readings counts as a clock jump, and does not confirm the first."""
 LONGEST_LAG = 2 * DAY
-"""While MyNews runs, the believed time is no further behind than this."""
+"""While MyNews runs, the trusted time is at most this far behind the clock."""
 
 _NAME = "clock"
 
@@ -24,7 +24,7 @@ _NAME = "clock"
 class Readings(NamedTuple):
     believed: Seconds
     latest: Seconds
-    """It is believed in its turn when a reading comes a day after it."""
+    """Becomes the trusted time when another reading is taken a day after it."""
 
     def after(self, now: Seconds) -> "Readings":
         """
@@ -41,13 +41,13 @@ def readings(db: Connection) -> Readings:
 
 
 def is_news(db: Connection) -> bool:
-    """Whether `note` would change anything."""
+    """Whether `record_reading` would change the stored readings."""
     stored = readings(db)
     return stored.after(times.now().timestamp()) != stored
 
 
 def note(db: Connection) -> Seconds:
-    """Take a reading of the clock, and return the believed time."""
+    """Record the current time, and return the trusted time."""
     stored = readings(db)
     if (updated := stored.after(times.now().timestamp())) != stored:
         meta.put(db, _NAME, f"{updated.believed} {updated.latest}")
@@ -55,23 +55,23 @@ def note(db: Connection) -> Seconds:
 
 
 def correct(db: Connection, feed: int, last_poll: Seconds, now: Seconds) -> None:
-    """If the clock has jumped since a feed's last poll, correct the times that it gave."""
+    """If the clock has jumped since a feed's last poll, correct the times stored by that poll."""
     if last_poll > now + SKEW:
-        _pull_back(db, feed, now)
+        _cap_future_times(db, feed, now)
     elif last_poll < now - DAY:
         _restore_dates(db, feed, now)
 
 
-def _pull_back(db: Connection, feed: int, now: Seconds) -> None:
-    """A date that the feed stated stays, since it may be this reading that is wrong."""
+def _cap_future_times(db: Connection, feed: int, now: Seconds) -> None:
+    """Move future times back to `now`. Dates from the feed stay, since `now` may be wrong."""
     own = select(subscriptions.c.id).where(subscriptions.c.feed == feed)
-    carried = articles.c.id.in_(select(postings.c.article).where(postings.c.subscription.in_(own)))
-    early = carried & (articles.c.arrived > now) & ~articles.c.public
+    in_feed = articles.c.id.in_(select(postings.c.article).where(postings.c.subscription.in_(own)))
+    in_future = in_feed & (articles.c.arrived > now) & ~articles.c.public
     stated = articles.c.published < articles.c.arrived
     misdated = ~stated | (articles.c.published > now + LONGEST_LAG)
-    db.execute(update(articles).where(early, misdated).values(published=now, time=now))
-    db.execute(update(articles).where(early, articles.c.published.is_(None)).values(time=now))
-    ids = db.scalars(update(articles).where(early).values(arrived=now).returning(articles.c.id))
+    db.execute(update(articles).where(in_future, misdated).values(published=now, time=now))
+    db.execute(update(articles).where(in_future, articles.c.published.is_(None)).values(time=now))
+    ids = db.scalars(update(articles).where(in_future).values(arrived=now).returning(articles.c.id))
     log.append_changes(db, log.Kind.ARTICLE, ids.all())
     for name in ("since", "started"):
         ahead = (subscriptions.c.feed == feed) & (subscriptions.c[name] > now)
@@ -79,7 +79,7 @@ def _pull_back(db: Connection, feed: int, now: Seconds) -> None:
 
 
 def _restore_dates(db: Connection, feed: int, now: Seconds) -> None:
-    """To a clock that was behind, every date looked like a future one, and was pulled back."""
+    """Restore the feed's dates that were capped as future ones while the clock was behind."""
     stated = select(entries.c.article, entries.c.published).where(
         entries.c.scope == origins.of_feed(feed),
         entries.c.digest.is_not(None),

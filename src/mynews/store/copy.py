@@ -14,14 +14,14 @@ def is_empty(db: Connection) -> bool:
 
 
 def replace_all(source: Connection, target: Connection) -> None:
-    """Give the target, which is in a write transaction, the source's rows in place of its own."""
-    known_to_followers = log.head(target)
-    # A lease belongs to a process of the install that it is in.
+    """Replace the target's rows with the source's. The target must be in a write transaction."""
+    previous_head = log.head(target)
+    # Leases are not copied, because they belong to the processes of one install.
     for table in (table for table in metadata.tables.values() if table is not leases):
         target.execute(delete(table))
         rows = source.execute(select(table).execution_options(yield_per=PAGE))
         for page in rows.mappings().partitions():
             target.execute(insert(table), [dict(row) for row in page])
-        dialect_of(target).resume_numbering(target, table)
+        dialect_of(target).reset_sequence(target, table)
     indexing.rebuild(target)
-    log.append_reset(target, after=known_to_followers)
+    log.append_reset(target, after=previous_head)

@@ -16,15 +16,15 @@ from mynews.store.dialects import DIALECTS
 from mynews.store.formats import FORMAT, migrate, stored_format
 
 # Well under both databases' limits on parameters (32,766 and 65,535).
-PARAMETERS = 5_000
+CHUNK_SIZE = 5_000
 VALUES: BindParameter[Any] = bindparam("values", expanding=True)
-"""In a statement, the list that `rows_for` or `parts` fills."""
+"""The placeholder for an IN list, which `rows_for` or `chunks` binds."""
 GAP_SECONDS = 0.003
-"""Long enough for a writer in another process to notice that it is its turn."""
+"""The pause after a low-priority write, so that a writer in another process can take the lock."""
 
 
 class Database:
-    """An open database, at the present format. Any thread may use it."""
+    """An open database, migrated to the current format. It is thread-safe."""
 
     def __init__(self, address: URL) -> None:
         self._dialect = DIALECTS[address.get_backend_name()]
@@ -34,7 +34,7 @@ class Database:
         # Threads queue here, which is fairer and quicker than SQLite's sleeping and retrying.
         self._writer = threading.Lock()
         self.yielding = False
-        """Whether this is background work, which writes a little at a time and lets others in."""
+        """Set by background work, which writes small batches and lets other writers go first."""
         self._upgrade()
 
     @classmethod
@@ -58,7 +58,7 @@ class Database:
             with self._engine.connect() as db:
                 yield db
         except DBAPIError as error:
-            # The other kinds, such as a broken constraint, are our own mistakes.
+            # Other errors, such as a violated constraint, are bugs and are not wrapped.
             if not isinstance(error, OperationalError) and type(error) is not DatabaseError:
                 raise
             cause = str(error.orig).strip().partition("\n")[0]
@@ -66,7 +66,7 @@ class Database:
 
     @contextmanager
     def write(self) -> Iterator[Connection]:
-        """A transaction that is the only writer, and is durable once the block ends."""
+        """A transaction that holds the global write lock, and commits when the block ends."""
         with self._writer, self.read() as db:
             self._dialect.lock(db, eagerly=not self.yielding)
             yield db
@@ -76,7 +76,7 @@ class Database:
 
     @contextmanager
     def write_if_free(self) -> Iterator[Connection]:
-        """As `write`, but a `StoreError` in place of waiting for another writer."""
+        """Like `write`, but raise `StoreError` instead of waiting for another writer."""
         busy = StoreError(f"The database {self.name} is busy.")
         if not self._writer.acquire(blocking=False):
             raise busy
@@ -91,7 +91,7 @@ class Database:
 
     @contextmanager
     def snapshot(self) -> Iterator[Connection]:
-        """A connection that sees one moment throughout, and holds up no writer."""
+        """A read transaction with a consistent snapshot. It does not block writers."""
         with self.read() as db:
             self._dialect.snapshot(db)
             yield db
@@ -100,13 +100,13 @@ class Database:
         with self.read() as db:
             return self._dialect.faults(db)
 
-    def rewrite(self, most_bytes: float = inf) -> None:
-        """Write the rows afresh, unless there are more bytes than that. Writers wait meanwhile."""
+    def rewrite(self, max_bytes: float = inf) -> None:
+        """Rebuild the SQLite file, unless it is larger than `max_bytes`. This blocks writers."""
         with self._writer, self.read() as db:
-            self._dialect.rewrite(db, most_bytes)
+            self._dialect.rewrite(db, max_bytes)
 
     def flush(self) -> bool:
-        """Drop the rows' earlier forms from the files, unless a reader still needs them."""
+        """Empty SQLite's write-ahead log of old row versions. False if a reader prevents it."""
         with self._writer, self.read() as db:
             return self._dialect.flush(db)
 
@@ -131,7 +131,7 @@ class Database:
 def rows_for(
     db: Connection, query: Executable, values: Collection[object], **parameters: object
 ) -> list[Row[*tuple[Any, ...]]]:
-    """Run a query whose `VALUES` may be of any length."""
+    """Run a query once for each chunk of `values`, and return all the rows."""
     return [
         row for part in parts(values) for row in db.execute(query, {**part, **parameters}).all()
     ]
@@ -140,5 +140,5 @@ def rows_for(
 def parts(values: Collection[object]) -> Iterator[dict[str, list[object]]]:
     """Bindings for `VALUES`, each small enough for one statement."""
     listed = list(values)
-    for start in range(0, len(listed), PARAMETERS):
-        yield {"values": listed[start : start + PARAMETERS]}
+    for start in range(0, len(listed), CHUNK_SIZE):
+        yield {"values": listed[start : start + CHUNK_SIZE]}

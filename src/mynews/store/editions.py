@@ -1,4 +1,4 @@
-"""Editions as they were made: which articles, in what order, and why."""
+"""Stored editions: their articles, in order, with scores and reasons."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,12 +11,12 @@ from mynews.domain.times import Seconds
 from mynews.store.tables import editions, marks
 
 KEPT = 120
-"""For each reader."""
+"""How many editions are kept for each reader."""
 
 
 class Slot(NamedTuple):
     ids: Sequence[str]
-    """The lead, and then the other coverage."""
+    """The story's lead article, and then its other coverage."""
     score: float
     reason: str
     update: bool
@@ -75,7 +75,7 @@ def last_read(db: Connection, user: str, edition: StoredEdition, until: Seconds)
 
 
 def set_shown(db: Connection, number: int, now: Seconds) -> bool:
-    """Whether this is the first time."""
+    """Record when the edition was first shown. Return False if that is already recorded."""
     unshown = (editions.c.number == number) & editions.c.shown.is_(None)
     return db.execute(update(editions).where(unshown).values(shown=now)).rowcount > 0
 

@@ -1,4 +1,4 @@
-"""Every item that a feed has listed, by which an item of a later poll is recognised."""
+"""Hashes of every item that a feed has listed, for matching the items of later polls."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -9,135 +9,143 @@ from sqlalchemy import Connection, bindparam, delete, insert, literal, or_, sele
 from mynews.domain.feeds import Entry
 from mynews.store import identity, versions
 from mynews.store.articles import AMONG
-from mynews.store.database import PARAMETERS, VALUES, rows_for
+from mynews.store.database import CHUNK_SIZE, VALUES, rows_for
 from mynews.store.hashes import fingerprint
-from mynews.store.identity import Traits, Wording
+from mynews.store.identity import Signature, Wording
 from mynews.store.tables import articles, entries
 
 MOST_SHARING = 20
-"""A link, title or text that more entries have than this picks none of them out."""
+"""A link, title or text that is shared by more entries than this is not used for matching."""
 
 _HASHES = ("key", "link", "title", "text")
-_OF_SCOPE = entries.c.scope == bindparam("scope")
-_ANY = select(entries.c.key).where(_OF_SCOPE).limit(1)
+_OF_ORIGIN = entries.c.scope == bindparam("scope")
+_ANY = select(entries.c.key).where(_OF_ORIGIN).limit(1)
 _UNCHANGED = select(entries.c.digest, entries.c.article).where(
-    _OF_SCOPE, entries.c.digest.in_(VALUES)
+    _OF_ORIGIN, entries.c.digest.in_(VALUES)
 )
-_SHARING = select(entries.c.article, *entries.c[Traits._fields]).where(
-    _OF_SCOPE, or_(*(entries.c[name].in_(bindparam(name, expanding=True)) for name in _HASHES))
+_SHARING = select(entries.c.article, *entries.c[Signature._fields]).where(
+    _OF_ORIGIN, or_(*(entries.c[name].in_(bindparam(name, expanding=True)) for name in _HASHES))
 )
 _OF_ARTICLE = (entries.c.scope == bindparam("in_scope")) & (entries.c.article == bindparam("id"))
-_FORGET = delete(entries).where(
+_DELETE_REPLACED = delete(entries).where(
     _OF_ARTICLE, (entries.c.title == bindparam("new_title")) | (entries.c.title == 0)
 )
-_OUTDATE = update(entries).where(_OF_ARTICLE).values(digest=None)
+_CLEAR_DIGEST = update(entries).where(_OF_ARTICLE).values(digest=None)
 
 
-class Known(NamedTuple):
+class StoredEntry(NamedTuple):
     article: str
-    traits: Traits
+    signature: Signature
 
 
-class Recognised(NamedTuple):
-    """What is known of a poll's entries, each given by its place in the poll."""
+class Matches(NamedTuple):
+    """A poll's entries compared with the stored ones. Keys are indexes into the poll's entries."""
 
     unchanged: dict[int, str]
     edited: dict[int, str]
-    """Both give the ids of their articles."""
+    """In `unchanged` and `edited`, the values are article ids."""
     rows: dict[int, dict[str, object]]
-    """What to `remember` of those that are new or edited."""
+    """The rows that `save` writes for new and edited entries."""
     others: set[str]
-    """Articles that the feed has listed as other items, so that no new item can be one of them."""
+    """Articles of the feed's other items. A new item must not be matched to one of these."""
 
 
-def recognise(db: Connection, scope: str, given: Sequence[Entry]) -> Recognised:
+def recognise(db: Connection, origin: str, given: Sequence[Entry]) -> Matches:
     digests = list(map(_digest, given))
-    by_digest = {row.digest: row.article for row in rows_for(db, _UNCHANGED, digests, scope=scope)}
-    unchanged = {place: by_digest[d] for place, d in enumerate(digests) if d in by_digest}
-    rest = {place: _traits(entry) for place, entry in enumerate(given) if place not in unchanged}
-    candidates = _candidates(db, scope, rest) if unchanged or has_any(db, scope) else {}
+    by_digest = {row.digest: row.article for row in rows_for(db, _UNCHANGED, digests, scope=origin)}
+    unchanged = {index: by_digest[d] for index, d in enumerate(digests) if d in by_digest}
+    rest = {index: _signature(entry) for index, entry in enumerate(given) if index not in unchanged}
+    candidates = _candidates(db, origin, rest) if unchanged or has_any(db, origin) else {}
     listed = {known.article for group in candidates.values() for known in group}
     taken = set(unchanged.values())
-    wordings = _wordings(db, scope, listed - taken)
+    texts = _texts(db, origin, listed - taken)
 
     pairs = []
-    for place, group in candidates.items():
-        wording = identity.wording_of(given[place].article)
+    for index, group in candidates.items():
+        text = identity.text_of(given[index].article)
         for known in (known for known in group if known.article not in taken):
-            was = wordings.get(known.article)
-            if likeness := identity.in_one_feed(known.traits, rest[place], was, wording):
-                pairs.append((likeness, known.traits.published or 0, -place, known))
+            old_text = texts.get(known.article)
+            similarity = identity.similarity_in_feed(known.signature, rest[index], old_text, text)
+            if similarity:
+                pairs.append((similarity, known.signature.published or 0, -index, known))
     edited: dict[int, str] = {}
-    for *_, place, known in sorted(pairs, key=lambda pair: pair[:3], reverse=True):
-        if -place not in edited and known.article not in taken:
-            edited[-place] = known.article
+    for *_, index, known in sorted(pairs, key=lambda pair: pair[:3], reverse=True):
+        if -index not in edited and known.article not in taken:
+            edited[-index] = known.article
             taken.add(known.article)
-    rows = {place: traits._asdict() | {"digest": digests[place]} for place, traits in rest.items()}
-    return Recognised(unchanged, edited, rows, listed | taken)
+    rows = {
+        index: signature._asdict() | {"digest": digests[index]} for index, signature in rest.items()
+    }
+    return Matches(unchanged, edited, rows, listed | taken)
 
 
-def remember(db: Connection, scope: str, recognised: Recognised, ids: dict[int, str]) -> None:
-    """An earlier headline is remembered too, in case an older copy of the feed is read again."""
-    rows = recognised.rows
-    if edited := recognised.edited:
-        old = [{"in_scope": scope, "id": id} for id in edited.values()]
-        db.execute(_OUTDATE, old)
+def save(db: Connection, origin: str, matches: Matches, ids: dict[int, str]) -> None:
+    """Store new and edited entries. Earlier titles stay, in case an older feed is read again."""
+    rows = matches.rows
+    if edited := matches.edited:
+        old = [{"in_scope": origin, "id": id} for id in edited.values()]
+        db.execute(_CLEAR_DIGEST, old)
         db.execute(
-            _FORGET, [o | {"new_title": rows[p]["title"]} for o, p in zip(old, edited, strict=True)]
+            _DELETE_REPLACED,
+            [o | {"new_title": rows[i]["title"]} for o, i in zip(old, edited, strict=True)],
         )
     if rows:
         db.execute(
-            insert(entries), [r | {"scope": scope, "article": ids[p]} for p, r in rows.items()]
+            insert(entries), [r | {"scope": origin, "article": ids[i]} for i, r in rows.items()]
         )
 
 
-def has_any(db: Connection, scope: str) -> bool:
-    return db.execute(_ANY, {"scope": scope}).first() is not None
+def has_any(db: Connection, origin: str) -> bool:
+    return db.execute(_ANY, {"scope": origin}).first() is not None
 
 
 def copy(db: Connection, old: str, new: str) -> None:
-    """Give a scope that has no entries those of another."""
+    """Copy one origin's entries to another, which must have none."""
     rows = select(literal(new), *list(entries.c)[1:]).where(entries.c.scope == old)
     db.execute(insert(entries).from_select(list(entries.c), rows))
 
 
-def remove(db: Connection, scope: str) -> None:
-    db.execute(delete(entries).where(entries.c.scope == scope))
+def remove(db: Connection, origin: str) -> None:
+    db.execute(delete(entries).where(entries.c.scope == origin))
 
 
 def _digest(entry: Entry) -> int:
     return fingerprint(entry.key, entry.link, entry.article)
 
 
-def _traits(entry: Entry) -> Traits:
+def _signature(entry: Entry) -> Signature:
     article = entry.article
-    wording, published = identity.wording_of(article), identity.date_of(article)
-    return identity.traits_of(entry.key, article.url, wording, published)
+    text, published = identity.text_of(article), identity.date_of(article)
+    return identity.traits_of(entry.key, article.url, text, published)
 
 
-def _candidates(db: Connection, scope: str, wanted: dict[int, Traits]) -> dict[int, list[Known]]:
-    """For each entry, the known ones with its key, link, title or text."""
-    sharing = defaultdict[tuple[str, object], dict[Known, None]](dict)
+def _candidates(
+    db: Connection, origin: str, wanted: dict[int, Signature]
+) -> dict[int, list[StoredEntry]]:
+    """For each entry, the stored entries that share its key, link, title or text."""
+    sharing = defaultdict[tuple[str, object], dict[StoredEntry, None]](dict)
     every = list(wanted.values())
-    for start in range(0, len(every), PARAMETERS):
-        part = every[start : start + PARAMETERS]
+    for start in range(0, len(every), CHUNK_SIZE):
+        part = every[start : start + CHUNK_SIZE]
         hashes = {name: list({getattr(t, name) for t in part} - {None}) for name in _HASHES}
-        for article, *columns in db.execute(_SHARING, {"scope": scope, **hashes}):
-            known = Known(article, Traits(*columns))
-            for name, value in zip(_HASHES, known.traits, strict=False):
+        for article, *columns in db.execute(_SHARING, {"scope": origin, **hashes}):
+            known = StoredEntry(article, Signature(*columns))
+            for name, value in zip(_HASHES, known.signature, strict=False):
                 sharing[name, value][known] = None
     found = {}
-    for place, traits in wanted.items():
-        groups = {n: sharing[n, v] for n, v in zip(_HASHES, traits, strict=False) if v is not None}
-        telling = (g for name, g in groups.items() if name == "key" or len(g) <= MOST_SHARING)
-        found[place] = list(dict.fromkeys(known for group in telling for known in group))
+    for index, signature in wanted.items():
+        groups = {
+            n: sharing[n, v] for n, v in zip(_HASHES, signature, strict=False) if v is not None
+        }
+        distinctive = (g for name, g in groups.items() if name == "key" or len(g) <= MOST_SHARING)
+        found[index] = list(dict.fromkeys(known for group in distinctive for known in group))
     return found
 
 
-def _wordings(db: Connection, scope: str, ids: set[str]) -> dict[str, Wording]:
-    """The articles' wording as this scope last gave it."""
+def _texts(db: Connection, origin: str, ids: set[str]) -> dict[str, Wording]:
+    """The articles' titles and texts, as last received from this origin."""
     query = select(*articles.c["id", "title", "summary", "body"]).where(AMONG)
     given = {row.id: row._asdict() for row in rows_for(db, query, ids)}
     for id, by_origin in versions.of(db, given).items():
-        given[id] = by_origin.get(scope, given[id])
+        given[id] = by_origin.get(origin, given[id])
     return {id: Wording.of(row["title"], row["summary"], row["body"]) for id, row in given.items()}

@@ -1,4 +1,4 @@
-"""A record of erasures that names nobody, so that files and running backups can follow them."""
+"""An anonymous record of erased users, for purging database files and backups in progress."""
 
 from math import inf
 
@@ -9,8 +9,8 @@ from mynews.store import meta
 from mynews.store.database import Database
 from mynews.store.tables import accounts, erasures, log
 
-REWRITTEN_FOR_ANY_USER = 256 * MEGABYTE
-"""A larger file is rewritten only for an account, since a publisher erases users all day."""
+ALWAYS_VACUUM_BYTES = 256 * MEGABYTE
+"""A larger file is vacuumed only after erasing an account, since publishers erase users often."""
 
 # Names in the `meta` table, each holding the number of an erasure.
 _REWRITTEN = "rewritten after erasure"
@@ -18,7 +18,7 @@ _FLUSHED = "flushed after erasure"
 
 
 def add(db: Connection, user: str) -> None:
-    """Note an erasure, before the user's rows go."""
+    """Record an erasure. Call this before deleting the user's rows."""
     entry = db.scalar(select(func.min(log.c.number)).where(log.c.user == user))
     account = db.scalar(select(accounts.c.number).where(accounts.c.user == user))
     db.execute(insert(erasures).values(entry=entry, account=account))
@@ -29,7 +29,7 @@ def latest(db: Connection) -> int:
 
 
 def users_in_copy(db: Connection, copy: Connection, after: int) -> set[str]:
-    """The users in an earlier copy of the database whom later erasures have removed."""
+    """The users in a copy of the database who have been erased since erasure number `after`."""
     users = set[str]()
     for _, entry, account in db.execute(select(erasures).where(erasures.c.number > after)):
         by_entry = select(log.c.user).where(log.c.number == entry)
@@ -39,22 +39,22 @@ def users_in_copy(db: Connection, copy: Connection, after: int) -> set[str]:
 
 
 def scrub(database: Database) -> bool:
-    """Clear erased rows out of the files, and say whether that is done. A reader can prevent it."""
+    """Purge erased rows from the files. Return False if an open read prevents it for now."""
     with database.read() as db:
         number = latest(db)
         rewritten, flushed = (int(meta.get(db, name) or 0) for name in (_REWRITTEN, _FLUSHED))
         if flushed == number:
             return True
         of_accounts = exists().where(erasures.c.number > rewritten, erasures.c.account.is_not(None))
-        most_bytes = inf if db.scalar(select(of_accounts)) else REWRITTEN_FOR_ANY_USER
+        max_bytes = inf if db.scalar(select(of_accounts)) else ALWAYS_VACUUM_BYTES
     if rewritten != number and database.flush():
-        database.rewrite(most_bytes)
-        _note(database, _REWRITTEN, rewritten := number)
+        database.rewrite(max_bytes)
+        _save_progress(database, _REWRITTEN, rewritten := number)
     if done := rewritten == number and database.flush():
-        _note(database, _FLUSHED, number)
+        _save_progress(database, _FLUSHED, number)
     return done
 
 
-def _note(database: Database, name: str, number: int) -> None:
+def _save_progress(database: Database, name: str, number: int) -> None:
     with database.write() as db:
         meta.put(db, name, str(number))

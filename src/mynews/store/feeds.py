@@ -25,10 +25,10 @@ from mynews.store.merging import Scope
 from mynews.store.tables import articles, feeds, postings, subscriptions, texts
 
 LONGEST_PAUSE = 1.1 * DAY
-"""No server is granted more, so a pause that ends later was set by a wrong clock."""
+"""The cap on a pause that a server asks for. One that ends later was set by a wrong clock."""
 
 _SUBSCRIBED = exists().where(subscriptions.c.feed == feeds.c.id, subscriptions.c.active)
-_AWAITED = _SUBSCRIBED.where(subscriptions.c.started.is_(None))
+_HAS_NEW_SUBSCRIBER = _SUBSCRIBED.where(subscriptions.c.started.is_(None))
 _GET = select(feeds).where(feeds.c.id == bindparam("id"))
 _CHANGE = update(feeds).where(feeds.c.id == bindparam("changed"))
 
@@ -82,26 +82,31 @@ def ensure(db: Connection, url: str, private: bool) -> Feed:
 
 
 def due(db: Connection, now: Seconds, leases: Collection[str]) -> list[Feed]:
-    """The feeds whose turn it is, less those that are claimed under one of the leases."""
-    # If the last poll lies in the future, the clock has gone back and the next one's time is wrong.
-    in_turn = (feeds.c.due <= now) | (feeds.c.due.is_not(None) & (feeds.c.polled > now + SKEW))
-    found = _where(db, _SUBSCRIBED & in_turn & feeds.c.lease.not_in(leases))
+    """The feeds that are due for polling, except those claimed under one of `leases`."""
+    # A last poll in the future means that the clock has gone back, so `due` is wrong.
+    is_due = (feeds.c.due <= now) | (feeds.c.due.is_not(None) & (feeds.c.polled > now + SKEW))
+    found = _where(db, _SUBSCRIBED & is_due & feeds.c.lease.not_in(leases))
     return [feed for feed in found if not feed.is_paused(now)]
 
 
 def every(db: Connection, now: Seconds, only: Collection[int] | None) -> list[Feed]:
-    """The feeds that may be polled. One that is gone must be asked for by its id."""
+    """The feeds that may be polled. One that answered 410 Gone is included only through `only`."""
     chosen = feeds.c.due.is_not(None) if only is None else feeds.c.id.in_(only)
     return [feed for feed in _where(db, _SUBSCRIBED & chosen) if not feed.is_paused(now)]
 
 
 def claim(db: Connection, chosen: list[Feed], lease: str) -> list[Feed]:
-    """Take feeds to poll. A new subscriber's is fetched whole, even if it has not changed."""
+    """Claim feeds for polling. Those with a new subscriber are returned without validators.
+
+    That forces a full fetch, even if the feed has not changed.
+    """
     for part in parts([feed.id for feed in chosen]):
         db.execute(update(feeds).where(feeds.c.id.in_(VALUES)).values(lease=lease), part)
-    awaited = set(db.scalars(select(feeds.c.id).where(_AWAITED)))
+    newly_subscribed = set(db.scalars(select(feeds.c.id).where(_HAS_NEW_SUBSCRIBER)))
     return [
-        feed._replace(etag="", last_modified="", digest=None) if feed.id in awaited else feed
+        feed._replace(etag="", last_modified="", digest=None)
+        if feed.id in newly_subscribed
+        else feed
         for feed in chosen
     ]
 
@@ -121,7 +126,7 @@ def pause_host(db: Connection, host: str, now: Seconds, until: Seconds) -> None:
 
 
 def latest_success(db: Connection) -> Seconds:
-    """When the last of the feeds that are answering was polled."""
+    """The time of the latest successful poll, among subscribed feeds that are not failing."""
     polled = _SUBSCRIBED & feeds.c.due.is_not(None) & (feeds.c.failures == 0)
     return db.scalar(select(func.max(feeds.c.succeeded)).where(polled)) or 0
 
@@ -134,31 +139,31 @@ def counts(db: Connection) -> tuple[int, int]:
 
 
 def remove_if_unused(db: Connection, feed: int) -> None:
-    """Remove a feed that no subscription names, past or present, and every text that it gave."""
+    """Remove a feed and its texts, if it has no subscriptions, active or ended."""
     if db.scalar(select(exists().where(subscriptions.c.feed == feed))):
         return
     origin = origins.of_feed(feed)
     versions.remove(db, texts.c.origin == origin)
-    _hand_over_articles(db, origin)
+    _reassign_articles(db, origin)
     entries.remove(db, origin)
     db.execute(delete(feeds).where(feeds.c.id == feed))
 
 
-def _hand_over_articles(db: Connection, origin: str) -> None:
-    """Give each of an origin's articles to another feed that carries it, or else remove it."""
+def _reassign_articles(db: Connection, origin: str) -> None:
+    """Reassign an origin's articles to other feeds that list them. Delete the non-public rest."""
     ids = db.scalars(select(articles.c.id).where(articles.c.origin == origin)).all()
     stored, others = stored_articles.stored_rows(db, ids), versions.of(db, ids)
-    carrier = select(origins.OF_SUBSCRIPTION).where(
+    listing_feeds = select(origins.OF_SUBSCRIPTION).where(
         postings.c.article == bindparam("id"), subscriptions.c.id == postings.c.subscription
     )
     edits = {}
     for id, article in stored_articles.find(db, ids).items():
-        heirs = [*others.get(id, ()), *db.scalars(carrier, {"id": id})]
-        if heirs or stored[id].public:
-            heir = next(iter(heirs), "")
-            own = replace(article, category="", tags=(), **others.get(id, {}).get(heir, {}))
-            edits[id] = stored_articles.content(own) | {"origin": heir}
-            versions.remove(db, (texts.c.article == id) & (texts.c.origin == heir))
+        candidates = [*others.get(id, ()), *db.scalars(listing_feeds, {"id": id})]
+        if candidates or stored[id].public:
+            new_origin = next(iter(candidates), "")
+            own = replace(article, category="", tags=(), **others.get(id, {}).get(new_origin, {}))
+            edits[id] = stored_articles.content(own) | {"origin": new_origin}
+            versions.remove(db, (texts.c.article == id) & (texts.c.origin == new_origin))
     stored_articles.edit(db, edits, stored)
     stored_articles.remove(db, stored.keys() - edits.keys())
 

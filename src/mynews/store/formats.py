@@ -12,7 +12,7 @@ _ALEMBIC = threading.Lock()
 
 
 def stored_format(db: Connection) -> int:
-    """The format that the database names, or 0 if it is new."""
+    """The database's format version, or 0 if it is new."""
     if not inspect(db).has_table(VERSION_TABLE):
         return 0
     return int(db.exec_driver_sql(f"SELECT version_num FROM {VERSION_TABLE}").scalar() or 0)

@@ -1,5 +1,7 @@
-"""Whole articles, extracted from their pages. Each reader has their own, since even that a page
-was fetched says who read what."""
+"""Full texts extracted from articles' web pages.
+
+Each reader has their own copy, since a shared one would reveal what others have read.
+"""
 
 from collections.abc import Collection
 from typing import NamedTuple
@@ -32,7 +34,7 @@ _FIND = select(texts.c.article, *texts.c[FullText._fields]).where(
 
 
 def find(db: Connection, user: str, ids: Collection[str]) -> dict[str, FullText]:
-    """By id, for the articles that have been tried."""
+    """By article id, the results of the user's fetches, including failed ones."""
     rows = rows_for(db, _FIND, ids, origin=shelf_of(user))
     return {id: FullText(*columns) for id, *columns in rows}
 
@@ -47,7 +49,7 @@ def hide(db: Connection, user: str, id: str, hidden: bool) -> None:
 
 
 def wanted(db: Connection, user: str, count: int) -> list[str]:
-    """The newest untried, unread articles that came to full-text feeds since subscribing."""
+    """The newest unread, unfetched articles of full-text feeds, dated after subscribing."""
     tried = exists().where(texts.c.origin == shelf_of(user), texts.c.article == articles.c.id)
     query = select(articles.c.id).where(
         followed_by(user),

@@ -1,4 +1,4 @@
-"""Short, stable stand-ins for long keys and contents."""
+"""Short, stable hashes of keys and contents."""
 
 from hashlib import blake2b
 

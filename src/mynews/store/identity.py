@@ -1,5 +1,8 @@
-"""Whether two feed items are one. No single field decides: publishers edit them all, and reuse
-keys and links. In doubt an item is new, since a double loses nothing and a false match does."""
+"""Deduplication: deciding whether two feed items are the same article.
+
+No single field decides, because publishers edit every field and reuse keys and links. A doubtful
+item counts as new, since a duplicate loses no article and a false match does.
+"""
 
 import re
 from typing import NamedTuple, Self
@@ -10,21 +13,21 @@ from mynews.engine.text.tokens import LEAD_CHARACTERS, stems
 from mynews.store.hashes import fingerprint
 
 REWRITTEN_WITHIN = 2 * DAY
-"""A running report gets a new headline, date and text within this time."""
+"""A developing story may get a new headline, date and text within this time."""
 RENAMED_WITHIN = 3 * HOUR
 """Correcting a slug may move the date by this much. A daily item's dates are further apart."""
 LINKED_WITHIN = 3 * DAY
-"""Another feed points to an article within this time."""
+"""Items of two feeds can be one article only if their dates are at most this far apart."""
 SOME, HALF, NEARLY_ALL = 0.3, 0.5, 0.9
-"""Shares of words."""
+"""Thresholds for `_overlap`."""
 STUB_WORDS = 4
-"""A text with fewer, such as "Comments" or "Click to read more", says nothing of its item."""
+"""A text with fewer words, such as "Comments" or "Click to read more", is a stub."""
 
 _NUMBER = re.compile(r"(\d{1,9})")
 
 
-class Traits(NamedTuple):
-    """What an item is recognised by, as hashes. One that it does not have is None."""
+class Signature(NamedTuple):
+    """The hashes and date by which an item is matched. A missing field is None."""
 
     key: int
     link: int | None
@@ -43,19 +46,19 @@ class Wording(NamedTuple):
         return cls(title, (body or summary)[:LEAD_CHARACTERS])
 
 
-class Likeness(NamedTuple):
-    """Of the items that are the same as another, the greatest is the best match."""
+class Similarity(NamedTuple):
+    """How well two items match. Among several matches, the greatest wins."""
 
-    equal_traits: int
+    equal_fields: int
     shared_words: float
 
 
-def traits_of(key: str, url: str, wording: Wording, published: Seconds | None) -> Traits:
-    link, text = (fingerprint(part) if part else None for part in (url, wording.text))
-    return Traits(fingerprint(key), link, fingerprint(wording.title), text, published)
+def traits_of(key: str, url: str, item: Wording, published: Seconds | None) -> Signature:
+    link, text = (fingerprint(part) if part else None for part in (url, item.text))
+    return Signature(fingerprint(key), link, fingerprint(item.title), text, published)
 
 
-def wording_of(article: Article) -> Wording:
+def text_of(article: Article) -> Wording:
     return Wording.of(article.title, article.summary, article.body)
 
 
@@ -63,58 +66,65 @@ def date_of(article: Article) -> Seconds | None:
     return article.published.timestamp() if article.published else None
 
 
-def in_one_feed(old: Traits, new: Traits, was: Wording | None, now: Wording) -> Likeness | None:
-    """How alike the items are, if they are the same. `was` is None if the old one was pruned."""
+def similarity_in_feed(
+    old: Signature, new: Signature, old_text: Wording | None, new_text: Wording
+) -> Similarity | None:
+    """The similarity of two items of one feed, or None if they are different articles.
+
+    `old_text` is None if the old item's article has been pruned.
+    """
     equal = [None if a is None or b is None else a == b for a, b in zip(old, new, strict=True)]
     key, link, title, text, date = equal
     if not old.title:
-        return Likeness(1, 0) if key else None
-    headline = 1.0 if title else _share(was.title, now.title) if was else 0.0
-    lead = 1.0 if text else _share(was.text, now.text) if was else 0.0
-    # Many items have a stock text, or a date with no time of day, so these show nothing alone.
-    own_text = lead >= NEARLY_ALL and not _is_stub(min(now.text, (was or now).text, key=len))
-    own_date = date and (new.published or 0) % DAY != 0
+        return Similarity(1, 0) if key else None
+    headline = 1.0 if title else _overlap(old_text.title, new_text.title) if old_text else 0.0
+    lead = 1.0 if text else _overlap(old_text.text, new_text.text) if old_text else 0.0
+    shorter = min(new_text.text, (old_text or new_text).text, key=len)
+    # A stub text, or a date with no time of day, is too common to count as evidence alone.
+    same_text = lead >= NEARLY_ALL and not _is_stub(shorter)
+    same_date = date and (new.published or 0) % DAY != 0
     recent = _within(REWRITTEN_WITHIN, old.published, new.published)
     alike_text = text is None or lead >= SOME
 
     same: bool | None
     if key:
-        # A headline with no date or text has only its GUID to be known by.
+        # An item with no date or text can be matched only by its GUID.
         bare = text is None and date is None and link is not False and new.key != new.link
         reworded = headline >= HALF or (headline >= SOME and lead >= SOME)
-        same = own_date or bare or (title and alike_text) or (recent and (reworded or own_text))
+        same = same_date or bare or (title and alike_text) or (recent and (reworded or same_text))
     elif link:
-        same = (title and text) or (own_date and own_text)
-        same = same or (headline >= HALF and (own_date or (alike_text and date is not False)))
+        same = (title and text) or (same_date and same_text)
+        same = same or (headline >= HALF and (same_date or (alike_text and date is not False)))
     else:  # a corrected slug, or a new token in a private feed's links
         soon = _within(RENAMED_WITHIN, old.published, new.published)
         same = (title and text and soon) or (
             date and headline >= HALF and (text or (title and alike_text))
         )
-    return Likeness(equal.count(True), headline + lead) if same else None
+    return Similarity(equal.count(True), headline + lead) if same else None
 
 
 def at_one_link(one: Article, other: Article) -> bool:
-    """Whether two copies of an item with one link, such as an imported one, are the same."""
-    was, now = wording_of(one), wording_of(other)
-    if was.title == now.title and (_is_stub(was.text) or _is_stub(now.text)):
+    """Whether two articles with the same link, such as an import and a feed's, are the same."""
+    old_text, new_text = text_of(one), text_of(other)
+    if old_text.title == new_text.title and (_is_stub(old_text.text) or _is_stub(new_text.text)):
         return True
-    old, new = (traits_of(a.url, a.url, wording_of(a), date_of(a)) for a in (one, other))
-    return in_one_feed(old, new, was, now) is not None
+    old, new = (traits_of(a.url, a.url, text_of(a), date_of(a)) for a in (one, other))
+    return similarity_in_feed(old, new, old_text, new_text) is not None
 
 
-def across_feeds(
-    was: Wording, now: Wording, then: Seconds | None, published: Seconds | None
+def same_across_feeds(
+    old_text: Wording, new_text: Wording, old_date: Seconds | None, new_date: Seconds | None
 ) -> bool:
-    """Whether two feeds' items with one link are one article, and not two that point to a page."""
-    if not _within(LINKED_WITHIN, then, published):
+    """Whether two feeds' items with one link are one article, not two posts about one page."""
+    if not _within(LINKED_WITHIN, old_date, new_date):
         return False
-    headline, lead = _share(was.title, now.title), _share(was.text, now.text)
-    if was.title == now.title:
+    headline = _overlap(old_text.title, new_text.title)
+    lead = _overlap(old_text.text, new_text.text)
+    if old_text.title == new_text.title:
         return True
-    if _is_stub(was.text) or _is_stub(now.text):
+    if _is_stub(old_text.text) or _is_stub(new_text.text):
         return headline > HALF
-    return (headline >= SOME and lead >= HALF) or was.text == now.text
+    return (headline >= SOME and lead >= HALF) or old_text.text == new_text.text
 
 
 def _within(span: Seconds, one: Seconds | None, other: Seconds | None) -> bool:
@@ -125,15 +135,18 @@ def _is_stub(text: str) -> bool:
     return len(_words(text)) < STUB_WORDS
 
 
-def _share(one: str, other: str) -> float:
-    """The share of the shorter text's words that the other has.
+def _overlap(one: str, other: str) -> float:
+    """The fraction of the shorter text's words that the other text also has.
 
-    One word counts only if it is all of just one text, and the next of a series shares nothing.
+    A single shared word counts only if it is the whole of exactly one text. Consecutive titles of a
+    numbered series score 0.
 
-    >>> _share("Strike!", "Dockers strike"), _share("Monday's tides", "Friday's tides")
+    >>> _overlap("Strike!", "Dockers strike"), _overlap("Monday's tides", "Friday's tides")
     (1.0, 0.0)
-    >>> _share("Storm closes 12 roads", "Storm closes 30 roads"), _share("Quay log 1", "Quay log 2")
-    (1.0, 0.0)
+    >>> _overlap("Storm closes 12 roads", "Storm closes 30 roads")
+    1.0
+    >>> _overlap("Quay log 1", "Quay log 2")
+    0.0
     """
     if _are_consecutive(one, other):
         return 0.0
@@ -147,7 +160,7 @@ def _words(text: str) -> set[str]:
 
 
 def _are_consecutive(one: str, other: str) -> bool:
-    """Whether they differ only in their numbers, one of which has counted on by one."""
+    """Whether the texts differ only in their numbers, and one number differs by exactly 1."""
     ours, theirs = _NUMBER.split(one), _NUMBER.split(other)
     numbers = zip(ours[1::2], theirs[1::2], strict=False)
     return ours[::2] == theirs[::2] and any(abs(int(a) - int(b)) == 1 for a, b in numbers)

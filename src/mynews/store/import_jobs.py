@@ -1,4 +1,4 @@
-"""Each reader's latest import: who runs it, how far it has come, and how it ended."""
+"""Each reader's latest import job: its lease, progress and outcome."""
 
 from typing import Any, NamedTuple
 

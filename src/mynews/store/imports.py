@@ -1,4 +1,4 @@
-"""Imported articles by link, and handing their marks over when a feed brings the same article."""
+"""The links of imported articles, and replacing an import when a feed has the same article."""
 
 from collections.abc import Collection, Mapping
 
@@ -38,23 +38,25 @@ def remember(db: Connection, user: str, by_link: Mapping[str, str]) -> None:
         db.execute(upsert, [{"url": url, "user": user, "article": a} for url, a in by_link.items()])
 
 
-def recognise(db: Connection, ids: Collection[str], now: Seconds) -> None:
-    """Let articles that have just arrived take the place of anybody's imported copies."""
+def replace_copies(db: Connection, ids: Collection[str], now: Seconds) -> None:
+    """Replace any user's imported copies of these newly arrived articles, keeping the marks."""
     if ids and db.scalar(_ANY):
         for user in sorted({user for (user,) in rows_for(db, _IMPORTERS, ids)}):
-            _hand_over(db, user, ids, now)
+            _replace_for_user(db, user, ids, now)
 
 
-def _hand_over(db: Connection, user: str, ids: Collection[str], now: Seconds) -> None:
+def _replace_for_user(db: Connection, user: str, ids: Collection[str], now: Seconds) -> None:
     copy = articles.alias()
     query = select(copy.c.id, articles.c.id).where(AMONG, _SAME, imports.c.user == user)
     query = query.where(offered_to(user), copy.c.id == imports.c.article)
     pairs = rows_for(db, query.where(copy.c.origin == shelf_of(user)), ids)
     found = stored_articles.find_visible(db, user, {id for pair in pairs for id in pair})
-    heirs = {old: new for old, new in pairs if identity.at_one_link(found[old], found[new])}
-    transfers.transfer(db, user, heirs, now)
-    for own, heir in ((found[old], found[new]) for old, new in heirs.items()):
-        if len(own.html) > len(heir.html):
-            full_texts.put(db, user, heir.id, FullText(own.html, own.body or own.summary))
-    stored_articles.remove(db, heirs)
-    remember(db, user, {found[id].url: id for id in heirs.values()})
+    replacements = {old: new for old, new in pairs if identity.at_one_link(found[old], found[new])}
+    transfers.move_marks(db, user, replacements, now)
+    for imported, replacement in ((found[old], found[new]) for old, new in replacements.items()):
+        if len(imported.html) > len(replacement.html):
+            full_texts.put(
+                db, user, replacement.id, FullText(imported.html, imported.body or imported.summary)
+            )
+    stored_articles.remove(db, replacements)
+    remember(db, user, {found[id].url: id for id in replacements.values()})

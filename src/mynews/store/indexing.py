@@ -1,4 +1,4 @@
-"""Keeping the indexes of articles' words and meanings in step with the articles."""
+"""Keeping the full-text index and the vector index up to date with the articles."""
 
 from collections.abc import Collection, Sequence
 from typing import Any
@@ -26,8 +26,8 @@ _QUEUE = insert(unindexed).from_select(
 _VECTORS = select(articles.c.number, articles.c.vector).where(articles.c.vector.is_not(None))
 
 
-def note_changed(db: Connection, ids: Collection[str]) -> None:
-    """Queue articles for `index_words`, which would slow the storing of a poll."""
+def enqueue(db: Connection, ids: Collection[str]) -> None:
+    """Queue articles for `index_words`. Indexing them at once would slow down storing a poll."""
     for part in parts(ids):
         db.execute(_QUEUE, part)
 
@@ -37,10 +37,10 @@ def any_unindexed(db: Connection) -> bool:
 
 
 def index_words(db: Connection, count: int) -> int:
-    """Index the words of this many of the queued articles, and say how many there were."""
+    """Index up to `count` queued articles, and return how many were indexed."""
     numbers = db.scalars(select(unindexed).order_by(unindexed.c.number).limit(count)).all()
     _remove_words(db, numbers)
-    # SQLite writes out a segment whenever the numbers step back.
+    # In ascending order, because FTS5 writes a new segment whenever the row id decreases.
     rows = select(*articles.c[_WORDS]).where(articles.c.number.in_(numbers))
     _add_words(db, db.execute(rows.order_by(articles.c.number)).all())
     db.execute(delete(unindexed).where(unindexed.c.number.in_(numbers)))
@@ -53,21 +53,21 @@ def index_all_words(db: Connection) -> None:
 
 
 def index_text(db: Connection, number: int) -> None:
-    """Index one of an article's other texts, in place of any earlier form of it."""
+    """Index a row of `texts`, replacing its earlier index entry."""
     remove_texts(db, [number])
     row = select(-texts.c.number, *texts.c[_WORDS[1:]]).where(texts.c.number == number)
     _add_words(db, db.execute(row).all())
 
 
 def index_meanings(db: Connection, ids: Collection[str]) -> None:
-    """Index articles that have just been analysed, in place of any earlier form of them."""
+    """Index the vectors of newly analysed articles, replacing their earlier index entries."""
     rows = rows_for(db, _VECTORS.where(articles.c.id.in_(VALUES)).order_by(articles.c.number), ids)
     db.execute(delete(signs).where(signs.c.number.in_([row.number for row in rows])))
-    _add_signs(db, rows)
+    _add_sign_bits(db, rows)
 
 
 def rebuild(db: Connection) -> None:
-    """Index everything afresh, as after copying from a database of either kind."""
+    """Rebuild both indexes, as is needed after copying a database."""
     for table in (WORDS, signs, unindexed):
         db.execute(delete(table))
     db.execute(insert(unindexed).from_select(["number"], select(articles.c.number)))
@@ -76,7 +76,7 @@ def rebuild(db: Connection) -> None:
         index_text(db, number)
     page, last = _VECTORS.order_by(articles.c.number).limit(PAGE), 0
     while rows := db.execute(page.where(articles.c.number > last)).all():
-        _add_signs(db, rows)
+        _add_sign_bits(db, rows)
         last = rows[-1].number
 
 
@@ -91,7 +91,7 @@ def remove_texts(db: Connection, numbers: Sequence[int]) -> None:
 
 
 def signs_of(vector: Floats) -> NDArray[np.uint64]:
-    """One bit for each dimension, padded to whole words."""
+    """The sign of each dimension as one bit, padded to whole 64-bit words."""
     packed = np.packbits(vector > 0).tobytes()
     return np.frombuffer(packed + bytes(-len(packed) % 8), np.uint64)
 
@@ -111,7 +111,7 @@ def _add_words(db: Connection, rows: Sequence[Row[*tuple[Any, ...]]]) -> None:
         dialect_of(db).add_words(db, words)
 
 
-def _add_signs(db: Connection, rows: Sequence[Row[*tuple[Any, ...]]]) -> None:
+def _add_sign_bits(db: Connection, rows: Sequence[Row[*tuple[Any, ...]]]) -> None:
     bits = [
         {"number": number, "bits": signs_of(np.frombuffer(vector, "<f4")).tobytes()}
         for number, vector in rows

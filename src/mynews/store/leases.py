@@ -1,4 +1,4 @@
-"""The rows of the leases that processes hold."""
+"""Leases: rows that a process renews to show that it is still running a job."""
 
 from typing import NamedTuple
 

@@ -1,4 +1,4 @@
-"""A reader's articles in order of time."""
+"""Chronological lists of a reader's articles."""
 
 from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
@@ -25,16 +25,16 @@ from mynews.store.articles import AMONG, COLUMNS, article_of
 from mynews.store.database import VALUES, rows_for
 from mynews.store.tables import articles, marks, postings, subscriptions
 from mynews.store.visibility import (
-    OF_POSTING,
+    POSTING_JOIN,
     followed_by,
-    is_out,
+    is_released,
     offered_to,
     unread_by,
     visible_to,
 )
 
 FEW = 3_000
-"""Sorting this many articles is quicker than looking for them among all the others."""
+"""Up to this many articles, fetching them by id and sorting beats scanning the time index."""
 
 _PUBLIC = select(articles.c.id).where(articles.c.public).correlate(None)
 
@@ -55,17 +55,17 @@ def places(
     count: int,
     now: Seconds,
 ) -> list[Place]:
-    """The selection's next articles. `feeds` are those of the user's that it is narrowed to."""
+    """The positions of the selection's next articles. `feeds` limits it to those feed numbers."""
     query = select(articles.c.time, articles.c.number).where(articles.c.time <= now)
-    # Each condition comes with a list of ids that holds all that it matches.
-    sources = [_marked(user, name) for name in ("starred", "read") if getattr(selection, name)]
-    if sources:
+    # Each filter is a condition, and a query for the ids of all articles that can match it.
+    filters = [_marked(user, name) for name in ("starred", "read") if getattr(selection, name)]
+    if filters:
         query = query.where(visible_to(user))
     if feeds is not None:
-        sources.append((articles.c.public, _PUBLIC) if NO_FEED in feeds else _carried(user, feeds))
-    sources = sources or [_offered(user)]
-    query = query.where(*(condition for condition, _ in sources))
-    ids = sources[0][1]
+        filters.append((articles.c.public, _PUBLIC) if NO_FEED in feeds else _in_feeds(user, feeds))
+    filters = filters or [_offered(user)]
+    query = query.where(*(condition for condition, _ in filters))
+    ids = filters[0][1]
     if _is_shorter(db, ids, FEW):
         query = query.where(articles.c.id.in_(ids))
     if selection.unread:
@@ -84,7 +84,7 @@ def places(
 
 
 def numbers_if_few(db: Connection, user: str, most: int) -> list[int] | None:
-    """The numbers of all that is offered to the user or marked by them, unless there are many."""
+    """The numbers of the user's offered and marked articles, or None if they reach `most`."""
     marked = select(marks.c.article).where(marks.c.user == user)
     ids = select(union_all(_offered(user)[1], marked).subquery())
     if not _is_shorter(db, ids, most):
@@ -95,14 +95,14 @@ def numbers_if_few(db: Connection, user: str, most: int) -> list[int] | None:
 def unread_postings(
     db: Connection, user: str, among: Collection[str] | None = None
 ) -> Sequence[Row[*tuple[Any, ...]]]:
-    """Rows of id, feed, number, time and arrival: one for each way an unread article comes."""
-    facts = articles.c["number", "time", "arrived"]
+    """Rows of id, feed, number, time and arrival: one for each feed of each unread article."""
+    columns = articles.c["number", "time", "arrived"]
     subscribed = (
-        select(articles.c.id, subscriptions.c.number.label("feed"), *facts)
+        select(articles.c.id, subscriptions.c.number.label("feed"), *columns)
         .join_from(postings, articles, articles.c.id == postings.c.article)
         .where(followed_by(user), unread_by(user))
     )
-    public = select(articles.c.id, literal(NO_FEED), *facts).where(
+    public = select(articles.c.id, literal(NO_FEED), *columns).where(
         articles.c.public, unread_by(user)
     )
     if among is None:
@@ -110,14 +110,14 @@ def unread_postings(
             *db.execute(subscribed.where(postings.c.subscription == subscriptions.c.id)),
             *db.execute(public),
         ]
-    both = (subscribed.where(OF_POSTING), public)
+    both = (subscribed.where(POSTING_JOIN), public)
     return [row for query in both for row in rows_for(db, query.where(AMONG), among)]
 
 
 def numbered(db: Connection, user: str, numbers: Collection[int]) -> list[Listed]:
-    """Those of the articles that the user may see, in the order asked."""
+    """The articles with these numbers that the user may see, in the order of `numbers`."""
     query = select(*COLUMNS, *articles.c["number", "time", "arrived"]).where(
-        articles.c.number.in_(VALUES), visible_to(user), is_out(times.now().timestamp())
+        articles.c.number.in_(VALUES), visible_to(user), is_released(times.now().timestamp())
     )
     rows = rows_for(db, query, numbers)
     given = versions.as_given_to(db, user, {row.id: article_of(row) for row in rows})
@@ -126,10 +126,12 @@ def numbered(db: Connection, user: str, numbers: Collection[int]) -> list[Listed
 
 
 def has_strays(db: Connection, user: str) -> bool:
-    """Whether the user has public or starred articles that none of their feeds carries."""
+    """Whether there are public articles, or starred ones that are in none of the user's feeds."""
     _, starred = _marked(user, "starred")
-    carried = exists().where(postings.c.article == marks.c.article, OF_POSTING, followed_by(user))
-    return bool(db.scalar(select(_PUBLIC.exists() | starred.where(~carried).exists())))
+    in_feeds = exists().where(
+        postings.c.article == marks.c.article, POSTING_JOIN, followed_by(user)
+    )
+    return bool(db.scalar(select(_PUBLIC.exists() | starred.where(~in_feeds).exists())))
 
 
 def ids_of(db: Connection, user: str, numbers: Collection[int]) -> dict[int, str]:
@@ -140,19 +142,19 @@ def ids_of(db: Connection, user: str, numbers: Collection[int]) -> dict[int, str
 
 
 def story(db: Connection, user: str, id: str, count: int) -> list[Article]:
-    """The latest reports of a story that the user may see, oldest first."""
+    """The latest articles of a story that the user may see, oldest first."""
     query = select(*COLUMNS).where(
-        articles.c.story == id, visible_to(user), is_out(times.now().timestamp())
+        articles.c.story == id, visible_to(user), is_released(times.now().timestamp())
     )
     latest = query.order_by(articles.c.time.desc(), articles.c.number.desc()).limit(count)
-    reports = {row.id: article_of(row) for row in db.execute(latest).all()[::-1]}
-    return list(versions.as_given_to(db, user, reports).values())
+    found = {row.id: article_of(row) for row in db.execute(latest).all()[::-1]}
+    return list(versions.as_given_to(db, user, found).values())
 
 
 def feeds_of(db: Connection, user: str, ids: Collection[str]) -> dict[str, list[int]]:
-    """For those of the articles that come through the user's feeds, which feeds."""
+    """By article id, the numbers of the user's feeds that list it, if any do."""
     query = select(postings.c.article, subscriptions.c.number).where(
-        postings.c.article.in_(VALUES), OF_POSTING, followed_by(user)
+        postings.c.article.in_(VALUES), POSTING_JOIN, followed_by(user)
     )
     found: dict[str, list[int]] = {}
     for id, feed in rows_for(db, query.order_by(subscriptions.c.number + 0), ids):
@@ -160,7 +162,7 @@ def feeds_of(db: Connection, user: str, ids: Collection[str]) -> dict[str, list[
     return found
 
 
-Source = tuple[ColumnElement[bool], Select[Any]]
+_Filter = tuple[ColumnElement[bool], Select[Any]]
 
 
 def _is_shorter(db: Connection, rows: Select[Any], length: int) -> bool:
@@ -172,19 +174,19 @@ def _subscriptions(user: str) -> Select[int]:
     return select(subscriptions.c.id).where(followed_by(user))
 
 
-def _marked(user: str, column: str) -> Source:
+def _marked(user: str, column: str) -> _Filter:
     ids = select(marks.c.article).where(marks.c.user == user, marks.c[column].is_not(None))
     return ids.where(marks.c.article == articles.c.id).correlate(articles).exists(), ids
 
 
-def _carried(user: str, feeds: Collection[int]) -> Source:
+def _in_feeds(user: str, feeds: Collection[int]) -> _Filter:
     chosen = _subscriptions(user).where(subscriptions.c.number.in_(feeds))
-    carriers = select(postings.c.article).where(postings.c.article == articles.c.id)
+    posted = select(postings.c.article).where(postings.c.article == articles.c.id)
     # Adding 0 makes the database look up the article's few feeds, not try each of the folder's.
-    carried = carriers.where((postings.c.subscription + 0).in_(chosen)).correlate(articles).exists()
-    return carried, select(postings.c.article).where(postings.c.subscription.in_(chosen))
+    in_feeds = posted.where((postings.c.subscription + 0).in_(chosen)).correlate(articles).exists()
+    return in_feeds, select(postings.c.article).where(postings.c.subscription.in_(chosen))
 
 
-def _offered(user: str) -> Source:
-    carried = select(postings.c.article).where(postings.c.subscription.in_(_subscriptions(user)))
-    return offered_to(user), select(union_all(carried, _PUBLIC).subquery())
+def _offered(user: str) -> _Filter:
+    in_feeds = select(postings.c.article).where(postings.c.subscription.in_(_subscriptions(user)))
+    return offered_to(user), select(union_all(in_feeds, _PUBLIC).subquery())

@@ -1,4 +1,4 @@
-"""How far a reader's feeds have come on their way to an edition."""
+"""Progress in polling a reader's feeds and analysing their articles."""
 
 from dataclasses import dataclass
 
@@ -13,7 +13,7 @@ from mynews.store.visibility import followed_by, offered_to, shelf_of
 class Loading:
     feeds: int
     polled: int
-    """Feeds that have been tried, the `failed` among them."""
+    """Feeds that have been polled, including the `failed` ones."""
     failed: int
     articles: int
     analysed: int
@@ -30,10 +30,10 @@ def of(db: Connection, user: str) -> Loading:
     polls = polls.where(followed_by(user), feeds.c.id == subscriptions.c.feed)
     subscribed, polled, failures = db.execute(polls).one()
     theirs = select(subscriptions.c.id).where(followed_by(user))
-    carried = select(func.count()).where(postings.c.subscription.in_(theirs))
+    received = select(func.count()).where(postings.c.subscription.in_(theirs))
     public = select(func.count()).where(articles.c.public)
     wanted = offered_to(user) | ((articles.c.origin == shelf_of(user)) & ~CAN_WAIT)
     waiting = select(func.count()).where(articles.c.pending, wanted)
     pending = db.execute(waiting).scalar_one()
-    total = max(db.execute(carried).scalar_one() + db.execute(public).scalar_one(), pending)
+    total = max(db.execute(received).scalar_one() + db.execute(public).scalar_one(), pending)
     return Loading(subscribed, polled, failures, total, total - pending)

@@ -14,13 +14,13 @@ from mynews.store.tables import log
 
 
 class Kind(StrEnum):
-    ARTICLE = "article"  # arrived, was edited, or joined a feed
+    ARTICLE = "article"  # added, edited, or delivered to a subscription
     ANALYSIS = "analysis"
     REMOVAL = "removal"
     EVENT = "event"
     ACTION = "action"
     RESET = "reset"  # the saved states were replaced, so every process loads them again
-    UNREADABLE = "unreadable"  # never stored: it stands for a row that is damaged
+    UNREADABLE = "unreadable"  # never stored: returned in place of a corrupt row
 
 
 class LogEntry(NamedTuple):
@@ -65,7 +65,7 @@ def targets_after(db: Connection, number: int, kind: Kind) -> list[str]:
 
 
 def changes_for(db: Connection, user: str, after: int) -> list[tuple[str, str | None, str]]:
-    """The kind, type and target of later entries that may change what the user has to read."""
+    """The kind, type and target of later entries that may change the user's unread articles."""
     query = select(log.c.kind, log.c.type, log.c.target).where(
         log.c.number > after, log.c.kind != Kind.ANALYSIS, func.coalesce(log.c.user, user) == user
     )

@@ -1,4 +1,4 @@
-"""Named facts about the whole install."""
+"""A key-value table for install-wide state."""
 
 from sqlalchemy import Connection, bindparam, delete, insert, select
 

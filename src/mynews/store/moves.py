@@ -1,4 +1,4 @@
-"""Following a feed to another address."""
+"""Moving subscriptions when a feed's address changes."""
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime
@@ -15,7 +15,10 @@ from mynews.store.tables import articles, texts
 
 
 def hand_over(db: Connection, moving: Sequence[Subscription], target: Feed) -> None:
-    """Let a new feed recognise the old one's items, and edit them if nobody stays behind."""
+    """Copy the old feed's entries to `target`, unless it has some, so that items still match.
+
+    If every subscription is moving, `target` also becomes the origin of the old feed's texts.
+    """
     feed = moving[0].feed
     old, new = feed.scope.name, target.scope.name
     if entries.has_any(db, new):
@@ -30,36 +33,37 @@ def exchange(
     db: Connection,
     own: Subscription,
     given: Sequence[Entry],
-    had: Mapping[int, str],
+    old_ids: Mapping[int, str],
     ids: Sequence[str],
     now: Seconds,
 ) -> None:
-    """Give a subscription the new feed's articles, in place of its own for the same items.
+    """Replace a subscription's articles with the new feed's articles for the same items.
 
-    `had` and `ids` give the old feed's and the new one's ids, by each entry's place in `given`.
+    `old_ids` and `ids` are the old and the new feed's article ids, by each entry's index in
+    `given`.
     """
     posted = stored_articles.find_visible(db, own.user, postings.of(db, [own.id]))
-    by_wording = {(a.title, a.summary): id for id, a in posted.items() if id not in ids}
-    wanted, heirs = [], {}
-    for place, (entry, id) in enumerate(zip(given, ids, strict=True)):
-        twin = had.get(place) or by_wording.get((entry.article.title, entry.article.summary))
-        if twin is None or twin in posted:  # otherwise it was pruned, and stays so
+    by_text = {(a.title, a.summary): id for id, a in posted.items() if id not in ids}
+    wanted, replacements = [], {}
+    for index, (entry, id) in enumerate(zip(given, ids, strict=True)):
+        old_id = old_ids.get(index) or by_text.get((entry.article.title, entry.article.summary))
+        if old_id is None or old_id in posted:  # otherwise it was pruned, and is not restored
             wanted.append(id)
-        if twin and twin != id and twin in posted:
-            heirs[twin] = id
+        if old_id and old_id != id and old_id in posted:
+            replacements[old_id] = id
     postings.add(db, own.id, wanted, now)
-    existing = stored_articles.existing(db, heirs.values())
-    heirs = {old: new for old, new in heirs.items() if new in existing}
-    transfers.transfer(db, own.user, heirs, now)
-    postings.remove(db, own.id, heirs)
+    existing = stored_articles.existing(db, replacements.values())
+    replacements = {old: new for old, new in replacements.items() if new in existing}
+    transfers.move_marks(db, own.user, replacements, now)
+    postings.remove(db, own.id, replacements)
 
 
 def reassign(db: Connection, own: Subscription, target: Feed, at: datetime) -> None:
-    """Move a subscription to `target`. If its reader has one there too, they become one."""
+    """Move a subscription to `target`, merging it with any that its reader has there."""
     other = next((s for s in subscriptions.to(db, target.id) if s.user == own.user), None)
     if other and other.active:
-        subscriptions.absorb(db, other, own, at)
+        subscriptions.merge(db, other, own, at)
         return
     if other:
-        subscriptions.absorb(db, own, other, at)
+        subscriptions.merge(db, own, other, at)
     subscriptions.change(db, own.id, feed=target.id)

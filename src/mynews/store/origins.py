@@ -1,4 +1,4 @@
-"""Origins name where a text came from: a feed, a saved feed, or one reader."""
+"""An origin is a string that names where a text came from: a feed, a saved feed or a user."""
 
 import re
 from collections.abc import Sequence
@@ -28,45 +28,45 @@ def is_feed(origin: ColumnElement[str]) -> ColumnElement[bool]:
     return origin.startswith(_FEED)
 
 
-def is_saved(origin: ColumnElement[str]) -> ColumnElement[bool]:
+def is_saved_feed(origin: ColumnElement[str]) -> ColumnElement[bool]:
     return origin.startswith(_SAVED)
 
 
-def reaches(origin: ColumnElement[str], user: str | None) -> ColumnElement[bool]:
-    """Whether it is public, or is a feed that the user follows or has followed."""
+def available_to(origin: ColumnElement[str], user: str | None) -> ColumnElement[bool]:
+    """Whether the origin is public, or is a feed that the user follows or has followed."""
     theirs = select(OF_SUBSCRIPTION).where(subscriptions.c.user == user).correlate(None)
-    return or_(origin == "", is_saved(origin), origin.in_(theirs))
+    return or_(origin == "", is_saved_feed(origin), origin.in_(theirs))
 
 
-def ceded_to(
-    db: Connection, origin: str, rivals: Sequence[tuple[Row[*tuple[Any, ...]], Article]]
+def superseded_by(
+    db: Connection, origin: str, conflicts: Sequence[tuple[Row[*tuple[Any, ...]], Article]]
 ) -> set[str]:
-    """The ids of the stored rows whose text should give way to the version that `origin` has.
+    """The ids of the stored articles whose main text should be replaced by `origin`'s version.
 
-    A publisher's own feed displaces an aggregator's, unless that has more of the body, as a
-    full-text service does. Otherwise a much fuller text wins. The stored link decides, since an
-    entry can change its own.
+    The publisher's own feed wins over an aggregator's, unless the aggregator has a longer body, as
+    a full-text service does. Otherwise a text over twice as long wins. The publisher is identified
+    by the stored link, because an entry can change its own link.
     """
-    named = {origin, *(row.origin for row, _ in rivals)} if rivals else set()
+    named = {origin, *(row.origin for row, _ in conflicts)} if conflicts else set()
     ids = [int(name.removeprefix(_FEED)) for name in named if name.startswith(_FEED)]
     hosts = {of_feed(id): host for id, host in rows_for(db, _HOSTS, ids)}
-    ceded = set()
-    for row, offered in rivals:
+    superseded = set()
+    for row, offered in conflicts:
         if {origin, row.origin} <= hosts.keys():
-            new, old = (publishes(hosts[name], row.url) for name in (origin, row.origin))
+            new, old = (is_publisher(hosts[name], row.url) for name in (origin, row.origin))
             is_fuller = len(offered.body or offered.summary) > 2 * len(row.body or row.summary)
             is_publishers = new and not old and len(offered.body) >= len(row.body)
             if is_publishers or (is_fuller and new == old):
-                ceded.add(row.id)
-    return ceded
+                superseded.add(row.id)
+    return superseded
 
 
-def publishes(host: str, link: str) -> bool:
-    """Whether a feed's host is the link's site, or lies beneath it.
+def is_publisher(host: str, link: str) -> bool:
+    """Whether a feed's host is the link's site, or a subdomain of it.
 
-    >>> publishes("feeds.harbour.example", "https://www.harbour.example/strike")
+    >>> is_publisher("feeds.harbour.example", "https://www.harbour.example/strike")
     True
-    >>> publishes("notharbour.example", "https://harbour.example/strike")
+    >>> is_publisher("notharbour.example", "https://harbour.example/strike")
     False
     """
     site = re.split("[/?#]", link.partition("://")[2])[0].lower().removeprefix("www.")

@@ -1,4 +1,4 @@
-"""Giving a feed's articles to its subscriptions."""
+"""Postings: the rows that record which articles each subscription has received."""
 
 from collections.abc import Collection
 
@@ -10,7 +10,7 @@ from mynews.store.articles import AMONG
 from mynews.store.database import VALUES, parts, rows_for
 from mynews.store.dialects import dialect_of
 from mynews.store.tables import articles, postings, subscriptions
-from mynews.store.visibility import OF_POSTING
+from mynews.store.visibility import POSTING_JOIN
 
 _OWN = postings.c.subscription == bindparam("subscription")
 _LACKING = select(articles.c.id).where(
@@ -18,9 +18,9 @@ _LACKING = select(articles.c.id).where(
 )
 _MISSED = _LACKING.where(articles.c.arrived <= bindparam("started"))
 _READERS = select(func.count(subscriptions.c.user.distinct())).where(
-    postings.c.article == articles.c.id, OF_POSTING
+    postings.c.article == articles.c.id, POSTING_JOIN
 )
-# The first reader's folders may have decided its category.
+# The first reader's folders may have decided an article's category, so a second reader resets it.
 _ANALYSE_AGAIN = update(articles).where(AMONG, _READERS.scalar_subquery() == 2).values(pending=True)
 
 
@@ -31,7 +31,7 @@ def add(
     now: Seconds,
     added: Collection[str] = (),
 ) -> None:
-    """Give a subscription those of the articles that exist. Some may have just been `added`."""
+    """Add existing articles to a subscription. `added` are those just inserted and logged."""
     fresh = set(ids).intersection(added)
     earlier = sorted(
         id for (id,) in rows_for(db, _LACKING, set(ids) - fresh, subscription=subscription)
@@ -41,11 +41,14 @@ def add(
     log.append_changes(db, log.Kind.ARTICLE, earlier)
     for part in parts(earlier):
         db.execute(_ANALYSE_AGAIN, part)
-    imports.recognise(db, [*fresh, *earlier], now)
+    imports.replace_copies(db, [*fresh, *earlier], now)
 
 
 def missed(db: Connection, subscription: int, started: Seconds, ids: Collection[str]) -> list[str]:
-    """Those of a feed's articles that had left it when a subscription started, and are back."""
+    """The `ids` that were stored before the subscription started, and that it has not received.
+
+    The feed had dropped these articles by then, and now lists them again.
+    """
     return [id for (id,) in rows_for(db, _MISSED, ids, subscription=subscription, started=started)]
 
 
@@ -59,6 +62,6 @@ def remove(db: Connection, subscription: int, ids: Collection[str]) -> None:
 
 
 def of(db: Connection, ids: Collection[int]) -> list[str]:
-    """The ids of the articles that these subscriptions have brought."""
+    """The ids of the articles that these subscriptions have received."""
     query = select(postings.c.article).where(postings.c.subscription.in_(VALUES))
     return [id for (id,) in rows_for(db, query, ids)]

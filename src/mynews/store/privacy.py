@@ -23,7 +23,7 @@ def any_account(db: Connection) -> bool:
 
 
 def has_private_data(db: Connection, user: str) -> bool:
-    """Whether there is more to the user than a publisher's events: feeds, imports or steering."""
+    """Whether the user has more than a publisher's events: an account, actions or imports."""
     acted = exists().where(log.c.user == user, log.c.kind == Kind.ACTION)
     imported = exists().where(
         marks.c.user == user, marks.c.article == articles.c.id, articles.c.origin == shelf_of(user)

@@ -1,4 +1,4 @@
-"""Which articles are old enough to go."""
+"""Which articles are old enough to prune."""
 
 from sqlalchemy import Connection, and_, exists, func, or_, select
 
@@ -8,11 +8,14 @@ from mynews.store.marks import KEPT
 from mynews.store.tables import articles, marks, postings, subscriptions
 
 NEWEST_KEPT = 50
-"""Of each feed, however old they are, so that a quiet blog is never emptied."""
+"""How many of each feed's newest articles are never pruned, so that a quiet blog is not emptied."""
 
 
 def expired(db: Connection, before: Seconds, ingested: bool) -> list[str]:
-    """Feeds' articles, and `ingested` ones too, that came before a time and nobody has kept."""
+    """Feed articles, and optionally `ingested` ones, older than `before` and not worth keeping.
+
+    Kept are those opened, starred or rated, those of "never miss" feeds, and each feed's newest.
+    """
     posted = postings.c.article == articles.c.id
     marked = exists().where(marks.c.article == articles.c.id, KEPT)
     never_miss = exists().where(

@@ -1,4 +1,4 @@
-"""Finding a reader's articles by their words, and by the signs of their vectors."""
+"""Searching a reader's articles, by full text and by the sign bits of their vectors."""
 
 from collections.abc import Collection
 from math import ceil
@@ -19,8 +19,8 @@ from mynews.store import listings, origins, versions
 from mynews.store.database import VALUES, rows_for
 from mynews.store.dialects import dialect_of
 from mynews.store.tables import articles, signs, texts
-from mynews.store.visibility import kept_by, offered_to, shelf_of
-from mynews.store.wording import phrases
+from mynews.store.visibility import offered_to, read_or_starred_by, shelf_of
+from mynews.store.wording import parse_query
 
 RANKED = 1_000
 """A common word matches much of the archive, so matches are ranked this many at a time."""
@@ -29,22 +29,25 @@ RANKED = 1_000
 def matching(
     db: Connection, user: str, query: str, now: Seconds, count: int, *, every: bool
 ) -> list[str]:
-    """The ids of articles that have every word of the query, or any: the latest, best first."""
-    if not (wanted := phrases(query)):
+    """The ids of articles with `every` word of the query, or else with any.
+
+    The newest `RANKED` matches come first, best first, and then the next newest `RANKED`.
+    """
+    if not (wanted := parse_query(query)):
         return []
     rows, matches, quality = dialect_of(db).match(wanted, every)
     found = select(articles.c.id, quality, articles.c.time).where(matches, _findable(user, now))
 
     in_article = found.join_from(rows, articles, articles.c.number == rows.c.rowid)
-    in_article = in_article.where(versions.main_text_reaches(user))
+    in_article = in_article.where(versions.has_main_text(user))
     if (theirs := listings.numbers_if_few(db, user, listings.FEW)) is not None:
-        # This spares reading other readers' rows. Adding 0 keeps it from becoming many searches.
+        # Avoids reading other readers' rows. Adding 0 stops the planner from searching once per id.
         in_article = in_article.where((rows.c.rowid + 0).in_(theirs))
     in_other_text = (
         found.join_from(rows, texts, texts.c.number == -rows.c.rowid)
         .join(articles, articles.c.id == texts.c.article)
         .where(rows.c.rowid < 0)
-        .where(origins.reaches(texts.c.origin, user) | (texts.c.origin == shelf_of(user)))
+        .where(origins.available_to(texts.c.origin, user) | (texts.c.origin == shelf_of(user)))
     )
 
     depth = ceil(count / RANKED) * RANKED
@@ -60,8 +63,11 @@ def matching(
 def signs_after(
     db: Connection, turn: int, words: int, count: int
 ) -> tuple[int, NDArray[np.int64], NDArray[np.uint64]]:
-    """The last turn, and the numbers and signs (articles, words) since `turn`, newest first."""
-    # Signs of another length are an earlier encoder's, and are about to be replaced.
+    """The sign bits indexed after sequence number `turn`, newest first.
+
+    Returns the latest sequence number, the article numbers, and bits of shape (articles, words).
+    """
+    # Rows of another length come from an earlier encoder, and are about to be replaced.
     query = select(signs).where(signs.c.turn > turn, func.length(signs.c.bits) == 8 * words)
     rows = db.execute(query.order_by(signs.c.turn.desc()).limit(count)).all()
     numbers = np.array([number for _, number, _ in rows], np.int64)
@@ -70,7 +76,7 @@ def signs_after(
 
 
 def vectors(db: Connection, user: str, numbers: Collection[int], now: Seconds) -> dict[str, Floats]:
-    """By id, the vectors of those of the articles that the user may find."""
+    """By id, the vectors of the articles with these numbers that the user's search may return."""
     query = select(articles.c.id, articles.c.vector).where(
         articles.c.number.in_(VALUES), _findable(user, now), articles.c.vector.is_not(None)
     )
@@ -78,5 +84,5 @@ def vectors(db: Connection, user: str, numbers: Collection[int], now: Seconds) -
 
 
 def _findable(user: str, now: Seconds) -> ColumnElement[bool]:
-    """What is visible, less the texts in which the reader described their interests."""
-    return or_(offered_to(user) & (articles.c.time <= now), kept_by(user))
+    """What a search may return: visible articles, except the user's interest descriptions."""
+    return or_(offered_to(user) & (articles.c.time <= now), read_or_starred_by(user))

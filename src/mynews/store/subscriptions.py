@@ -1,4 +1,4 @@
-"""Who subscribes to which feed. Nothing in a subscription shows whether anyone else has it."""
+"""Who subscribes to which feed. A subscription never reveals whether its feed has others."""
 
 import json
 from collections.abc import Sequence
@@ -37,7 +37,7 @@ _ALL = (
     .where(feeds.c.id == subscriptions.c.feed)
     .order_by(subscriptions.c.id)
 )
-_TO = _ALL.where(subscriptions.c.feed == bindparam("feed"))
+_OF_FEED = _ALL.where(subscriptions.c.feed == bindparam("feed"))
 _CHANGE = update(subscriptions).where(subscriptions.c.id == bindparam("changed"))
 
 
@@ -45,7 +45,7 @@ class Subscription(NamedTuple):
     id: int
     user: str
     number: int
-    """What the reader's pages and apps call the feed. Each reader's are counted apart."""
+    """The feed's id in the reader's pages and apps. It is numbered separately for each reader."""
     feed: Feed
     active: bool
     name: str
@@ -68,14 +68,14 @@ def of(db: Connection, user: str, number: int | None = None) -> list[Subscriptio
     return sorted(found, key=lambda s: ([f.casefold() for f in s.folders], s.title.casefold()))
 
 
-def ever(db: Connection, user: str) -> list[Subscription]:
-    """The user's subscriptions, with those that they have ended."""
+def including_ended(db: Connection, user: str) -> list[Subscription]:
+    """The user's subscriptions, including ended ones."""
     return _where(db, subscriptions.c.user == user)
 
 
 def to(db: Connection, feed: int) -> list[Subscription]:
-    """Everybody's subscriptions to a feed, with those that have ended."""
-    return _subscriptions(db.execute(_TO, {"feed": feed}).all())
+    """All subscriptions to a feed, including ended ones."""
+    return _subscriptions(db.execute(_OF_FEED, {"feed": feed}).all())
 
 
 def at(db: Connection, user: str, url: str) -> Subscription | None:
@@ -97,7 +97,7 @@ def folders(db: Connection, user: str) -> dict[int, tuple[str, ...]]:
 
 
 def watched(db: Connection, user: str) -> list[tuple[int, Seconds, Seconds | None]]:
-    """The user's quiet and "never miss" feeds, when they subscribed, and the first poll."""
+    """The `number`, `since` and `started` of the user's quiet and "never miss" subscriptions."""
     query = select(*subscriptions.c["number", "since", "started"]).where(
         followed_by(user),
         subscriptions.c.feed == feeds.c.id,
@@ -107,7 +107,7 @@ def watched(db: Connection, user: str) -> list[tuple[int, Seconds, Seconds | Non
 
 
 def add(db: Connection, user: str, feed: int, at: datetime) -> Subscription:
-    """Subscribe to a feed that the user does not follow. Its next poll brings what it lists."""
+    """Subscribe to a feed that the user does not follow. Its articles come with the next poll."""
     row = {"active": True, "title": "", "folders": [], "since": at.timestamp(), "started": None}
     row |= {"never_miss": False, "full_text": False}
     theirs = subscriptions.c.user == user
@@ -119,7 +119,7 @@ def add(db: Connection, user: str, feed: int, at: datetime) -> Subscription:
         id = db.execute(new.returning(subscriptions.c.id)).scalar_one()
     stored_feeds.change(db, feed, due=0)
     log.append_actions(db, [Action(user, ActionType.SUBSCRIBE, str(id), at)])
-    imports.recognise(db, stored_postings.of(db, [id]), at.timestamp())
+    imports.replace_copies(db, stored_postings.of(db, [id]), at.timestamp())
     return _where(db, subscriptions.c.id == id)[0]
 
 
@@ -128,7 +128,7 @@ def change(db: Connection, id: int, **columns: object) -> None:
 
 
 def end(db: Connection, own: Subscription, at: datetime) -> None:
-    """The row stays, since the reader keeps what they marked, in this feed's words."""
+    """Unsubscribe. The row stays, so that marked articles stay visible in this feed's version."""
     change(db, own.id, active=False, title="", folders=[], never_miss=False, full_text=False)
     log.append_actions(db, [Action(own.user, ActionType.UNSUBSCRIBE, str(own.id), at)])
 
@@ -142,8 +142,8 @@ def remove_aliases(db: Connection, own: Subscription) -> None:
     db.execute(delete(aliases).where(aliases.c.subscription == own.id))
 
 
-def absorb(db: Connection, kept: Subscription, other: Subscription, at: datetime) -> None:
-    """Make one of two subscriptions that have turned out to be to the same feed."""
+def merge(db: Connection, kept: Subscription, other: Subscription, at: datetime) -> None:
+    """Merge `other` into `kept`, when both have turned out to be subscriptions to one feed."""
     stored_postings.add(db, kept.id, stored_postings.of(db, [other.id]), at.timestamp())
     change(
         db,
@@ -170,7 +170,7 @@ def _subscriptions(rows: Sequence[Row[*tuple[Any, ...]]]) -> list[Subscription]:
         id, user, number, _, active, name, folders, since, started, never_miss, full_text, *rest = (
             row
         )
-        feed = Feed(*rest) if started is not None else _as_new(Feed(*rest), since)
+        feed = Feed(*rest) if started is not None else _without_earlier_state(Feed(*rest), since)
         own = (name, _decoded(folders), moment(since), started, never_miss, full_text)
         found.append(Subscription(id, user, number, feed, active, *own))
     return found
@@ -178,12 +178,12 @@ def _subscriptions(rows: Sequence[Row[*tuple[Any, ...]]]) -> list[Subscription]:
 
 @lru_cache(1024)
 def _decoded(folders: str) -> tuple[str, ...]:
-    """Every list reads all the reader's feeds, and few of those differ in their folders."""
+    """Cached, because every list decodes all the reader's feeds, and most share their folders."""
     return tuple(json.loads(folders))
 
 
-def _as_new(feed: Feed, since: Seconds) -> Feed:
-    """The feed without what was learned of it before a subscription began."""
+def _without_earlier_state(feed: Feed, since: Seconds) -> Feed:
+    """The feed without its state from before `since`, which would reveal other subscribers."""
     new = Feed(feed.id, feed.url, feed.host, feed.private, paused_until=feed.paused_until)
     if feed.polled < since:
         return new

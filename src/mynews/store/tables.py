@@ -26,7 +26,7 @@ meta = Table(
     Column("value", Text, nullable=False),
 )
 
-# The one history that all learning is derived from, in commit order.
+# Every change, event and action, in commit order. All learned state is derived from this.
 log = Table(
     "log",
     metadata,
@@ -56,21 +56,21 @@ states = Table(
     Column("data", LargeBinary, nullable=False),
 )
 
-# Long columns come last, so that reading the short ones does not walk past them.
+# Long columns come last, so that reading the short ones does not have to skip over them.
 articles = Table(
     "articles",
     metadata,
     Column("number", Serial, primary_key=True),
     Column("id", Text, nullable=False, unique=True),
-    Column("public", Boolean, nullable=False),  # else it reaches its feeds' subscribers
-    Column("time", Double, nullable=False),  # what it ranks and sorts by
+    Column("public", Boolean, nullable=False),  # else only its feeds' subscribers see it
+    Column("time", Double, nullable=False),  # the time used for ranking and sorting
     Column("published", Double),
     Column("arrived", Double, nullable=False),
     Column("logged", BigInteger, nullable=False),  # the log's number for its arrival
     Column("analysed", BigInteger),  # and for its first analysis
     Column("pending", Boolean, nullable=False),  # its present text awaits analysis
-    Column("origin", Text, nullable=False),  # the one scope whose edits now change its text
-    Column("link", BigInteger),  # a hash of the link that recognises it in another feed
+    Column("origin", Text, nullable=False),  # the source of its main text; see `origins`
+    Column("link", BigInteger),  # a hash of its link, for matching it in other feeds
     Column("story", Text, nullable=False),
     Column("original", Text, nullable=False),
     Column("category", Text, nullable=False),
@@ -86,7 +86,7 @@ articles = Table(
     Column("summary", Text, nullable=False),
     Column("body", Text, nullable=False),
     Column("html", Text, nullable=False),
-    # These two answer what lists ask of an article without reading its long row.
+    # Two covering indexes, so that list queries need not read the long rows.
     Index("articles_by_time", "time", "number", "arrived", "public", "id"),
     Index("articles_by_id", "id", "time", "arrived", "number"),
     Index("articles_public", "public", "id"),
@@ -97,7 +97,7 @@ articles = Table(
     sqlite_autoincrement=True,  # phone clients keep numbers, so none is ever used again
 )
 
-# Articles whose present words are not yet in the index for search.
+# The queue of articles whose current text is not yet in the full-text index.
 unindexed = Table(
     "unindexed",
     metadata,
@@ -112,7 +112,7 @@ texts = Table(
     Column("article", Text, nullable=False),
     Column("origin", Text, nullable=False),
     Column("hidden", Boolean, nullable=False, server_default="0"),  # the feed's text is preferred
-    Column("problem", Text, nullable=False, server_default=""),  # why the page could not be had
+    Column("problem", Text, nullable=False, server_default=""),  # why fetching the page failed
     Column("published", Double),
     Column("source", Text, nullable=False, server_default=""),
     Column("title", Text, nullable=False, server_default=""),
@@ -126,7 +126,7 @@ texts = Table(
     sqlite_autoincrement=True,
 )
 
-# An address and its polling, which its subscribers share. No reader is shown its id.
+# A feed's address and polling state, shared by its subscribers. Readers never see its id.
 feeds = Table(
     "feeds",
     metadata,
@@ -140,20 +140,20 @@ feeds = Table(
     Column("last_modified", Text, nullable=False, server_default=""),
     Column("digest", BigInteger),  # of the last body that was stored
     Column("interval", Double),
-    Column("due", Double),  # null once the publisher has said that it is gone
+    Column("due", Double),  # null after the server answers 410 Gone
     Column("paused_until", Double, nullable=False, server_default="0"),
     Column("succeeded", Double),
     Column("failures", Integer, nullable=False, server_default="0"),
     Column("error", Text, nullable=False, server_default=""),
     Column("quiet", Boolean, nullable=False, server_default="0"),  # it posts every few days or less
     Column("polled", Double, nullable=False, server_default="0"),  # whatever the outcome
-    Column("ttl", Double, nullable=False, server_default="0"),  # the least wait that it asks for
+    Column("ttl", Double, nullable=False, server_default="0"),  # the feed's minimum poll interval
     Column("lease", Text, nullable=False, server_default=""),  # of the refresh that has claimed it
     sqlite_autoincrement=True,
 )
 
-# Every item seen in a scope (a feed, or a saved feed), under each headline that it has had.
-# It outlives its article, as a tombstone.
+# Every item seen in a feed or saved feed, whose origin is in `scope`, with a row for each title
+# that it has had. A row outlives its article, as a tombstone.
 entries = Table(
     "entries",
     metadata,
@@ -173,13 +173,13 @@ subscriptions = Table(
     metadata,
     Column("id", Serial, primary_key=True),
     Column("user", Text, nullable=False),
-    Column("number", BigInteger, nullable=False),  # what the reader's pages and apps call the feed
+    Column("number", BigInteger, nullable=False),  # the feed's id in the reader's pages and apps
     Column("feed", BigInteger, nullable=False),
     Column("active", Boolean, nullable=False),  # false once they have stopped following it
     Column("title", Text, nullable=False),  # the reader's own name for it, if any
     Column("folders", JSON, nullable=False),
     Column("since", Double, nullable=False),
-    Column("started", Double),  # the first poll since then that succeeded, and brought its archive
+    Column("started", Double),  # the first successful poll after `since`
     Column("never_miss", Boolean, nullable=False),
     Column("full_text", Boolean, nullable=False),
     Index("subscriptions_by_user", "user", "number", unique=True),
@@ -196,7 +196,7 @@ aliases = Table(
     Column("subscription", BigInteger, nullable=False),
 )
 
-# The articles that each subscription has brought: those that its feed listed while it lasted.
+# The articles that each subscription has received: those that its feed listed while it was active.
 postings = Table(
     "postings",
     metadata,
@@ -206,7 +206,7 @@ postings = Table(
     sqlite_with_rowid=False,
 )
 
-# Each reader's present standing with an article, kept in step with the log.
+# Each reader's current read, star and rating state for an article, kept in step with the log.
 marks = Table(
     "marks",
     metadata,
@@ -257,7 +257,7 @@ editions = Table(
     sqlite_autoincrement=True,  # phone clients keep ids that are made from these numbers
 )
 
-# What a reader brought from elsewhere, by link, so that the feeds' own copies are recognised.
+# A reader's imported articles by link, for matching them when a feed has the same article.
 imports = Table(
     "imports",
     metadata,
@@ -287,7 +287,7 @@ erasures = Table(
     Column("account", BigInteger),
 )
 
-# Work that a process has in hand. It renews the lease for as long as it lives.
+# A running job. Its process renews the lease until the job ends or the process dies.
 leases = Table(
     "leases",
     metadata,
@@ -296,12 +296,12 @@ leases = Table(
     Column("renewed", Double, nullable=False),
 )
 
-# The signs of each article's vector, a bit each, for search by meaning. The table for search by
-# words differs between the databases, so the dialect makes it.
+# The sign bits of each article's vector, for semantic search. The full-text table differs between
+# the databases, so the dialect creates it.
 signs = Table(
     "signs",
     metadata,
-    Column("turn", Serial, primary_key=True),  # grows with each analysis
+    Column("turn", Serial, primary_key=True),  # a sequence number, which grows with each analysis
     Column("number", BigInteger, nullable=False, unique=True),
     Column("bits", LargeBinary, nullable=False),
     sqlite_autoincrement=True,

@@ -44,7 +44,7 @@ def issue(
     scopes: Sequence[str] = (),
     expires: Seconds | None = None,
 ) -> str:
-    """Make a token and return its secret, which is not kept."""
+    """Create a token and return its secret, of which only a hash is stored."""
     secret = secrets.token_hex(32)
     row = {"digest": digest(secret), "kind": kind, "user": user, "name": name}
     db.execute(insert(tokens), row | {"scopes": list(scopes), "created": now, "expires": expires})
@@ -60,7 +60,7 @@ def find(db: Connection, kind: TokenKind, secret: str, now: Seconds) -> Token | 
 
 
 def starting_with(db: Connection, start: str) -> Token | None:
-    """The token whose digest has this start, which must be hexadecimal."""
+    """The token whose digest starts with this prefix, which must be hexadecimal."""
     row = db.execute(select(tokens).where(tokens.c.digest.between(start, f"{start}g"))).first()
     return Token(*row) if row else None
 

@@ -1,4 +1,4 @@
-"""All that is stored under one user's name. Any table with a `user` column is covered."""
+"""Listing, renaming and erasing users, across every table that has a `user` column."""
 
 from sqlalchemy import Connection, delete, exists, func, select, update
 
@@ -15,7 +15,7 @@ _PERSONAL = [table for table in metadata.tables.values() if "user" in table.c]
 
 
 def known(db: Connection, user: str) -> bool:
-    """Whether the user has done anything."""
+    """Whether the user has any log entry."""
     return bool(db.scalar(select(exists().where(log.c.user == user))))
 
 
@@ -25,7 +25,7 @@ def every(db: Connection) -> list[str]:
 
 
 def rename(db: Connection, old: str, new: str) -> None:
-    """Give one user's rows to another. Where both have the same row, the latter's stays."""
+    """Move `old`'s rows to `new`. Where both have the same row, `new`'s is kept."""
     db.execute(update(log).where(log.c.user == old).values(fingerprint=None))
     _renumber_subscriptions(db, old, new)
     for table in _PERSONAL:
@@ -38,20 +38,20 @@ def rename(db: Connection, old: str, new: str) -> None:
     fetched = select(texts.c.article).where(texts.c.origin == shelf_of(new)).correlate(None)
     versions.remove(db, (texts.c.origin == shelf_of(old)) & texts.c.article.in_(fetched))
     for table in (articles, texts):
-        shelved = update(table).where(table.c.origin == shelf_of(old))
-        db.execute(shelved.values(origin=shelf_of(new)))
+        owned = update(table).where(table.c.origin == shelf_of(old))
+        db.execute(owned.values(origin=shelf_of(new)))
 
 
 def erase(db: Connection, user: str) -> None:
     """Delete the user's rows, and the articles and feeds that nobody else has had."""
     theirs = select(subscriptions.c.id).where(subscriptions.c.user == user)
     feeds = db.scalars(select(subscriptions.c.feed).where(subscriptions.c.user == user)).all()
-    brought = select(postings.c.article).where(postings.c.subscription.in_(theirs))
+    received = select(postings.c.article).where(postings.c.subscription.in_(theirs))
     to_others = exists().where(
         postings.c.article == articles.c.id, postings.c.subscription.not_in(theirs)
     )
-    alone = articles.c.id.in_(brought) & ~articles.c.public & ~to_others
-    own = db.scalars(select(articles.c.id).where(alone | (articles.c.origin == shelf_of(user))))
+    unshared = articles.c.id.in_(received) & ~articles.c.public & ~to_others
+    own = db.scalars(select(articles.c.id).where(unshared | (articles.c.origin == shelf_of(user))))
     removed = stored_articles.remove(db, own.all())
     fetched = versions.remove(db, texts.c.origin == shelf_of(user))
     db.execute(delete(postings).where(postings.c.subscription.in_(theirs)))
@@ -59,17 +59,17 @@ def erase(db: Connection, user: str) -> None:
         db.execute(delete(table).where(table.c.user == user))
     for feed in feeds:
         stored_feeds.remove_if_unused(db, feed)
-    if removed or fetched or feeds:  # it is slow, and a publisher's user has no texts
-        indexing.index_all_words(db)  # a shared article may have lost their feed's text
+    if removed or fetched or feeds:  # this is slow, and a publisher's users have no texts
+        indexing.index_all_words(db)  # a shared article's text may have been replaced
         dialect_of(db).scrub_words(db)
 
 
 def _renumber_subscriptions(db: Connection, old: str, new: str) -> None:
-    """Make one user's subscriptions fit beside another's."""
-    theirs = {s.feed.id: s for s in stored_subscriptions.ever(db, new)}
-    for own in stored_subscriptions.ever(db, old):
+    """Merge the two users' subscriptions to the same feeds, and make their numbers distinct."""
+    theirs = {s.feed.id: s for s in stored_subscriptions.including_ended(db, new)}
+    for own in stored_subscriptions.including_ended(db, old):
         if own.feed.id in theirs:
-            stored_subscriptions.absorb(db, theirs[own.feed.id], own, now())
+            stored_subscriptions.merge(db, theirs[own.feed.id], own, now())
     if theirs:
         highest = func.max(subscriptions.c.number)
         offset = db.scalar(select(highest).where(subscriptions.c.user.in_([old, new])))

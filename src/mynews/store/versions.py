@@ -1,7 +1,7 @@
-"""Each feed's own version of an article that several feeds carry.
+"""Each feed's own version of an article that several feeds list.
 
-The article's row holds the text of its `origin`, and the others are in `texts`. A reader is given
-only the versions of their own feeds.
+The article's row holds the main text, which came from its `origin`. The other versions are in
+`texts`. A reader sees only the versions from their own feeds.
 """
 
 from collections import defaultdict
@@ -20,9 +20,9 @@ from mynews.store.dialects import dialect_of
 from mynews.store.tables import articles, postings, subscriptions, texts
 
 FIELDS = ("source", "title", "url", "image", "summary", "body", "html", "published")
-"""What a version has of its own."""
+"""The fields that can differ between versions."""
 
-_IS_VERSION = origins.is_feed(texts.c.origin) | origins.is_saved(texts.c.origin)
+_IS_VERSION = origins.is_feed(texts.c.origin) | origins.is_saved_feed(texts.c.origin)
 _FIND = (
     select(texts.c.article, texts.c.origin, *texts.c[FIELDS])
     .where(texts.c.article.in_(VALUES), _IS_VERSION)
@@ -31,7 +31,7 @@ _FIND = (
 
 
 def put(db: Connection, article: str, origin: str, **columns: object) -> None:
-    """Store one of an article's other texts, in place of any from the same origin."""
+    """Store a row of `texts`, replacing the article's earlier one from the same origin."""
     insert = dialect_of(db).insert(texts).values(article=article, origin=origin, **columns)
     upsert = insert.on_conflict_do_update(index_elements=["article", "origin"], set_=columns)
     indexing.index_text(db, db.execute(upsert.returning(texts.c.number)).scalar_one())
@@ -49,7 +49,7 @@ def of(db: Connection, ids: Collection[str]) -> dict[str, dict[str, dict[str, An
     return _grouped(rows_for(db, _FIND, ids))
 
 
-def with_all(db: Connection, found: dict[str, Article]) -> dict[str, Article]:
+def with_all_versions(db: Connection, found: dict[str, Article]) -> dict[str, Article]:
     """The articles with every feed's version, for the install's operator."""
     return found | {
         id: _with_versions(found[id], [{}, *by_origin.values()])
@@ -58,11 +58,11 @@ def with_all(db: Connection, found: dict[str, Article]) -> dict[str, Article]:
 
 
 def as_given_to(db: Connection, user: str | None, found: dict[str, Article]) -> dict[str, Article]:
-    """The articles as the user's own feeds gave them."""
+    """The articles in the versions from the user's own feeds."""
     if not (ids := of(db, found)):
         return found
-    theirs = _grouped(rows_for(db, _FIND.where(origins.reaches(texts.c.origin, user)), ids))
-    query = select(articles.c.id).where(articles.c.id.in_(VALUES), main_text_reaches(user))
+    theirs = _grouped(rows_for(db, _FIND.where(origins.available_to(texts.c.origin, user)), ids))
+    query = select(articles.c.id).where(articles.c.id.in_(VALUES), has_main_text(user))
     main = {id for (id,) in rows_for(db, query, theirs)}
     return found | {
         id: _with_versions(found[id], [*([{}] if id in main else []), *by_origin.values()])
@@ -70,29 +70,31 @@ def as_given_to(db: Connection, user: str | None, found: dict[str, Article]) -> 
     }
 
 
-def main_text_reaches(user: str | None) -> ColumnElement[bool]:
-    """False for an article that came to the user only in another version."""
-    own = exists().where(texts.c.article == articles.c.id, origins.reaches(texts.c.origin, user))
-    return ~own.correlate(articles) | origins.reaches(articles.c.origin, user)
+def has_main_text(user: str | None) -> ColumnElement[bool]:
+    """False if the user received the article only in a version other than its main text."""
+    own = exists().where(
+        texts.c.article == articles.c.id, origins.available_to(texts.c.origin, user)
+    )
+    return ~own.correlate(articles) | origins.available_to(articles.c.origin, user)
 
 
 def common_wording(db: Connection, ids: Collection[str]) -> dict[str, tuple[str, str]]:
-    """A title and source that tell of no feed, for articles whose main text not all readers get.
+    """A title and source that reveal no feed, for articles whose main text some readers lack.
 
-    Reasons quote these, and the engine has one form of an article for all its readers.
+    Reasons quote these, and the engine keeps one title and source per article for all readers.
     """
     if not (by_article := of(db, ids)):
         return {}
     readers = defaultdict[tuple[str, str], set[str]](set)
-    carriers = select(postings.c.article, origins.OF_SUBSCRIPTION, subscriptions.c.user).where(
+    subscribers = select(postings.c.article, origins.OF_SUBSCRIPTION, subscriptions.c.user).where(
         postings.c.article.in_(VALUES), subscriptions.c.id == postings.c.subscription
     )
-    for id, origin, user in rows_for(db, carriers, by_article):
+    for id, origin, user in rows_for(db, subscribers, by_article):
         readers[id, origin].add(user)
     mains = select(*articles.c["id", "origin", "public", "title", "source", "url"]).where(
         articles.c.id.in_(VALUES), origins.is_feed(articles.c.origin)
     )
-    wording = {}
+    titles = {}
     for id, main, public, title, source, url in rows_for(db, mains, by_article):
         others = by_article[id]
         if public or any(readers[id, origin] - readers[id, main] for origin in others):
@@ -100,8 +102,8 @@ def common_wording(db: Connection, ids: Collection[str]) -> dict[str, tuple[str,
                 shared = set(other["title"].casefold().split())
                 title = " ".join(word for word in title.split() if word.casefold() in shared)
                 source = source if other["source"] == source else urlsplit(url).hostname or ""
-            wording[id] = title or source, source
-    return wording
+            titles[id] = title or source, source
+    return titles
 
 
 def _grouped(rows: Sequence[Row[*tuple[Any, ...]]]) -> dict[str, dict[str, dict[str, Any]]]:
@@ -114,10 +116,10 @@ def _grouped(rows: Sequence[Row[*tuple[Any, ...]]]) -> dict[str, dict[str, dict[
 
 
 def _with_versions(article: Article, versions: list[dict[str, Any]]) -> Article:
-    """The first version, holding those of the others that say something more."""
+    """The first version, with the others attached unless their text is already included."""
     kept: list[Article] = []
     for version in (replace(article, **fields) for fields in versions):
-        said = version.body or version.summary or version.html
-        if not kept or (said and not any(said in f"{v.summary}{v.body}{v.html}" for v in kept)):
+        text = version.body or version.summary or version.html
+        if not kept or (text and not any(text in f"{v.summary}{v.body}{v.html}" for v in kept)):
             kept.append(version)
     return replace(kept[0], versions=tuple(kept[1:]))

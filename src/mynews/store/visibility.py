@@ -9,13 +9,13 @@ from mynews.domain.times import Seconds
 from mynews.store.tables import articles, marks, postings, subscriptions
 
 # Adding 0 makes SQLite start from an article's few postings, and not the reader's many feeds.
-OF_POSTING = subscriptions.c.id == postings.c.subscription + 0
+POSTING_JOIN = subscriptions.c.id == postings.c.subscription + 0
 
 # Building one of these conditions takes longer than running it.
-_remembered = lru_cache(256)
+_cached = lru_cache(256)
 
 
-@_remembered
+@_cached
 def offered_to(user: str | None) -> ColumnElement[bool]:
     """Public articles, and those of the feeds that the user subscribes to."""
     if user is None:
@@ -23,39 +23,39 @@ def offered_to(user: str | None) -> ColumnElement[bool]:
     return or_(articles.c.public, _for_each_article(_postings_to(followed_by(user))))
 
 
-@_remembered
+@_cached
 def visible_to(user: str | None) -> ColumnElement[bool]:
-    """What is offered, plus the reader's own texts and what they marked in feeds they left."""
+    """Offered articles, the user's private articles, and those they marked in former feeds."""
     if user is None:
         return articles.c.public
-    # A mark that was taken back counts too, or that could not be undone.
+    # A cleared mark counts too, so that clearing it can be undone.
     marked = _for_each_article(_marks_of(user))
     # A mark alone is not enough, since an API key can post one on any id.
     ever_posted = _for_each_article(_postings_to(subscriptions.c.user == user))
     return or_(offered_to(user), articles.c.origin == shelf_of(user), marked & ever_posted)
 
 
-def is_out(now: Seconds) -> ColumnElement[bool]:
-    """False for a posted article that is dated later, and so is withheld."""
+def is_released(now: Seconds) -> ColumnElement[bool]:
+    """False for a public article with a future date, which is withheld until then."""
     return ~articles.c.public | articles.c.published.is_(None) | (articles.c.time <= now)
 
 
 def followed_by(user: str) -> ColumnElement[bool]:
-    """The subscriptions that the user has now."""
+    """The user's active subscriptions."""
     return (subscriptions.c.user == user) & subscriptions.c.active
 
 
-def kept_by(user: str) -> ColumnElement[bool]:
+def read_or_starred_by(user: str) -> ColumnElement[bool]:
     kept = or_(marks.c.read.is_not(None), marks.c.starred.is_not(None))
     return _for_each_article(_marks_of(user).where(kept)) & visible_to(user)
 
 
 def shelf_of(user: str) -> str:
-    """The origin of articles that are one reader's alone: imports and descriptions."""
+    """The origin of a user's private articles and texts: imports, descriptions and full texts."""
     return f"user:{user}"
 
 
-@_remembered
+@_cached
 def unread_by(user: str | None) -> ColumnElement[bool]:
     read = exists().where(
         marks.c.user == user, marks.c.article == articles.c.id, marks.c.read.is_not(None)
@@ -64,7 +64,9 @@ def unread_by(user: str | None) -> ColumnElement[bool]:
 
 
 def _postings_to(chosen: ColumnElement[bool]) -> Select[str]:
-    return select(postings.c.article).where(postings.c.article == articles.c.id, OF_POSTING, chosen)
+    return select(postings.c.article).where(
+        postings.c.article == articles.c.id, POSTING_JOIN, chosen
+    )
 
 
 def _marks_of(user: str) -> Select[str]:

@@ -1,4 +1,4 @@
-"""One spelling for the text that is indexed and the text that is searched for."""
+"""Normalising text in the same way for the full-text index and for search queries."""
 
 import re
 import unicodedata
@@ -9,8 +9,8 @@ from mynews.store.dialects import Phrase
 
 MOST_WORDS = 32
 
-_ASCII_GAPS = bytes(c if c > 127 or chr(c).isalnum() else 32 for c in range(256))
-_OTHER_RUN = re.compile(r"[^\x00-\x7f]+")
+_PUNCTUATION_TO_SPACE = bytes(c if c > 127 or chr(c).isalnum() else 32 for c in range(256))
+_NON_ASCII = re.compile(r"[^\x00-\x7f]+")
 # Accents, and the vowel points of Hebrew and Arabic, are often left off.
 _OPTIONAL_MARKS = re.compile("[\xad\u0300-\u036f\u0591-\u05c7\u0640\u064b-\u065f]")
 _PLAIN_LETTERS = {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"}
@@ -18,27 +18,27 @@ _QUOTED = re.compile(r'["“”„«»]([^"“”„«»]*)["“”„«»]|(\S+
 
 
 def searchable(text: str) -> str:
-    """Bare words in lower case. Where a script has no spaces, each character is a word.
+    """Lower-case words without accents or punctuation. In unspaced scripts, one per character.
 
     >>> searchable("Café-bar’s “Straße” 港口").split()
     ['cafe', 'bar', 's', 'strasse', '港', '口']
     """
-    text = _OTHER_RUN.sub(_plain_run, text).lower()
-    return text.encode().translate(_ASCII_GAPS).decode()
+    text = _NON_ASCII.sub(_plain_run, text).lower()
+    return text.encode().translate(_PUNCTUATION_TO_SPACE).decode()
 
 
-def phrases(query: str) -> list[Phrase]:
-    """What to look for. Quotation marks keep words together, and nothing else is syntax.
+def parse_query(query: str) -> list[Phrase]:
+    """The phrases of a query. Quotation marks group words, and there is no other syntax.
 
-    >>> phrases('"port strike" NOT covid-19* 罢工')
+    >>> parse_query('"port strike" NOT covid-19* 罢工')
     [['port', 'strike'], ['not'], ['covid', '19'], ['罢', '工']]
     """
     found: list[Phrase] = []
-    room = MOST_WORDS
+    remaining = MOST_WORDS
     for quoted, word in _QUOTED.findall(query):
-        if words := searchable(quoted or word).split()[:room]:
+        if words := searchable(quoted or word).split()[:remaining]:
             found.append(words)
-            room -= len(words)
+            remaining -= len(words)
     return found
 
 

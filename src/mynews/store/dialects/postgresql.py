@@ -36,8 +36,8 @@ class PostgreSQL:
             pool_pre_ping=True,
             pool_use_lifo=True,
             max_overflow=15,
-            # Prepared statements belong to a session, which PgBouncer may swap between any two
-            # transactions. Nothing else here outlives a transaction.
+            # No prepared statements: they belong to a session, which PgBouncer may swap between
+            # transactions. MyNews keeps no other session state.
             connect_args={"prepare_threshold": None},
         )
 
@@ -45,7 +45,7 @@ class PostgreSQL:
         pass
 
     def lock(self, db: Connection, eagerly: bool) -> None:
-        # READ COMMITTED, so that what follows sees the commit of the writer it waited for.
+        # READ COMMITTED, so that later statements see what the previous lock holder committed.
         db.exec_driver_sql(
             "BEGIN ISOLATION LEVEL READ COMMITTED;"
             f"SET LOCAL lock_timeout = '{LOCK_WAIT_SECONDS}s';"
@@ -59,22 +59,22 @@ class PostgreSQL:
     def snapshot(self, db: Connection) -> None:
         db.exec_driver_sql("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
 
-    def resume_numbering(self, db: Connection, table: Table) -> None:
+    def reset_sequence(self, db: Connection, table: Table) -> None:
         if (column := table.autoincrement_column) is not None:
             sequence = func.pg_get_serial_sequence(table.name, column.name)
             highest = func.greatest(func.max(column), func.nextval(sequence))
             db.execute(select(func.setval(sequence, highest)))
 
     def faults(self, db: Connection) -> list[str]:
-        return []  # its files are the server's
+        return []  # the server manages its own files
 
     def insert(self, table: Table) -> "postgresql.Insert":
         from sqlalchemy.dialects.postgresql import insert
 
         return insert(table)
 
-    def rewrite(self, db: Connection, most_bytes: float) -> None:
-        pass  # its files are the server's
+    def rewrite(self, db: Connection, max_bytes: float) -> None:
+        pass  # the server manages its own files
 
     def flush(self, db: Connection) -> bool:
         return True

@@ -1,4 +1,4 @@
-"""What each database must do in its own way."""
+"""The operations that SQLite and PostgreSQL implement differently."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple, Protocol
@@ -20,18 +20,18 @@ if TYPE_CHECKING:
 LOCK_WAIT_SECONDS = 30
 
 WORDS = table("words", column("rowid"), column("words"))
-"""The index of words: an article's under its number, and another text's under minus its number.
+"""The full-text index. `rowid` is an article's number, or minus the number of a row of `texts`.
 
-`rowid` is the name that SQLite needs.
+SQLite requires the name `rowid`.
 """
 
 Phrase = Sequence[str]
-"""Words in a row, made of letters and digits only."""
+"""Consecutive words, made of letters and digits only."""
 
 
 class Match(NamedTuple):
     rows: FromClause
-    """With a column `rowid`, by which they are quick to sort."""
+    """Has a column `rowid`, which is quick to sort by."""
     found: ColumnElement[bool]
     quality: ColumnElement[float]
     """Higher is better."""
@@ -39,43 +39,43 @@ class Match(NamedTuple):
 
 class Dialect(Protocol):
     def engine(self, url: URL) -> Engine:
-        """An engine whose statements each stand alone, until `lock` begins a transaction."""
+        """An engine in autocommit mode. `lock` and `snapshot` begin transactions."""
 
     def prepare(self, db: Connection) -> None:
-        """Make the lasting settings of a database that is about to be migrated."""
+        """Apply the database's persistent settings, before it is migrated."""
 
     def lock(self, db: Connection, eagerly: bool) -> None:
-        """Begin a transaction that is the only writer, in any process, until it ends.
+        """Begin a transaction that holds the write lock, which all processes share.
 
         Where waiting writers are not queued, one that waits `eagerly` tends to go first.
         """
 
     def try_lock(self, db: Connection) -> bool:
-        """As `lock`, but say whether it could be had at once."""
+        """Like `lock`, but return False instead of waiting."""
 
     def snapshot(self, db: Connection) -> None:
-        """Begin a transaction that reads one moment throughout."""
+        """Begin a read transaction with a consistent snapshot."""
 
-    def resume_numbering(self, db: Connection, table: Table) -> None:
-        """After rows were copied in with their numbers, make new rows take higher ones."""
+    def reset_sequence(self, db: Connection, table: Table) -> None:
+        """Move the table's auto-increment sequence past rows that were copied in."""
 
     def faults(self, db: Connection) -> list[str]:
-        """What is damaged in the database's files, where it leaves us to look."""
+        """The errors from an integrity check of the files. Empty if a server manages them."""
 
     def insert(self, table: Table) -> "sqlite.Insert | postgresql.Insert":
         """An INSERT that takes ON CONFLICT."""
 
-    def rewrite(self, db: Connection, most_bytes: float) -> None:
-        """Leave no stray copy of a deleted row in the file, unless it has more bytes than that."""
+    def rewrite(self, db: Connection, max_bytes: float) -> None:
+        """Rebuild the file without traces of deleted rows, unless it is over `max_bytes`."""
 
     def flush(self, db: Connection) -> bool:
-        """Empty the write-ahead log, and say whether that could be done at once."""
+        """Empty the write-ahead log. Return False if that would mean waiting."""
 
     def scrub_words(self, db: Connection) -> None:
         """Clear deleted rows out of the index behind `WORDS`."""
 
     def create_words(self, db: Connection) -> None:
-        """Make the table `WORDS`."""
+        """Create the table `WORDS`."""
 
     def add_words(self, db: Connection, rows: list[dict[str, object]]) -> None:
         """Index rows of `number`, `title` and `text`."""

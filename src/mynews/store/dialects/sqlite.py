@@ -40,9 +40,9 @@ class SQLite:
     def _configure(connection: Any, _record: object) -> None:
         # Below FULL, a power cut may undo a commit that was acknowledged.
         connection.execute("PRAGMA synchronous = FULL")
-        # Events touch the same index pages again and again, so a longer log saves copying them.
+        # Events update the same index pages repeatedly, so fewer checkpoints mean less copying.
         connection.execute("PRAGMA wal_autocheckpoint = 10000")
-        # An erased user must not linger in free pages.
+        # Overwrite freed pages, so that they keep no data of an erased user.
         connection.execute("PRAGMA secure_delete = ON")
 
     def prepare(self, db: Connection) -> None:
@@ -50,9 +50,9 @@ class SQLite:
 
     def lock(self, db: Connection, eagerly: bool) -> None:
         if not eagerly:
-            # So that background work copies the log back, before it is a request's turn to.
+            # A lower threshold, so that background work runs the checkpoints, not requests.
             db.exec_driver_sql("PRAGMA wal_autocheckpoint = 1000")
-        # SQLite's own waiting soon sleeps 100 ms at a time, and misses gaps between writers.
+        # SQLite's busy handler soon sleeps 100 ms at a time, and misses gaps between writers.
         elif any(self.try_lock(db) for _ in range(EAGER_TRIES)):
             return
         db.exec_driver_sql("BEGIN IMMEDIATE")
@@ -65,8 +65,8 @@ class SQLite:
     def snapshot(self, db: Connection) -> None:
         db.exec_driver_sql("BEGIN")
 
-    def resume_numbering(self, db: Connection, table: Table) -> None:
-        pass  # it follows the highest number by itself
+    def reset_sequence(self, db: Connection, table: Table) -> None:
+        pass  # SQLite always continues from the highest number
 
     def faults(self, db: Connection) -> list[str]:
         return [line for line in db.exec_driver_sql("PRAGMA quick_check").scalars() if line != "ok"]
@@ -76,14 +76,14 @@ class SQLite:
 
         return insert(table)
 
-    def rewrite(self, db: Connection, most_bytes: float) -> None:
+    def rewrite(self, db: Connection, max_bytes: float) -> None:
         # `secure_delete` misses the copies that a row left behind when it moved between pages.
         size = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
-        if db.exec_driver_sql(size).scalar_one() <= most_bytes:
+        if db.exec_driver_sql(size).scalar_one() <= max_bytes:
             db.exec_driver_sql("VACUUM")
 
     def flush(self, db: Connection) -> bool:
-        # A checkpoint that waited for a long reader, such as a backup, would hold up every writer.
+        # Waiting for a long reader, such as a backup, would block every writer.
         with _without_waiting(db):
             busy = db.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
         return not busy
@@ -93,7 +93,8 @@ class SQLite:
         db.exec_driver_sql("INSERT INTO words(words) VALUES ('optimize')")
 
     def create_words(self, db: Connection) -> None:
-        # The text comes with its words marked out, and `ascii` leaves other scripts as they are.
+        # The text is already split into words, and the `ascii` tokenizer keeps other scripts
+        # intact.
         db.exec_driver_sql(
             "CREATE VIRTUAL TABLE words USING fts5(title, text, tokenize = 'porter ascii')"
         )
