@@ -9,7 +9,7 @@ import pytest
 
 from mynews.domain.feeds import Outline
 from mynews.errors import InputError, LimitError
-from mynews.sources.exports import archives, fetch_miniflux, read_export
+from mynews.sources.exports import export_file, fetch_miniflux, read_export
 from mynews.sources.fetch import Fetcher
 from mynews.sources.opml import write_opml
 from tests.support.feeds import LOOPBACK, FeedServer, Response
@@ -112,7 +112,7 @@ def test_what_is_no_export_gets_a_message(data, message):
 
 
 def test_the_limit_counts_unpacked_bytes(monkeypatch):
-    monkeypatch.setattr(archives, "EXPORT_BYTES", 10_000)
+    monkeypatch.setattr(export_file, "EXPORT_BYTES", 10_000)
     with pytest.raises(LimitError):
         read_export(zipped({"a.json": " " * 6000, "b.json": " " * 6000}))
 

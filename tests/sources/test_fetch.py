@@ -11,7 +11,7 @@ import pytest
 from mynews.errors import LimitError
 from mynews.limits import FEED_BYTES
 from mynews.sources.fetch import Fetcher, FetchError
-from mynews.sources.fetch.manners import CONNECTIONS_PER_HOST, LONGEST_PAUSE
+from mynews.sources.fetch.limiter import CONNECTIONS_PER_HOST, LONGEST_PAUSE
 from tests.support.feeds import LOOPBACK, FeedServer, Response
 from tests.support.tls import secure_server
 

@@ -6,7 +6,7 @@ from lxml import etree
 from mynews.errors import InputError, LimitError
 from mynews.limits import FEED_BYTES, NESTING
 from mynews.sources.feeds import parse_feed
-from mynews.sources.xml.mending import mend
+from mynews.sources.xml.repairs import repair
 from tests.support.feeds import FeedServer, item, rss
 
 JSON_FEED = """{"version": "https://jsonfeed.org/version/1.1",
@@ -176,8 +176,8 @@ soup = st.lists(st.sampled_from(PIECES), max_size=40).map("".join)
 
 @settings(derandomize=True, deadline=None, max_examples=300)
 @given(soup)
-def test_mended_text_is_always_well_formed(text):
-    assert etree.fromstring(f"<root>{mend(text)}</root>").tag == "root"
+def test_repaired_text_is_always_well_formed(text):
+    assert etree.fromstring(f"<root>{repair(text)}</root>").tag == "root"
 
 
 @settings(derandomize=True, deadline=None, max_examples=300)

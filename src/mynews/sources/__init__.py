@@ -1,1 +1,1 @@
-"""The outside world: fetching, and reading feeds, files and models."""
+"""Input from outside: HTTP fetching, and reading feeds, files and models."""

@@ -12,9 +12,9 @@ from pathlib import Path
 from mynews.domain.articles import Article
 from mynews.errors import InputError
 from mynews.sources.files import files_under, naming
-from mynews.sources.formats import looks_like_json
 from mynews.sources.json_values import json_rows
 from mynews.sources.records import article_from
+from mynews.sources.sniffing import looks_like_json
 from mynews.sources.strings import one_line, quoted, shorten, utf8
 
 _HEAD_BYTES = 64 * 1024
@@ -37,7 +37,7 @@ def is_newswire(file: Path) -> bool:
 
 
 def read_collection(path: Path) -> list[Article]:
-    """Each article once. A folder's other files, such as its README and DTD, are passed over."""
+    """The articles, without duplicates. Other files, such as a README or DTD, are skipped."""
     articles: dict[str, Article] = {}
     for file in filter(_is_labelled, files_under([path])):
         with naming(file):
@@ -84,7 +84,7 @@ def _from_json(line: int, row: object) -> Article:
 
 
 def _from_sgml(text: str) -> list[Article]:
-    """An XML parser would refuse the control characters, and the format is flat and regular."""
+    """Parsed by hand: XML parsers reject its control characters, and the format is simple."""
     before, *stories = text.split("<REUTERS")
     line = before.count("\n") + 1
     articles = []
@@ -93,27 +93,27 @@ def _from_sgml(text: str) -> list[Article]:
         if not number or "</REUTERS>" not in story:
             raise InputError(f"line {line}: a story needs a NEWID and a closing </REUTERS>")
         line += story.count("\n")
-        title, body = (one_line(unescape(_within(tag, story))) for tag in ("TITLE", "BODY"))
-        if not title and not body:  # TYPE="UNPROC": the text was never divided
-            body = one_line(unescape(_within("TEXT", story)))
+        title, body = (one_line(unescape(_tag_content(tag, story))) for tag in ("TITLE", "BODY"))
+        if not title and not body:  # TYPE="UNPROC": not split into title and body
+            body = one_line(unescape(_tag_content("TEXT", story)))
         articles.append(
             Article(
                 id=f"reuters-{number[1]:0>5}",
                 title=title or shorten(body, 100),
                 body=body,
-                published=_sgml_time(_within("DATE", story)),
-                tags=tuple(re.findall("<D>([^<]*)</D>", _within("TOPICS", story))),
+                published=_sgml_time(_tag_content("DATE", story)),
+                tags=tuple(re.findall("<D>([^<]*)</D>", _tag_content("TOPICS", story))),
             )
         )
     return articles
 
 
-def _within(tag: str, story: str) -> str:
+def _tag_content(tag: str, story: str) -> str:
     return story.partition(f"<{tag}")[2].partition(">")[2].partition(f"</{tag}>")[0]
 
 
 def _sgml_time(text: str) -> datetime | None:
-    """None for the few dates that were garbled on the wire."""
+    """None for the collection's few corrupt dates."""
     found = _SGML_DATE.search(text)
     try:
         return datetime.strptime(found[0] if found else "", "%d-%b-%Y %H:%M:%S").replace(tzinfo=UTC)

@@ -22,40 +22,40 @@ _HTML_TITLE = re.compile(r"<title[^<>]*>([^<]*)", re.IGNORECASE)
 
 
 @dataclass(slots=True)
-class Reading:
-    """What came of reading some files. One bad file among several stops nothing."""
+class ReadResult:
+    """The result of reading some files. A bad file is reported, and the others are still read."""
 
     articles: list[Article] = field(default_factory=list)
     problems: list[InputError] = field(default_factory=list)
     skipped: list[Path] = field(default_factory=list)
-    """Files in a folder that are of no kind that we read."""
+    """Files in a folder whose type is not supported."""
 
 
-def read_context(paths: Sequence[Path]) -> Reading:
+def read_context(paths: Sequence[Path]) -> ReadResult:
     """Text, Markdown, HTML and article files. A document's id is its path within its folder."""
-    reading = Reading()
+    result = ReadResult()
     for path in paths:
         for file in files_under([path]):
             suffix = file.suffix.lower()
             if suffix in _TEXT_OF:
                 name = file.relative_to(path).as_posix() if file != path else file.name
-                _attempt(reading, _document, file, storable(name))
+                _collect(result, _document, file, storable(name))
             elif _ARTICLE_FILE.fullmatch(suffix):
-                _attempt(reading, _articles, file)
+                _collect(result, _articles, file)
             elif file == path:
                 cause = _UNKNOWN_KIND if file.exists() else "No such file or directory"
-                reading.problems.append(InputError(f"{file}: {cause}"))
+                result.problems.append(InputError(f"{file}: {cause}"))
             else:
-                reading.skipped.append(file)
-    if not reading.articles:
+                result.skipped.append(file)
+    if not result.articles:
         places = ", ".join(map(str, paths))
         empty = InputError(f"{places}: no text, Markdown, HTML or articles to make a context of")
-        raise reading.problems[0] if reading.problems else empty
-    return reading
+        raise result.problems[0] if result.problems else empty
+    return result
 
 
 def document_text(name: str, data: bytes) -> str:
-    """The words of one uploaded file, whose name tells its kind."""
+    """The plain text of an uploaded file. The extension of `name` decides its format."""
     with naming(Path(name)):
         check_size(len(data))
         if Path(name).suffix.lower() not in _TEXT_OF:
@@ -65,28 +65,28 @@ def document_text(name: str, data: bytes) -> str:
     return text
 
 
-def read_stream(paths: Sequence[Path]) -> Reading:
+def read_stream(paths: Sequence[Path]) -> ReadResult:
     """Saved feeds, article files and Reuters collections. Each id once, in its last version."""
-    reading = Reading()
+    result = ReadResult()
     for path in paths:
         files = files_under([path])
         is_distribution = any(file.suffix == ".sgm" for file in files)
         for file in files:
             if is_distribution and file.suffix in (".txt", ".dtd"):
-                reading.skipped.append(file)
+                result.skipped.append(file)
             else:
-                _attempt(reading, _articles, file)
-    reading.articles = list({article.id: article for article in reading.articles}.values())
-    if reading.problems and not reading.articles:
-        raise reading.problems[0]
-    return reading
+                _collect(result, _articles, file)
+    result.articles = list({article.id: article for article in result.articles}.values())
+    if result.problems and not result.articles:
+        raise result.problems[0]
+    return result
 
 
-def _attempt(reading: Reading, read: Callable[..., list[Article]], *arguments: object) -> None:
+def _collect(result: ReadResult, read: Callable[..., list[Article]], *arguments: object) -> None:
     try:
-        reading.articles += read(*arguments)
+        result.articles += read(*arguments)
     except InputError as error:
-        reading.problems.append(error)
+        result.problems.append(error)
 
 
 def _articles(file: Path) -> list[Article]:
@@ -112,7 +112,7 @@ def _plain(text: str) -> str:
 
 
 def _markdown(source: str) -> str:
-    """The words alone: a link's address and the names of settings are not what it is about."""
+    """The title and text, without link addresses or other front matter, which are off topic."""
     from markdown_it import MarkdownIt
 
     from mynews.sources.markup import plain_text
@@ -128,7 +128,7 @@ def _html(html: str) -> str:
     from mynews.sources.markup import plain_text
 
     title = _HTML_TITLE.search(html)
-    # A saved page's menus are the same whatever it is about.
+    # Prefer <main>, because a page's menus say nothing about its topic.
     main = html.partition("<main")[2].partition(">")[2].partition("</main>")[0]
     return f"{unescape(title[1]) if title else ''}\n\n{plain_text(main or html)}"
 

@@ -1,4 +1,4 @@
-"""Files of articles or events: saved feeds, JSON Lines, JSON arrays and tables."""
+"""Files of articles or events: saved feeds, JSON Lines, JSON arrays, CSV and TSV."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -14,18 +14,18 @@ from mynews.domain.events import Event
 from mynews.domain.feeds import FeedDocument
 from mynews.errors import InputError, LimitError
 from mynews.limits import FILE_BYTES, MEGABYTE
-from mynews.sources.formats import looks_like_json, looks_like_json_feed, looks_like_xml
+from mynews.sources.csv_tables import Row, table_rows
 from mynews.sources.json_values import json_rows
 from mynews.sources.records import ArticlePatch, Record, article_from, event_from, patch_from
+from mynews.sources.sniffing import looks_like_json, looks_like_json_feed, looks_like_xml
 from mynews.sources.strings import quoted, storable, utf8
-from mynews.sources.tables import Row, table_rows
 from mynews.sources.times import DateOrder, date_order
 
 T = TypeVar("T")
 
 _FEED_SUFFIXES = (".xml", ".rss", ".atom", ".rdf")
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
-_PACKED = {b"PK\x03\x04": "a zip file or a workbook", b"\x1f\x8b": "a gzip file"}
+_COMPRESSED = {b"PK\x03\x04": "a zip file or a workbook", b"\x1f\x8b": "a gzip file"}
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ _ARTICLES = _Layout(
     ("summary", "body", "url", "source", "category", "image", "extra"),
 )
 _PATCHES = replace(_ARTICLES, required=("id",), optional=("title", *_ARTICLES.optional))
-# Ignoring a log's "timestamp" as unknown would silently date every event now.
+# "timestamp" is a synonym, because ignoring it would silently give every event the current time.
 _EVENTS = _Layout(
     "events",
     ("user", "article"),
@@ -67,13 +67,13 @@ def read_file(path: Path) -> FeedDocument | list[ArticlePatch]:
 
 
 def read_articles(path: Path) -> list[Article]:
-    """The articles of any file. A feed's get ids that are the same in every poll."""
+    """The articles of any supported file. A feed's articles get the same ids in every poll."""
     with naming(path):
         data = _read(path)
         if not _is_feed(data, path):
             return [article for _, article in _records(data, path, _ARTICLES, article_from)]
         content = _feed(data)
-    from mynews.sources.feeds.entries import digest
+    from mynews.sources.feeds.items import digest
 
     return [
         replace(entry.article, id=digest(entry.link or f"{content.site_url} {entry.key}"))
@@ -82,7 +82,7 @@ def read_articles(path: Path) -> list[Article]:
 
 
 def read_events(path: Path, now: datetime | None = None) -> list[Event]:
-    """The events of a file, in its order. Those without a time happen `now`."""
+    """The events of a file, in file order. Those without a time are dated `now`."""
     moment = now or datetime.now(UTC)
     with naming(path):
         data = _read(path)
@@ -91,7 +91,7 @@ def read_events(path: Path, now: datetime | None = None) -> list[Event]:
 
 
 def files_under(paths: Iterable[Path]) -> list[Path]:
-    """The paths, each folder replaced by its files in name order, hidden ones aside."""
+    """The paths, with each folder replaced by its non-hidden files in name order."""
     files = []
     for path in paths:
         if not path.is_dir():
@@ -112,15 +112,15 @@ def naming(path: Path) -> Iterator[None]:
     except OSError as error:
         raise InputError(storable(f"{path}: {error.strerror or error}")) from None
     except InputError as error:
-        joint = "," if str(error).startswith("line ") else ":"
-        raise type(error)(storable(f"{path}{joint} {error}")) from None
+        separator = "," if str(error).startswith("line ") else ":"
+        raise type(error)(storable(f"{path}{separator} {error}")) from None
 
 
 def _read(path: Path) -> bytes:
     if path.stat().st_size > FILE_BYTES:
         raise LimitError(f"larger than the limit of {FILE_BYTES // MEGABYTE} MB; split it")
     data = path.read_bytes()
-    for signature, kind in _PACKED.items():
+    for signature, kind in _COMPRESSED.items():
         if data.startswith(signature):
             raise InputError(f"{kind}; unpack it, or save it as CSV")
     return data
@@ -164,7 +164,7 @@ def _json_records(text: str, layout: _Layout) -> Iterator[Row]:
         for member in _unwrapped(value, layout):
             if not isinstance(member, dict):
                 raise InputError(f"line {line}: expected a JSON object, not {quoted(member)}")
-            # A field's own name wins over another spelling of it.
+            # A field's exact name takes precedence over another spelling of it.
             yield line, {_field(name, layout): cell for name, cell in member.items()} | member
 
 
@@ -179,7 +179,7 @@ def _unwrapped(value: object, layout: _Layout) -> list[object]:
 
 @lru_cache(maxsize=1024)
 def _field(name: str, layout: _Layout) -> str:
-    """The field that a column or key gives, or "" if it is unknown."""
+    """The field that a column name or JSON key stands for, or "" if it is unknown."""
     fields = (*layout.required, layout.time, *layout.optional)
     known = {field.replace("_", ""): field for field in fields} | dict(layout.synonyms)
     return known.get(re.sub(r"[\W_]", "", name).lower(), "")

@@ -48,7 +48,7 @@ def check_nesting(value: object) -> None:
 
 
 def value_at(value: object, *path: str) -> object:
-    """What lies along a path of keys, or None. Other programs' JSON may have any shape."""
+    """The value at a path of keys, or None. Other programs' JSON may have any shape."""
     for key in path:
         value = value.get(key) if isinstance(value, dict) else None
     return value

@@ -1,4 +1,4 @@
-"""Web addresses: making them absolute, comparing them, and keeping their secrets."""
+"""URLs: making them absolute, removing tracking parameters, and redacting secrets."""
 
 import re
 from itertools import pairwise
@@ -8,7 +8,7 @@ from mynews.limits import LINK_CHARACTERS
 from mynews.sources.strings import printable
 
 _WEB = re.compile(r"https?://[^\s/?#]", re.IGNORECASE)
-# The second form is a password typed with a / or # in it, which no port could be mistaken for.
+# The second alternative matches a password with an unescaped / or #, unless it could be a port.
 _CREDENTIALS = re.compile(r"^(\s*\w+://)?(?:[^/?#]*|[^/?#@:\[]*:(?!\d*(?:[/?#]|$))[^@]*)@")
 _TRACKING = re.compile(
     r"utm_\w+|at_(?:medium|campaign|custom\d|link_\w+|bbc_team|format|ptr_\w+)"
@@ -66,7 +66,7 @@ def clean_link(url: str) -> str:
 
 
 def host_of(url: str) -> str:
-    """The host as people say it: in lower case, without "www."."""
+    """The host name in lower case, without "www."."""
     try:
         return (urlsplit(url).hostname or "").removeprefix("www.")
     except ValueError:
@@ -113,10 +113,10 @@ def _redact_parameter(parameter: str) -> str:
 
 
 def _has_token(text: str) -> bool:
-    """Whether it has a long run that no one would write as a word: many digits or capitals."""
+    """Whether the text has a long run with many digits or capitals, as a random token does."""
     text = unquote(text)
     words = _LONG_WORD.findall(text)
-    # Base64 for URLs breaks runs with - and _, as slugs do, but slugs keep to one case.
+    # URL-safe Base64 contains - and _, as slugs do, but slugs are all in one case.
     if not text.islower():
         words += re.findall(r"[\w-]{20,}", text, re.ASCII)
     return any(len(re.findall(r"\d|[a-z][A-Z]", word)) >= max(3, len(word) / 6) for word in words)

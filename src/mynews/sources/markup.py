@@ -21,7 +21,7 @@ TAGS = frozenset(_BLOCKS | {
     "q", "rp", "rt", "ruby", "s", "samp", "small", "strong", "sub", "sup", "tbody", "td", "tfoot",
     "th", "thead", "u",
 })
-_DROPPED_WHOLE = {
+_DROPPED_WITH_CONTENT = {
     "button", "iframe", "noembed", "noframes", "noscript", "object", "script", "select",
     "style", "svg", "template", "textarea", "title",
 }
@@ -53,25 +53,25 @@ _INLINE_TAG = re.compile(rf"</?{_REST_OF_TAG}")
 _IMAGE = re.compile(r'<img src="([^"]+)"')
 
 
-# HTML's parsing rules are quadratic at worst. Below this many tags times characters, that is cheap.
-_CHEAP = 20_000_000
+# HTML parsing is quadratic at worst. It is still fast while tags times characters is below this.
+_CHEAP_PARSE_COST = 20_000_000
 
 
 def sanitise(html: str, base: str = "") -> str:
-    """HTML that runs nothing and tracks no one, with absolute http(s) links."""
+    """The HTML without scripts or trackers, and with absolute http(s) links."""
     html = _IMAGE_TAG.sub(lambda tag: _rewrite_image(tag, base), composed(printable(html)))
-    if (html.count("<") + 200) * len(html) > _CHEAP:
-        html = well_nested(html, TAGS, _DROPPED_WHOLE)
+    if (html.count("<") + 200) * len(html) > _CHEAP_PARSE_COST:
+        html = well_nested(html, TAGS, _DROPPED_WITH_CONTENT)
     try:
-        # Making a cleaner for each base would cost more than most cleaning does.
+        # Building a cleaner costs more than most cleaning, so the base is used only if needed.
         cleaner = _cleaner(base if _RELATIVE_LINK.search(html) else "")
-    except ValueError:  # the base is no valid address
+    except ValueError:  # the base is not a valid URL
         cleaner = _cleaner("")
     return cleaner.clean(html).strip()
 
 
 def plain_text(html: str) -> str:
-    r"""The words of any HTML, with a blank line between paragraphs.
+    r"""The text of any HTML, with a blank line between paragraphs.
 
     >>> plain_text("<p>Fish &amp; <b>chips</b></p><script>go()</script><p>Peas</p>")
     'Fish & chips\n\nPeas'
@@ -100,7 +100,7 @@ def text_as_html(text: str) -> str:
 def _cleaner(base: str) -> nh3.Cleaner:
     return nh3.Cleaner(
         tags=TAGS,
-        clean_content_tags=_DROPPED_WHOLE,
+        clean_content_tags=_DROPPED_WITH_CONTENT,
         attributes=_ATTRIBUTES,
         set_tag_attribute_values={"img": {"loading": "lazy"}},
         url_schemes={"http", "https"},
@@ -110,7 +110,7 @@ def _cleaner(base: str) -> nh3.Cleaner:
 
 
 def _rewrite_image(tag: re.Match[str], base: str) -> str:
-    """An image with its real address, an emoji as its character, and a tracker as nothing."""
+    """Rewrite an <img> tag: resolve lazy loading, turn an emoji into text, and drop a tracker."""
     found = _ATTRIBUTE.findall(tag[1])
     attributes = {name.lower(): unescape("".join(value)) for name, *value in found}
     source = web_link(attributes.get("data-src") or attributes.get("src", ""), base)

@@ -1,7 +1,7 @@
-"""Rewrites HTML so that a browser's parsing rules, which the sanitiser follows, repair nothing.
+"""Rewrites HTML so that the sanitiser, which parses as a browser does, has nothing to repair.
 
-Their repairs take quadratic time: moving stray content out of a table, reopening formatting in each
-later block, and searching the open elements. libxml2 reads the same HTML in linear time.
+Its repairs take quadratic time: moving misplaced content out of a table, reopening formatting in
+each later block, and searching the open elements. libxml2 reads the same HTML in linear time.
 """
 
 import re
@@ -14,7 +14,7 @@ from mynews.errors import LimitError
 from mynews.limits import HTML_CHARACTERS, HTML_TAGS, NESTING, TAG_ATTRIBUTES
 from mynews.sources.strings import printable
 from mynews.sources.xml import Element
-from mynews.sources.xml.mending import TOO_DEEP
+from mynews.sources.xml.repairs import TOO_DEEP
 
 _ROWS = {"tr", "td", "th"}
 _TABLE_CHILDREN = {
@@ -24,9 +24,9 @@ _TABLE_CHILDREN = {
 }
 _FORMATTING = ("a", "b", "code", "em", "i", "s", "small", "strong", "u")
 _MOST_INSIDE = 20
-"""A formatting element around more elements than this, line breaks aside, was left open."""
+"""A formatting element with more descendants than this, not counting <br>, counts as unclosed."""
 _LONGEST_RUN = 10_000
-"""Characters. At each one that it escapes, the sanitiser searches the rest of the same text."""
+"""Characters in one text node. The sanitiser rescans it for each character that it escapes."""
 _END_OF_PAGE = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)  # libxml2 drops what follows
 
 
@@ -36,7 +36,7 @@ def check_markup(html: str) -> None:
         raise LimitError(f"its HTML is longer than the limit of {HTML_CHARACTERS:,} characters")
     if html.count("<") > HTML_TAGS:
         raise LimitError(f"it has more than the limit of {HTML_TAGS:,} tags")
-    parser = etree.HTMLParser(encoding="utf-8", target=_Limits())  # type: ignore[call-overload]
+    parser = etree.HTMLParser(encoding="utf-8", target=_LimitChecker())  # type: ignore[call-overload]
     etree.fromstring(f"{html} ".encode(), parser)
 
 
@@ -57,14 +57,14 @@ def well_nested(html: str, kept: Collection[str], dropped: Collection[str]) -> s
         if any(len(value) > _LONGEST_RUN for value in element.values()):
             element.attrib.clear()
     _unwrap_open_formatting(root)
-    _clear_tables(root)
+    _repair_tables(root)
     for element in list(root.iter()):
         _split_long_text(element)
     return etree.tostring(root, method="html", encoding="unicode")
 
 
-class _Limits:
-    """A parser's target that builds nothing, and stops at the first tag past a limit."""
+class _LimitChecker:
+    """An lxml parser target that builds no tree, and raises at the first tag over a limit."""
 
     def __init__(self) -> None:
         self._depth = 0
@@ -92,18 +92,18 @@ def _unwrap_open_formatting(root: Element) -> None:
             element.tag = "span"
 
 
-def _clear_tables(root: Element) -> None:
+def _repair_tables(root: Element) -> None:
     """Leave only rows and cells in tables, and none outside them."""
     for part in root.iter(*_TABLE_CHILDREN["table"]):
         if part.tag not in _TABLE_CHILDREN.get(str(next(part.iterancestors()).tag), ()):
             part.tag = "div"
     for table in list(root.iter("table")):
-        for stray in list(_strays(table)):
-            table.addprevious(stray)
+        for element in list(_misplaced(table)):
+            table.addprevious(element)
 
 
-def _strays(part: Element) -> Iterator[Element]:
-    """What a table holds outside its cells, in order. Text is taken out, into new elements."""
+def _misplaced(part: Element) -> Iterator[Element]:
+    """A table's content outside its cells, in order. Bare text is moved into new elements."""
     if part.text and part.text.strip():
         yield _span(part.text)
         part.text = None
@@ -112,7 +112,7 @@ def _strays(part: Element) -> Iterator[Element]:
             yield child
             continue
         if child.tag in _TABLE_CHILDREN:
-            yield from _strays(child)
+            yield from _misplaced(child)
         if child.tail and child.tail.strip():
             yield _span(child.tail)
             child.tail = None

@@ -35,7 +35,7 @@ def parse_opml(data: bytes) -> Outlines:
             problems.append(found)
         else:
             feeds.setdefault((found.url, found.folder), found)
-    # Mending leaves a tag as text when it can make nothing of it.
+    # `repair` leaves a tag as text when it cannot parse it.
     for element in root.iter():
         if "<outline" in f"{element.text}{element.tail}":
             problems.append(f"after line {element.sourceline}: an outline is too damaged to read")

@@ -1,4 +1,4 @@
-"""Web pages: the feeds that one points to, and the article that one holds."""
+"""Web pages: feed autodiscovery, and extracting the article's text."""
 
 import re
 import warnings
@@ -14,7 +14,7 @@ from mynews.sources.links import base_of, host_of, web_link
 from mynews.sources.markup import paragraphs, sanitise
 from mynews.sources.nesting import check_markup
 from mynews.sources.strings import check_size, printable
-from mynews.sources.walls import LONGEST_WALL, wall_in
+from mynews.sources.walls import LONGEST_WALL, find_interstitial
 
 _MOST_FEEDS = 10
 _START_OF_PAGE = 2 * MEGABYTE
@@ -49,7 +49,7 @@ def extract_article(page: bytes, url: str, content_type: str = "") -> str:
     _check_is_html(text, content_type)
     root = _parse(text)
     base = _base(root, url)
-    with warnings.catch_warnings(action="ignore"):  # about proxies, which we never let it use
+    with warnings.catch_warnings(action="ignore"):  # it warns about proxies, but never fetches here
         import trafilatura
     extracted = trafilatura.extract(
         deepcopy(root),
@@ -63,8 +63,8 @@ def extract_article(page: bytes, url: str, content_type: str = "") -> str:
     article = re.sub(r"^<h1>.*?</h1>\s*", "", sanitise(extracted or "", base), flags=re.DOTALL)
     blocks = paragraphs(article)
     length = sum(map(len, blocks))
-    if length <= LONGEST_WALL and (wall := wall_in(blocks, _shown(root))):
-        raise InputError(f"the site sent {wall} instead of the article")
+    if length <= LONGEST_WALL and (kind := find_interstitial(blocks, _visible_paragraphs(root))):
+        raise InputError(f"the site sent {kind} instead of the article")
     if not length:
         raise InputError("no article was found in the page")
     if length > ARTICLE_CHARACTERS:
@@ -78,7 +78,7 @@ def _text(page: bytes, content_type: str = "") -> str:
 
 
 def _check_is_html(text: str, content_type: str) -> None:
-    """The content decides, since servers mislabel pages and files alike."""
+    """Check the content itself, since servers often send the wrong Content-Type."""
     media_type = content_type.partition(";")[0].strip().lower()
     start = text.lstrip()[:1024]
     if not start:
@@ -102,8 +102,8 @@ def _parse(text: str) -> html.HtmlElement:
         return html.Element("html")
 
 
-def _shown(root: html.HtmlElement) -> list[str]:
-    """The page's paragraphs, without those that are hidden or on every page of its site."""
+def _visible_paragraphs(root: html.HtmlElement) -> list[str]:
+    """The page's visible paragraphs, without its navigation, footer and sidebars."""
     for element in root.xpath(_NOT_CONTENT):
         element.clear(keep_tail=True)
     return paragraphs(sanitise(html.tostring(root, encoding="unicode")))

@@ -1,7 +1,7 @@
 """Runs parsers in worker processes, each on one document at a time and within a time limit.
 
-In a thread, parsing would hold the interpreter's lock and slow every page being served, and it
-could not be stopped.
+In a thread, parsing would hold the GIL and slow every page being served, and it could not be
+stopped.
 """
 
 import asyncio
@@ -28,7 +28,7 @@ class _Worker:
         self._pool: ProcessPoolExecutor | None = None
 
     def run(self, parse: Callable[..., Parsed], *arguments: object) -> Parsed:
-        # The first death may be no fault of this document: the process may have been killed idle.
+        # Retry once, because the process may have been killed while idle, not by this document.
         for _ in range(2):
             try:
                 return self._attempt(parse, *arguments)
@@ -55,9 +55,9 @@ class _Worker:
         self._pool = None
 
 
-# Documents queue for these threads, so a document's time starts only when it has a worker.
+# Documents queue for these threads, so the time limit starts only once a worker is free.
 _threads = ThreadPoolExecutor(WORKERS, "parser")
-# The worker used last is used next, so that a trickle of documents keeps one process alive.
+# Last in, first out, so that a light load keeps only one process alive.
 _idle = LifoQueue[_Worker]()
 for _ in range(WORKERS):
     _idle.put(_Worker())

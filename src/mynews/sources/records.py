@@ -1,4 +1,4 @@
-"""The rules for an article or event record, the same in a file and over HTTP."""
+"""Validating article and event records, in the same way for files and the HTTP API."""
 
 import json
 import math
@@ -37,7 +37,7 @@ class ArticlePatch:
 
     @classmethod
     def of(cls, article: Article) -> Self:
-        """An `Article` gives the fields that are not at their defaults."""
+        """A patch with the article's fields that differ from their defaults."""
         blank = Article(article.id, "")
         values = {field.name: getattr(article, field.name) for field in fields(article)}
         return cls(article.id, {k: v for k, v in values.items() if v != getattr(blank, k)})
@@ -50,7 +50,7 @@ class ArticlePatch:
             raise InputError("title is missing")
         if len(new.title) + len(new.summary) + len(new.body) > ARTICLE_CHARACTERS:
             raise LimitError(f"the article is over the limit of {ARTICLE_CHARACTERS:,} characters")
-        # The markup is that of the body or, without one, of the summary.
+        # `html` is the markup of the body, or else of the summary, so it is stale if that changes.
         if (new.body or new.summary) != (old.body or old.summary):
             return replace(new, html=self.given.get("html", ""))
         return new
@@ -78,17 +78,17 @@ def patch_from(record: Record, order: DateOrder | None = None) -> ArticlePatch:
 
 
 def article_from(record: Record, order: DateOrder | None = None) -> Article:
-    """The article of a record that stands alone."""
+    """A new article from a record, which must have every required field."""
     return patch_from(record, order).apply()
 
 
 def article_in_utc(article: Article) -> Article:
-    """An article made in Python, with its date read as one in a file is."""
+    """The article with its date in UTC, by the same rules as a date in a file."""
     return replace(article, published=utc_time(article.published)) if article.published else article
 
 
 def event_from(record: Record, now: datetime, order: DateOrder | None = None) -> Event:
-    """The event, or an InputError that names the field. One without a time happens `now`."""
+    """The event, or an InputError that names the field. One without a time is dated `now`."""
     return Event(
         user=required_name(record, "user"),
         article=required_name(record, "article"),
@@ -132,7 +132,7 @@ def required_name(record: Record, field: str) -> str:
 
 
 def _link(record: Record, field: str) -> str:
-    """A web address, or a path on the publisher's own site. A script is no address at all."""
+    """An http(s) URL, or a path on the publisher's own site. A script URL becomes ""."""
     text = _text(record, field).strip()
     if _SCRIPT.match(one_line(text).replace(" ", "")):
         return ""
@@ -169,7 +169,7 @@ def _position(text: str) -> int | None:
 
 
 def _extra(value: object) -> dict[str, Any] | None:
-    if isinstance(value, str):  # a table's cell
+    if isinstance(value, str):  # from a CSV cell
         value = load_json(storable(value).encode()) if value.startswith("{") else value or None
     if value is None:
         return None

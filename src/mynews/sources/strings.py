@@ -1,4 +1,4 @@
-"""Plain text, made fit to store and to quote in a message."""
+"""Cleaning plain text for storage, and for quoting in messages."""
 
 import re
 import unicodedata
@@ -23,7 +23,7 @@ def utf8(data: bytes) -> str:
 
 
 def storable(text: str) -> str:
-    r"""The text without the two things that a database refuses.
+    r"""The text without NULs, and with lone surrogates replaced. Databases reject both.
 
     >>> storable("a\x00b\ud83d")
     'ab�'
@@ -33,12 +33,12 @@ def storable(text: str) -> str:
 
 
 def printable(text: str) -> str:
-    """The text without control characters, but for tabs and line breaks."""
+    """The text without control characters, except tabs and line breaks."""
     return text if text.isprintable() else _UNPRINTABLE.sub("", text)
 
 
 def composed(text: str) -> str:
-    """The text with each accent joined to its letter. Some systems save the two apart."""
+    """The text in Unicode NFC. Some systems save accents as separate characters."""
     if unicodedata.is_normalized("NFC", text):
         return text
     # Sorting a run of accents is quadratic, and Unicode allows no more than 30 in a stream.

@@ -1,4 +1,4 @@
-"""Dates and times in their many spellings. A time without a zone is in UTC."""
+"""Parsing dates and times in many formats. A time without a zone is in UTC."""
 
 import re
 from collections.abc import Iterable
@@ -7,7 +7,6 @@ from enum import Enum
 from functools import lru_cache
 
 from mynews.errors import InputError
-from mynews.sources.date_names import ZONES, month_number
 from mynews.sources.strings import quoted
 
 _NUMBER = re.compile(r"(\d+)(?:\.\d+)?", re.ASCII)
@@ -23,9 +22,44 @@ _LAST = datetime.max.replace(microsecond=0, tzinfo=UTC)
 """Programs write "never" as the very last instant, which as float seconds rounds to year 10000."""
 _DEFAULTS = datetime(2000, 1, 1, tzinfo=UTC), datetime(2004, 3, 3, tzinfo=UTC)
 
+# Hours ahead of UTC. CST is RFC 822's, and BST is British. IST and AST name several zones.
+# fmt: off
+ZONES = {
+    "UT": 0, "UTC": 0, "GMT": 0, "Z": 0,
+    "EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7,
+    "AKST": -9, "AKDT": -8, "HST": -10, "BRT": -3, "ART": -3,
+    "BST": 1, "WET": 0, "WEST": 1, "CET": 1, "CEST": 2, "MEZ": 1, "MESZ": 2,
+    "EET": 2, "EEST": 3, "MSK": 3, "WAT": 1, "CAT": 2, "SAST": 2, "EAT": 3,
+    "PKT": 5, "ICT": 7, "WIB": 7, "SGT": 8, "HKT": 8, "PHT": 8, "JST": 9, "KST": 9,
+    "AWST": 8, "ACST": 9.5, "ACDT": 10.5, "AEST": 10, "AEDT": 11, "NZST": 12, "NZDT": 13,
+}
+# fmt: on
+
+# Some publishers write RFC 822 dates in their own locale.
+_MONTH_NAMES = (
+    "january janvier januar enero gennaio janeiro januari",
+    "february février februar febrero febbraio fevereiro februari",
+    "march mars märz mrz marzo março maart mrt",
+    "april avril abril aprile",
+    "may mai mayo maggio maio mei",
+    "june juin juni junio giugno junho",
+    "july juillet juli julio luglio julho",
+    "august août agosto augustus",
+    "september septembre septiembre settembre setembro",
+    "october octobre oktober octubre ottobre outubro",
+    "november novembre noviembre novembro",
+    "december décembre dezember diciembre dicembre dezembro",
+)
+_MONTHS = {
+    name[:length]: number
+    for number, names in enumerate(_MONTH_NAMES, start=1)
+    for name in names.split()
+    for length in (3, 4, None)
+    if name[:length] != "jui"  # juin or juillet
+}
 
 Time = datetime | date | str
-"""What the Python API takes for a time."""
+"""The types that the Python API accepts as a time."""
 
 
 class DateOrder(Enum):
@@ -60,7 +94,7 @@ def utc_time(time: Time) -> datetime:
 
 
 def time_or_none(text: str) -> datetime | None:
-    """For feeds and exports, where a date that cannot be read must not cost the article."""
+    """The time, or None. In feeds and exports, a bad date must not cause the article to be lost."""
     try:
         moment = parse_time(text)
     except InputError:
@@ -75,6 +109,15 @@ def date_order(column: Iterable[str]) -> DateOrder | None:
     orders = {_evident_order(int(match[1]), int(match[3])) for match in matches if match}
     orders.discard(None)
     return orders.pop() if len(orders) == 1 else None
+
+
+def month_number(name: str) -> int | None:
+    """The month of a full or shortened name, in English or a Western European language.
+
+    >>> month_number("Sept"), month_number("déc")
+    (9, 12)
+    """
+    return _MONTHS.get(name.lower())
 
 
 def _in_utc(moment: datetime) -> datetime:
@@ -135,7 +178,8 @@ def _from_free_text(text: str) -> datetime:
     # dateutil reads GMT+3 as POSIX does, three hours behind. People mean ahead.
     text = re.sub(r"(?:GMT|UTC) ?(?=[+-]\d)| \([^()]*\)$", "", text)
     text = re.sub(r"^(\d{4})\.(\d\d?)\.", r"\1-\2-", text)
-    # It also fills gaps from a default and guesses the order, so two unlike readings must agree.
+    # dateutil also fills in missing parts and guesses the order of day and month. So parse twice,
+    # with different defaults and orders, and require the same result.
     year_first = re.search(r"\d{4}[/ -]\d\d?[/ -]\d|\d{8}", text) is not None
     one = parser.parse(text, default=_DEFAULTS[0], tzinfos=_named_zone)
     other = parser.parse(text, default=_DEFAULTS[1], tzinfos=_named_zone, dayfirst=not year_first)

@@ -1,6 +1,6 @@
-"""Subscriptions, reads and stars brought from another feed reader."""
+"""Subscriptions, reads and stars exported from another feed reader."""
 
-from mynews.sources.exports.archives import read_export, unpacked_size
+from mynews.sources.exports.export_file import read_export, unpacked_size
 from mynews.sources.exports.history import Export, Saved
 from mynews.sources.exports.miniflux import count_miniflux, fetch_miniflux
 

@@ -1,4 +1,4 @@
-"""What a reader brings from elsewhere."""
+"""The contents of an export, in one form for all feed readers."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
@@ -6,20 +6,19 @@ from dataclasses import dataclass, field, replace
 from mynews.domain.articles import Article
 from mynews.domain.feeds import Outline
 from mynews.limits import NAME_CHARACTERS
-from mynews.sources.feeds.drafts import Draft
-from mynews.sources.feeds.entries import LONGEST_KEY, article_from_draft
-from mynews.sources.feeds.wording import headline, source_name
+from mynews.sources.feeds.cleanup import clean_title, source_name
+from mynews.sources.feeds.items import LONGEST_KEY, RawItem, article_from_item
 from mynews.sources.links import host_of, redact
 from mynews.sources.strings import quoted
 
 
 @dataclass(frozen=True, slots=True)
 class Saved:
-    """An article that the reader had, with its original date. Its `id` is empty."""
+    """An exported article, with its original date and its marks. Its `id` is empty."""
 
     article: Article
     link: str
-    """As in `Entry.link`, so that the next refresh recognises it."""
+    """As in `Entry.link`, so that the next refresh can match it."""
     read: bool
     starred: bool
     labels: tuple[str, ...] = ()
@@ -32,23 +31,23 @@ class Export:
     problems: list[str] = field(default_factory=list)
     """One message for each feed or item that could not be used."""
     notes: list[str] = field(default_factory=list)
-    """What was in order, but was left out."""
+    """Messages about valid content that was left out."""
     unread: int = 0
     """How many unread articles were left out of `entries`."""
     protected: dict[str, str] = field(default_factory=dict)
-    """By a feed's bare address, its address with credentials, which other parts may lack."""
+    """Maps a feed's address without credentials to the one with them. Other parts may lack it."""
     disabled: dict[str, str] = field(default_factory=dict)
-    """By bare address, the titles of feeds that are turned off. Other parts may not say so."""
+    """The titles of disabled feeds, by address without credentials. Other parts may list them."""
 
 
-def saved(draft: Draft, feed_title: str, read: bool, starred: bool) -> Saved:
-    source = source_name(headline(feed_title), host_of(draft.url))
-    article = article_from_draft(draft, source[:NAME_CHARACTERS])
+def exported_article(item: RawItem, feed_title: str, read: bool, starred: bool) -> Saved:
+    source = source_name(clean_title(feed_title), host_of(item.url))
+    article = article_from_item(item, source[:NAME_CHARACTERS])
     return Saved(article, article.url if len(article.url) <= LONGEST_KEY else "", read, starred)
 
 
 def merge(exports: Iterable[Export]) -> Export:
-    """Several parts as one. An article that is in more than one keeps the marks of all."""
+    """Combine the parts of an export. An article that is in several keeps the marks of all."""
     parts = list(exports)
     protected = {bare: url for part in parts for bare, url in part.protected.items()}
     disabled = {bare: title for part in parts for bare, title in part.disabled.items()}

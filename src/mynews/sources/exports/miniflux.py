@@ -1,4 +1,4 @@
-"""Miniflux's feeds and entries, from its API or from a saved answer of it."""
+"""Miniflux's feeds and entries, from its API or from a saved API response."""
 
 import asyncio
 from collections.abc import Callable
@@ -9,13 +9,13 @@ from urllib.parse import quote, urlsplit
 from mynews.domain.feeds import Outline
 from mynews.errors import InputError, LimitError
 from mynews.limits import MINIFLUX_ENTRIES, NAME_CHARACTERS
-from mynews.sources.exports.history import Export, merge, saved
-from mynews.sources.feeds.drafts import Draft
-from mynews.sources.feeds.wording import headline
+from mynews.sources.exports.history import Export, exported_article, merge
+from mynews.sources.feeds.cleanup import clean_title
+from mynews.sources.feeds.items import RawItem
 from mynews.sources.fetch import Fetcher, FetchError
-from mynews.sources.formats import looks_like_json
 from mynews.sources.json_values import list_at, load_json, text_at, value_at
 from mynews.sources.links import redact, web_link
+from mynews.sources.sniffing import looks_like_json
 from mynews.sources.strings import quoted
 from mynews.sources.times import time_or_none
 
@@ -25,7 +25,7 @@ _NOT_MINIFLUX = "that address does not answer as Miniflux does; give the address
 
 
 async def count_miniflux(fetcher: Fetcher, address: str, token: str) -> int:
-    """How many entries it holds."""
+    """How many entries the Miniflux account holds."""
     total = value_at(await _get(fetcher, _page(address, after=0, size=1), token), "total")
     return total if isinstance(total, int) else 0
 
@@ -61,17 +61,17 @@ async def fetch_miniflux(
 
 
 def read_feeds(feeds: list[object]) -> Export:
-    """The feeds under their bare addresses. `merge` adds credentials and drops disabled ones."""
+    """The feeds, without credentials. `merge` adds those, and drops disabled feeds."""
     export, outlines = Export(), []
     for feed in feeds:
         address = text_at(feed, "feed_url")
-        title = headline(text_at(feed, "title"))[:NAME_CHARACTERS]
+        title = clean_title(text_at(feed, "title"))[:NAME_CHARACTERS]
         if not (url := web_link(address)):
             export.problems.append(
                 f"the feed {quoted(title or redact(address))} has no web address"
             )
             continue
-        folder = headline(text_at(feed, "category", "title"))[:NAME_CHARACTERS]
+        folder = clean_title(text_at(feed, "category", "title"))[:NAME_CHARACTERS]
         outlines.append(Outline(url, title, folder, web_link(text_at(feed, "site_url"))))
         user, password = (quote(text_at(feed, key), safe="") for key in ("username", "password"))
         if user and "@" not in urlsplit(url).netloc:
@@ -88,19 +88,19 @@ def read_entries(entries: list[object]) -> Export:
     export = read_feeds([feed for feed in feeds if text_at(feed, "feed_url")])
     for number, entry in enumerate(entries, start=1):
         url = web_link(text_at(entry, "url"))
-        draft = Draft(
-            title=headline(text_at(entry, "title")),
+        item = RawItem(
+            title=clean_title(text_at(entry, "title")),
             url=url,
             content=text_at(entry, "content"),
             base=url,
             published=time_or_none(text_at(entry, "published_at")),
             tags=[text_at(tag) for tag in list_at(entry, "tags")],
         )
-        if draft.is_empty():
+        if item.is_empty():
             export.problems.append(f"entry {number} has no title, link or text")
             continue
         title = text_at(entry, "feed", "title")
-        export.entries.append(saved(draft, title, _is_read(entry), _is_starred(entry)))
+        export.entries.append(exported_article(item, title, _is_read(entry), _is_starred(entry)))
     return export
 
 

@@ -3,12 +3,12 @@
 from w3lib.encoding import html_to_unicode
 
 from mynews.domain.feeds import FeedDocument
-from mynews.sources.feeds.entries import document_from
+from mynews.sources.feeds.items import document_from
 from mynews.sources.feeds.json_feed import read_json_feed
 from mynews.sources.feeds.rss_atom import read_xml_feed
-from mynews.sources.formats import looks_like_json
 from mynews.sources.json_values import load_json
 from mynews.sources.links import base_of
+from mynews.sources.sniffing import looks_like_json
 from mynews.sources.strings import check_size
 from mynews.sources.xml import parse_xml
 

@@ -1,30 +1,30 @@
 """JSON Feed 1.0 and 1.1, and RSS written as JSON."""
 
 from mynews.errors import InputError
-from mynews.sources.feeds.drafts import Channel, Draft, within_limit
-from mynews.sources.feeds.wording import headline
+from mynews.sources.feeds.cleanup import clean_title
+from mynews.sources.feeds.items import RawFeed, RawItem, within_limit
 from mynews.sources.json_values import list_at, text_at, value_at
 from mynews.sources.links import web_link
 from mynews.sources.markup import text_as_html
 from mynews.sources.times import time_or_none
 
 
-def read_json_feed(feed: object, base: str) -> Channel:
+def read_json_feed(feed: object, base: str) -> RawFeed:
     if channel := value_at(feed, "rss", "channel"):
         return _rss_channel(channel, base)
     if not isinstance(feed, dict) or not isinstance(feed.get("items"), list):
         raise InputError('JSON, but not a JSON Feed: it has no list of "items"')
     site_url = web_link(text_at(feed, "home_page_url"), base)
-    drafts = [_draft(item, base or site_url) for item in within_limit(feed["items"])]
-    return Channel(headline(text_at(feed, "title")), site_url, drafts)
+    items = [_raw_item(item, base or site_url) for item in within_limit(feed["items"])]
+    return RawFeed(clean_title(text_at(feed, "title")), site_url, items)
 
 
-def _draft(item: object, base: str) -> Draft:
+def _raw_item(item: object, base: str) -> RawItem:
     guid = text_at(item, "id")
     url = web_link(text_at(item, "url"), base) or web_link(text_at(item, "external_url"), base)
-    return Draft(
+    return RawItem(
         guid=guid,
-        title=headline(text_at(item, "title")),
+        title=clean_title(text_at(item, "title")),
         url=url or web_link(guid),
         summary=text_as_html(text_at(item, "summary")),
         content=text_at(item, "content_html") or text_as_html(text_at(item, "content_text")),
@@ -35,11 +35,11 @@ def _draft(item: object, base: str) -> Draft:
     )
 
 
-def _rss_channel(channel: object, base: str) -> Channel:
-    drafts = [
-        Draft(
+def _rss_channel(channel: object, base: str) -> RawFeed:
+    items = [
+        RawItem(
             guid=text_at(item, "guid") or text_at(item, "guid", "#value"),
-            title=headline(text_at(item, "title")),
+            title=clean_title(text_at(item, "title")),
             url=web_link(text_at(item, "link"), base),
             summary=text_at(item, "description"),
             base=base,
@@ -47,4 +47,6 @@ def _rss_channel(channel: object, base: str) -> Channel:
         )
         for item in within_limit(list_at(channel, "item"))
     ]
-    return Channel(headline(text_at(channel, "title")), web_link(text_at(channel, "link")), drafts)
+    return RawFeed(
+        clean_title(text_at(channel, "title")), web_link(text_at(channel, "link")), items
+    )

@@ -1,4 +1,4 @@
-"""RSS and Atom, read as one vocabulary because real feeds mix the two."""
+"""RSS and Atom, read by one parser because real feeds mix their elements."""
 
 import re
 from collections import defaultdict
@@ -10,15 +10,15 @@ from html import escape, unescape
 from lxml import etree
 
 from mynews.errors import InputError
-from mynews.sources.feeds.drafts import Channel, Draft, within_limit
-from mynews.sources.feeds.wording import headline
+from mynews.sources.feeds.cleanup import clean_title
+from mynews.sources.feeds.items import RawFeed, RawItem, within_limit
 from mynews.sources.links import base_of, web_link
 from mynews.sources.markup import text_as_html
 from mynews.sources.strings import one_line, quoted
 from mynews.sources.times import time_or_none
 from mynews.sources.xml import Element, local_name
 
-# A part of each namespace, since publishers misspell the rest, and the prefix we know it by.
+# Our prefix for each namespace. Only a substring is matched, since publishers misspell the rest.
 _PREFIXES = {
     "w3.org/2005/atom": "",
     "purl.org/atom/ns": "",
@@ -37,17 +37,17 @@ _MARKUP = re.compile(r"</[a-z]|<!--|<(?:p|br|hr|li|div)\s*/?>|<\w++\s++[\w-]++="
 _IMAGE_ENDINGS = (".jpg", ".jpeg", ".png", ".gif", ".webp", ".avif")
 
 
-def read_xml_feed(root: Element, base: str) -> Channel:
+def read_xml_feed(root: Element, base: str) -> RawFeed:
     if local_name(root) not in ("rss", "feed", "rdf", "channel"):
         raise InputError(_not_a_feed(root))
     channel = next((child for child in root if local_name(child) == "channel"), root)
     fields = _Fields(channel, _base(root, base) if channel is not root else base)
     site_url = fields.link()
     base = fields.base or fields.own_address() or site_url
-    drafts = [_draft(item, base) for item in within_limit(list(_items(root)))]
+    items = [_raw_item(item, base) for item in within_limit(list(_items(root)))]
     minutes = fields.text("ttl").strip()
-    return Channel(
-        fields.title(), site_url, drafts, 60 * float(minutes) if minutes.isdecimal() else 0
+    return RawFeed(
+        fields.title(), site_url, items, 60 * float(minutes) if minutes.isdecimal() else 0
     )
 
 
@@ -59,10 +59,10 @@ def _items(parent: Element) -> Iterator[Element]:
             yield from _items(child)
 
 
-def _draft(item: Element, base: str) -> Draft:
+def _raw_item(item: Element, base: str) -> RawItem:
     fields = _Fields(item, base)
     url = fields.link()
-    return Draft(
+    return RawItem(
         guid=fields.text("guid", "id") or item.get(_RDF_ABOUT, ""),
         title=fields.title(),
         url=url,
@@ -117,7 +117,7 @@ class _Fields:
         return base_of(web_link(next(links, "")))
 
     def link(self) -> str:
-        """The page itself, which is never a link marked as related, self or replies."""
+        """The address of the web page. Links marked as related, self or replies are ignored."""
         links = [link for link in self.all("link") if link.get("rel", "alternate") == "alternate"]
         links.sort(key=lambda link: ("html" not in link.get("type", "html"), "href" in link.attrib))
         for link in (*self.all("feedburner:origlink"), *links):
@@ -169,7 +169,7 @@ def _html(element: Element) -> str:
         return text
     if text.startswith("&lt;") and "&lt;/" in text:
         return unescape(text)  # escaped twice
-    # Text that is meant as HTML but has none: "a<b" opens no tag, and blank lines part paragraphs.
+    # Declared as HTML, but has no markup: "a<b" is not a tag, and blank lines separate paragraphs.
     return text_as_html(text).replace("&amp;", "&")
 
 
@@ -184,7 +184,7 @@ def _inline_markup(element: Element) -> str:
 
 def _title(element: Element) -> str:
     text = _inline_markup(element) if len(element) else _text(element)
-    return headline(text, literal=element.get("type") == "text" and not len(element))
+    return clean_title(text, literal=element.get("type") == "text" and not len(element))
 
 
 def _is_image(element: Element) -> bool:

@@ -1,4 +1,4 @@
-"""Fetching from the web: conditional, polite, bounded, and kept out of the private network."""
+"""The HTTP client, with conditional requests, per-host and size limits, and SSRF protection."""
 
 from mynews.sources.fetch.errors import FetchError
 from mynews.sources.fetch.fetcher import Fetched, Fetcher

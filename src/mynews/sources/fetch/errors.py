@@ -1,4 +1,4 @@
-"""Why a fetch failed, in words that hold no secret of the address."""
+"""Fetch errors, with messages that leave out the URL's credentials, path and query."""
 
 import os
 import socket
@@ -17,11 +17,11 @@ class FetchError(MyNewsError):
         self.status = status
         """The HTTP status, if the server answered with one."""
         self.retry_after = retry_after
-        """Seconds to leave the host alone, if it asked for that."""
+        """Seconds to wait before the next request to the host, if it asked for a pause."""
 
 
 class FetchLimitError(FetchError, LimitError):
-    """An answer past the limit on size."""
+    """A response that exceeds the size limit."""
 
 
 def describe_status(status: int) -> str:
@@ -32,7 +32,7 @@ def describe_status(status: int) -> str:
 
 
 def describe_failure(error: Exception, host: str) -> str:
-    """The cause in our own words, because the client's messages quote the whole address."""
+    """A message of our own, because aiohttp's messages quote the whole URL."""
     match error:
         case aiohttp.ClientConnectorCertificateError():
             reason = getattr(error.certificate_error, "verify_message", "it is not valid")

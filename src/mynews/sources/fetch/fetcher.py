@@ -1,4 +1,4 @@
-"""One HTTP GET, followed through its redirects."""
+"""HTTP GET, with redirects."""
 
 import asyncio
 import gzip
@@ -16,16 +16,15 @@ from yarl import URL
 
 from mynews.errors import LimitError
 from mynews.limits import FEED_BYTES, FETCH_SECONDS, REDIRECTS
-from mynews.sources.fetch.addresses import same_server, web_url
+from mynews.sources.fetch.addresses import PublicResolver, same_server, web_url
+from mynews.sources.fetch.cache_headers import fresh_for
 from mynews.sources.fetch.errors import (
     FetchError,
     FetchLimitError,
     describe_failure,
     describe_status,
 )
-from mynews.sources.fetch.freshness import fresh_for
-from mynews.sources.fetch.guard import Guard
-from mynews.sources.fetch.manners import Manners
+from mynews.sources.fetch.limiter import HostLimiter
 from mynews.sources.strings import check_size
 
 _PERMANENT = (HTTPStatus.MOVED_PERMANENTLY, HTTPStatus.PERMANENT_REDIRECT)
@@ -39,9 +38,9 @@ _HEADERS = {
 @dataclass(frozen=True, slots=True)
 class Fetched:
     body: bytes | None
-    """None if the server says that nothing has changed."""
+    """None for 304 Not Modified."""
     url: str
-    """Where the answer came from, without credentials."""
+    """The final URL after redirects, without credentials."""
     moved_to: str = ""
     """The address to use from now on, if every redirect was permanent. It has the credentials of
     the address that was asked for, unless a redirect left that server."""
@@ -49,29 +48,29 @@ class Fetched:
     etag: str = ""
     last_modified: str = ""
     fresh_for: float = 0.0
-    """Seconds for which the server says that this answer stays current."""
+    """Seconds for which the response stays fresh, according to its cache headers."""
 
 
 class Fetcher:
-    """An HTTP client for addresses that strangers chose. Use it with `async with`.
+    """An HTTP client for untrusted URLs. Use it with `async with`.
 
-    `allow` names the private hosts that it may reach. `timeout` caps the seconds spent on one
-    address, redirects included, but not the wait for a free connection.
+    `allow` names the private hosts that it may reach. `timeout` caps the seconds spent on one URL,
+    including redirects but not the wait for a free connection.
     """
 
     def __init__(self, allow: Collection[str] = (), timeout: float = FETCH_SECONDS) -> None:
         self._allow = allow
         self._timeout = timeout
-        self._manners = Manners(patience=timeout / 10)
+        self._limiter = HostLimiter(max_hold_seconds=timeout / 10)
 
     async def __aenter__(self) -> Self:
-        self._guard = Guard(self._allow)
-        self._connector = aiohttp.TCPConnector(resolver=self._guard, limit=0)
+        self._resolver = PublicResolver(self._allow)
+        self._connector = aiohttp.TCPConnector(resolver=self._resolver, limit=0)
         return self
 
     async def __aexit__(self, *_: object) -> None:
         await self._connector.close()
-        await self._guard.close()
+        await self._resolver.close()
 
     async def get(
         self,
@@ -80,7 +79,7 @@ class Fetcher:
         last_modified: str = "",
         headers: Mapping[str, str] | None = None,
     ) -> Fetched:
-        """The answer at this address. Credentials and `headers` go to its own server alone."""
+        """Fetch a URL. Its credentials and `headers` are not sent on redirects to other servers."""
         validators = {"If-None-Match": etag, "If-Modified-Since": last_modified}
         conditions = {name: value for name, value in validators.items() if value}
         # A session for each fetch, so that cookies last through its redirects and no longer.
@@ -90,8 +89,8 @@ class Fetcher:
             cookie_jar=aiohttp.CookieJar(unsafe=True, quote_cookie=False),  # unsafe: numeric hosts
             headers=_HEADERS | conditions,
             timeout=aiohttp.ClientTimeout(),
-            trust_env=False,  # a proxy would connect for us, past the guard
-            max_field_size=65_536,  # some sites' security policies are longer than the default
+            trust_env=False,  # a proxy would bypass the check on private addresses
+            max_field_size=65_536,  # some sites' CSP headers are longer than the default
         ) as session:
             return await self._follow(session, web_url(url.strip()), dict(headers or {}))
 
@@ -100,7 +99,7 @@ class Fetcher:
     ) -> Fetched:
         target, permanent, seconds_left = first, True, self._timeout
         for _ in range(REDIRECTS + 1):
-            async with self._manners.turn(target):
+            async with self._limiter.acquire(target):
                 started = time.monotonic()
                 response, body = await self._request(session, target, own_headers, seconds_left)
                 seconds_left -= time.monotonic() - started
@@ -116,7 +115,7 @@ class Fetcher:
             last_modified = session.headers.get("If-Modified-Since", "")
             unchanged = response.status == HTTPStatus.NOT_MODIFIED and bool(etag or last_modified)
             if body is None and not unchanged:
-                raise self._refusal(target, response)
+                raise self._status_error(target, response)
             return Fetched(
                 body,
                 url=str(response.url),
@@ -132,9 +131,9 @@ class Fetcher:
     async def _request(
         self, session: aiohttp.ClientSession, url: URL, headers: dict[str, str], seconds: float
     ) -> tuple[aiohttp.ClientResponse, bytes | None]:
-        """One exchange. Only a success has its body read."""
+        """Send one request. The body is read only if the status is a success."""
         host = url.raw_host or ""
-        self._guard.check_literal(host, url.port)
+        self._resolver.check_literal(host, url.port)
         headers = _basic_auth(url) | headers
         try:
             async with (
@@ -151,8 +150,8 @@ class Fetcher:
         except (aiohttp.ClientError, OSError, ValueError) as error:
             raise FetchError(describe_failure(error, host)) from None
 
-    def _refusal(self, url: URL, response: aiohttp.ClientResponse) -> FetchError:
-        pause = self._manners.pause(url, response.status, _header(response, "Retry-After"))
+    def _status_error(self, url: URL, response: aiohttp.ClientResponse) -> FetchError:
+        pause = self._limiter.pause(url, response.status, _header(response, "Retry-After"))
         message = f"{url.host} answered {describe_status(response.status)}"
         return FetchError(message, response.status, pause)
 
@@ -165,7 +164,7 @@ def _basic_auth(url: URL) -> dict[str, str]:
 
 
 def _header(response: aiohttp.ClientResponse, name: str) -> str:
-    """A header's value, unless it could not be stored and sent back as it came."""
+    """A header's value, or "" if it is too long or unprintable to store and send back."""
     value = response.headers.get(name, "")
     return value if value.isprintable() and len(value) <= 1024 else ""
 
@@ -176,14 +175,14 @@ async def _read(response: aiohttp.ClientResponse) -> bytes:
     async for chunk in response.content.iter_any():
         body += chunk
         check_size(len(body))
-    # The client decodes every other encoding, but does not know this old name for gzip.
-    is_packed = _header(response, "Content-Encoding").lower() == "x-gzip"
-    return _gunzip(body) if is_packed else bytes(body)
+    # aiohttp decodes the other encodings, but does not know this old name for gzip.
+    is_gzip = _header(response, "Content-Encoding").lower() == "x-gzip"
+    return _gunzip(body) if is_gzip else bytes(body)
 
 
-def _gunzip(packed: bytearray) -> bytes:
+def _gunzip(compressed: bytearray) -> bytes:
     try:
-        with gzip.open(BytesIO(packed)) as stream:
+        with gzip.open(BytesIO(compressed)) as stream:
             body = stream.read(FEED_BYTES + 1)
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise aiohttp.ClientPayloadError from error

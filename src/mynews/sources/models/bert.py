@@ -48,9 +48,11 @@ class _Graph:
         rows = self._add("Cast", self._add("Gather", table, ids), to=TensorProto.FLOAT)
         words = self._add("Mul", rows, self._add("Gather", scales[:, None], ids))
         # A single text is all of the first token type.
-        places = self._tensor("embeddings.position_embeddings.weight")
-        places = places + self._tensor("embeddings.token_type_embeddings.weight")[0]
-        used = self._add("Slice", places, np.zeros(1, np.int64), self._add("Shape", ids, start=1))
+        positions = self._tensor("embeddings.position_embeddings.weight")
+        positions = positions + self._tensor("embeddings.token_type_embeddings.weight")[0]
+        used = self._add(
+            "Slice", positions, np.zeros(1, np.int64), self._add("Shape", ids, start=1)
+        )
         return self._add_and_normalise(words, used, "embeddings")
 
     def layer(self, states: str, name: str) -> str:
@@ -100,7 +102,7 @@ class _Graph:
 
 
 def _quantised(matrix: Floats, largest: int) -> tuple[NDArray[np.int8], Floats]:
-    """Whole numbers up to `largest`, and for each row the scale that restores it."""
+    """The matrix as integers of magnitude up to `largest`, and the scale of each row."""
     scales = np.maximum(np.maximum(matrix.max(axis=1), -matrix.min(axis=1)), 1e-9) / largest
     scaled = matrix / scales[:, None]
     return np.rint(scaled, out=scaled).astype(np.int8), scales

@@ -1,4 +1,4 @@
-"""Files that are slow to make and safe to delete."""
+"""A disk cache for data that is slow to compute. Its files are safe to delete."""
 
 import hashlib
 import uuid
@@ -10,20 +10,20 @@ from platformdirs import user_cache_path
 
 
 def cached(kind: str, key: object, make: Callable[[], bytes]) -> bytes:
-    """What `make` gives, kept in the user's cache folder until the key changes."""
+    """The result of `make`, cached under `key` in the user's cache folder."""
     digest = hashlib.sha256(msgspec.json.encode(key)).hexdigest()
     path = user_cache_path("mynews") / f"{kind}-{digest[:24]}"
     with suppress(OSError):
         if content := path.read_bytes():
             return content
     content = make()
-    draft = path.with_suffix(f".{uuid.uuid4().hex}")
-    # A cache that cannot be written costs only time.
+    temporary = path.with_suffix(f".{uuid.uuid4().hex}")
+    # Failing to write the cache only makes the next call slower.
     with suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
-            draft.write_bytes(content)
-            draft.replace(path)
+            temporary.write_bytes(content)
+            temporary.replace(path)
         finally:
-            draft.unlink(missing_ok=True)
+            temporary.unlink(missing_ok=True)
     return content

@@ -41,7 +41,7 @@ class OnnxEncoder:
         self._lower_case = _read(folder / "sentence_bert_config.json").get("do_lower_case", False)
 
         options = onnxruntime.SessionOptions()
-        # A text to each core is quicker than all cores on one text.
+        # One text per core is quicker than all cores on one text.
         options.intra_op_num_threads = 1
         options.log_severity_level = 4
         self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
@@ -58,8 +58,8 @@ class OnnxEncoder:
         )
 
     def encode(self, texts: Sequence[str]) -> Floats:
-        # Never a batch: an int8 model scales a batch as a whole, so a text's vector would depend
-        # on the texts beside it.
+        # No batching: an int8 model scales a batch as a whole, so a text's vector would depend on
+        # the other texts in its batch.
         with ThreadPoolExecutor(_THREADS) as threads:
             vectors = list(threads.map(self._encode, texts))
         return np.array(vectors, np.float32).reshape(len(texts), self.dimensions)

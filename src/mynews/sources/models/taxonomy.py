@@ -68,7 +68,7 @@ def _categories(names: tuple[str, ...], table: object) -> Iterator[Category]:
 
 def _encode_once(encoder: Encoder, examples: Sequence[str]) -> Floats:
     """The examples' vectors, kept on disk because making them takes a second or more."""
-    # One fresh vector in the key tells apart two models that go by the same name.
+    # The key includes one newly encoded vector, to tell apart two models with the same name.
     key = [encoder.name, encoder.encode(examples[:1]).tobytes(), list(examples)]
     content = cached("examples", key, lambda: encoder.encode(examples).tobytes())
     return np.frombuffer(content, np.float32).reshape(len(examples), encoder.dimensions)

@@ -1,4 +1,4 @@
-"""XML as publishers really write it, read into a tree without touching a file or the network."""
+"""Tolerant XML parsing that never reads external entities from files or the network."""
 
 from lxml import etree
 from w3lib.encoding import html_to_unicode
@@ -6,7 +6,7 @@ from w3lib.encoding import html_to_unicode
 from mynews.errors import InputError, LimitError
 from mynews.limits import NESTING, XML_NAMESPACES, XML_TAGS
 from mynews.sources.strings import check_size, one_line, quoted
-from mynews.sources.xml.mending import TOO_DEEP, mend
+from mynews.sources.xml.repairs import TOO_DEEP, repair
 
 Element = etree._Element
 
@@ -15,17 +15,17 @@ _TOO_DEEP = "boolean(" + "/*" * (NESTING + 1) + ")"
 
 
 def parse_xml(data: bytes, content_type: str = "") -> Element:
-    """The root element. A document that is not well formed is mended, keeping its lines."""
+    """The root element. An ill-formed document is repaired, keeping its line numbers."""
     check_size(len(data))
     if data.count(b"<") > XML_TAGS:
         raise LimitError(f"it has more than the limit of {XML_TAGS:,} tags")
     _, text = html_to_unicode(content_type, data)
     try:
-        root = _parse(text, mended=False)
+        root = _parse(text, repaired=False)
     except etree.XMLSyntaxError as error:
         if "amplification" in error.msg or error.code == etree.ErrorTypes.ERR_ENTITY_LOOP:
             raise LimitError("its XML entities expand to many times its own size") from None
-        root = _parse_mended(text)
+        root = _parse_repaired(text)
     if root.xpath(_TOO_DEEP):
         raise LimitError(TOO_DEEP)
     _check_namespaces(root)
@@ -45,7 +45,7 @@ def _check_namespaces(root: Element) -> None:
             raise LimitError(f"it has more than the limit of {XML_NAMESPACES} namespaces at once")
 
 
-def _parse(text: str, mended: bool) -> Element:
+def _parse(text: str, repaired: bool) -> Element:
     parser = etree.XMLParser(
         encoding="utf-8",
         resolve_entities="internal",
@@ -53,16 +53,16 @@ def _parse(text: str, mended: bool) -> Element:
         remove_comments=True,
         remove_pis=True,
         collect_ids=False,
-        # Mended text has no entities to expand, and its only faults are undeclared prefixes.
-        huge_tree=mended,
-        recover=mended,
+        # Repaired text has no entities to expand, and its only errors are undeclared prefixes.
+        huge_tree=repaired,
+        recover=repaired,
     )
     return etree.fromstring(text.encode(errors="replace"), parser)
 
 
-def _parse_mended(text: str) -> Element:
-    # Stray output, such as a script's warnings, may stand around the document itself.
-    wrapper = _parse(f"<document>{mend(text)}</document>", mended=True)
+def _parse_repaired(text: str) -> Element:
+    # Other output, such as a script's warnings, may come before or after the document.
+    wrapper = _parse(f"<document>{repair(text)}</document>", repaired=True)
     if len(wrapper) == 0:
         start = one_line(text[:200])
         raise InputError(f"not XML: it starts {quoted(start)}" if start else "it is empty")

@@ -1,4 +1,4 @@
-"""Tells formats apart by their content, since names and media types are so often wrong."""
+"""Content sniffing: detecting formats from bytes, since names and media types are often wrong."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Being a good guest: few connections to each host, and a pause when it asks for one."""
+"""Limits on concurrent requests, per host and in total, and pauses after HTTP 429 or 503."""
 
 import asyncio
 import time
@@ -18,11 +18,11 @@ LONGEST_PAUSE = 24 * 3600.0
 _DEFAULT_PAUSE = 60.0
 
 
-class Manners:
+class HostLimiter:
     """Decides when a request may start. A host is a name and a port."""
 
-    def __init__(self, patience: float) -> None:
-        self._patience = patience
+    def __init__(self, max_hold_seconds: float) -> None:
+        self._max_hold_seconds = max_hold_seconds
         self._all = asyncio.Semaphore(CONNECTIONS)
         self._hosts: dict[URL, asyncio.Semaphore] = defaultdict(
             lambda: asyncio.Semaphore(CONNECTIONS_PER_HOST)
@@ -30,7 +30,7 @@ class Manners:
         self._pauses: dict[URL, tuple[float, int]] = {}
 
     @asynccontextmanager
-    async def turn(self, url: URL) -> AsyncIterator[None]:
+    async def acquire(self, url: URL) -> AsyncIterator[None]:
         """Wait for a free slot, or raise if the host is paused."""
         host = url.origin()
         async with self._slot(self._hosts[host]), self._slot(self._all):
@@ -41,13 +41,13 @@ class Manners:
             yield
 
     def pause(self, url: URL, status: int, retry_after: str) -> float | None:
-        """Pause the host if this answer asks for it, and return for how many seconds."""
+        """Pause the host if this response asks for it, and return the pause in seconds."""
         if status not in (HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.SERVICE_UNAVAILABLE):
             return None
         seconds = _seconds(retry_after.strip())
         if seconds is None:
             if status == HTTPStatus.SERVICE_UNAVAILABLE:
-                return None  # one broken feed says nothing about the host's others
+                return None  # one broken feed does not mean that the host is down
             seconds = _DEFAULT_PAUSE
         seconds = min(seconds, LONGEST_PAUSE)
         self._pauses[url.origin()] = (time.monotonic() + seconds, status)
@@ -55,7 +55,7 @@ class Manners:
 
     @asynccontextmanager
     async def _slot(self, slots: asyncio.Semaphore) -> AsyncIterator[None]:
-        """Hold a slot, but not beyond our patience, so that stalled feeds hold up no others."""
+        """Hold a slot for at most `max_hold_seconds`, so that stalled feeds do not block others."""
         await slots.acquire()
         held = True
 
@@ -65,7 +65,7 @@ class Manners:
                 held = False
                 slots.release()
 
-        timer = asyncio.get_running_loop().call_later(self._patience, release)
+        timer = asyncio.get_running_loop().call_later(self._max_hold_seconds, release)
         try:
             yield
         finally:

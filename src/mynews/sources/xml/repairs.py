@@ -1,7 +1,7 @@
 """Rewrites ill-formed XML as well-formed XML, with all its text on the same lines.
 
-libxml2's own recovery drops the text around a bare ampersand, and lets one unclosed tag swallow
-every later item, so it cannot be trusted with feeds.
+libxml2's own recovery is unsuitable for feeds: it drops the text around a bare ampersand, and nests
+every later item inside an unclosed tag.
 """
 
 import re
@@ -27,8 +27,8 @@ _MARKUP = re.compile(
     """,
     re.DOTALL | re.VERBOSE,
 )
-# Some exports leave quotation marks and whole tags unescaped in a value. So it ends only at a mark
-# that another attribute or the end of the tag follows.
+# Some exports leave quotation marks and whole tags unescaped in a value. So a value ends only at a
+# quotation mark that is followed by another attribute or the end of the tag.
 _ATTRIBUTE = re.compile(
     rf"""
     \s*+ (?P<name>{_NAME}) (?: \s*+ = \s*+ (?:
@@ -50,10 +50,10 @@ _FIELDS = {"title", "link", "guid", "description", "pubDate"}
 _CLOSED_BY_SIBLING = {"p", "li", "td", "tr", "dd", "dt", "option"}
 
 
-def mend(text: str) -> str:
+def repair(text: str) -> str:
     """The text as balanced tags and escaped characters, without declarations or comments.
 
-    >>> mend("<item><title>Q&A: 1 < 2&hellip;</title><item></b>")
+    >>> repair("<item><title>Q&A: 1 < 2&hellip;</title><item></b>")
     '<item><title>Q&amp;A: 1 &lt; 2…</title></item><item></item>'
     """
     text = printable(text)
@@ -71,7 +71,7 @@ def mend(text: str) -> str:
             writer.parts.append(escape(markup["cdata"], quote=False))
         else:
             writer.parts.append("\n" * markup[0].count("\n"))
-    # Half an address or id, where a file was cut off, would be a wrong one.
+    # If the file was cut off inside a link or id, drop the partial value, which would be wrong.
     if not any(map(writer.inside, ("link", "guid", "id"))):
         writer.parts.append(_characters(text[position:]))
     return writer.finish()
@@ -120,7 +120,7 @@ class _Writer:
 
 
 def _start_tag(text: str, markup: re.Match[str], writer: _Writer) -> int:
-    """Write the tag that starts here, or its text if it is none, and return where it ends."""
+    """Write the tag that starts here, as text if it is not a real tag, and return its end."""
     attributes: dict[str, str] = {}
     position = markup.end()
     while attribute := _ATTRIBUTE.match(text, position):

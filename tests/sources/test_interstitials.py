@@ -45,7 +45,7 @@ def test_a_mislabelled_page_is_still_a_page(content_type, codec):
     assert "café" in extract_article(page(*STORY).decode().encode(codec), URL, content_type)
 
 
-WALLS = {
+INTERSTITIALS = {
     "consent": [
         page(
             "Before you continue",
@@ -78,9 +78,13 @@ WALLS = {
 
 @pytest.mark.parametrize(
     ("cause", "body"),
-    [pytest.param(cause, body, id=cause) for cause, bodies in WALLS.items() for body in bodies],
+    [
+        pytest.param(cause, body, id=cause)
+        for cause, bodies in INTERSTITIALS.items()
+        for body in bodies
+    ],
 )
-def test_a_wall_is_named(cause, body):
+def test_an_interstitial_is_named(cause, body):
     with pytest.raises(InputError, match=f"{cause}.* instead of the article"):
         extract_article(body, URL, "text/html")
 
@@ -105,6 +109,6 @@ ARTICLES = {
 
 
 @pytest.mark.parametrize("body", ARTICLES.values(), ids=ARTICLES)
-def test_an_article_is_no_wall(body):
+def test_an_article_is_not_an_interstitial(body):
     first_words = body.decode().partition("<p>")[2][:20]
     assert first_words in extract_article(body, URL, "text/html")

@@ -1,4 +1,4 @@
-"""Headlines, leads and source names, without the debris that feeds put around them."""
+"""Cleaning markup and boilerplate out of feeds' titles, summaries and source names."""
 
 import re
 from html import unescape
@@ -9,7 +9,7 @@ from mynews.sources.strings import one_line, shorten
 
 TITLE_LENGTH = 1000
 LEAD_LENGTH = 500
-_MADE_TITLE_LENGTH = 100
+_GENERATED_TITLE_LENGTH = 100
 
 _ENTITY = re.compile(r"&#?\w{1,32};")
 _TAG = re.compile(r"<(/?)([a-zA-Z]\w*)(?:\s[^<>]*|/)?>")
@@ -25,7 +25,7 @@ _BOILERPLATE = re.compile(
     r"|submitted by \S+.{0,60}\[link\].*|^Comments$"
 )
 _DATELINE = re.compile(r"[\w ,.]{4,20} \d{4},? \d\d?:\d\d(?: [AP]M)?")
-_CUT_MARK = re.compile(r" ?[\[(](?:…|\.\.\.)[\])]$")
+_BRACKETED_ELLIPSIS = re.compile(r" ?[\[(](?:…|\.\.\.)[\])]$")
 _SEPARATOR = re.compile(r" [-–—|:>»·/]{1,2} |: ")
 _GENERIC = re.compile(
     r"(?:(?:all|latest|top|breaking|rss|atom|news|stories|headlines|articles|posts|feeds?|home"
@@ -34,12 +34,12 @@ _GENERIC = re.compile(
 )
 
 
-def headline(title: str, literal: bool = False) -> str:
+def clean_title(title: str, literal: bool = False) -> str:
     """A title as plain text, however often it was escaped.
 
     Titles do not say whether they are HTML, so a tag counts as markup only if it is used as such.
 
-    >>> headline("<b>Fish</b> &amp;amp; the <video> tag")
+    >>> clean_title("<b>Fish</b> &amp;amp; the <video> tag")
     'Fish & the <video> tag'
     """
     title = one_line(title[: 10 * TITLE_LENGTH])
@@ -54,9 +54,9 @@ def headline(title: str, literal: bool = False) -> str:
 
 def title_from(text: str) -> str:
     """A title for a post that has none: its first sentence, or as much as fits."""
-    text = text[: 2 * _MADE_TITLE_LENGTH].partition("\n")[0]
+    text = text[: 2 * _GENERATED_TITLE_LENGTH].partition("\n")[0]
     end = _SENTENCE_END.search(text, 20)
-    return shorten(one_line(text[: end.end()] if end else text), _MADE_TITLE_LENGTH)
+    return shorten(one_line(text[: end.end()] if end else text), _GENERATED_TITLE_LENGTH)
 
 
 def without_boilerplate(paragraphs: list[str]) -> list[str]:
@@ -76,7 +76,7 @@ def lead(paragraphs: list[str], title: str) -> str:
 
 
 def source_name(feed_title: str, host: str) -> str:
-    """The outlet's name: the part of the feed's title that its host echoes, if one does.
+    """The outlet's name: the part of the feed's title that matches its host name, if any does.
 
     >>> source_name("Sport > Harbour Times: Rugby", "harbourtimes.example")
     'Harbour Times'
@@ -84,13 +84,13 @@ def source_name(feed_title: str, host: str) -> str:
     'Harbour Times'
     """
     parts = _SEPARATOR.split(feed_title)
-    telling = [part for part in parts if not _GENERIC.fullmatch(part)]
+    specific = [part for part in parts if not _GENERIC.fullmatch(part)]
     labels = [label for label in host.split(".")[:-1] if not _GENERIC.fullmatch(label)]
-    for part in telling:
+    for part in specific:
         first_word = part.casefold().removeprefix("the ").replace(".", " ").partition(" ")[0]
         if len(first_word) >= 3 and any(label.startswith(first_word) for label in labels):
             return part
-    return " - ".join(telling) if 0 < len(telling) < len(parts) else feed_title
+    return " - ".join(specific) if 0 < len(specific) < len(parts) else feed_title
 
 
 def _without_formatting(title: str) -> str:
@@ -108,7 +108,7 @@ def _without_formatting(title: str) -> str:
 
 
 def _resolve(entity: str) -> str:
-    # HTML also reads the start of "&notes;" as an entity, which no publisher means.
+    # `unescape` would also decode the "&not" in "&notes;", which publishers never intend.
     character = unescape(entity)
     return character if len(character) <= 2 else entity
 
@@ -116,4 +116,4 @@ def _resolve(entity: str) -> str:
 def _without_sign_off(paragraph: str) -> str:
     if sign_off := _BOILERPLATE.search(paragraph, max(0, len(paragraph) - 450)):
         paragraph = paragraph[: sign_off.start()]
-    return _CUT_MARK.sub("…", paragraph) if paragraph.endswith(("]", ")")) else paragraph
+    return _BRACKETED_ELLIPSIS.sub("…", paragraph) if paragraph.endswith(("]", ")")) else paragraph

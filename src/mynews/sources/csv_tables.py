@@ -1,4 +1,4 @@
-"""CSV and TSV as spreadsheets and people save them."""
+"""Reading CSV and TSV, tolerating the quirks of spreadsheets and hand-edited files."""
 
 import csv
 import io
@@ -18,10 +18,11 @@ _WHOLE = re.compile(r"\d{1,15}[.,]0")
 _IDS = frozenset(("id", "user", "article", "request_id"))
 _TOTALS = ("total", "totals", "sum", "grand total")
 
-# How databases and statistics packages write a missing value. The second kind could be a name.
+# How databases and statistics packages write a missing value. A loose null could be a real name, so
+# it counts only in fields that never hold words.
 _NULLS = {"NULL", "\\N"}
 _LOOSE_NULLS = {"null", "None", "NA", "N/A", "n/a", "NaN", "nan", "NaT"}
-_NEVER_WORDS = {"published", "at", "position", "url", "image", "extra"}
+_NON_TEXT_FIELDS = {"published", "at", "position", "url", "image", "extra"}
 
 Row = tuple[int, dict[str, Any]]
 
@@ -31,7 +32,7 @@ def table_rows(text: str, required: Collection[str], field_of: Callable[[str], s
 
     The header is the first line that names the `required` fields, and two fields at least.
     """
-    # The limit is the whole process's, and by default shorter than a long article.
+    # This limit is process-wide, and its default is shorter than a long article.
     csv.field_size_limit(max(csv.field_size_limit(), ARTICLE_CHARACTERS))
     lines = io.StringIO(text, newline="").readlines()
     start, separator, header = _find_header(lines, required, field_of)
@@ -43,7 +44,7 @@ def table_rows(text: str, required: Collection[str], field_of: Callable[[str], s
         # In plain TSV a quotation mark is just a character.
         cells = list(_cells(lines, start, separator, quoting=False))
     titles = cells[0][1]
-    # Joined files repeat their header.
+    # Concatenated files repeat their header.
     body = [(line, row) for line, row in cells[1:] if any(row) and row != titles]
     if body and body[-1][1][0].lower() in _TOTALS and not all(body[-1][1]):
         raise InputError(f"line {body[-1][0]}: this looks like a row of totals; remove it")
@@ -111,12 +112,12 @@ def _record(line: int, row: list[str], header: list[str]) -> dict[str, Any]:
     return {
         field: cell
         for field, cell in zip(header, row, strict=False)
-        if cell not in _NULLS and (cell not in _LOOSE_NULLS or field not in _NEVER_WORDS)
+        if cell not in _NULLS and (cell not in _LOOSE_NULLS or field not in _NON_TEXT_FIELDS)
     }
 
 
 def _restore_ids(rows: list[Row], field: str) -> None:
-    """Undo what treating a column of ids as floating-point numbers did to it, or say so."""
+    """Strip the ".0" from ids that were saved as floats, and raise if any were rounded."""
     filled = [(line, record) for line, record in rows if record.get(field)]
     if all(_WHOLE.fullmatch(record[field]) for _, record in filled):
         for _, record in filled:

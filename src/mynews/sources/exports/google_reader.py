@@ -3,9 +3,9 @@
 import re
 from dataclasses import replace
 
-from mynews.sources.exports.history import Export, Saved, saved
-from mynews.sources.feeds.drafts import Draft
-from mynews.sources.feeds.wording import headline
+from mynews.sources.exports.history import Export, Saved, exported_article
+from mynews.sources.feeds.cleanup import clean_title
+from mynews.sources.feeds.items import RawItem
 from mynews.sources.json_values import list_at, text_at, value_at
 from mynews.sources.links import web_link
 from mynews.sources.times import time_or_none
@@ -17,26 +17,26 @@ _LABEL = re.compile(r"user/[^/]+/(?:label/|tag/(?!global\.))(.+)")
 _DATES = ("published", "updated", "crawled", "crawlTimeMsec", "timestampUsec")
 
 
-def read_stream(items: list[object], stream_id: str = "") -> Export:
-    """The items, but no feeds: an old star's origin need not be a current subscription."""
+def read_items(items: list[object], stream_id: str = "") -> Export:
+    """The items, but no feeds: an old starred item's feed may no longer be subscribed to."""
     export = Export()
     for number, item in enumerate(items, start=1):
-        draft = _draft(item)
-        if draft.is_empty():
+        raw = _raw_item(item)
+        if raw.is_empty():
             export.problems.append(f"item {number} has no title, link or text")
         else:
-            export.entries.append(_saved(item, draft, stream_id))
+            export.entries.append(_with_marks(item, raw, stream_id))
     return export
 
 
-def _draft(item: object) -> Draft:
+def _raw_item(item: object) -> RawItem:
     links = [
         text_at(link, "href") for key in ("canonical", "alternate") for link in list_at(item, key)
     ]
     links += [text_at(item, key) for key in ("canonical", "canonicalUrl", "originId")]
     url = next(filter(None, map(web_link, links)), "")
-    return Draft(
-        title=headline(text_at(item, "title")),
+    return RawItem(
+        title=clean_title(text_at(item, "title")),
         url=url,
         summary=text_at(item, "summary", "content"),
         content=text_at(item, "content", "content"),
@@ -46,15 +46,18 @@ def _draft(item: object) -> Draft:
     )
 
 
-def _saved(item: object, draft: Draft, stream_id: str) -> Saved:
+def _with_marks(item: object, raw: RawItem, stream_id: str) -> Saved:
     tags = (*list_at(item, "categories"), *list_at(item, "tags"))
-    # Feedly's tags are objects, and a board's id is a random one beside its name.
+    # Feedly's tags are objects. A board's id is random, and its name is in "label".
     names = {text_at(tag) or text_at(tag, "id"): text_at(tag, "label") for tag in tags}
     names.setdefault(stream_id, "")
     labels = tuple(name or found[1] for id, name in names.items() if (found := _LABEL.match(id)))
     read = value_at(item, "unread") is False or any(id.endswith(_READ) for id in names)
     starred = any(id.endswith(_STARRED) for id in names)
-    # FreshRSS puts both in one file. Its early versions wrote only stars there, with no states.
+    # FreshRSS puts starred and labelled items in one file. Its early versions wrote only starred
+    # items there, with no states.
     has_states = any(id.startswith("user/") for id in names if id != stream_id)
     starred |= stream_id.endswith(_STARRED_OR_LABELLED) and not has_states
-    return replace(saved(draft, text_at(item, "origin", "title"), read, starred), labels=labels)
+    return replace(
+        exported_article(raw, text_at(item, "origin", "title"), read, starred), labels=labels
+    )

@@ -1,4 +1,4 @@
-"""How long a server says that its answer stays current (RFC 9111, section 4.2)."""
+"""How long a response stays fresh, according to its cache headers (RFC 9111, section 4.2)."""
 
 import re
 import time
@@ -13,7 +13,7 @@ _LONGEST = 2.0**31  # section 1.2.2
 
 
 def fresh_for(response: ClientResponse) -> float:
-    """The seconds left, after those that the answer has already spent in caches."""
+    """The freshness lifetime in seconds, minus the response's Age."""
     age = response.headers.get("Age", "").strip()
     return max(_lifetime(response) - (float(age) if age.isdecimal() else 0.0), 0.0)
 

@@ -1,4 +1,4 @@
-"""An export as it was downloaded: JSON, OPML, or a zip file of both."""
+"""Reading an export file: JSON, OPML, or a zip file of both."""
 
 import io
 import zipfile
@@ -10,12 +10,12 @@ from pathlib import PurePosixPath
 
 from mynews.errors import InputError, LimitError
 from mynews.limits import EXPORT_BYTES, MEGABYTE
+from mynews.sources.exports.google_reader import read_items
 from mynews.sources.exports.history import Export, merge
 from mynews.sources.exports.miniflux import read_entries, read_feeds
-from mynews.sources.exports.streams import read_stream
-from mynews.sources.formats import looks_like_json, looks_like_xml
 from mynews.sources.json_values import load_json, text_at, value_at
 from mynews.sources.opml import parse_opml
+from mynews.sources.sniffing import looks_like_json, looks_like_xml
 from mynews.sources.strings import quoted, shorten
 
 _UNKNOWN = "not an export of FreshRSS, Inoreader, Feedly or Miniflux (JSON, OPML or zip)"
@@ -55,14 +55,14 @@ def _read_part(data: bytes) -> Export | None:
     if isinstance(entries := value_at(document, "entries"), list):
         return read_entries(entries)
     if isinstance(items := value_at(document, "items"), list):
-        return read_stream(items, text_at(document, "id"))
+        return read_items(items, text_at(document, "id"))
     if isinstance(document, list):
         if any(value_at(entry, "published_at") for entry in document):
             return read_entries(document)
         if any(value_at(feed, "feed_url") for feed in document):
             return read_feeds(document)
         if any(value_at(item, key) for item in document for key in ("origin", "alternate")):
-            return read_stream(document)
+            return read_items(document)
     return None
 
 
@@ -87,7 +87,7 @@ def _unzip(data: bytes) -> Iterator[tuple[str, bytes]]:
             if member.compress_type not in _BOUNDED_METHODS:
                 raise zipfile.BadZipFile
             with archive.open(member) as file:
-                yield member.filename, file.read(member.file_size)  # whatever it really holds
+                yield member.filename, file.read(member.file_size)  # the size may be false
 
 
 def _is_zip(data: bytes) -> bool:
@@ -104,7 +104,7 @@ def _opened(data: bytes) -> Iterator[zipfile.ZipFile]:
 
 
 def _members(archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
-    """Its files, hidden ones aside."""
+    """The archive's files, except hidden ones."""
     files = (member for member in archive.infolist() if not member.filename.endswith("/"))
     return [file for file in files if not PurePosixPath(file.filename).name.startswith(".")]
 

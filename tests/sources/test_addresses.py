@@ -1,4 +1,4 @@
-"""The guard on strings and made-up DNS answers. Nothing here opens a connection."""
+"""Private addresses, tested with made-up DNS answers. Nothing here opens a connection."""
 
 import asyncio
 
@@ -6,7 +6,7 @@ import pytest
 
 from mynews.errors import SetupError
 from mynews.sources.fetch import FetchError
-from mynews.sources.fetch.guard import Guard
+from mynews.sources.fetch.addresses import PublicResolver
 
 
 class Answers:
@@ -18,7 +18,7 @@ class Answers:
 
 
 def resolve(host, *addresses, allow=(), port=80):
-    answers = asyncio.run(Guard(allow, Answers(*addresses)).resolve(host, port))
+    answers = asyncio.run(PublicResolver(allow, Answers(*addresses)).resolve(host, port))
     return [answer["host"] for answer in answers]
 
 
@@ -40,7 +40,7 @@ def resolve(host, *addresses, allow=(), port=80):
 )
 def test_a_private_address_is_refused_in_any_spelling(host):
     with pytest.raises(FetchError, match="MYNEWS_FETCH_ALLOW"):
-        Guard([], Answers()).check_literal(host, 80)
+        PublicResolver([], Answers()).check_literal(host, 80)
     with pytest.raises(FetchError, match=r"add harbour\.example to"):
         resolve("harbour.example", host)
 
@@ -63,4 +63,4 @@ def test_allowing_one_host_allows_no_other(entry):
 
 def test_a_setting_that_names_no_host_is_refused():
     with pytest.raises(SetupError, match="takes hosts"):
-        Guard(["10.0.0.0/8"], Answers())
+        PublicResolver(["10.0.0.0/8"], Answers())
