@@ -6,7 +6,6 @@ the job stops, and leaves nothing under their name or a later namesake's.
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from copy import copy
 from dataclasses import asdict, dataclass, field
 
 from sqlalchemy import Connection
@@ -15,7 +14,6 @@ from mynews.errors import AccessError, InputError, MyNewsError
 from mynews.service.install import Install
 from mynews.service.progress import Progress, silent
 from mynews.store import accounts, import_jobs
-from mynews.store.database import Database
 from mynews.store.import_jobs import JobRow
 
 _GONE = "The import has stopped, because its reader has been deleted."
@@ -53,20 +51,27 @@ class Status:
 
 
 class Job:
-    """What an import works with. Every write through its `install` first checks the lease."""
+    """One running import. It must store everything through `write`, which checks its lease."""
 
     def __init__(
         self, install: Install, user: str, lease: str, progress: Progress = silent
     ) -> None:
         self.user = user
         self.lease = lease
-        self.install = copy(install)
-        self.install.database = _FencedDatabase(install.database, self._require_lease)
-        self._database = install.database
+        self.install = install
         self._progress = progress
 
-    def advance(self, done: int, total: int = 0) -> None:
+    @contextmanager
+    def write(self) -> Iterator[Connection]:
+        """A write transaction, or an `AccessError` if the reader has been erased."""
         with self.install.database.write() as db:
+            row = import_jobs.find(db, self.user)
+            if row is None or row.lease != self.lease:
+                raise AccessError(_GONE)
+            yield db
+
+    def advance(self, done: int, total: int = 0) -> None:
+        with self.write() as db:
             import_jobs.change(db, self.lease, done=done, total=total)
         if total:
             self._progress("Importing", done, total)
@@ -75,7 +80,7 @@ class Job:
         """Do the work, and record how it ended."""
         with self.recording_errors():
             imported = work(self)
-            with self.install.database.write() as db:
+            with self.write() as db:
                 import_jobs.change(db, self.lease, outcome=asdict(imported))
         return imported
 
@@ -85,31 +90,12 @@ class Job:
             yield
         except Exception as error:
             cause = str(error) if isinstance(error, MyNewsError) else _FAULT
-            with self._database.write() as db:
+            with self.install.database.write() as db:
                 import_jobs.change(db, self.lease, outcome={"error": cause})
             raise
 
-    def _require_lease(self, db: Connection) -> None:
-        row = import_jobs.find(db, self.user)
-        if row is None or row.lease != self.lease:
-            raise AccessError(_GONE)
-
 
 Work = Callable[[Job], Imported]
-
-
-class _FencedDatabase(Database):
-    """The same database and connections, with a check at the start of each write transaction."""
-
-    def __init__(self, database: Database, check: Callable[[Connection], None]) -> None:
-        vars(self).update(vars(database))
-        self._check = check
-
-    @contextmanager
-    def write(self) -> Iterator[Connection]:
-        with super().write() as db:
-            self._check(db)
-            yield db
 
 
 def run(install: Install, user: str, work: Work, progress: Progress = silent) -> Imported:

@@ -101,15 +101,15 @@ def _import(job: Job, export: Export, at: datetime) -> Imported:
     total = len(export.feeds) + len(entries)
     for start in range(0, len(export.feeds), BATCH):
         job.advance(start, total)
-        outlines = export.feeds[start : start + BATCH]
-        added, problems = subscribe.subscribe_usable(install, user, outlines, at)
-        imported.feeds += added
+        outlines, problems = subscribe.check_addresses(export.feeds[start : start + BATCH])
+        with job.write() as db:
+            imported.feeds += sum(subscribe.follow(db, user, outline, at) for outline in outlines)
         imported.problems += problems
     with install.database.read() as db:
         known = imports.known(db, user) if entries else {}
     for start in range(0, len(entries), BATCH):
         job.advance(len(export.feeds) + start, total)
-        with install.database.write() as db:
+        with job.write() as db:
             for event in _store(db, user, entries[start : start + BATCH], known, at):
                 imported.stars += event.type == EventType.STAR
                 imported.reads += event.type == EventType.READ

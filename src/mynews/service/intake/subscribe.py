@@ -63,22 +63,21 @@ def import_opml(install: Install, user: str, opml: bytes, at: datetime) -> tuple
     from mynews.sources.opml import parse_opml
 
     outlines = parse_opml(opml)
-    added, problems = subscribe_usable(install, user, outlines.feeds, at)
+    usable, problems = check_addresses(outlines.feeds)
+    with install.database.write() as db:
+        added = sum(follow(db, user, outline, at) for outline in usable)
     return added, [*outlines.problems, *problems]
 
 
-def subscribe_usable(
-    install: Install, user: str, outlines: Iterable[Outline], at: datetime
-) -> tuple[int, list[str]]:
-    """As `subscribe`, but a bad address is reported and stops no other."""
+def check_addresses(outlines: Iterable[Outline]) -> tuple[list[Outline], list[str]]:
+    """The outlines with a usable address, normalised, and a message for each of the others."""
     usable, problems = [], []
     for outline in outlines:
         try:
-            address(outline.url)
-            usable.append(outline)
+            usable.append(replace(outline, url=address(outline.url)))
         except InputError as error:
             problems.append(str(error))
-    return subscribe(install, user, usable, at), problems
+    return usable, problems
 
 
 def export_opml(install: Install, user: str) -> bytes:
