@@ -1,7 +1,7 @@
 import httpx2
 import pytest
 
-from mynews.server import limits
+from mynews.server import app
 from mynews.service.install import Install
 from mynews.service.people import keys
 from tests.support.serving import serving
@@ -9,7 +9,7 @@ from tests.support.serving import serving
 
 @pytest.mark.parametrize("body", [b" " * 2000, [b" " * 500] * 4], ids=["declared", "chunked"])
 def test_a_body_past_the_limit_is_refused(install, monkeypatch, body):
-    monkeypatch.setattr(limits, "REQUEST_BYTES", 1000)
+    monkeypatch.setattr(app, "REQUEST_BYTES", 1000)
     headers = {"Authorization": f"Bearer {keys.create(install, 'test')}"}
     with serving(install) as address:
         refusal = httpx2.post(f"{address}/api/v1/events", content=body, headers=headers)

@@ -12,7 +12,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from mynews.domain.articles import Article
 from mynews.domain.times import now
-from mynews.service.intake import demo, import_workers, ingest, subscribe
+from mynews.service.intake import demo, import_jobs, ingest, subscribe
 from mynews.service.people import accounts
 from mynews.settings import Settings
 from mynews.web.app import Access
@@ -265,7 +265,7 @@ def test_the_pages_of_a_reader_with_no_articles_are_accessible(install, page):
 def test_a_long_import_moves_from_progress_to_its_result(
     install, ann, page, publisher, monkeypatch
 ):
-    monkeypatch.setattr(import_workers, "WAIT_SECONDS", 0)
+    monkeypatch.setattr(import_jobs, "WAIT_SECONDS", 0)
     finish = threading.Event()
     publisher.serve("/v1/feeds", b'[{"feed_url": "https://good.example/rss"}]')
     publisher.route("/v1/entries", lambda _: finish.wait(30) and Response(b'{"entries": []}'))

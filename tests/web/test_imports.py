@@ -12,7 +12,7 @@ from sqlalchemy import select
 from mynews.domain.times import now
 from mynews.errors import AccessError
 from mynews.service.install import Install
-from mynews.service.intake import import_jobs, import_workers, imports, subscribe
+from mynews.service.intake import import_jobs, imports, subscribe
 from mynews.service.people import erasing
 from mynews.store.tables import metadata
 from tests.support.feeds import FeedServer, Response
@@ -54,7 +54,7 @@ class Miniflux:
 
 @pytest.fixture
 def miniflux(install, monkeypatch):
-    monkeypatch.setattr(import_workers, "WAIT_SECONDS", 0)
+    monkeypatch.setattr(import_jobs, "WAIT_SECONDS", 0)
     with FeedServer() as server:
         stand_in = Miniflux(server)
         yield stand_in
@@ -64,7 +64,7 @@ def miniflux(install, monkeypatch):
 
 @pytest.fixture
 def ann(install, monkeypatch):
-    monkeypatch.setattr(import_workers, "WAIT_SECONDS", 60)
+    monkeypatch.setattr(import_jobs, "WAIT_SECONDS", 60)
     return Visitor(install).signed_up("ann")
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from fastapi import FastAPI, Response
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 
-from mynews.api import lists, metrics, problems, shapes, users, writes
+from mynews.api import lists, metrics, responses, shapes, users, writes
 from mynews.api.access import needs
 from mynews.domain.scopes import Scope
 from mynews.service.install import Install
@@ -16,7 +16,7 @@ PREFIXES = ("/api/v1/", "/healthz", "/metrics", "/openapi.json")
 
 _PROBLEM: dict[str, Any] = {
     "description": "A problem document (RFC 9457)",
-    "content": {problems.MEDIA_TYPE: {"schema": shapes.Problem.model_json_schema()}},
+    "content": {responses.PROBLEM_MEDIA_TYPE: {"schema": shapes.Problem.model_json_schema()}},
 }
 _MALFORMED: dict[str, Any] = {
     "description": "The HTTP server's own refusal, as of an address longer than 64 KB",
@@ -36,7 +36,7 @@ def create_app(install: Install) -> FastAPI:
     app.state.install = install
     registry = metrics.registry_for(install)
     app.add_middleware(metrics.TimeRequests, registry=registry)
-    problems.answer_with_problems(app)
+    responses.answer_with_problems(app)
     for router in (lists.router, writes.router, users.router):
         app.include_router(router, prefix="/api/v1")
 

@@ -6,8 +6,8 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request, Response
 
 from mynews.api.access import is_public, needs
-from mynews.api.answers import ranking
 from mynews.api.requests import Body, ListRequest, PathName, RankRequest, VisitorRequest
+from mynews.api.responses import ranking
 from mynews.api.shapes import Ranking, body_of
 from mynews.domain.scopes import Scope
 from mynews.routing import Installed

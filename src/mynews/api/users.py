@@ -8,12 +8,12 @@ from fastapi import APIRouter, Query, Request, Response
 from mynews import limits
 from mynews.api import shapes
 from mynews.api.access import is_public, lacking, needs
-from mynews.api.answers import answer
 from mynews.api.requests import Clocked, PathName
+from mynews.api.responses import answer
 from mynews.domain.scopes import Scope
 from mynews.routing import Installed
 from mynews.service import recommend
-from mynews.service.people import disclosure, erasing
+from mynews.service.people import erasing, users
 from mynews.service.records import event_record, interest_record
 
 router = APIRouter(prefix="/users/{user:name}", tags=["Users"], dependencies=needs(Scope.USERS))
@@ -29,7 +29,7 @@ def events(
 ) -> Response:
     """The user's events, in order of arrival."""
     after, public = int(cursor or 0), is_public(request)
-    page, following = disclosure.events_page(install, user, after, limit, public=public)
+    page, following = users.events_page_for_key(install, user, after, limit, public=public)
     return answer({"items": list(map(event_record, page)), "next": following and str(following)})
 
 
@@ -45,7 +45,7 @@ def profile(
 @router.get("/export", response_model=dict[str, Any])
 def export(user: PathName, install: Installed, request: Request) -> Response:
     """All that is stored about the user. For one with an account or feeds, it takes `private`."""
-    if (record := disclosure.export(install, user, public=is_public(request))) is None:
+    if (record := users.export_for_key(install, user, public=is_public(request))) is None:
         raise lacking(Scope.PRIVATE)
     return answer(record)
 

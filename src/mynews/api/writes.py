@@ -11,8 +11,8 @@ from fastapi import APIRouter, Response
 from mynews import limits
 from mynews.api import shapes
 from mynews.api.access import needs
-from mynews.api.answers import answer
 from mynews.api.requests import Body, PathName
+from mynews.api.responses import answer
 from mynews.domain.scopes import Scope
 from mynews.domain.times import now
 from mynews.errors import InputError, LimitError

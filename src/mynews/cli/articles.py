@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from mynews.cli.options import At, Json, clock, open_install
+from mynews.cli.options import At, Json, Size, User, clock, open_install, reader
 from mynews.cli.output import (
     count,
     fail_if_any,
@@ -15,6 +15,8 @@ from mynews.cli.output import (
     say,
     warn_each,
 )
+from mynews.errors import InputError
+from mynews.limits import EXPORT_BYTES
 
 if TYPE_CHECKING:
     from mynews.service.intake.ingest import Intake
@@ -69,3 +71,76 @@ def _print_intake(intake: "Intake", json: bool) -> None:
         print_json(intake)
     else:
         say(f"{count(intake.added, 'new article')}, {intake.updated:,} updated.")
+
+
+def search(
+    words: Annotated[list[str], typer.Argument(help="What to look for.")],
+    meaning: Annotated[bool, typer.Option("--meaning", help="By meaning, not by words.")] = False,
+    size: Size = 20,
+    user: User = None,
+    json: Json = False,
+) -> None:
+    """Search your articles."""
+    from mynews.service.reading.search import by_meaning, by_words
+    from mynews.service.records import article_record
+
+    with open_install() as install:
+        if meaning:
+            with progress() as report:
+                install.analyst.analyse_pending(report)
+        find = by_meaning if meaning else by_words
+        found = find(install, reader(install, user), " ".join(words), size)
+    if json:
+        print_json([article_record(article) for article in found])
+        return
+    for article in found:
+        date = article.published.date().isoformat() if article.published else ""
+        say(article.title, bold=True)
+        say(f"    {' · '.join(filter(None, [article.source, date, article.id]))}", dim=True)
+    if not found:
+        say("Nothing was found.")
+
+
+def import_history(
+    source: Annotated[
+        str, typer.Argument(help="An export (JSON, OPML or zip), or the address of a Miniflux.")
+    ],
+    user: User = None,
+    at: At = None,
+    json: Json = False,
+) -> None:
+    """Import feeds, stars and read state from another reader.
+
+    For a Miniflux, its API token is asked for, or read from standard input.
+    """
+    from mynews.service.intake import imports
+    from mynews.sources.files import naming
+
+    with open_install() as install:
+        name = reader(install, user)
+        is_miniflux = source.startswith(("http://", "https://"))
+        token = _token() if is_miniflux else ""
+        with progress() as report:
+            if is_miniflux:
+                imported = imports.import_miniflux(install, name, source, token, clock(at), report)
+            else:
+                with naming(Path(source)), Path(source).open("rb") as file:
+                    export = file.read(EXPORT_BYTES + 1)
+                    imported = imports.import_file(install, name, export, clock(at), report)
+            install.analyst.analyse_pending(report)
+    if json:
+        print_json(imported)
+    else:
+        feeds, stars = count(imported.feeds, "feed"), count(imported.stars, "star")
+        say(f"New: {feeds}, {stars} and {count(imported.reads, 'read')}.")
+    warn_each(imported.notes)
+    fail_if_any(imported.problems)
+
+
+def _token() -> str:
+    """Never an argument, which other users of the machine could see."""
+    given = typer.get_text_stream("stdin")
+    token = typer.prompt("API token", hide_input=True, err=True) if given.isatty() else given.read()
+    if not token.strip():
+        raise InputError("A Miniflux needs an API token, on standard input.")
+    return str(token.strip())

@@ -8,12 +8,11 @@ import typer
 
 from mynews.cli import (
     articles,
+    editions,
     evaluate,
     feeds,
     keys,
-    library,
     maintenance,
-    newsletter,
     reading,
     serve,
     users,
@@ -39,12 +38,12 @@ app.command()(articles.articles)
 app.command()(reading.edition)
 app.command()(reading.read)
 app.command()(reading.profile)
-app.command()(library.search)
-app.command("import")(library.import_history)
+app.command()(articles.search)
+app.command("import")(articles.import_history)
 app.command("filter")(filter_stream)
 app.command()(evaluate.evaluate)
 app.command()(evaluate.reproduce)
-app.command()(newsletter.editions)
+app.command()(editions.editions)
 app.command()(maintenance.doctor)
 app.command()(maintenance.backup)
 app.command()(maintenance.restore)

@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter, Request, Response
 
-from mynews.greader.calls import METHODS, Client, Given, json, text
+from mynews.greader.requests import METHODS, Client, Given, json, text
 from mynews.routing import Installed, address_of
 from mynews.service.people import logins, signatures
 from mynews.service.people.logins import TokenKind

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from mynews.domain.selections import Selection
 from mynews.errors import InputError, NotFoundError
-from mynews.greader.calls import Login
+from mynews.greader.requests import Login
 from mynews.service.intake import subscribe
 
 ITEM = "tag:google.com,2005:reader/item/"

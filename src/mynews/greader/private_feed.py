@@ -11,7 +11,7 @@ from mynews.domain.selections import Selection
 from mynews.domain.times import now
 from mynews.errors import AccessError, NotFoundError
 from mynews.greader import names, rendering
-from mynews.greader.calls import METHODS, Given, login_of
+from mynews.greader.requests import METHODS, Given, login_of
 from mynews.routing import Installed, base_of, is_prefetch
 from mynews.service.articles import article
 from mynews.service.people import signatures

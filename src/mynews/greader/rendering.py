@@ -11,7 +11,7 @@ from mynews.domain.articles import Article
 from mynews.domain.selections import NO_FEED
 from mynews.domain.times import iso, moment
 from mynews.greader import names
-from mynews.greader.calls import Login
+from mynews.greader.requests import Login
 from mynews.routing import templates_of
 from mynews.service.intake import subscribe
 from mynews.service.people import signatures

@@ -9,7 +9,7 @@ from mynews.domain.selections import Selection
 from mynews.domain.times import moment
 from mynews.errors import InputError, LimitError
 from mynews.greader import names, rendering
-from mynews.greader.calls import (
+from mynews.greader.requests import (
     METHODS,
     Client,
     Given,

@@ -10,8 +10,8 @@ from mynews.domain.feeds import Outline
 from mynews.domain.selections import NO_FEED
 from mynews.errors import InputError, NotFoundError
 from mynews.greader import names
-from mynews.greader.calls import METHODS, Client, Given, Login, json, required, text
 from mynews.greader.rendering import origins
+from mynews.greader.requests import METHODS, Client, Given, Login, json, required, text
 from mynews.service.intake import folders, subscribe
 from mynews.service.intake.discover import add_feed
 from mynews.service.reading import browse, editions, syncing

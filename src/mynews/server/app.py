@@ -1,12 +1,20 @@
 """Sends each request to its front end."""
 
-from starlette.types import ASGIApp, Receive, Scope, Send
+import time
+from http import HTTPStatus
+
+from starlette.datastructures import Headers
+from starlette.exceptions import HTTPException
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from mynews.api import app as api
+from mynews.api.responses import problem
 from mynews.greader import app as greader
-from mynews.server.limits import LimitBodies, LimitRate
+from mynews.limits import MEGABYTE, REQUEST_BYTES
 from mynews.service.install import Install
 from mynews.web import app as web
+
+RATE_WINDOW_SECONDS = 10
 
 
 def create_app(install: Install, access: web.Access) -> ASGIApp:
@@ -22,3 +30,45 @@ def create_app(install: Install, access: web.Access) -> ASGIApp:
         await next(owners, pages)(scope, receive, send)
 
     return LimitRate(LimitBodies(dispatch), install.settings.request_rate)
+
+
+class LimitBodies:
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        declared, received = int(Headers(scope=scope).get("content-length", 0)), 0
+
+        async def counted() -> Message:
+            nonlocal received
+            message = await receive()
+            received += len(message.get("body", b""))
+            if max(declared, received) > REQUEST_BYTES:
+                cause = f"The request is larger than the limit of {REQUEST_BYTES // MEGABYTE} MB."
+                raise HTTPException(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, cause)
+            return message
+
+        await self._app(scope, counted, send)
+
+
+class LimitRate:
+    """Counts each address's requests in fixed windows."""
+
+    def __init__(self, app: ASGIApp, rate: float) -> None:
+        self._app = app
+        self._rate = rate
+        self._window_ends = 0.0
+        self._counts: dict[str, int] = {}
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        now = time.monotonic()
+        if now >= self._window_ends:
+            self._window_ends, self._counts = now + RATE_WINDOW_SECONDS, {}
+        address = scope["client"][0] if scope.get("client") else ""
+        self._counts[address] = count = self._counts.get(address, 0) + 1
+        app = self._app
+        if count > self._rate * RATE_WINDOW_SECONDS:
+            cause = f"The limit is {self._rate:g} requests a second from one address."
+            retry = {"Retry-After": str(int(self._window_ends - now) + 1)}
+            app = problem(HTTPStatus.TOO_MANY_REQUESTS, cause, retry)
+        await app(scope, receive, send)

@@ -3,12 +3,9 @@
 from fastapi import Depends, FastAPI
 
 from mynews.service.install import Install
-from mynews.web import cookies, problems
-from mynews.web.access import Access
+from mynews.web import cookies, error_pages
 from mynews.web.assets import router as assets
-from mynews.web.guard import Guard
 from mynews.web.routes import (
-    account,
     article,
     browse,
     feedback,
@@ -20,11 +17,12 @@ from mynews.web.routes import (
     today,
     welcome,
 )
+from mynews.web.security import Access, Guard
 
 __all__ = ["Access", "create_app"]
 
 _TOPICS = (
-    today, article, feedback, browse, interests, feeds, imports, settings, account, logins, welcome
+    today, article, feedback, browse, interests, feeds, imports, settings, logins, welcome
 )  # fmt: skip
 
 
@@ -32,12 +30,12 @@ def create_app(install: Install, access: Access) -> FastAPI:
     app = FastAPI(
         openapi_url=None,
         redirect_slashes=False,
-        dependencies=[Depends(cookies.check_form), Depends(problems.refuse_nul)],
+        dependencies=[Depends(cookies.check_form), Depends(error_pages.refuse_nul)],
     )
     app.state.install = install
     app.state.access = access
     app.add_middleware(Guard, hosts=install.settings.hosts)
-    problems.answer_with_pages(app)
+    error_pages.answer_with_pages(app)
     app.include_router(assets)
     for topic in _TOPICS:
         app.include_router(topic.router)

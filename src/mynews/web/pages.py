@@ -10,13 +10,12 @@ from mynews.domain.times import iso, now
 from mynews.routing import templates_of
 from mynews.sources.links import host_of, redact, web_link
 from mynews.sources.strings import shorten
-from mynews.web import assets, cookies, notices, wording
-from mynews.web.access import access_of
-from mynews.web.guard import WITH_REMOTE_IMAGES
+from mynews.web import assets, cookies, formatting, notices
+from mynews.web.security import WITH_REMOTE_IMAGES, access_of
 
 _templates = templates_of("mynews.web")
-_templates.globals |= {"assets": assets.ADDRESSES, "link": wording.link}
-_templates.filters |= wording.FILTERS | {
+_templates.globals |= {"assets": assets.ADDRESSES, "link": formatting.link}
+_templates.filters |= formatting.FILTERS | {
     "iso": iso,
     "host": host_of,
     "redact": redact,

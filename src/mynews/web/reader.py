@@ -16,8 +16,8 @@ from mynews.service.install import Install
 from mynews.service.people import logins
 from mynews.service.reading import preferences
 from mynews.web import cookies, notices
-from mynews.web.access import access_of
 from mynews.web.pages import render
+from mynews.web.security import access_of
 
 LARGEST_NUMBER = 2**63 - 1
 """The largest that a database can look up."""

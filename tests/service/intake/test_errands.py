@@ -2,8 +2,9 @@ import pytest
 
 from mynews.domain.feeds import Outline
 from mynews.domain.times import now
-from mynews.service.intake import errands, loading, subscribe
+from mynews.service.intake import errands, subscribe
 from mynews.store import articles, documents
+from mynews.store.loading import Loading
 from tests.support.feeds import FeedServer, item, rss
 from tests.support.news import newsroom
 
@@ -19,7 +20,7 @@ def test_a_big_refresh_is_polled_and_analysed_by_other_processes(install, monkey
             subscribe.subscribe(install, "ann", [Outline(url)], now())
         doing.poll()
         doing.analyse()
-    assert loading.progress(install, "ann") == loading.Loading(6, 6, 0, 60, 60)
+    assert subscribe.loading_progress(install, "ann") == Loading(6, 6, 0, 60, 60)
 
 
 @pytest.mark.parametrize(("minutes_ago", "left"), [(0, 5), (2, 0)])

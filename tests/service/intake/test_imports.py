@@ -10,7 +10,7 @@ from mynews.errors import AccessError, InputError
 from mynews.service import recommend
 from mynews.service.articles import every_article
 from mynews.service.install import Install
-from mynews.service.intake import full_text, imports, loading, subscribe
+from mynews.service.intake import full_text, imports, subscribe
 from mynews.service.learning import analysis
 from mynews.service.people import erasing, users
 from mynews.service.reading import browse, marking, search
@@ -137,7 +137,7 @@ def test_only_the_latest_reads_teach_but_all_stay_read(install, monkeypatch):
     imports.import_file(install, "ann", export(Comet="read starred", Tax="read", Cup="read"), NOON)
     assert [read.weight > 0 for read in events_of(install, "ann", "read")] == [False, False, True]
     assert len(listed(install, read=True)) == 3
-    waiting = loading.progress(install, "ann")
+    waiting = subscribe.loading_progress(install, "ann")
     assert waiting.articles - waiting.analysed == 2  # the star, and the latest read
 
 

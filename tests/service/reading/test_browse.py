@@ -8,10 +8,11 @@ from mynews.domain.selections import Selection
 from mynews.domain.times import now
 from mynews.errors import InputError, NotFoundError
 from mynews.service import recommend
-from mynews.service.intake import ingest, loading, subscribe
+from mynews.service.intake import ingest, refresh, subscribe
 from mynews.service.learning.backlog import Backlogs
 from mynews.service.reading import browse, marking
 from mynews.store import listings
+from mynews.store.loading import Loading
 from tests.support.feeds import FeedServer
 from tests.support.news import NOON, hours
 from tests.support.readers import deliver, follow, ids_by_title, post, titles_of
@@ -117,11 +118,11 @@ def test_a_damaged_cursor_is_refused(install):
 
 def test_loading_is_done_when_every_feed_has_been_tried(install):
     follow(install, "ann", "wire", [post("Summit")])
-    assert loading.progress(install, "ann") == loading.Loading(1, 1, 0, 1, 1)
+    assert subscribe.loading_progress(install, "ann") == Loading(1, 1, 0, 1, 1)
     with FeedServer() as server:
         dead = follow(install, "ann", server.url("/gone"))
-        assert not loading.progress(install, "ann").done
+        assert not subscribe.loading_progress(install, "ann").done
         with pytest.raises(NotFoundError):
-            loading.poll_now(install, "bob", dead, NOON)
-        assert "404" in loading.poll_now(install, "ann", dead, NOON).feed.error
-    assert loading.progress(install, "ann") == loading.Loading(2, 2, 1, 1, 1)
+            refresh.poll_now(install, "bob", dead, NOON)
+        assert "404" in refresh.poll_now(install, "ann", dead, NOON).feed.error
+    assert subscribe.loading_progress(install, "ann") == Loading(2, 2, 1, 1, 1)

@@ -6,14 +6,15 @@ only for a big job, and leaves soon after.
 """
 
 import os
+import signal
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Self
 
 from loky import BrokenProcessPool, ProcessPoolExecutor
 
 from mynews.domain.times import now
 from mynews.service.install import Install
-from mynews.service.intake.background import step_back
 from mynews.service.intake.refresh import refresh
 from mynews.settings import Settings
 from mynews.store import documents, feeds
@@ -23,6 +24,7 @@ FEW_ARTICLES = 50
 ATTENDED_SECONDS = 60
 """Whoever posts or ingests articles analyses them, and is left this long to do it alone."""
 IDLE_SECONDS = 20
+NICENESS = 10
 
 Job = Callable[[Install], object]
 
@@ -85,3 +87,9 @@ def _in_worker(job: Job, settings: Settings) -> None:
         _own[settings] = Install(settings)
         _own[settings].database.yielding = True
     job(_own[settings])
+
+
+def step_back() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Ctrl+C, the server stops its workers itself
+    with suppress(AttributeError):  # Windows has no such call
+        os.nice(NICENESS)

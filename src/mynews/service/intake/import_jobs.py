@@ -4,17 +4,26 @@ A job writes only while the reader's row names its lease. Erasing the reader del
 the job stops, and leaves nothing under their name or a later namesake's.
 """
 
+import logging
+import multiprocessing
+import os
+import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import asdict, dataclass, field
 
 from sqlalchemy import Connection
 
 from mynews.errors import AccessError, InputError, MyNewsError
 from mynews.service.install import Install
+from mynews.service.intake.errands import step_back
 from mynews.service.progress import Progress, silent
+from mynews.settings import Settings
 from mynews.store import accounts, import_jobs
 from mynews.store.import_jobs import JobRow
+
+WAIT_SECONDS = 2
+"""A small import ends within this time, so its reader gets the result and no progress page."""
 
 _GONE = "The import has stopped, because its reader has been deleted."
 _CUT_SHORT = (
@@ -22,6 +31,8 @@ _CUT_SHORT = (
     " nothing will be added twice."
 )
 _FAULT = "This is a fault in MyNews. The server's log has the details."
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(slots=True)
@@ -135,3 +146,57 @@ def status(install: Install, user: str) -> Status | None:
     if "error" in row.outcome:
         return Status(row.done, row.total, error=row.outcome["error"])
     return Status(row.done, row.total, Imported(**row.outcome))
+
+
+def start(install: Install, user: str, work: Work, is_large: Callable[[], bool]) -> None:
+    """Start an account's import, and return when it ends or after `WAIT_SECONDS`."""
+    claimed = ExitStack()
+    job = Job(install, user, claimed.enter_context(claim(install, user, needs_account=True)))
+
+    def supervise() -> None:
+        with claimed, _logging_faults():
+            with job.recording_errors():
+                if is_large():
+                    _run_in_process(install.settings, job, work)
+                    return
+            job.run(work)
+
+    thread = threading.Thread(target=supervise, daemon=True)
+    thread.start()
+    thread.join(WAIT_SECONDS)
+
+
+def _run_in_process(settings: Settings, job: Job, work: Work) -> None:
+    # The arguments, which may hold a token, go through a pipe and not the command line.
+    arguments = (settings, job.user, job.lease, work)
+    process = multiprocessing.get_context("spawn").Process(
+        target=_main, args=arguments, daemon=True
+    )
+    process.start()
+    process.join()
+
+
+def _main(settings: Settings, user: str, lease: str, work: Work) -> None:
+    step_back()
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    with _logging_faults(), Install(settings) as install:
+        install.database.yielding = True
+        Job(install, user, lease).run(work)
+
+
+def _exit_with_parent() -> None:
+    """A server that is killed cannot stop this process."""
+    parent = multiprocessing.parent_process()
+    assert parent
+    parent.join()
+    os._exit(1)
+
+
+@contextmanager
+def _logging_faults() -> Iterator[None]:
+    """An error raised on purpose is the reader's to see, and may name their files and feeds."""
+    try:
+        with suppress(MyNewsError):
+            yield
+    except Exception:
+        logger.exception("An import failed")

@@ -14,7 +14,7 @@ from mynews.domain.events import Event, EventType
 from mynews.errors import InputError
 from mynews.limits import MEGABYTE
 from mynews.service.install import Install
-from mynews.service.intake import import_jobs, import_workers, subscribe
+from mynews.service.intake import import_jobs, subscribe
 from mynews.service.intake.import_jobs import Imported, Job
 from mynews.service.progress import Progress, silent
 from mynews.sources.exports import (
@@ -60,7 +60,7 @@ def import_miniflux(
 def start_file(install: Install, user: str, data: bytes, at: datetime) -> None:
     """As `import_file`, but in the background. `import_jobs.status` tells how it goes."""
     work = partial(_from_file, data, at)
-    import_workers.start(install, user, work, lambda: unpacked_size(data) > FEW_BYTES)
+    import_jobs.start(install, user, work, lambda: unpacked_size(data) > FEW_BYTES)
 
 
 def start_miniflux(install: Install, user: str, address: str, token: str, at: datetime) -> None:
@@ -69,7 +69,7 @@ def start_miniflux(install: Install, user: str, address: str, token: str, at: da
     def is_large() -> bool:
         return _ask_miniflux(install, count_miniflux, address, token) > FEW_ENTRIES
 
-    import_workers.start(install, user, partial(_from_miniflux, address, token, at), is_large)
+    import_jobs.start(install, user, partial(_from_miniflux, address, token, at), is_large)
 
 
 def _from_file(data: bytes, at: datetime, job: Job) -> Imported:

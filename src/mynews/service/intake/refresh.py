@@ -11,6 +11,7 @@ from mynews.errors import InputError, MyNewsError
 from mynews.service.install import Install
 from mynews.service.intake.ingest import Intake
 from mynews.service.intake.polls import Poll, store_failure, store_poll
+from mynews.service.intake.subscribe import subscription, subscription_at
 from mynews.service.progress import Progress, silent
 from mynews.sources.feeds import parse_feed
 from mynews.sources.fetch import Fetched, Fetcher, FetchError
@@ -18,6 +19,7 @@ from mynews.sources.links import redact
 from mynews.sources.parsers import in_worker
 from mynews.store import feeds
 from mynews.store.feeds import Feed
+from mynews.store.subscriptions import Subscription
 
 Outcome = tuple[Feed, Poll | MyNewsError]
 
@@ -47,6 +49,15 @@ def refresh(
         with install.database.write() as db:
             claimed = feeds.claim(db, chosen(db), lease)
         return asyncio.run(_poll_all(install, claimed, at, progress))
+
+
+def poll_now(install: Install, user: str, number: int, at: datetime) -> Subscription:
+    """Poll one of the reader's feeds, due or not, unless its host has asked for a pause."""
+    feed = subscription(install, user, number).feed
+    if feed.is_paused(at.timestamp()):
+        raise InputError("Not checked: its server has asked us to wait until the next check.")
+    refresh(install, at, every=True, only=[feed.id])
+    return subscription_at(install, user, feed.url)
 
 
 async def poll(fetcher: Fetcher, url: str, feed: Feed | None = None) -> Poll:

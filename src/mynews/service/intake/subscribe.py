@@ -13,7 +13,8 @@ from mynews.limits import FEED_ADDRESS_CHARACTERS
 from mynews.service.install import Install
 from mynews.service.intake import folders
 from mynews.sources.links import is_private, redact
-from mynews.store import feeds, subscriptions
+from mynews.store import feeds, loading, subscriptions
+from mynews.store.loading import Loading
 from mynews.store.subscriptions import Subscription
 
 
@@ -37,6 +38,12 @@ def subscription_at(install: Install, user: str, url: str) -> Subscription:
     with install.database.read() as db:
         found = subscriptions.at(db, user, address(url))
         return require(db, user, found.number if found else 0)
+
+
+def loading_progress(install: Install, user: str) -> Loading:
+    """How many of the reader's feeds have been polled, and of their articles analysed."""
+    with install.database.read() as db:
+        return loading.of(db, user)
 
 
 def subscribe(install: Install, user: str, outlines: Iterable[Outline], at: datetime) -> int:

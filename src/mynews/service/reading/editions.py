@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime, time, timedelta
+from zoneinfo import ZoneInfo
 
 from mynews.domain.articles import Article, Item
 from mynews.domain.events import Event, EventType
+from mynews.domain.preferences import Preferences
 from mynews.domain.times import SKEW, moment
 from mynews.errors import NotFoundError
 from mynews.service import recommend
@@ -13,7 +15,6 @@ from mynews.service.articles import require_visible
 from mynews.service.install import Install
 from mynews.service.people import accounts
 from mynews.service.reading import preferences
-from mynews.service.reading.timetable import next_due
 from mynews.store import articles, editions, log, marks
 from mynews.store.editions import Slot, StoredEdition
 from mynews.store.marks import Mark
@@ -180,3 +181,20 @@ def _items(slot: Slot, found: Mapping[str, Article], marked: Mapping[str, Mark])
     for report in reports:
         if report not in together:
             yield Item(report, slot.score, SEPARATED)
+
+
+def next_due(preferences: Preferences, after: datetime) -> datetime | None:
+    """The first of the reader's times that follows, by their own clock.
+
+    >>> in_paris = Preferences(times=("07:00",), time_zone="Europe/Paris")
+    >>> next_due(in_paris, datetime(2026, 3, 28, 6, tzinfo=UTC)).isoformat()  # the clocks change
+    '2026-03-29T05:00:00+00:00'
+    """
+    zone = ZoneInfo(preferences.time_zone)
+    today = after.astimezone(zone).date()
+    moments = (
+        datetime.combine(day, time.fromisoformat(hour), zone).astimezone(UTC)
+        for day in (today, today + timedelta(days=1))
+        for hour in preferences.times
+    )
+    return min((due for due in moments if due > after), default=None)

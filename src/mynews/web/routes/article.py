@@ -13,9 +13,9 @@ from mynews.service.intake import full_text
 from mynews.service.reading import editions, marking
 from mynews.sources.markup import TAGS, sanitise, text_as_html
 from mynews.web.cookies import opened_by_reader
+from mynews.web.formatting import link
 from mynews.web.notices import Back, go
 from mynews.web.reader import OptionalNumber, Reader
-from mynews.web.wording import link
 
 RELATED = Query(size=4)
 WORDS_A_MINUTE = 230

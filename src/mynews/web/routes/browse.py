@@ -8,9 +8,9 @@ from pydantic import AwareDatetime
 from mynews.domain.selections import Selection
 from mynews.service.intake import folders, subscribe
 from mynews.service.reading import browse, marking, search
+from mynews.web.formatting import count
 from mynews.web.notices import Back
 from mynews.web.reader import LARGEST_NUMBER, OptionalNumber, Reader
-from mynews.web.wording import count
 
 RESULTS_A_PAGE = 50
 

@@ -6,10 +6,10 @@ from fastapi import APIRouter, Form, Response
 
 from mynews import limits
 from mynews.domain.feeds import Outline
-from mynews.service.intake import discover, folders, loading, starter_packs, subscribe
+from mynews.service.intake import discover, folders, refresh, starter_packs, subscribe
+from mynews.web.formatting import count
 from mynews.web.notices import Back
 from mynews.web.reader import Number, Reader
-from mynews.web.wording import count
 
 Name = Annotated[str, Form(max_length=limits.NAME_CHARACTERS)]
 
@@ -90,7 +90,7 @@ def edit(
 @router.post("/feeds/{feed}/check")
 def check(reader: Reader, feed: Number) -> Response:
     reader.refuse_in_demo("fetch feeds")
-    polled = loading.poll_now(reader.install, reader.name, feed, reader.now)
+    polled = refresh.poll_now(reader.install, reader.name, feed, reader.now)
     said = "It is failing." if polled.feed.error else "Checked."
     return reader.done(f"/feeds/{polled.number}", said)
 

@@ -8,9 +8,9 @@ from fastapi import APIRouter, Form, Response, UploadFile
 from mynews.errors import InputError
 from mynews.service.intake import import_jobs, imports
 from mynews.service.intake.import_jobs import Imported
+from mynews.web.formatting import count
 from mynews.web.notices import Back, go, local
 from mynews.web.reader import Reader
-from mynews.web.wording import count
 
 router = APIRouter()
 

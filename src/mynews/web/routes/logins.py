@@ -10,10 +10,10 @@ from mynews.routing import Installed, address_of, status_of
 from mynews.service.people import accounts, logins
 from mynews.service.reading import preferences
 from mynews.web import cookies
-from mynews.web.access import access_of
 from mynews.web.notices import go
 from mynews.web.pages import render
 from mynews.web.reader import Reader, user_of
+from mynews.web.security import access_of
 
 Field = Annotated[str, Form()]
 

@@ -5,14 +5,16 @@ from typing import Annotated
 from zoneinfo import available_timezones
 
 from fastapi import APIRouter, Form, Response
+from fastapi.responses import JSONResponse
 
-from mynews.routing import base_of
-from mynews.service.people import logins
+from mynews.routing import address_of, base_of
+from mynews.service.people import accounts, erasing, logins, users
 from mynews.service.reading import preferences, steering
 from mynews.web.reader import Reader
 
 HERE = "/settings"
 Tick = Annotated[bool, Form()]
+Password = Annotated[str, Form()]
 
 router = APIRouter()
 
@@ -75,3 +77,28 @@ def _page(reader: Reader, atom_secret: str = "") -> Response:
 @cache
 def _zones() -> set[str]:
     return {"UTC"} | {zone for zone in available_timezones() if "/" in zone and "Etc/" not in zone}
+
+
+@router.post("/account/password")
+def change_password(reader: Reader, password: Password, new_password: Password) -> Response:
+    _confirm(reader, password)
+    accounts.set_password(reader.install, reader.name, new_password)
+    return reader.done("/login", "Your password is changed. Log in with the new one.")
+
+
+@router.get("/account/export")
+def export_account(reader: Reader) -> Response:
+    download = {"Content-Disposition": 'attachment; filename="mynews-export.json"'}
+    return JSONResponse(users.export(reader.install, reader.name), headers=download)
+
+
+@router.post("/account/delete")
+def delete_account(reader: Reader, password: Password) -> Response:
+    _confirm(reader, password)
+    erasing.erase(reader.install, reader.name)
+    return reader.done("/login", "Your account and all its data are deleted.")
+
+
+def _confirm(reader: Reader, password: str) -> None:
+    reader.refuse_in_demo("change its account")
+    logins.confirm(reader.install, reader.name, password, address_of(reader.request))

@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter, Response
 
-from mynews.service.intake import loading
+from mynews.service.intake import subscribe
 from mynews.service.reading import browse, editions, marking, waiting
 from mynews.service.reading.editions import Edition
 from mynews.web.notices import go
@@ -17,7 +17,10 @@ def today(reader: Reader) -> Response:
     edition = editions.current(install, user, reader.now)
     if edition.items:
         return _page(reader, edition, latest=True)
-    progress, articles = loading.progress(install, user), browse.has_articles(install, user)
+    progress, articles = (
+        subscribe.loading_progress(install, user),
+        browse.has_articles(install, user),
+    )
     if not (articles or progress.feeds or reader.preferences.welcomed):
         return go("/welcome")
     return reader.page("no_edition", progress=progress, has_articles=articles)

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Response
 
-from mynews.service.intake import loading, starter_packs
+from mynews.service.intake import starter_packs, subscribe
 from mynews.service.reading import descriptions, editions, preferences, steering
 from mynews.web.notices import go
 from mynews.web.reader import Reader
@@ -14,7 +14,7 @@ router = APIRouter()
 
 @router.get("/welcome")
 def feeds(reader: Reader) -> Response:
-    progress = loading.progress(reader.install, reader.name)
+    progress = subscribe.loading_progress(reader.install, reader.name)
     return reader.page("welcome_feeds", packs=starter_packs.packs(), progress=progress)
 
 
@@ -37,7 +37,9 @@ def choose_interests(
 
 @router.get("/welcome/edition")
 def wait(reader: Reader) -> Response:
-    return reader.page("welcome_edition", progress=loading.progress(reader.install, reader.name))
+    return reader.page(
+        "welcome_edition", progress=subscribe.loading_progress(reader.install, reader.name)
+    )
 
 
 @router.post("/welcome/edition")

@@ -1,17 +1,29 @@
 """Every error leaves as an RFC 9457 problem document."""
 
-from collections.abc import Mapping
+import secrets
+from collections.abc import Mapping, Sequence
 from http import HTTPStatus
 
-from fastapi import FastAPI, Request
+import msgspec
+from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
+from mynews.domain.articles import Item
 from mynews.errors import InputError, LimitError, MyNewsError
 from mynews.routing import status_of
+from mynews.service.records import item_record
 
-MEDIA_TYPE = "application/problem+json"
+PROBLEM_MEDIA_TYPE = "application/problem+json"
+
+
+def answer(value: object) -> Response:
+    return Response(msgspec.json.encode(value), media_type="application/json")
+
+
+def ranking(items: Sequence[Item]) -> Response:
+    return answer({"request_id": secrets.token_hex(12), "items": list(map(item_record, items))})
 
 
 def problem(status: int, detail: str, headers: Mapping[str, str] | None = None) -> JSONResponse:
@@ -20,7 +32,9 @@ def problem(status: int, detail: str, headers: Mapping[str, str] | None = None) 
     body = {"type": "about:blank", "title": HTTPStatus(status).phrase}
     if status == HTTPStatus.UNAUTHORIZED:
         headers = {"WWW-Authenticate": "Bearer"}
-    return JSONResponse(body | {"status": status, "detail": detail}, status, headers, MEDIA_TYPE)
+    return JSONResponse(
+        body | {"status": status, "detail": detail}, status, headers, PROBLEM_MEDIA_TYPE
+    )
 
 
 def answer_with_problems(app: FastAPI) -> None:

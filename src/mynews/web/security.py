@@ -1,10 +1,13 @@
 """What every request must pass, and the headers that every answer carries."""
 
+import secrets
 from collections.abc import Collection
+from dataclasses import dataclass, field
 from http import HTTPStatus
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
+from fastapi import Request
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import PlainTextResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -77,3 +80,16 @@ def _is_loopback(name: str) -> bool:
         return ip_address(name).is_loopback
     except ValueError:
         return name == "localhost" or name.endswith(".localhost")
+
+
+@dataclass(frozen=True, slots=True)
+class Access:
+    setup_token: str = field(default_factory=lambda: secrets.token_urlsafe(16))
+    """Printed at start-up. Only its holder can create the first account."""
+    demo_user: str | None = None
+    """In the demo, every visitor is this reader."""
+
+
+def access_of(request: Request) -> Access:
+    access: Access = request.app.state.access
+    return access
