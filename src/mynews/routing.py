@@ -56,4 +56,4 @@ async def _install(request: Request) -> Install:
     return install
 
 
-Installed = Annotated[Install, Depends(_install)]
+CurrentInstall = Annotated[Install, Depends(_install)]

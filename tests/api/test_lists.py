@@ -1,6 +1,6 @@
 import pytest
 
-from mynews.api.shapes import Ranking
+from mynews.api.schemas import Ranking
 from mynews.domain.times import iso
 from mynews.service.records import article_record, event_record
 from tests.support.news import NOON, hours, newsroom, reads

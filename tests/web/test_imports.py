@@ -71,7 +71,7 @@ def ann(install, monkeypatch):
 @pytest.fixture(params=["thread", "process"])
 def _either_worker(request, monkeypatch):
     if request.param == "process":
-        monkeypatch.setattr(imports, "FEW_ENTRIES", 0)
+        monkeypatch.setattr(imports, "MOST_ENTRIES_IN_PROCESS", 0)
 
 
 def settle(install):
@@ -141,7 +141,7 @@ def test_a_second_import_is_refused_while_the_first_runs(install, ann, miniflux,
 
 
 def test_an_import_that_is_cut_short_says_so(install, ann, miniflux, monkeypatch):
-    monkeypatch.setattr(imports, "FEW_ENTRIES", 0)
+    monkeypatch.setattr(imports, "MOST_ENTRIES_IN_PROCESS", 0)
     before = set(multiprocessing.active_children())
     miniflux.begin(ann)
     [worker] = set(multiprocessing.active_children()) - before

@@ -38,7 +38,7 @@ def hers(install, ann, publisher):
         "feed": subscribe.subscription_at(install, "ann", address).number,
         "number": edition.number,
         "edition": edition.number,
-        "digest": logins.phones(install, "ann")[0].digest,
+        "digest": logins.clients(install, "ann")[0].digest,
         "address": publisher.url("/missing"),
         "before": iso(now()),
         "q": "merger",
@@ -76,7 +76,7 @@ def attempt(visitor, method, path, values):
 def everything_of(install, user):
     export = users.export(install, user)
     del export["profile"]  # its energies fade by the second
-    tokens = logins.phones(install, user), logins.feed_token(install, user)
+    tokens = logins.clients(install, user), logins.feed_token(install, user)
     subscriptions = [(s.title, s.folders, s.never_miss) for s in subscribe.listing(install, user)]
     return export, tokens, subscriptions, editions.past(install, user)
 

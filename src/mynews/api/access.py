@@ -13,7 +13,7 @@ from mynews.service.people import keys
 Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
 
 
-def needs(scope: Scope) -> list[params.Depends]:
+def require_scope(scope: Scope) -> list[params.Depends]:
     """The dependencies of a route that only a key with this scope may call."""
 
     async def check(request: Request, bearer: Bearer) -> None:
@@ -21,12 +21,12 @@ def needs(scope: Scope) -> list[params.Depends]:
             raise AccessError("Send 'Authorization: Bearer KEY'. `mynews keys create` makes one.")
         request.state.scopes = keys.scopes_of(request.app.state.install, bearer.credentials)
         if scope not in request.state.scopes:
-            raise lacking(scope)
+            raise missing_scope(scope)
 
     return [Depends(check)]
 
 
-def lacking(scope: Scope) -> HTTPException:
+def missing_scope(scope: Scope) -> HTTPException:
     return HTTPException(HTTPStatus.FORBIDDEN, f"The key lacks the scope '{scope}'.")
 
 

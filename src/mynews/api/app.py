@@ -6,8 +6,8 @@ from typing import Any
 from fastapi import FastAPI, Response
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 
-from mynews.api import lists, metrics, responses, shapes, users, writes
-from mynews.api.access import needs
+from mynews.api import lists, metrics, responses, schemas, users, writes
+from mynews.api.access import require_scope
 from mynews.domain.scopes import Scope
 from mynews.service.install import Install
 
@@ -16,7 +16,7 @@ PREFIXES = ("/api/v1/", "/healthz", "/metrics", "/openapi.json")
 
 _PROBLEM: dict[str, Any] = {
     "description": "A problem document (RFC 9457)",
-    "content": {responses.PROBLEM_MEDIA_TYPE: {"schema": shapes.Problem.model_json_schema()}},
+    "content": {responses.PROBLEM_MEDIA_TYPE: {"schema": schemas.Problem.model_json_schema()}},
 }
 _MALFORMED: dict[str, Any] = {
     "description": "The HTTP server's own refusal, as of an address longer than 64 KB",
@@ -35,8 +35,8 @@ def create_app(install: Install) -> FastAPI:
     )
     app.state.install = install
     registry = metrics.registry_for(install)
-    app.add_middleware(metrics.TimeRequests, registry=registry)
-    responses.answer_with_problems(app)
+    app.add_middleware(metrics.TimingMiddleware, registry=registry)
+    responses.add_error_handlers(app)
     for router in (lists.router, writes.router, users.router):
         app.include_router(router, prefix="/api/v1")
 
@@ -47,7 +47,10 @@ def create_app(install: Install) -> FastAPI:
         return {"status": "ready"}
 
     @app.get(
-        "/metrics", tags=["Operations"], dependencies=needs(Scope.METRICS), response_class=Response
+        "/metrics",
+        tags=["Operations"],
+        dependencies=require_scope(Scope.METRICS),
+        response_class=Response,
     )
     def scrape() -> Response:
         """Metrics in Prometheus's text format."""

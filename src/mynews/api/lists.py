@@ -5,47 +5,53 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 
-from mynews.api.access import is_public, needs
+from mynews.api.access import is_public, require_scope
 from mynews.api.requests import Body, ListRequest, PathName, RankRequest, VisitorRequest
-from mynews.api.responses import ranking
-from mynews.api.shapes import Ranking, body_of
+from mynews.api.responses import ranking_response
+from mynews.api.schemas import Ranking, body_of
 from mynews.domain.scopes import Scope
-from mynews.routing import Installed
+from mynews.routing import CurrentInstall
 from mynews.service import recommend
 
-router = APIRouter(tags=["Lists"], dependencies=needs(Scope.RECOMMEND))
-Asked = Annotated[ListRequest, Query()]
+router = APIRouter(tags=["Lists"], dependencies=require_scope(Scope.RECOMMEND))
+ListParams = Annotated[ListRequest, Query()]
 
 
 @router.get("/users/{user:name}/recommendations", response_model=Ranking)
-def recommendations(user: PathName, asked: Asked, install: Installed, request: Request) -> Response:
+def recommendations(
+    user: PathName, params: ListParams, install: CurrentInstall, request: Request
+) -> Response:
     """What a user most wants and has not read. An unknown user gets a cold-start list."""
-    query = replace(asked.query, public=is_public(request))
-    return ranking(recommend.edition(install, user, asked.time, query))
+    query = replace(params.query, public=is_public(request))
+    return ranking_response(recommend.edition(install, user, params.time, query))
 
 
 @router.post("/rank", response_model=Ranking, openapi_extra=body_of(RankRequest))
-def rank(body: Body, install: Installed, request: Request) -> Response:
+def rank(body: Body, install: CurrentInstall, request: Request) -> Response:
     """Each given article once, best first, unfolded, with unknown ids last."""
-    asked = RankRequest.read(body)
-    user, ids, public = asked.user, asked.articles, is_public(request)
-    return ranking(recommend.rank(install, user, ids, asked.time, asked.ranker, public=public))
+    params = RankRequest.read(body)
+    user, ids, public = params.user, params.articles, is_public(request)
+    return ranking_response(
+        recommend.rank(install, user, ids, params.time, params.ranker, public=public)
+    )
 
 
 @router.post("/recommendations", response_model=Ranking, openapi_extra=body_of(VisitorRequest))
-def visitor_recommendations(body: Body, install: Installed) -> Response:
+def visitor_recommendations(body: Body, install: CurrentInstall) -> Response:
     """Recommendations for an anonymous visitor, from a list of reads. Nothing is stored."""
-    asked = VisitorRequest.read(body)
-    return ranking(recommend.after_reading(install, asked.reads, asked.time, asked.query))
+    params = VisitorRequest.read(body)
+    return ranking_response(
+        recommend.after_reading(install, params.reads, params.time, params.query)
+    )
 
 
 @router.get("/articles/{id:name}/related", response_model=Ranking)
-def related(id: PathName, asked: Asked, install: Installed) -> Response:
+def related(id: PathName, params: ListParams, install: CurrentInstall) -> Response:
     """What to read after this article."""
-    return ranking(recommend.related(install, id, None, asked.time, asked.query))
+    return ranking_response(recommend.related(install, id, None, params.time, params.query))
 
 
 @router.get("/trending", response_model=Ranking)
-def trending(asked: Asked, install: Installed) -> Response:
+def trending(params: ListParams, install: CurrentInstall) -> Response:
     """What is being read and covered most now."""
-    return ranking(recommend.trending(install, None, asked.time, asked.query))
+    return ranking_response(recommend.trending(install, None, params.time, params.query))

@@ -7,7 +7,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from mynews.service.install import Install
 
-SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5)
+BUCKET_SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5)
 
 
 def registry_for(install: Install) -> CollectorRegistry:
@@ -24,7 +24,7 @@ def registry_for(install: Install) -> CollectorRegistry:
     return registry
 
 
-class TimeRequests:
+class TimingMiddleware:
     """Counts and times requests by route, so that no label holds a user's name."""
 
     def __init__(self, app: ASGIApp, registry: CollectorRegistry) -> None:
@@ -34,7 +34,7 @@ class TimeRequests:
             "Time to answer an API request",
             ["route", "status"],
             registry=registry,
-            buckets=SECONDS,
+            buckets=BUCKET_SECONDS,
         )
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:

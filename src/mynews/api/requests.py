@@ -45,7 +45,7 @@ Names = Annotated[list[Name], Field(max_length=limits.IDS)]
 Time = Annotated[datetime, BeforeValidator(_time)]
 
 
-class Clocked(BaseModel):
+class TimedRequest(BaseModel):
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
     at: Time | None = Field(None, description="The time to rank at. By default, now.")
@@ -66,7 +66,7 @@ class Clocked(BaseModel):
             raise RequestValidationError(error.errors()) from None
 
 
-class ListRequest(Clocked):
+class ListRequest(TimedRequest):
     n: int = Field(20, ge=1, le=limits.BATCH)
     ranker: Name = "default"
     variety: bool = Field(True, description="With false: by relevance alone, nothing folded.")
@@ -92,7 +92,7 @@ class VisitorRequest(ListRequest):
     reads: Names = Field(description="What the visitor has read, oldest first.")
 
 
-class RankRequest(Clocked):
+class RankRequest(TimedRequest):
     user: Name
     articles: Names
     ranker: Name = "default"

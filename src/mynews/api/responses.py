@@ -18,15 +18,19 @@ from mynews.service.records import item_record
 PROBLEM_MEDIA_TYPE = "application/problem+json"
 
 
-def answer(value: object) -> Response:
+def json_response(value: object) -> Response:
     return Response(msgspec.json.encode(value), media_type="application/json")
 
 
-def ranking(items: Sequence[Item]) -> Response:
-    return answer({"request_id": secrets.token_hex(12), "items": list(map(item_record, items))})
+def ranking_response(items: Sequence[Item]) -> Response:
+    return json_response(
+        {"request_id": secrets.token_hex(12), "items": list(map(item_record, items))}
+    )
 
 
-def problem(status: int, detail: str, headers: Mapping[str, str] | None = None) -> JSONResponse:
+def problem_response(
+    status: int, detail: str, headers: Mapping[str, str] | None = None
+) -> JSONResponse:
     # The detail may quote a request, and JSON can spell characters that UTF-8 cannot.
     detail = detail.encode(errors="replace").decode()
     body = {"type": "about:blank", "title": HTTPStatus(status).phrase}
@@ -37,23 +41,23 @@ def problem(status: int, detail: str, headers: Mapping[str, str] | None = None) 
     )
 
 
-def answer_with_problems(app: FastAPI) -> None:
+def add_error_handlers(app: FastAPI) -> None:
     @app.exception_handler(MyNewsError)
-    async def refused(_request: Request, error: MyNewsError) -> JSONResponse:
-        return problem(status_of(error), str(error))
+    async def app_error(_request: Request, error: MyNewsError) -> JSONResponse:
+        return problem_response(status_of(error), str(error))
 
     @app.exception_handler(HTTPException)
-    async def not_served(_request: Request, error: HTTPException) -> JSONResponse:
-        return problem(error.status_code, error.detail, error.headers)
+    async def http_error(_request: Request, error: HTTPException) -> JSONResponse:
+        return problem_response(error.status_code, error.detail, error.headers)
 
     @app.exception_handler(RequestValidationError)
-    async def invalid(_request: Request, error: RequestValidationError) -> JSONResponse:
+    async def validation_error(_request: Request, error: RequestValidationError) -> JSONResponse:
         first = error.errors()[0]
         place = ".".join(map(str, first["loc"]))
         kind = LimitError if first["type"] in ("too_long", "string_too_long") else InputError
         cause = first["msg"].removeprefix("Value error, ")
-        return problem(status_of(kind()), f"{place}: {cause}")
+        return problem_response(status_of(kind()), f"{place}: {cause}")
 
     @app.exception_handler(Exception)
-    async def failed(_request: Request, _error: Exception) -> JSONResponse:
-        return problem(HTTPStatus.INTERNAL_SERVER_ERROR, "The server's log has the cause.")
+    async def unexpected_error(_request: Request, _error: Exception) -> JSONResponse:
+        return problem_response(HTTPStatus.INTERNAL_SERVER_ERROR, "The server's log has the cause.")

@@ -9,14 +9,14 @@ from typing import Any, TypeVar
 from fastapi import APIRouter, Response
 
 from mynews import limits
-from mynews.api import shapes
-from mynews.api.access import needs
+from mynews.api import schemas
+from mynews.api.access import require_scope
 from mynews.api.requests import Body, PathName
-from mynews.api.responses import answer
+from mynews.api.responses import json_response
 from mynews.domain.scopes import Scope
 from mynews.domain.times import now
 from mynews.errors import InputError, LimitError
-from mynews.routing import Installed
+from mynews.routing import CurrentInstall
 from mynews.service import feedback
 from mynews.service.intake import ingest
 from mynews.sources.json_values import json_rows
@@ -24,16 +24,16 @@ from mynews.sources.records import event_from, patch_from
 from mynews.sources.strings import utf8
 
 router = APIRouter(tags=["Articles and events"])
-Parsed = TypeVar("Parsed")
+T = TypeVar("T")
 
 
 @router.post(
     "/articles",
-    dependencies=needs(Scope.ARTICLES),
-    response_model=shapes.ArticleReceipt,
-    openapi_extra=shapes.batch_of(shapes.ArticlePatch),
+    dependencies=require_scope(Scope.ARTICLES),
+    response_model=schemas.ArticleReceipt,
+    openapi_extra=schemas.batch_of(schemas.ArticlePatch),
 )
-def add_articles(body: Body, install: Installed) -> Response:
+def add_articles(body: Body, install: CurrentInstall) -> Response:
     """Add or update articles. Fields not given are kept, and an empty one is cleared."""
     parsed = _batch(body, patch_from)
     patches = [replace(patch, place=_row(index)) for index, patch in enumerate(parsed)]
@@ -41,33 +41,35 @@ def add_articles(body: Body, install: Installed) -> Response:
         intake = ingest.ingest_articles(install, patches, now())
     except InputError as error:
         raise type(error)(f"{error}. Nothing was stored.") from None
-    return answer({"added": intake.added, "updated": intake.updated})
+    return json_response({"added": intake.added, "updated": intake.updated})
 
 
 @router.delete(
-    "/articles/{id:name}", dependencies=needs(Scope.ARTICLES), status_code=HTTPStatus.NO_CONTENT
+    "/articles/{id:name}",
+    dependencies=require_scope(Scope.ARTICLES),
+    status_code=HTTPStatus.NO_CONTENT,
 )
-def remove_article(id: PathName, install: Installed) -> None:
+def remove_article(id: PathName, install: CurrentInstall) -> None:
     """Remove an article from the store and from every list."""
     ingest.remove_article(install, id)
 
 
 @router.post(
     "/events",
-    dependencies=needs(Scope.EVENTS),
-    response_model=shapes.EventReceipt,
-    openapi_extra=shapes.batch_of(shapes.Event),
+    dependencies=require_scope(Scope.EVENTS),
+    response_model=schemas.EventReceipt,
+    openapi_extra=schemas.batch_of(schemas.Event),
 )
-def add_events(body: Body, install: Installed) -> Response:
+def add_events(body: Body, install: CurrentInstall) -> Response:
     """Report events. Those that come late, twice or before their article count once."""
     at = now()
     events = _batch(body, lambda record: event_from(record, at))
     accepted = feedback.record(install, events)
     install.learner.catch_up()
-    return answer({"accepted": accepted, "duplicates": len(events) - accepted})
+    return json_response({"accepted": accepted, "duplicates": len(events) - accepted})
 
 
-def _batch(body: bytes, parse: Callable[[dict[str, Any]], Parsed]) -> list[Parsed]:
+def _batch(body: bytes, parse: Callable[[dict[str, Any]], T]) -> list[T]:
     text = utf8(body)
     if not text.lstrip().startswith("["):
         raise InputError("The body must be a JSON array.")

@@ -47,11 +47,11 @@ def add(
         if fetch:
             install.analyst.analyse_pending(report)
     if json:
-        print_json([subscription_record(own) for own, _ in added])
+        print_json([subscription_record(sub) for sub, _ in added])
     else:
-        for own, is_new in added:
-            place = f", in {' and '.join(own.folders)}" if own.folders else ""
-            say(f"{'Subscribed' if is_new else 'Already subscribed'} to {own.title}{place}.")
+        for sub, is_new in added:
+            place = f", in {' and '.join(sub.folders)}" if sub.folders else ""
+            say(f"{'Subscribed' if is_new else 'Already subscribed'} to {sub.title}{place}.")
     fail_if_any(problems)
 
 

@@ -2,8 +2,8 @@
 
 from fastapi import APIRouter, Request, Response
 
-from mynews.greader.requests import METHODS, Client, Given, json, text
-from mynews.routing import Installed, address_of
+from mynews.greader.requests import METHODS, CurrentLogin, Params, json, text
+from mynews.routing import CurrentInstall, address_of
 from mynews.service.people import logins, signatures
 from mynews.service.people.logins import TokenKind
 
@@ -11,27 +11,27 @@ router = APIRouter()
 
 
 @router.api_route("/accounts/ClientLogin", methods=METHODS)
-def log_in(request: Request, given: Given, install: Installed) -> Response:
+def log_in(request: Request, params: Params, install: CurrentInstall) -> Response:
     secret = logins.log_in(
         install,
-        given.get("Email", ""),
-        given.get("Passwd", ""),
+        params.get("Email", ""),
+        params.get("Passwd", ""),
         address_of(request),
         TokenKind.CLIENT,
         request.headers.get("user-agent") or "A client with no name",
     )
-    if given.get("output") == "json":
+    if params.get("output") == "json":
         return json({"SID": secret, "LSID": secret, "Auth": secret})
     return text(f"SID={secret}\nLSID={secret}\nAuth={secret}\n")
 
 
 @router.api_route("/reader/api/0/token", methods=METHODS)
-def token(login: Client) -> Response:
+def token(login: CurrentLogin) -> Response:
     """Clients send this back as `T`. It guarded against forged cookies, and we accept none."""
     return text(signatures.sign(login.secret, "token"))
 
 
 @router.api_route("/reader/api/0/user-info", methods=METHODS)
-def user_info(login: Client) -> Response:
+def user_info(login: CurrentLogin) -> Response:
     # Clients put the id in streams' names, where a user's own name might bring a slash.
     return json({"userId": "1", "userProfileId": "1", "userName": login.user, "userEmail": ""})

@@ -40,7 +40,7 @@ def create_app(install: Install) -> FastAPI:
     app.add_middleware(_with_headers)
 
     @app.exception_handler(MyNewsError)
-    async def refused(_request: Request, error: MyNewsError) -> Response:
+    async def app_error(_request: Request, error: MyNewsError) -> Response:
         status = status_of(error)
         if status == HTTPStatus.UNAUTHORIZED:
             bad_token = {"Google-Bad-Token": "true", "X-Reader-Google-Bad-Token": "true"}
@@ -50,14 +50,14 @@ def create_app(install: Install) -> FastAPI:
         return PlainTextResponse(f"{error}\n", HTTPStatus.BAD_REQUEST if is_input else status)
 
     @app.exception_handler(RequestValidationError)
-    async def damaged(_request: Request, _error: RequestValidationError) -> Response:
+    async def validation_error(_request: Request, _error: RequestValidationError) -> Response:
         return PlainTextResponse("This link is not complete.\n", HTTPStatus.BAD_REQUEST)
 
     return app
 
 
 def _with_headers(app: ASGIApp) -> ASGIApp:
-    async def answer(scope: Scope, receive: Receive, send: Send) -> None:
+    async def wrapped(scope: Scope, receive: Receive, send: Send) -> None:
         async def with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 MutableHeaders(scope=message).update(_HEADERS)
@@ -65,4 +65,4 @@ def _with_headers(app: ASGIApp) -> ASGIApp:
 
         await app(scope, receive, with_headers)
 
-    return answer
+    return wrapped

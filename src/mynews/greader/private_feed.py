@@ -11,8 +11,8 @@ from mynews.domain.selections import Selection
 from mynews.domain.times import now
 from mynews.errors import AccessError, NotFoundError
 from mynews.greader import names, rendering
-from mynews.greader.requests import METHODS, Given, login_of
-from mynews.routing import Installed, base_of, is_prefetch
+from mynews.greader.requests import METHODS, Params, login_of
+from mynews.routing import CurrentInstall, base_of, is_prefetch
 from mynews.service.articles import article
 from mynews.service.people import signatures
 from mynews.service.people.logins import TokenKind
@@ -36,11 +36,11 @@ def edition(secret: str, request: Request) -> Response:
         )
         numbers = [place.number for place in found]
     id = names.feed_id(syncing.EDITION_FEED)
-    return rendering.atom(login, id, rendering.EDITION_TITLE, numbers, recording=True)
+    return rendering.atom(login, id, rendering.EDITION_TITLE, numbers, track_clicks=True)
 
 
 @router.api_route("/link/read", methods=["GET", "HEAD"])
-def read(id: str, edition: int, key: str, request: Request, install: Installed) -> Response:
+def read(id: str, edition: int, key: str, request: Request, install: CurrentInstall) -> Response:
     user = signatures.signer(install, key, rendering.subject("read", edition, id))
     if is_prefetch(request.headers):
         # Refused, it is asked for again on the click, which a stored redirect would hide from us.
@@ -58,16 +58,16 @@ def vote(
     edition: int,
     key: str,
     request: Request,
-    given: Given,
-    install: Installed,
+    params: Params,
+    install: CurrentInstall,
 ) -> Response:
     """Opening the link only asks, so that a client which fetches links ahead cannot vote."""
     user = signatures.signer(install, key, rendering.subject(action, edition, id))
-    if request.method == "POST" and "undo" in given:
+    if request.method == "POST" and "undo" in params:
         marking.undo(install, user, [id], now(), EventType(action))
     elif request.method == "POST":
         marking.react(install, user, id, now(), EventType(action), edition)
-    wish, rating = ("More like this", 1) if action == "like" else ("Less like this", -1)
+    label, rating = ("More like this", 1) if action == "like" else ("Less like this", -1)
     voted = marking.marks(install, user, [id])[id].rating == rating
     page = rendering.templates.get_template("vote.html")
-    return HTMLResponse(page.render(wish=wish, voted=voted, article=article(install, user, id)))
+    return HTMLResponse(page.render(label=label, voted=voted, article=article(install, user, id)))

@@ -43,8 +43,8 @@ def origins(login: Login) -> dict[int, Origin]:
         EDITION_FEED: Origin(EDITION_TITLE, f"{home}#edition", home),
         NO_FEED: Origin("Other articles", f"{home}#other", home),
     } | {
-        own.number: Origin(own.title, own.feed.url, own.feed.site_url or home, own.folders)
-        for own in subscribe.listing(login.install, login.user)
+        sub.number: Origin(sub.title, sub.feed.url, sub.feed.site_url or home, sub.folders)
+        for sub in subscribe.listing(login.install, login.user)
     }
 
 
@@ -54,10 +54,10 @@ def items(login: Login, numbers: Sequence[int]) -> list[dict[str, object]]:
     return [_item(login, entry, known.get(entry.feed, known[NO_FEED])) for entry in entries]
 
 
-def atom(login: Login, id: str, title: str, numbers: Sequence[int], recording: bool) -> Response:
+def atom(login: Login, id: str, title: str, numbers: Sequence[int], track_clicks: bool) -> Response:
     """With `recording`, links pass through this server, for readers that send no marks back."""
     entries = syncing.entries(login.install, login.user, numbers, login.at)
-    links = [(entry, _linker(login, entry, recording)) for entry in entries]
+    links = [(entry, _link_builder(login, entry, track_clicks)) for entry in entries]
     document = templates.get_template("feed.xml").render(
         id=id,
         title=title,
@@ -67,7 +67,7 @@ def atom(login: Login, id: str, title: str, numbers: Sequence[int], recording: b
             (entry, names.item_id(entry.number), link(entry.article), _body(login, entry, link))
             for entry, link in links
         ],
-        with_state=not recording,
+        with_state=not track_clicks,
     )
     return Response(_NOT_IN_XML.sub("", document), media_type="application/atom+xml; charset=utf-8")
 
@@ -80,7 +80,7 @@ def destination(base: str, article: Article) -> str:
 
 
 def _item(login: Login, entry: Entry, origin: Origin) -> dict[str, object]:
-    link = _linker(login, entry, recording=False)
+    link = _link_builder(login, entry, track_clicks=False)
     # Some clients sort by these two as well, so in the edition they follow the rank.
     crawled = round((entry.time if entry.item else entry.arrived) * 10**6)
     tags = {
@@ -111,19 +111,19 @@ def _item(login: Login, entry: Entry, origin: Origin) -> dict[str, object]:
 
 def _body(login: Login, entry: Entry, link: Callable[[Article], str]) -> str:
     def feedback(action: str) -> str:
-        return _signed(login, action, entry.edition, entry.article)
+        return _signed_link(login, action, entry.edition, entry.article)
 
     body = templates.get_template("entry.html")
     return body.render(article=entry.article, item=entry.item, link=link, feedback=feedback)
 
 
-def _linker(login: Login, entry: Entry, recording: bool) -> Callable[[Article], str]:
-    if recording:
-        return lambda article: _signed(login, "read", entry.edition, article)
+def _link_builder(login: Login, entry: Entry, track_clicks: bool) -> Callable[[Article], str]:
+    if track_clicks:
+        return lambda article: _signed_link(login, "read", entry.edition, article)
     return lambda article: destination(login.base, article)
 
 
-def _signed(login: Login, action: str, edition: int, article: Article) -> str:
+def _signed_link(login: Login, action: str, edition: int, article: Article) -> str:
     key = signatures.sign(login.secret, subject(action, edition, article.id))
     query = urlencode({"id": article.id, "edition": edition, "key": key})
     return f"{login.base}/reader/link/{action}?{query}"

@@ -41,7 +41,7 @@ def login_of(request: Request, secret: str, kind: TokenKind) -> Login:
     return Login(install, user, secret, base_of(request), now())
 
 
-def _client(request: Request) -> Login:
+def _current_login(request: Request) -> Login:
     header = re.fullmatch(r"(?i)GoogleLogin\s+auth=(\S+)", request.headers.get("authorization", ""))
     if header is None:
         raise AccessError("Log in at /accounts/ClientLogin, and send its token.")
@@ -62,20 +62,20 @@ async def _parameters(request: Request) -> Parameters:
     return Parameters([(name, value) for name, value in pairs if value])
 
 
-Client = Annotated[Login, Depends(_client)]
-Given = Annotated[Parameters, Depends(_parameters)]
+CurrentLogin = Annotated[Login, Depends(_current_login)]
+Params = Annotated[Parameters, Depends(_parameters)]
 
 
-def required(given: Parameters, name: str) -> str:
-    if name not in given:
+def required(params: Parameters, name: str) -> str:
+    if name not in params:
         raise InputError(f"The parameter {name} is missing.")
-    return given[name]
+    return params[name]
 
 
-def whole_number(given: Parameters, name: str) -> int | None:
-    if name not in given:
+def whole_number(params: Parameters, name: str) -> int | None:
+    if name not in params:
         return None
-    if not (number := re.fullmatch(r"(-?[0-9]{1,19})(\.[0-9]*)?", given[name])):
+    if not (number := re.fullmatch(r"(-?[0-9]{1,19})(\.[0-9]*)?", params[name])):
         raise InputError(f"The parameter {name} must be a number.")
     return int(number[1])
 

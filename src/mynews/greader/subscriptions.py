@@ -11,7 +11,7 @@ from mynews.domain.selections import NO_FEED
 from mynews.errors import InputError, NotFoundError
 from mynews.greader import names
 from mynews.greader.rendering import origins
-from mynews.greader.requests import METHODS, Client, Given, Login, json, required, text
+from mynews.greader.requests import METHODS, CurrentLogin, Login, Params, json, required, text
 from mynews.service.intake import folders, subscribe
 from mynews.service.intake.discover import add_feed
 from mynews.service.reading import browse, editions, syncing
@@ -21,7 +21,7 @@ router = APIRouter(prefix="/reader/api/0")
 
 
 @router.api_route("/subscription/list", methods=METHODS)
-def listing(login: Client) -> Response:
+def listing(login: CurrentLogin) -> Response:
     feeds = origins(login)
     if not syncing.has_strays(login.install, login.user):
         del feeds[NO_FEED]
@@ -41,26 +41,28 @@ def listing(login: Client) -> Response:
 
 
 @router.api_route("/subscription/edit", methods=METHODS)
-def edit(login: Client, given: Given) -> Response:
-    action = required(given, "ac")
-    required(given, "s")
-    added, removed = (list(filter(None, map(names.folder, given.getlist(name)))) for name in "ar")
-    titles = iter(given.getlist("t"))
-    for stream in given.getlist("s"):
+def edit(login: CurrentLogin, params: Params) -> Response:
+    action = required(params, "ac")
+    required(params, "s")
+    added, removed = (list(filter(None, map(names.folder, params.getlist(name)))) for name in "ar")
+    titles = iter(params.getlist("t"))
+    for stream in params.getlist("s"):
         title = next(titles, None)
         if action == "subscribe":
             url = stream.removeprefix("feed/")
             outlines = [Outline(url, title or "", folder) for folder in added or [""]]
             subscribe.subscribe(login.install, login.user, outlines, login.at)
         elif action == "unsubscribe":
-            subscribe.unsubscribe(login.install, login.user, _real(login, stream), login.at)
+            subscribe.unsubscribe(
+                login.install, login.user, _editable_feed(login, stream), login.at
+            )
         elif action == "edit":
-            own = subscribe.subscription(login.install, login.user, _real(login, stream))
+            sub = subscribe.subscription(login.install, login.user, _editable_feed(login, stream))
             # Apps that keep a feed in one folder move it by naming only the new one.
-            moves = added and not removed and len(own.folders) == 1
-            kept = [] if moves else [folder for folder in own.folders if folder not in removed]
+            moves = added and not removed and len(sub.folders) == 1
+            kept = [] if moves else [folder for folder in sub.folders if folder not in removed]
             subscribe.edit(
-                login.install, login.user, own.number, title=title, in_folders=kept + added
+                login.install, login.user, sub.number, title=title, in_folders=kept + added
             )
         else:
             raise InputError("The parameter ac must be subscribe, unsubscribe or edit.")
@@ -68,8 +70,8 @@ def edit(login: Client, given: Given) -> Response:
 
 
 @router.api_route("/subscription/quickadd", methods=METHODS)
-def quick_add(login: Client, given: Given) -> Response:
-    query = required(given, "quickadd").removeprefix("feed/")
+def quick_add(login: CurrentLogin, params: Params) -> Response:
+    query = required(params, "quickadd").removeprefix("feed/")
     try:
         added, _ = add_feed(login.install, login.user, Outline(query), login.at)
     except InputError as error:
@@ -79,7 +81,7 @@ def quick_add(login: Client, given: Given) -> Response:
 
 
 @router.post("/subscription/import")
-async def import_opml(login: Client, request: Request) -> Response:
+async def import_opml(login: CurrentLogin, request: Request) -> Response:
     arguments = login.install, login.user, await request.body(), login.at
     _, problems = await run_in_threadpool(subscribe.import_opml, *arguments)
     if problems:
@@ -88,34 +90,34 @@ async def import_opml(login: Client, request: Request) -> Response:
 
 
 @router.api_route("/subscription/export", methods=METHODS)
-def export_opml(login: Client) -> Response:
+def export_opml(login: CurrentLogin) -> Response:
     return Response(subscribe.export_opml(login.install, login.user), media_type="text/x-opml")
 
 
 @router.api_route("/tag/list", methods=METHODS)
-def tags(login: Client) -> Response:
+def tags(login: CurrentLogin) -> Response:
     in_use = dict.fromkeys(folder for feed in origins(login).values() for folder in feed.folders)
     return json({"tags": [{"id": names.STARRED}, *map(_label, in_use)]})
 
 
 @router.api_route("/rename-tag", methods=METHODS)
-def rename_tag(login: Client, given: Given) -> Response:
-    if not (renamed := names.folder(required(given, "dest"))):
+def rename_tag(login: CurrentLogin, params: Params) -> Response:
+    if not (renamed := names.folder(required(params, "dest"))):
         raise InputError("The parameter dest must be a label.")
-    _move(login, given.get("s") or names.LABEL + required(given, "t"), renamed)
+    _move(login, params.get("s") or names.LABEL + required(params, "t"), renamed)
     return text()
 
 
 @router.api_route("/disable-tag", methods=METHODS)
-def disable_tag(login: Client, given: Given) -> Response:
+def disable_tag(login: CurrentLogin, params: Params) -> Response:
     """The folder goes, and its feeds stay."""
-    for label in given.getlist("s") or [names.LABEL + required(given, "t")]:
+    for label in params.getlist("s") or [names.LABEL + required(params, "t")]:
         _move(login, label, "")
     return text()
 
 
 @router.api_route("/unread-count", methods=METHODS)
-def unread_count(login: Client) -> Response:
+def unread_count(login: CurrentLogin) -> Response:
     unread = browse.unread_counts(login.install, login.user)
     arrivals = browse.latest_arrivals(login.install, login.user)
     edition = editions.current(login.install, login.user, login.at)
@@ -141,7 +143,7 @@ def _label(folder: str) -> dict[str, str]:
     return {"id": names.LABEL + folder, "label": folder, "type": "folder"}
 
 
-def _real(login: Login, stream: str) -> int:
+def _editable_feed(login: Login, stream: str) -> int:
     if (number := names.feed_number(login, stream)) in (EDITION_FEED, NO_FEED):
         raise InputError("This feed is made by MyNews, and cannot be changed or removed.")
     return number

@@ -8,7 +8,7 @@ from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from mynews.api import app as api
-from mynews.api.responses import problem
+from mynews.api.responses import problem_response
 from mynews.greader import app as greader
 from mynews.limits import MEGABYTE, REQUEST_BYTES
 from mynews.service.install import Install
@@ -29,10 +29,10 @@ def create_app(install: Install, access: web.Access) -> ASGIApp:
         owners = (app for prefixes, app in by_prefix if scope["path"].startswith(prefixes))
         await next(owners, pages)(scope, receive, send)
 
-    return LimitRate(LimitBodies(dispatch), install.settings.request_rate)
+    return RateLimitMiddleware(BodyLimitMiddleware(dispatch), install.settings.request_rate)
 
 
-class LimitBodies:
+class BodyLimitMiddleware:
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
 
@@ -51,7 +51,7 @@ class LimitBodies:
         await self._app(scope, counted, send)
 
 
-class LimitRate:
+class RateLimitMiddleware:
     """Counts each address's requests in fixed windows."""
 
     def __init__(self, app: ASGIApp, rate: float) -> None:
@@ -70,5 +70,5 @@ class LimitRate:
         if count > self._rate * RATE_WINDOW_SECONDS:
             cause = f"The limit is {self._rate:g} requests a second from one address."
             retry = {"Retry-After": str(int(self._window_ends - now) + 1)}
-            app = problem(HTTPStatus.TOO_MANY_REQUESTS, cause, retry)
+            app = problem_response(HTTPStatus.TOO_MANY_REQUESTS, cause, retry)
         await app(scope, receive, send)

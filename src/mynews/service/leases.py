@@ -43,8 +43,8 @@ class Leases:
             stack.callback((self._folder / id).unlink, missing_ok=True)
             stack.enter_context(FileLock(self._folder / id, thread_local=False))
             with self._database.write() as db:
-                for lapsed in {lease.id for lease in leases.every(db)} - self.held(db).keys():
-                    self._drop(db, lapsed)
+                for expired in {lease.id for lease in leases.every(db)} - self.held(db).keys():
+                    self._drop(db, expired)
                 leases.put(db, Lease(id, purpose, now().timestamp()))
             renewer.start()
             try:

@@ -34,7 +34,7 @@ def editions(
 def _editions_of(
     settings: Settings, position: int, at: datetime, query: Query, names: Sequence[str]
 ) -> list[tuple[str, list[Item]]]:
-    install = _opened(settings)
+    install = _worker_install(settings)
     install.learner.catch_up()
     if install.learner.position < position:
         raise SetupError("A worker sees another database. Across machines, use PostgreSQL.")
@@ -42,6 +42,6 @@ def _editions_of(
 
 
 @lru_cache(maxsize=1)
-def _opened(settings: Settings) -> Install:
+def _worker_install(settings: Settings) -> Install:
     """A worker keeps its engine from one task to the next."""
     return Install(settings)

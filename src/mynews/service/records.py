@@ -59,15 +59,15 @@ def event_record(event: Event) -> Record:
     }
 
 
-def subscription_record(own: "Subscription") -> Record:
+def subscription_record(sub: "Subscription") -> Record:
     return {
-        "url": own.feed.url,
-        "title": own.title,
-        "folder": next(iter(own.folders), ""),
-        "folders": list(own.folders),
-        "never_miss": own.never_miss,
-        "full_text": own.full_text,
-        "error": own.feed.error or None,
+        "url": sub.feed.url,
+        "title": sub.title,
+        "folder": next(iter(sub.folders), ""),
+        "folders": list(sub.folders),
+        "never_miss": sub.never_miss,
+        "full_text": sub.full_text,
+        "error": sub.feed.error or None,
     }
 
 

@@ -11,14 +11,14 @@ from mynews.domain.times import Seconds
 from mynews.errors import ThrottledError
 
 
-class Allowance(NamedTuple):
+class FailureLimit(NamedTuple):
     failures: int
     within: Seconds
 
 
-FOR_NAME_FROM_ADDRESS = Allowance(5, 300)
-FROM_ADDRESS = Allowance(30, 300)
-FOR_NAME = Allowance(20, 60)
+FOR_NAME_FROM_ADDRESS = FailureLimit(5, 300)
+FROM_ADDRESS = FailureLimit(30, 300)
+FOR_NAME = FailureLimit(20, 60)
 """From all addresses together, other than those from which the owner has logged in."""
 
 Key = tuple[str | None, str | None]
@@ -27,9 +27,9 @@ Key = tuple[str | None, str | None]
 class Throttle:
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._lapses: dict[Key, list[Seconds]] = {}
+        self._expiries: dict[Key, list[Seconds]] = {}
         """For a name, an address or both, when each recent failure stops counting."""
-        self._familiar: set[Key] = set()
+        self._succeeded: set[Key] = set()
         # Each Argon2 check takes 64 MB.
         self._checks = threading.Semaphore(2)
 
@@ -37,31 +37,31 @@ class Throttle:
     def attempt(self, name: str, address: str, now: Seconds) -> Iterator[None]:
         """Counts as a failure until the block ends well, so guessing in parallel gains nothing."""
         both = name, _network(address)
-        allowances: dict[Key, Allowance] = {
+        limits: dict[Key, FailureLimit] = {
             both: FOR_NAME_FROM_ADDRESS,
             (None, both[1]): FROM_ADDRESS,
         }
-        if both not in self._familiar:
-            allowances[name, None] = FOR_NAME
-        self._charge(allowances, now)
+        if both not in self._succeeded:
+            limits[name, None] = FOR_NAME
+        self._count_failure(limits, now)
         with self._checks:
             yield
         with self._lock:
-            self._familiar.add(both)
-            for key in allowances:
-                self._lapses[key] = [] if key == both else self._lapses.get(key, [])[:-1]
+            self._succeeded.add(both)
+            for key in limits:
+                self._expiries[key] = [] if key == both else self._expiries.get(key, [])[:-1]
 
-    def _charge(self, allowances: dict[Key, Allowance], now: Seconds) -> None:
+    def _count_failure(self, limits: dict[Key, FailureLimit], now: Seconds) -> None:
         with self._lock:
-            live = ((key, [t for t in times if t > now]) for key, times in self._lapses.items())
-            self._lapses = {key: times for key, times in live if times}
-            for key, allowance in allowances.items():
-                if len(times := self._lapses.get(key, [])) >= allowance.failures:
+            live = ((key, [t for t in times if t > now]) for key, times in self._expiries.items())
+            self._expiries = {key: times for key, times in live if times}
+            for key, limit in limits.items():
+                if len(times := self._expiries.get(key, [])) >= limit.failures:
                     minutes = ceil((times[0] - now) / 60)
                     wait = "a minute" if minutes == 1 else f"{minutes} minutes"
                     raise ThrottledError(f"Too many wrong passwords. Try again in {wait}.")
-            for key, allowance in allowances.items():
-                self._lapses.setdefault(key, []).append(now + allowance.within)
+            for key, limit in limits.items():
+                self._expiries.setdefault(key, []).append(now + limit.within)
 
 
 def _network(address: str) -> str:

@@ -17,11 +17,11 @@ from mynews.web.routes import (
     today,
     welcome,
 )
-from mynews.web.security import Access, Guard
+from mynews.web.security import Access, SecurityMiddleware
 
 __all__ = ["Access", "create_app"]
 
-_TOPICS = (
+_ROUTE_MODULES = (
     today, article, feedback, browse, interests, feeds, imports, settings, logins, welcome
 )  # fmt: skip
 
@@ -30,13 +30,13 @@ def create_app(install: Install, access: Access) -> FastAPI:
     app = FastAPI(
         openapi_url=None,
         redirect_slashes=False,
-        dependencies=[Depends(cookies.check_form), Depends(error_pages.refuse_nul)],
+        dependencies=[Depends(cookies.check_csrf), Depends(error_pages.refuse_nul)],
     )
     app.state.install = install
     app.state.access = access
-    app.add_middleware(Guard, hosts=install.settings.hosts)
-    error_pages.answer_with_pages(app)
+    app.add_middleware(SecurityMiddleware, hosts=install.settings.hosts)
+    error_pages.add_error_handlers(app)
     app.include_router(assets)
-    for topic in _TOPICS:
-        app.include_router(topic.router)
+    for module in _ROUTE_MODULES:
+        app.include_router(module.router)
     return app

@@ -11,7 +11,7 @@ from datetime import timedelta
 from fastapi import HTTPException, Request, Response, status
 
 _SECRET = "mynews"
-_INSIDE = "mynews-inside"
+_SAME_SITE = "mynews-inside"
 """Sent only with requests that start on this site, for browsers that do not say so themselves."""
 _LIFETIME = timedelta(days=365)
 _OWN_SITES = ("same-origin", "none")  # "none" is a bookmark, or an address that was typed
@@ -35,7 +35,7 @@ def put(
         max_age=int(lifetime.total_seconds()) if value else 0,
         httponly=True,
         secure=request.url.scheme == "https",
-        samesite="strict" if name == _INSIDE else "lax",
+        samesite="strict" if name == _SAME_SITE else "lax",
     )
 
 
@@ -47,16 +47,16 @@ def new_secret() -> str:
     return secrets.token_hex(32)
 
 
-def keep_secret(request: Request, response: Response, secret: str) -> None:
+def set_secret(request: Request, response: Response, secret: str) -> None:
     put(request, response, _SECRET, secret)
-    put(request, response, _INSIDE, secret and "yes")
+    put(request, response, _SAME_SITE, secret and "yes")
 
 
 def sign(secret: str, message: str) -> str:
     return hmac.new(secret.encode(), message.encode(), "sha256").hexdigest()[:32]
 
 
-def same(given: str, expected: str) -> bool:
+def equals(given: str, expected: str) -> bool:
     return hmac.compare_digest(given.encode(errors="replace"), expected.encode())
 
 
@@ -64,13 +64,13 @@ def form_token(secret: str) -> str:
     return sign(secret, "form")
 
 
-async def check_form(request: Request) -> None:
+async def check_csrf(request: Request) -> None:
     """Refuse a form that did not come from one of our pages in this browser (CSRF)."""
     if request.method in ("GET", "HEAD"):
         return
     secret, token = secret_of(request), str((await request.form()).get("csrf", ""))
     site = request.headers.get("sec-fetch-site", "none")
-    if not (secret and same(token, form_token(secret)) and site in _OWN_SITES):
+    if not (secret and equals(token, form_token(secret)) and site in _OWN_SITES):
         raise HTTPException(
             status.HTTP_403_FORBIDDEN,
             "This form is out of date, or came from another site. Reload its page and try again.",
@@ -83,7 +83,7 @@ def opened_by_reader(request: Request) -> bool:
         return False
     # Browsers name the site only over https and on loopback.
     site = request.headers.get("sec-fetch-site")
-    return site in _OWN_SITES if site else bool(get(request, _INSIDE))
+    return site in _OWN_SITES if site else bool(get(request, _SAME_SITE))
 
 
 def _full_name(request: Request, name: str) -> str:

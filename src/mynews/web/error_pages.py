@@ -9,7 +9,7 @@ from starlette.exceptions import HTTPException
 
 from mynews.errors import InputError, MyNewsError
 from mynews.routing import status_of
-from mynews.web.notices import go
+from mynews.web.notices import redirect
 from mynews.web.pages import page_of, render
 from mynews.web.reader import LoggedOutError
 
@@ -17,25 +17,25 @@ _NOT_FOUND = "The address may be mistyped, or what was here may have been remove
 """The same for everything, so that nothing tells another reader's things from missing ones."""
 
 
-def answer_with_pages(app: FastAPI) -> None:
+def add_error_handlers(app: FastAPI) -> None:
     @app.exception_handler(LoggedOutError)
     def logged_out(request: Request, _: LoggedOutError) -> Response:
         wanted = page_of(request)
         resumable = request.method == "GET" and wanted != "/"
-        return go(f"/login?{urlencode({'next': wanted})}" if resumable else "/login")
+        return redirect(f"/login?{urlencode({'next': wanted})}" if resumable else "/login")
 
     @app.exception_handler(MyNewsError)
-    def refused(request: Request, error: MyNewsError) -> Response:
+    def app_error(request: Request, error: MyNewsError) -> Response:
         return _page(request, status_of(error), str(error))
 
     @app.exception_handler(HTTPException)
-    def unanswered(request: Request, error: HTTPException) -> Response:
+    def http_error(request: Request, error: HTTPException) -> Response:
         response = _page(request, HTTPStatus(error.status_code), error.detail)
         response.headers.update(error.headers or {})
         return response
 
     @app.exception_handler(RequestValidationError)
-    def malformed(request: Request, error: RequestValidationError) -> Response:
+    def validation_error(request: Request, error: RequestValidationError) -> Response:
         first = error.errors()[0]
         if request.method == "GET" or first["loc"][0] == "path":
             return _page(request, HTTPStatus.NOT_FOUND, _NOT_FOUND)
@@ -43,7 +43,7 @@ def answer_with_pages(app: FastAPI) -> None:
         return _page(request, HTTPStatus.UNPROCESSABLE_ENTITY, f"Check “{field}”: {first['msg']}.")
 
     @app.exception_handler(Exception)
-    def failed(request: Request, _: Exception) -> Response:
+    def unexpected_error(request: Request, _: Exception) -> Response:
         cause = "This is a fault in MyNews. The server's log has the details."
         return _page(request, HTTPStatus.INTERNAL_SERVER_ERROR, cause)
 

@@ -34,21 +34,21 @@ def count(number: int, one: str, many: str = "") -> str:
     return f"{number:,} {one if number == 1 else many or one + 's'}"
 
 
-def figure(number: int) -> str:
+def blank_if_zero(number: int) -> str:
     """
-    >>> figure(1804), figure(0)
+    >>> blank_if_zero(1804), blank_if_zero(0)
     ('1,804', '')
     """
     return f"{number:,}" if number else ""
 
 
-def capital(text: str) -> str:
+def upper_first(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def span(length: timedelta) -> str:
+def duration(length: timedelta) -> str:
     """
-    >>> [span(timedelta(minutes=minutes)) for minutes in (0, 59, 90, 3000)]
+    >>> [duration(timedelta(minutes=minutes)) for minutes in (0, 59, 90, 3000)]
     ['1 min', '59 min', '1 hour', '2 days']
     """
     if length < _HOUR:
@@ -60,7 +60,7 @@ def age(time: datetime, now: datetime) -> str:
     """How long ago, or the date once that is easier to place."""
     if now - time >= 7 * _DAY:
         return _date(_local(time, now), now, "%b")
-    return "just now" if now - time < _MINUTE else f"{span(now - time)} ago"
+    return "just now" if now - time < _MINUTE else f"{duration(now - time)} ago"
 
 
 def day(time: datetime, now: datetime) -> str:
@@ -69,7 +69,7 @@ def day(time: datetime, now: datetime) -> str:
     return f"{local:%A} {_date(local, now, '%B')}"
 
 
-def clock(time: datetime, now: datetime) -> str:
+def time_of_day(time: datetime, now: datetime) -> str:
     return f"{_local(time, now):%H:%M}"
 
 
@@ -86,5 +86,15 @@ def _local(time: datetime, now: datetime) -> datetime:
 
 FILTERS: dict[str, Callable[..., object]] = {
     function.__name__: function
-    for function in (age, anchor, capital, clock, count, day, figure, moment, span)
+    for function in (
+        age,
+        anchor,
+        upper_first,
+        time_of_day,
+        count,
+        day,
+        blank_if_zero,
+        moment,
+        duration,
+    )
 } | {"topic": category_name}

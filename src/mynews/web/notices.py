@@ -13,7 +13,7 @@ from mynews.web import cookies
 
 _COOKIE = "mynews-notice"
 _LIFETIME = timedelta(minutes=1)
-_LONGEST = 3800
+_LONGEST_COOKIE = 3800
 """Browsers drop a cookie of more than 4 KB."""
 
 Back = Annotated[str, Form()]
@@ -27,34 +27,34 @@ class Notice:
     """The fields of a form that takes it back, with its address under "action"."""
 
 
-def local(address: str) -> str:
+def local_url(address: str) -> str:
     r"""The address if it is on this site, and otherwise the front page.
 
-    >>> local("/latest?feed=2"), local("//example.org"), local(r"/\example.org"), local("/\t/a")
-    ('/latest?feed=2', '/', '/', '/')
+    >>> [local_url(a) for a in ("/latest?feed=2", "//example.org", r"/\example.org", "/\t/a")]
+    ['/latest?feed=2', '/', '/', '/']
     """
     inside = address.startswith("/") and not address.startswith(("//", "/\\"))
     return address if inside and address.isprintable() else "/"
 
 
-def go(address: str) -> Response:
-    return RedirectResponse(local(address), status.HTTP_303_SEE_OTHER)
+def redirect(address: str) -> Response:
+    return RedirectResponse(local_url(address), status.HTTP_303_SEE_OTHER)
 
 
-def done(request: Request, back: str, text: str, /, **undo: str | list[str]) -> Response:
+def notify(request: Request, back: str, text: str, /, **undo: str | list[str]) -> Response:
     """Go back and show `text`, with an Undo button if its `action` and fields are given."""
-    payload = _encoded(Notice(text, undo | {"back": local(back)} if undo else None))
-    if len(payload) > _LONGEST:
+    payload = _encoded(Notice(text, undo | {"back": local_url(back)} if undo else None))
+    if len(payload) > _LONGEST_COOKIE:
         payload = _encoded(Notice(text[:300]))
     signed = f"{payload}.{cookies.sign(cookies.secret_of(request), payload)}"
-    response = go(back)
+    response = redirect(back)
     cookies.put(request, response, _COOKIE, signed, _LIFETIME)
     return response
 
 
-def waiting(request: Request) -> Notice | None:
+def pending(request: Request) -> Notice | None:
     payload, _, signature = cookies.get(request, _COOKIE).partition(".")
-    if not cookies.same(signature, cookies.sign(cookies.secret_of(request), payload)):
+    if not cookies.equals(signature, cookies.sign(cookies.secret_of(request), payload)):
         return None
     return Notice(**json.loads(urlsafe_b64decode(f"{payload}==")))
 

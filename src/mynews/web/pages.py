@@ -38,7 +38,7 @@ def render(
         "reader": reader,
         "demo": access_of(request).demo_user is not None,
         "csrf": cookies.form_token(secret),
-        "notice": notices.waiting(request),
+        "notice": notices.pending(request),
         "here": page_of(request),
         "now": now().astimezone(ZoneInfo(reader.preferences.time_zone if reader else "UTC")),
         "images": bool(reader and reader.preferences.images),
@@ -49,5 +49,5 @@ def render(
         notices.clear(request, response)
     # Another site's POST comes without our cookie, and must not get the session replaced.
     if request.method == "GET" and not cookies.secret_of(request):
-        cookies.keep_secret(request, response, secret)
+        cookies.set_secret(request, response, secret)
     return response

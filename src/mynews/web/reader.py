@@ -11,7 +11,7 @@ from fastapi import Depends, Path, Query, Request, Response
 from mynews.domain.preferences import Preferences
 from mynews.domain.times import now
 from mynews.errors import AccessError, InputError
-from mynews.routing import Installed
+from mynews.routing import CurrentInstall
 from mynews.service.install import Install
 from mynews.service.people import logins
 from mynews.service.reading import preferences
@@ -40,8 +40,8 @@ class LoggedIn:
     def page(self, template: str, **values: object) -> Response:
         return render(self.request, template, HTTPStatus.OK, **values)
 
-    def done(self, back: str, text: str, /, **undo: str | list[str]) -> Response:
-        return notices.done(self.request, back, text, **undo)
+    def notify(self, back: str, text: str, /, **undo: str | list[str]) -> Response:
+        return notices.notify(self.request, back, text, **undo)
 
     def refuse_in_demo(self, what: str) -> None:
         if access_of(self.request).demo_user:
@@ -54,7 +54,7 @@ def user_of(request: Request, install: Install) -> str | None:
     return None
 
 
-def _reader(request: Request, install: Installed) -> LoggedIn:
+def _reader(request: Request, install: CurrentInstall) -> LoggedIn:
     if (user := user_of(request, install)) is None:
         raise LoggedOutError
     request.state.reader = reader = LoggedIn(

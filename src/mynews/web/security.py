@@ -14,14 +14,14 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from mynews.routing import is_prefetch
 
-_POLICY = (
+_CSP = (
     "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
     "manifest-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'; "
     "img-src 'self'"
 )
-WITH_REMOTE_IMAGES = {"Content-Security-Policy": f"{_POLICY} https: http:"}
+WITH_REMOTE_IMAGES = {"Content-Security-Policy": f"{_CSP} https: http:"}
 _HEADERS = {
-    "Content-Security-Policy": _POLICY,
+    "Content-Security-Policy": _CSP,
     "Referrer-Policy": "no-referrer",
     "X-Content-Type-Options": "nosniff",
     # Browsers otherwise look up the host of every link, which tells publishers of the visit.
@@ -32,24 +32,24 @@ _HEADERS = {
 }
 
 
-class Guard:
+class SecurityMiddleware:
     def __init__(self, app: ASGIApp, hosts: Collection[str]) -> None:
         self._app = app
-        self._hosts = {_name(host) for host in hosts} - {""}
+        self._hosts = {_hostname(host) for host in hosts} - {""}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        async def guarded(message: Message) -> None:
+        async def with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
                 for name, value in _HEADERS.items():
                     headers.setdefault(name, value)
             await send(message)
 
-        answer = self._refusal(Headers(scope=scope)) or self._app
-        await answer(scope, receive, guarded)
+        handler = self._refusal(Headers(scope=scope)) or self._app
+        await handler(scope, receive, with_headers)
 
     def _refusal(self, headers: Headers) -> Response | None:
-        host = _name(headers.get("host", ""))
+        host = _hostname(headers.get("host", ""))
         # Any site can point its own name at this machine, and would then share our origin.
         if not _is_loopback(host) and host not in self._hosts:
             return PlainTextResponse(
@@ -63,10 +63,10 @@ class Guard:
         return None
 
 
-def _name(host: str) -> str:
+def _hostname(host: str) -> str:
     """The name alone.
 
-    >>> _name("News.Example:8000"), _name("https://news.example/"), _name("[::1]:80")
+    >>> _hostname("News.Example:8000"), _hostname("https://news.example/"), _hostname("[::1]:80")
     ('news.example', 'news.example', '::1')
     """
     try:

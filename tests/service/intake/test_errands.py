@@ -14,7 +14,7 @@ def test_a_big_refresh_is_polled_and_analysed_by_other_processes(install, monkey
     monkeypatch.setattr(errands, "refresh", None)
     monkeypatch.setattr(install, "analyst", None)
     with FeedServer() as server, errands.Errands(install) as doing:
-        for feed in range(errands.FEW_FEEDS + 1):
+        for feed in range(errands.MOST_FEEDS_IN_PROCESS + 1):
             items = [item(f"Report {feed} {number}", guid=str(number)) for number in range(10)]
             url = server.serve(f"/{feed}", rss(*items))
             subscribe.subscribe(install, "ann", [Outline(url)], now())

@@ -133,7 +133,7 @@ def test_the_commands_import_a_file_and_search_it(settings, tmp_path):
 
 
 def test_only_the_latest_reads_teach_but_all_stay_read(install, monkeypatch):
-    monkeypatch.setattr(imports, "TEACHING_READS", 1)
+    monkeypatch.setattr(imports, "MOST_TRAINING_READS", 1)
     imports.import_file(install, "ann", export(Comet="read starred", Tax="read", Cup="read"), NOON)
     assert [read.weight > 0 for read in events_of(install, "ann", "read")] == [False, False, True]
     assert len(listed(install, read=True)) == 3

@@ -54,17 +54,17 @@ def test_the_private_feeds_secret_is_no_login(install):
 
 def test_only_its_owner_can_revoke_a_phone(install):
     logins.start(install, "ann", TokenKind.CLIENT, "Phone")
-    [phone] = logins.phones(install, "ann")
+    [phone] = logins.clients(install, "ann")
     with pytest.raises(NotFoundError):
         logins.revoke(install, "bob", phone.digest)
     logins.revoke(install, "ann", phone.digest)
-    assert logins.phones(install, "ann") == []
+    assert logins.clients(install, "ann") == []
 
 
 def test_a_client_that_logs_in_at_every_start_displaces_no_other(install):
     for name in ["Phone", *["Newsboat"] * 9]:
         logins.start(install, "ann", TokenKind.CLIENT, name)
-    assert [token.name for token in logins.phones(install, "ann")] == ["Phone", *["Newsboat"] * 5]
+    assert [token.name for token in logins.clients(install, "ann")] == ["Phone", *["Newsboat"] * 5]
 
 
 def test_guessing_is_stopped_but_the_owner_gets_in_from_elsewhere(install):

@@ -117,7 +117,7 @@ class Synonyms:
 
 def test_meaning_finds_other_words_even_behind_another_readers_nearer_ones(install, monkeypatch):
     monkeypatch.setattr(analysers, "load_encoder", lambda _name: Synonyms())
-    monkeypatch.setattr(search, "COMPARED", 4)
+    monkeypatch.setattr(search, "LEAST_CANDIDATES", 4)
     wire = follow(install, "ann", "wire", [post("Dockers begin strike"), post("Comet seen")])
     follow(install, "bob", "diary", [post(f"Strike {number}") for number in range(30)])
     assert titles_of(search.by_meaning(install, "ann", "walkout", 2)) == ["Dockers begin strike"]

@@ -55,12 +55,12 @@ def test_an_event_accepted_during_a_restore_is_not_lost(install, tmp_path, monke
     backups.backup(install, tmp_path / "backup.db")
     writer = Thread(target=feedback.record, args=(install, reads("bob", "rugby", 1)))
 
-    def backup_then_write(*arguments, publish=backups._publish):
+    def backup_then_write(*arguments, publish=backups._finalise):
         publish(*arguments)
         writer.start()
         writer.join(timeout=0.3)
 
-    monkeypatch.setattr(backups, "_publish", backup_then_write)
+    monkeypatch.setattr(backups, "_finalise", backup_then_write)
     with Install(install.settings) as command:
         backups.restore(command, tmp_path / "backup.db")
     writer.join()

@@ -11,7 +11,7 @@ from mynews.domain.feeds import Entry, FeedDocument, Outline
 from mynews.domain.times import now
 from mynews.service.install import Install
 from mynews.service.intake.polls import Poll, store_poll
-from mynews.service.intake.subscribe import follow
+from mynews.service.intake.subscribe import add_subscription
 from mynews.service.progress import Progress, silent
 from mynews.sources.fetch import Fetched
 from mynews.sources.files import files_under, read_articles
@@ -34,7 +34,7 @@ def fill(install: Install, progress: Progress = silent) -> None:
         for outlet, published in by_outlet.items():
             site = urljoin(published[0].link, "/")
             feed = feeds.ensure(db, f"{site}feed", private=False)
-            follow(db, READER, Outline(feed.url), at - timedelta(days=7))
+            add_subscription(db, READER, Outline(feed.url), at - timedelta(days=7))
             document = FeedDocument(outlet, site, tuple(published))
             store_poll(db, feed, Poll(Fetched(b"", feed.url), None, document), at.timestamp())
     install.analyst.analyse_pending(progress)

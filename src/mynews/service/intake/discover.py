@@ -11,7 +11,7 @@ from mynews.errors import AccessError, InputError
 from mynews.service.install import Install
 from mynews.service.intake import subscribe
 from mynews.service.intake.polls import Poll, move, store_poll
-from mynews.service.intake.refresh import parsed, poll
+from mynews.service.intake.refresh import parse_response, poll
 from mynews.sources.fetch import Fetcher, FetchError
 from mynews.sources.links import is_private, redact
 from mynews.sources.pages import discover_feeds
@@ -29,14 +29,14 @@ def add_feed(
     """Find the feed at an address, subscribe and store its articles. Also say if it is new."""
     with install.database.read() as db:
         owner = accounts.find(db, user)
-    typed = subscribe.address(outline.url)
-    url, first = _found(install, typed)
+    typed = subscribe.normalise_url(outline.url)
+    url, first_poll = _discover(install, typed)
     with install.database.write() as db:
         if owner and not accounts.find(db, user):
             raise AccessError("This account has been deleted.")
-        feed = _feed_at(db, url, first, typed)
-        is_new = subscribe.follow(db, user, replace(outline, url=feed.url), at)
-        store_poll(db, feed, first, at.timestamp())
+        feed = _feed_at(db, url, first_poll, typed)
+        is_new = subscribe.add_subscription(db, user, replace(outline, url=feed.url), at)
+        store_poll(db, feed, first_poll, at.timestamp())
     return subscribe.subscription_at(install, user, feed.url), is_new
 
 
@@ -45,36 +45,36 @@ def change_address(
 ) -> Subscription:
     """Follow a feed at another address, keeping its articles, marks and settings."""
     subscribe.subscription(install, user, number)
-    typed = subscribe.address(typed)
-    url, first = _found(install, typed)
+    typed = subscribe.normalise_url(typed)
+    url, first_poll = _discover(install, typed)
     with install.database.write() as db:
-        own, feed = subscribe.require(db, user, number), _feed_at(db, url, first, typed)
-        if feed.id == own.feed.id:
-            store_poll(db, feed, first, at.timestamp())
+        sub, feed = subscribe.require(db, user, number), _feed_at(db, url, first_poll, typed)
+        if feed.id == sub.feed.id:
+            store_poll(db, feed, first_poll, at.timestamp())
         else:
-            subscriptions.remove_aliases(db, own)
-            move(db, [own], feed, first, at.timestamp())
+            subscriptions.remove_aliases(db, sub)
+            move(db, [sub], feed, first_poll, at.timestamp())
     return subscribe.subscription_at(install, user, feed.url)
 
 
-def _feed_at(db: Connection, url: str, first: Poll, typed: str) -> Feed:
+def _feed_at(db: Connection, url: str, first_poll: Poll, typed: str) -> Feed:
     # A feed that has moved may be here already, under its new address.
-    known = feeds.find(db, url) or feeds.find(db, first.fetched.moved_to)
+    known = feeds.find(db, url) or feeds.find(db, first_poll.fetched.moved_to)
     return known or feeds.ensure(db, url, is_private(url) or is_private(typed))
 
 
-def _found(install: Install, typed: str) -> tuple[str, Poll]:
+def _discover(install: Install, typed: str) -> tuple[str, Poll]:
     try:
-        return asyncio.run(_find(install, typed))
+        return asyncio.run(_fetch_feed(install, typed))
     except (FetchError, InputError) as error:
         raise InputError(f"{redact(typed)}: {error}") from error
 
 
-async def _find(install: Install, url: str) -> tuple[str, Poll]:
+async def _fetch_feed(install: Install, url: str) -> tuple[str, Poll]:
     async with Fetcher(install.settings.fetch_allow) as fetcher:
         page = await fetcher.get(url)
         try:
-            return url, await parsed(page)
+            return url, await parse_response(page)
         except InputError as not_a_feed:
             candidates = await in_worker(discover_feeds, page.body or b"", page.url)
             for candidate in candidates[:MOST_CANDIDATES]:

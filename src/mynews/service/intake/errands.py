@@ -19,37 +19,39 @@ from mynews.service.intake.refresh import refresh
 from mynews.settings import Settings
 from mynews.store import documents, feeds
 
-FEW_FEEDS = 5
-FEW_ARTICLES = 50
-ATTENDED_SECONDS = 60
+MOST_FEEDS_IN_PROCESS = 5
+MOST_ARTICLES_IN_PROCESS = 50
+INGEST_GRACE_SECONDS = 60
 """Whoever posts or ingests articles analyses them, and is left this long to do it alone."""
 IDLE_SECONDS = 20
 NICENESS = 10
 
-Job = Callable[[Install], object]
+Task = Callable[[Install], object]
 
-_own: dict[Settings, Install] = {}
+_worker_installs: dict[Settings, Install] = {}
 """In a worker, the install that it keeps open between jobs."""
 
 
 class Errands:
     def __init__(self, install: Install) -> None:
         self._install = install
-        self._workers: dict[Job, ProcessPoolExecutor] = {}
+        self._workers: dict[Task, ProcessPoolExecutor] = {}
 
     def poll(self) -> None:
         with self._install.database.read() as db:
             due = len(feeds.due(db, now().timestamp(), self._install.leases.held(db)))
         if due:
-            self._do(_poll, elsewhere=due > FEW_FEEDS)
+            self._run(_poll, offload=due > MOST_FEEDS_IN_PROCESS)
 
     def analyse(self) -> None:
         with self._install.database.read() as db:
             pending = documents.count_pending(db)
-            attended = documents.count_just_ingested(db, now().timestamp() - ATTENDED_SECONDS)
-        if attended and attended >= pending:
+            just_ingested = documents.count_just_ingested(
+                db, now().timestamp() - INGEST_GRACE_SECONDS
+            )
+        if just_ingested and just_ingested >= pending:
             return
-        self._do(_analyse, elsewhere=pending > FEW_ARTICLES)
+        self._run(_analyse, offload=pending > MOST_ARTICLES_IN_PROCESS)
 
     def __enter__(self) -> Self:
         return self
@@ -59,18 +61,20 @@ class Errands:
         for worker in list(self._workers.values()):
             worker.shutdown(kill_workers=True)
 
-    def _do(self, job: Job, elsewhere: bool) -> None:
-        if not elsewhere:
-            job(self._install)
+    def _run(self, task: Task, offload: bool) -> None:
+        if not offload:
+            task(self._install)
             return
-        if job not in self._workers:
+        if task not in self._workers:
             # Loky tidies up after a worker that we stop, and would warn of it on every Ctrl+C.
             os.environ.setdefault("PYTHONWARNINGS", "ignore:resource_tracker")
-            self._workers[job] = ProcessPoolExecutor(1, timeout=IDLE_SECONDS, initializer=step_back)
+            self._workers[task] = ProcessPoolExecutor(
+                1, timeout=IDLE_SECONDS, initializer=init_worker
+            )
         try:
-            self._workers[job].submit(_in_worker, job, self._install.settings).result()
+            self._workers[task].submit(_run_in_worker, task, self._install.settings).result()
         except BrokenProcessPool:
-            del self._workers[job]
+            del self._workers[task]
             raise
 
 
@@ -82,14 +86,14 @@ def _analyse(install: Install) -> None:
     install.analyst.analyse_pending()
 
 
-def _in_worker(job: Job, settings: Settings) -> None:
-    if settings not in _own:
-        _own[settings] = Install(settings)
-        _own[settings].database.yielding = True
-    job(_own[settings])
+def _run_in_worker(task: Task, settings: Settings) -> None:
+    if settings not in _worker_installs:
+        _worker_installs[settings] = Install(settings)
+        _worker_installs[settings].database.yielding = True
+    task(_worker_installs[settings])
 
 
-def step_back() -> None:
+def init_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Ctrl+C, the server stops its workers itself
     with suppress(AttributeError):  # Windows has no such call
         os.nice(NICENESS)

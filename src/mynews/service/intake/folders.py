@@ -29,11 +29,11 @@ def paths(typed: Iterable[str]) -> list[str]:
 def tree(listed: Iterable[Subscription]) -> dict[str, list[Subscription]]:
     """The feeds in each folder, after those in none, under "". Each folder follows its parent."""
     members: dict[str, list[Subscription]] = {}
-    for own in sorted(listed, key=lambda own: own.title.casefold()):
-        for folder in own.folders or [""]:
+    for sub in sorted(listed, key=lambda sub: sub.title.casefold()):
+        for folder in sub.folders or [""]:
             for parent in folder_path(folder):
                 members.setdefault(parent, [])
-            members[folder].append(own)
+            members[folder].append(sub)
     order = sorted(members, key=lambda folder: [(n.casefold(), n) for n in folder.split("/")])
     return {folder: members[folder] for folder in order}
 
@@ -42,9 +42,9 @@ def rename(install: Install, user: str, old: str, new: str, *, subfolders: bool 
     """Move a folder's feeds to another, which may exist already, or with "" out of it."""
     chosen, new = Selection(folder=old, subfolders=subfolders), path(new)
     with install.database.write() as db:
-        inside = [own for own in subscriptions.of(db, user) if chosen.holds(0, own.folders)]
+        inside = [sub for sub in subscriptions.of(db, user) if chosen.holds(0, sub.folders)]
         if not inside:
             raise NotFoundError(f"There is no folder {quoted(old)}.")
-        for own in inside:
-            moved = (new + f[len(old) :] if chosen.holds(0, [f]) else f for f in own.folders)
-            subscriptions.change(db, own.id, folders=paths(moved))
+        for sub in inside:
+            moved = (new + f[len(old) :] if chosen.holds(0, [f]) else f for f in sub.folders)
+            subscriptions.change(db, sub.id, folders=paths(moved))

@@ -18,7 +18,7 @@ from mynews.sources.walls import LONGEST_WALL
 from mynews.store import articles, full_texts
 from mynews.store.full_texts import FullText
 
-AT_A_TIME = 20
+PREFETCH_BATCH = 20
 """Pages fetched ahead for one reader in one turn of the chore."""
 
 
@@ -48,16 +48,16 @@ def wanted(install: Install, user: str, id: str) -> bool:
 
 def extract(install: Install, user: str, id: str) -> FullText:
     """Fetch the article's page. A failure is noted, and is tried again only on request."""
-    given = article(install, user, id)
+    from_feed = article(install, user, id)
     try:
-        html = asyncio.run(_fetch(install, given.url))
+        html = asyncio.run(_fetch(install, from_feed.url))
     except (FetchError, InputError) as error:
         text = stored(install, user, id)._replace(
             problem=f"The full text could not be had: {error}"
         )
     else:
         text = FullText(html, "\n\n".join(paragraphs(html)))
-        if problem := _doubt(text.body, given):
+        if problem := _reason_to_reject(text.body, from_feed):
             text = text._replace(hidden=True, problem=problem)
     with install.database.write() as db:
         if articles.visible(db, user, [id]):  # it may have been erased meanwhile
@@ -69,19 +69,21 @@ def fetch_wanted(install: Install) -> None:
     """Fetch ahead for full-text feeds, so that pages and phones need not wait."""
     for user in accounts.names(install):
         with install.database.read() as db:
-            ids = full_texts.wanted(db, user, AT_A_TIME)
+            ids = full_texts.wanted(db, user, PREFETCH_BATCH)
         for id in ids:
             with suppress(NotFoundError):
                 extract(install, user, id)
 
 
-def _doubt(fetched: str, given: Article) -> str:
+def _reason_to_reject(fetched: str, from_feed: Article) -> str:
     """Why the feed's text is the better one to show, or "" if it is not."""
-    if len(fetched) < len(given.body or given.summary):
+    if len(fetched) < len(from_feed.body or from_feed.summary):
         return "The page had less text than the feed."
     # This catches a wall or an error page in any language.
-    own = set(stems(f"{given.title} {given.summary}"))
-    if len(fetched) <= LONGEST_WALL and 10 * len(own.intersection(stems(fetched))) < len(own):
+    expected = set(stems(f"{from_feed.title} {from_feed.summary}"))
+    if len(fetched) <= LONGEST_WALL and 10 * len(expected.intersection(stems(fetched))) < len(
+        expected
+    ):
         return "The page does not seem to be about this article."
     return ""
 

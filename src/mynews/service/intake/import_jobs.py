@@ -16,7 +16,7 @@ from sqlalchemy import Connection
 
 from mynews.errors import AccessError, InputError, MyNewsError
 from mynews.service.install import Install
-from mynews.service.intake.errands import step_back
+from mynews.service.intake.errands import init_worker
 from mynews.service.progress import Progress, silent
 from mynews.settings import Settings
 from mynews.store import accounts, import_jobs
@@ -25,18 +25,18 @@ from mynews.store.import_jobs import JobRow
 WAIT_SECONDS = 2
 """A small import ends within this time, so its reader gets the result and no progress page."""
 
-_GONE = "The import has stopped, because its reader has been deleted."
-_CUT_SHORT = (
+_READER_DELETED = "The import has stopped, because its reader has been deleted."
+_INTERRUPTED = (
     "The import was cut short, perhaps by a restart. Run it again to finish it:"
     " nothing will be added twice."
 )
-_FAULT = "This is a fault in MyNews. The server's log has the details."
+_INTERNAL_ERROR = "This is a fault in MyNews. The server's log has the details."
 
 logger = logging.getLogger(__name__)
 
 
 @dataclass(slots=True)
-class Imported:
+class ImportResult:
     """How many were new."""
 
     feeds: int = 0
@@ -49,11 +49,11 @@ class Imported:
 
 
 @dataclass(frozen=True, slots=True)
-class Status:
+class ImportStatus:
     done: int
     total: int
     """Feeds and articles to store. It is 0 while they are being read, and `done` counts those."""
-    imported: Imported | None = None
+    imported: ImportResult | None = None
     error: str = ""
 
     @property
@@ -61,7 +61,7 @@ class Status:
         return self.imported is None and not self.error
 
 
-class Job:
+class ImportJob:
     """One running import. It must store everything through `write`, which checks its lease."""
 
     def __init__(
@@ -78,7 +78,7 @@ class Job:
         with self.install.database.write() as db:
             row = import_jobs.find(db, self.user)
             if row is None or row.lease != self.lease:
-                raise AccessError(_GONE)
+                raise AccessError(_READER_DELETED)
             yield db
 
     def advance(self, done: int, total: int = 0) -> None:
@@ -87,10 +87,10 @@ class Job:
         if total:
             self._progress("Importing", done, total)
 
-    def run(self, work: "Work") -> Imported:
+    def run(self, task: "ImportTask") -> ImportResult:
         """Do the work, and record how it ended."""
         with self.recording_errors():
-            imported = work(self)
+            imported = task(self)
             with self.write() as db:
                 import_jobs.change(db, self.lease, outcome=asdict(imported))
         return imported
@@ -100,19 +100,19 @@ class Job:
         try:
             yield
         except Exception as error:
-            cause = str(error) if isinstance(error, MyNewsError) else _FAULT
+            cause = str(error) if isinstance(error, MyNewsError) else _INTERNAL_ERROR
             with self.install.database.write() as db:
                 import_jobs.change(db, self.lease, outcome={"error": cause})
             raise
 
 
-Work = Callable[[Job], Imported]
+ImportTask = Callable[[ImportJob], ImportResult]
 
 
-def run(install: Install, user: str, work: Work, progress: Progress = silent) -> Imported:
+def run(install: Install, user: str, task: ImportTask, progress: Progress = silent) -> ImportResult:
     """Run an import in this thread."""
     with claim(install, user) as lease:
-        return Job(install, user, lease, progress).run(work)
+        return ImportJob(install, user, lease, progress).run(task)
 
 
 @contextmanager
@@ -121,7 +121,7 @@ def claim(install: Install, user: str, *, needs_account: bool = False) -> Iterat
     with install.leases.hold("import") as lease:
         with install.database.write() as db:
             if needs_account and not accounts.find(db, user):
-                raise AccessError(_GONE)
+                raise AccessError(_READER_DELETED)
             last = import_jobs.find(db, user)
             if last and last.outcome is None and last.lease in install.leases.held(db):
                 raise InputError(
@@ -131,7 +131,7 @@ def claim(install: Install, user: str, *, needs_account: bool = False) -> Iterat
         yield lease
 
 
-def status(install: Install, user: str) -> Status | None:
+def status(install: Install, user: str) -> ImportStatus | None:
     """How the reader's latest import stands, if they have made one."""
     with install.database.read() as db:
         before = import_jobs.find(db, user)
@@ -141,47 +141,47 @@ def status(install: Install, user: str) -> Status | None:
     if row is None:
         return None
     if row.outcome is None:
-        lapsed = before is not None and before.lease == row.lease and row.lease not in held
-        return Status(row.done, row.total, error=_CUT_SHORT if lapsed else "")
+        expired = before is not None and before.lease == row.lease and row.lease not in held
+        return ImportStatus(row.done, row.total, error=_INTERRUPTED if expired else "")
     if "error" in row.outcome:
-        return Status(row.done, row.total, error=row.outcome["error"])
-    return Status(row.done, row.total, Imported(**row.outcome))
+        return ImportStatus(row.done, row.total, error=row.outcome["error"])
+    return ImportStatus(row.done, row.total, ImportResult(**row.outcome))
 
 
-def start(install: Install, user: str, work: Work, is_large: Callable[[], bool]) -> None:
+def start(install: Install, user: str, task: ImportTask, is_large: Callable[[], bool]) -> None:
     """Start an account's import, and return when it ends or after `WAIT_SECONDS`."""
     claimed = ExitStack()
-    job = Job(install, user, claimed.enter_context(claim(install, user, needs_account=True)))
+    job = ImportJob(install, user, claimed.enter_context(claim(install, user, needs_account=True)))
 
     def supervise() -> None:
-        with claimed, _logging_faults():
+        with claimed, _logging_unexpected_errors():
             with job.recording_errors():
                 if is_large():
-                    _run_in_process(install.settings, job, work)
+                    _run_in_process(install.settings, job, task)
                     return
-            job.run(work)
+            job.run(task)
 
     thread = threading.Thread(target=supervise, daemon=True)
     thread.start()
     thread.join(WAIT_SECONDS)
 
 
-def _run_in_process(settings: Settings, job: Job, work: Work) -> None:
+def _run_in_process(settings: Settings, job: ImportJob, task: ImportTask) -> None:
     # The arguments, which may hold a token, go through a pipe and not the command line.
-    arguments = (settings, job.user, job.lease, work)
+    arguments = (settings, job.user, job.lease, task)
     process = multiprocessing.get_context("spawn").Process(
-        target=_main, args=arguments, daemon=True
+        target=_process_main, args=arguments, daemon=True
     )
     process.start()
     process.join()
 
 
-def _main(settings: Settings, user: str, lease: str, work: Work) -> None:
-    step_back()
+def _process_main(settings: Settings, user: str, lease: str, task: ImportTask) -> None:
+    init_worker()
     threading.Thread(target=_exit_with_parent, daemon=True).start()
-    with _logging_faults(), Install(settings) as install:
+    with _logging_unexpected_errors(), Install(settings) as install:
         install.database.yielding = True
-        Job(install, user, lease).run(work)
+        ImportJob(install, user, lease).run(task)
 
 
 def _exit_with_parent() -> None:
@@ -193,7 +193,7 @@ def _exit_with_parent() -> None:
 
 
 @contextmanager
-def _logging_faults() -> Iterator[None]:
+def _logging_unexpected_errors() -> Iterator[None]:
     """An error raised on purpose is the reader's to see, and may name their files and feeds."""
     try:
         with suppress(MyNewsError):

@@ -15,7 +15,7 @@ from mynews.errors import InputError
 from mynews.limits import MEGABYTE
 from mynews.service.install import Install
 from mynews.service.intake import import_jobs, subscribe
-from mynews.service.intake.import_jobs import Imported, Job
+from mynews.service.intake.import_jobs import ImportJob, ImportResult
 from mynews.service.progress import Progress, silent
 from mynews.sources.exports import (
     Export,
@@ -35,58 +35,58 @@ T = TypeVar("T")
 
 READ_WEIGHT = 0.2
 """Most readers mark whatever was scrolled past as read, so it teaches far less than a star."""
-TEACHING_READS = 2_000
+MOST_TRAINING_READS = 2_000
 """Earlier reads are only marked as read, or they would hold up the first edition."""
 BATCH = 100
 """Feeds or articles in one transaction, which every other writer waits for."""
-FEW_BYTES = MEGABYTE
-FEW_ENTRIES = 500
+MOST_BYTES_IN_PROCESS = MEGABYTE
+MOST_ENTRIES_IN_PROCESS = 500
 
 
 def import_file(
     install: Install, user: str, data: bytes, at: datetime, progress: Progress = silent
-) -> Imported:
+) -> ImportResult:
     """Import another reader's export: JSON, OPML, or a zip of them."""
     return import_jobs.run(install, user, partial(_from_file, data, at), progress)
 
 
 def import_miniflux(
     install: Install, user: str, address: str, token: str, at: datetime, progress: Progress = silent
-) -> Imported:
+) -> ImportResult:
     """Import from a running Miniflux. The token is not kept."""
     return import_jobs.run(install, user, partial(_from_miniflux, address, token, at), progress)
 
 
 def start_file(install: Install, user: str, data: bytes, at: datetime) -> None:
     """As `import_file`, but in the background. `import_jobs.status` tells how it goes."""
-    work = partial(_from_file, data, at)
-    import_jobs.start(install, user, work, lambda: unpacked_size(data) > FEW_BYTES)
+    task = partial(_from_file, data, at)
+    import_jobs.start(install, user, task, lambda: unpacked_size(data) > MOST_BYTES_IN_PROCESS)
 
 
 def start_miniflux(install: Install, user: str, address: str, token: str, at: datetime) -> None:
     """As `import_miniflux`, but in the background."""
 
     def is_large() -> bool:
-        return _ask_miniflux(install, count_miniflux, address, token) > FEW_ENTRIES
+        return _call_miniflux(install, count_miniflux, address, token) > MOST_ENTRIES_IN_PROCESS
 
     import_jobs.start(install, user, partial(_from_miniflux, address, token, at), is_large)
 
 
-def _from_file(data: bytes, at: datetime, job: Job) -> Imported:
+def _from_file(data: bytes, at: datetime, job: ImportJob) -> ImportResult:
     return _import(job, read_export(data), at)
 
 
-def _from_miniflux(address: str, token: str, at: datetime, job: Job) -> Imported:
+def _from_miniflux(address: str, token: str, at: datetime, job: ImportJob) -> ImportResult:
     fetch = partial(fetch_miniflux, fetched=job.advance)
-    return _import(job, _ask_miniflux(job.install, fetch, address, token), at)
+    return _import(job, _call_miniflux(job.install, fetch, address, token), at)
 
 
-def _ask_miniflux(
+def _call_miniflux(
     install: Install, call: Callable[[Fetcher, str, str], Awaitable[T]], address: str, token: str
 ) -> T:
     async def ask() -> T:
         async with Fetcher(install.settings.fetch_allow) as fetcher:
-            return await call(fetcher, subscribe.address(address), token)
+            return await call(fetcher, subscribe.normalise_url(address), token)
 
     try:
         return asyncio.run(ask())
@@ -94,16 +94,18 @@ def _ask_miniflux(
         raise InputError(f"Miniflux could not be read: {error}") from error
 
 
-def _import(job: Job, export: Export, at: datetime) -> Imported:
+def _import(job: ImportJob, export: Export, at: datetime) -> ImportResult:
     install, user = job.install, job.user
-    imported = Imported(problems=list(export.problems), notes=export.notes + _notes(export))
+    imported = ImportResult(problems=list(export.problems), notes=export.notes + _notes(export))
     entries = _weighted([entry for entry in export.entries if _is_marked(entry)], at)
     total = len(export.feeds) + len(entries)
     for start in range(0, len(export.feeds), BATCH):
         job.advance(start, total)
         outlines, problems = subscribe.check_addresses(export.feeds[start : start + BATCH])
         with job.write() as db:
-            imported.feeds += sum(subscribe.follow(db, user, outline, at) for outline in outlines)
+            imported.feeds += sum(
+                subscribe.add_subscription(db, user, outline, at) for outline in outlines
+            )
         imported.problems += problems
     with install.database.read() as db:
         known = imports.known(db, user) if entries else {}
@@ -149,7 +151,7 @@ def _weighted(entries: Sequence[Saved], at: datetime) -> list[tuple[Saved, float
     uses = Counter(entry.link for entry in entries)
     ordered = [entry if uses[entry.link] == 1 else replace(entry, link="") for entry in entries]
     ordered.sort(key=lambda entry: entry.article.published or at)
-    earlier = len(ordered) - TEACHING_READS
+    earlier = len(ordered) - MOST_TRAINING_READS
     return [(entry, 0 if n < earlier else READ_WEIGHT) for n, entry in enumerate(ordered)]
 
 
@@ -161,7 +163,7 @@ def _store(
     at: datetime,
 ) -> list[Event]:
     """Mark the reader's own copy of each entry, or else shelve one that only they can see."""
-    shelved, events, by_link = [], [], {}
+    private, events, by_link = [], [], {}
     copies = articles.find_visible(db, user, {known[e.link] for e, _ in entries if e.link in known})
     for entry, weight in entries:
         article, copy = entry.article, copies.get(known.get(entry.link, ""))
@@ -173,7 +175,7 @@ def _store(
         else:
             id = short_id(shelf_of(user), key)
             published = article.published and min(article.published, at)
-            shelved.append(replace(article, id=id, published=published))
+            private.append(replace(article, id=id, published=published))
         if entry.link:
             by_link[entry.link] = id
         # With an id, an event counts once however often the file is imported.
@@ -182,7 +184,7 @@ def _store(
             events.append(replace(event, id=f"imported read {key}", weight=weight))
         if entry.starred:
             events.append(replace(event, id=f"imported star {key}", type=EventType.STAR))
-    articles.put(db, shelved, at.timestamp(), shelf_of(user), public=False)
+    articles.put(db, private, at.timestamp(), shelf_of(user), public=False)
     imports.remember(db, user, by_link)
     new = log.append_events(db, events)
     marks.apply(db, new)

@@ -18,7 +18,7 @@ from mynews.store.feeds import Feed
 from mynews.store.merging import Merged
 from mynews.store.subscriptions import Subscription
 
-_NOTHING = Merged([], [], [], [])
+_NO_CHANGES = Merged([], [], [], [])
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,15 +33,15 @@ def store_poll(db: Connection, claimed: Feed, poll: Poll, at: Seconds) -> Merged
     """Store what a poll found, and follow the feed if it has moved for good."""
     feed = feeds.get(db, claimed.id)
     if feed is None:  # its only reader was erased, or changed its address, during the fetch
-        return _NOTHING
+        return _NO_CHANGES
     url = poll.fetched.moved_to
     if url in ("", feed.url) or len(url) > FEED_ADDRESS_CHARACTERS:
         return _store(db, feed, poll, at)
-    followers = subscriptions.to(db, feed.id)
-    for own in followers:
-        subscriptions.add_alias(db, own, feed.url)
+    subscribers = subscriptions.to(db, feed.id)
+    for sub in subscribers:
+        subscriptions.add_alias(db, sub, feed.url)
     if (target := feeds.find(db, url)) and poll.document:
-        return move(db, followers, target, poll, at)
+        return move(db, subscribers, target, poll, at)
     merged = _store(db, feed, poll, at)
     if target:  # joining it takes the items, so ask again for the whole feed
         feeds.change(db, feed.id, etag="", last_modified="", digest=None, due=0)
@@ -60,12 +60,12 @@ def move(
     recognised = entries.recognise(db, old.scope.name, given)
     had = recognised.unchanged | recognised.edited
     moves.hand_over(db, moving, target)
-    starting = [own for own in moving if own.active and own.started is None]
+    starting = [sub for sub in moving if sub.active and sub.started is None]
     merged = _store(db, target, poll, at, starting)
-    for own in moving:
-        if own.active:
-            moves.exchange(db, own, given, had, merged.ids, at)
-        moves.reassign(db, own, target, moment(at))
+    for sub in moving:
+        if sub.active:
+            moves.exchange(db, sub, given, had, merged.ids, at)
+        moves.reassign(db, sub, target, moment(at))
     feeds.remove_if_unused(db, old.id)
     return merged
 
@@ -87,14 +87,14 @@ def _store(
     """Store the entries and, in the same transaction, the validators that vouch for them."""
     now = _time_of_arrival(db, at)
     clock.correct(db, feed.id, feed.succeeded or now, now)
-    followers = [own for own in (*subscriptions.to(db, feed.id), *joining) if own.active]
-    starting = any(own.started is None for own in followers)
-    merged, ttl = _NOTHING, feed.ttl
+    subscribers = [sub for sub in (*subscriptions.to(db, feed.id), *joining) if sub.active]
+    starting = any(sub.started is None for sub in subscribers)
+    merged, ttl = _NO_CHANGES, feed.ttl
     if document := poll.document:
         given = _with_sources(document.entries, feed)
         merged, ttl = merging.merge(db, feed.scope, given, now, starting), document.ttl
-        for own in followers:
-            _post(db, own, merged, now)
+        for sub in subscribers:
+            _post(db, sub, merged, now)
         quiet = schedule.is_quiet(document.entries, feed.interval)
         feed = feed._replace(title=document.title, site_url=document.site_url, quiet=quiet)
     fetched = poll.fetched
@@ -122,15 +122,15 @@ def _store(
     return merged
 
 
-def _post(db: Connection, own: Subscription, merged: Merged, now: Seconds) -> None:
-    if own.started is None:
+def _post(db: Connection, sub: Subscription, merged: Merged, now: Seconds) -> None:
+    if sub.started is None:
         ids = merged.ids
-        subscriptions.change(db, own.id, started=now)
+        subscriptions.change(db, sub.id, started=now)
     else:
         ids = merged.new + postings.missed(
-            db, own.id, own.started, set(merged.ids).difference(merged.new)
+            db, sub.id, sub.started, set(merged.ids).difference(merged.new)
         )
-    postings.add(db, own.id, ids, now, merged.added)
+    postings.add(db, sub.id, ids, now, merged.added)
 
 
 def _time_of_arrival(db: Connection, at: Seconds) -> Seconds:

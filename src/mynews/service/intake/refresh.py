@@ -21,7 +21,7 @@ from mynews.store import feeds
 from mynews.store.feeds import Feed
 from mynews.store.subscriptions import Subscription
 
-Outcome = tuple[Feed, Poll | MyNewsError]
+PollResult = tuple[Feed, Poll | MyNewsError]
 
 
 def refresh(
@@ -63,10 +63,10 @@ def poll_now(install: Install, user: str, number: int, at: datetime) -> Subscrip
 async def poll(fetcher: Fetcher, url: str, feed: Feed | None = None) -> Poll:
     """Fetch an address, and parse it unless it is what `feed` held last time."""
     validators = (feed.etag, feed.last_modified) if feed else ()
-    return await parsed(await fetcher.get(url, *validators), feed.digest if feed else None)
+    return await parse_response(await fetcher.get(url, *validators), feed.digest if feed else None)
 
 
-async def parsed(fetched: Fetched, last: int | None = None) -> Poll:
+async def parse_response(fetched: Fetched, last: int | None = None) -> Poll:
     if fetched.body is None:
         return Poll(fetched, last, None)
     digest = int.from_bytes(blake2b(fetched.body, digest_size=8).digest(), signed=True)
@@ -79,7 +79,7 @@ async def parsed(fetched: Fetched, last: int | None = None) -> Poll:
 async def _poll_all(
     install: Install, claimed: list[Feed], at: datetime, progress: Progress
 ) -> Intake:
-    intake, finished = Intake(), asyncio.Queue[Outcome]()
+    intake, finished = Intake(), asyncio.Queue[PollResult]()
 
     async def attempt(feed: Feed) -> None:
         try:
@@ -91,11 +91,11 @@ async def _poll_all(
 
     async with Fetcher(install.settings.fetch_allow) as fetcher:
         attempts = asyncio.gather(*map(attempt, claimed))
-        done, sharing = 0, 0 if install.database.yielding else 20
+        done, most_extra = 0, 0 if install.database.yielding else 20
         while done < len(claimed):
             # All that finished during the last commit share the next.
             ready = [await finished.get()]
-            ready += [finished.get_nowait() for _ in range(min(finished.qsize(), sharing))]
+            ready += [finished.get_nowait() for _ in range(min(finished.qsize(), most_extra))]
             await asyncio.to_thread(_store, install, ready, at, intake)
             done += len(ready)
             progress("Polling feeds", done, len(claimed))
@@ -103,12 +103,12 @@ async def _poll_all(
     return intake
 
 
-def _store(install: Install, outcomes: list[Outcome], at: datetime, intake: Intake) -> None:
+def _store(install: Install, results: list[PollResult], at: datetime, intake: Intake) -> None:
     with install.database.write() as db:
-        for feed, outcome in outcomes:
-            if isinstance(outcome, Poll):
-                merged = store_poll(db, feed, outcome, at.timestamp())
+        for feed, result in results:
+            if isinstance(result, Poll):
+                merged = store_poll(db, feed, result, at.timestamp())
                 intake.count(merged.new, merged.changed)
             else:
-                store_failure(db, feed, outcome, at.timestamp())
-                intake.problems.append(f"{redact(feed.url)}: {outcome}")
+                store_failure(db, feed, result, at.timestamp())
+                intake.problems.append(f"{redact(feed.url)}: {result}")

@@ -36,7 +36,7 @@ def require(db: Connection, user: str, number: int) -> Subscription:
 
 def subscription_at(install: Install, user: str, url: str) -> Subscription:
     with install.database.read() as db:
-        found = subscriptions.at(db, user, address(url))
+        found = subscriptions.at(db, user, normalise_url(url))
         return require(db, user, found.number if found else 0)
 
 
@@ -48,20 +48,20 @@ def loading_progress(install: Install, user: str) -> Loading:
 
 def subscribe(install: Install, user: str, outlines: Iterable[Outline], at: datetime) -> int:
     """Subscribe without fetching anything, and count the subscriptions that are new."""
-    checked = [replace(outline, url=address(outline.url)) for outline in outlines]
+    checked = [replace(outline, url=normalise_url(outline.url)) for outline in outlines]
     with install.database.write() as db:
-        return sum(follow(db, user, outline, at) for outline in checked)
+        return sum(add_subscription(db, user, outline, at) for outline in checked)
 
 
-def follow(db: Connection, user: str, outline: Outline, at: datetime) -> bool:
+def add_subscription(db: Connection, user: str, outline: Outline, at: datetime) -> bool:
     """Subscribe, and say whether that is new. A feed that is followed already joins the folder."""
-    own = subscriptions.at(db, user, outline.url)
-    if own and own.active:
-        subscriptions.change(db, own.id, folders=folders.paths([*own.folders, outline.folder]))
+    sub = subscriptions.at(db, user, outline.url)
+    if sub and sub.active:
+        subscriptions.change(db, sub.id, folders=folders.paths([*sub.folders, outline.folder]))
         return False
-    feed = own.feed if own else feeds.ensure(db, outline.url, is_private(outline.url))
-    own = subscriptions.add(db, user, feed.id, at)
-    subscriptions.change(db, own.id, title=outline.title, folders=folders.paths([outline.folder]))
+    feed = sub.feed if sub else feeds.ensure(db, outline.url, is_private(outline.url))
+    sub = subscriptions.add(db, user, feed.id, at)
+    subscriptions.change(db, sub.id, title=outline.title, folders=folders.paths([outline.folder]))
     return True
 
 
@@ -72,7 +72,7 @@ def import_opml(install: Install, user: str, opml: bytes, at: datetime) -> tuple
     outlines = parse_opml(opml)
     usable, problems = check_addresses(outlines.feeds)
     with install.database.write() as db:
-        added = sum(follow(db, user, outline, at) for outline in usable)
+        added = sum(add_subscription(db, user, outline, at) for outline in usable)
     return added, [*outlines.problems, *problems]
 
 
@@ -81,7 +81,7 @@ def check_addresses(outlines: Iterable[Outline]) -> tuple[list[Outline], list[st
     usable, problems = [], []
     for outline in outlines:
         try:
-            usable.append(replace(outline, url=address(outline.url)))
+            usable.append(replace(outline, url=normalise_url(outline.url)))
         except InputError as error:
             problems.append(str(error))
     return usable, problems
@@ -91,9 +91,9 @@ def export_opml(install: Install, user: str) -> bytes:
     from mynews.sources.opml import write_opml
 
     return write_opml(
-        Outline(own.feed.url, own.title, folder, own.feed.site_url)
-        for own in listing(install, user)
-        for folder in own.folders or [""]
+        Outline(sub.feed.url, sub.title, folder, sub.feed.site_url)
+        for sub in listing(install, user)
+        for folder in sub.folders or [""]
     )
 
 
@@ -111,9 +111,9 @@ def edit(
     paths = None if in_folders is None else folders.paths(in_folders)
     given = {"title": title, "folders": paths, "never_miss": never_miss, "full_text": full_text}
     with install.database.write() as db:
-        own = require(db, user, number)
+        sub = require(db, user, number)
         if changes := {name: value for name, value in given.items() if value is not None}:
-            subscriptions.change(db, own.id, **changes)
+            subscriptions.change(db, sub.id, **changes)
 
 
 def unsubscribe(install: Install, user: str, number: int, at: datetime) -> None:
@@ -121,10 +121,10 @@ def unsubscribe(install: Install, user: str, number: int, at: datetime) -> None:
         subscriptions.end(db, require(db, user, number), at)
 
 
-def address(typed: str) -> str:
+def normalise_url(typed: str) -> str:
     """The address that someone means by what they typed or pasted.
 
-    >>> address(" example.org/rss "), address("feed://example.org/rss#top")
+    >>> normalise_url(" example.org/rss "), normalise_url("feed://example.org/rss#top")
     ('https://example.org/rss', 'http://example.org/rss')
     """
     url = typed.strip().partition("#")[0]

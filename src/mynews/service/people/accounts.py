@@ -55,7 +55,7 @@ def check_password(install: Install, user: str, password: str) -> None:
         account = accounts.find(db, user) if user.isprintable() else None
     try:
         # A name without an account takes as long to refuse as a wrong password does.
-        _hasher.verify(account.password_hash if account else _decoy(), password)
+        _hasher.verify(account.password_hash if account else _dummy_hash(), password)
     except (VerificationError, InvalidHashError):
         account = None
     if account is None:
@@ -69,5 +69,5 @@ def _hashed(password: str) -> str:
 
 
 @cache
-def _decoy() -> str:
+def _dummy_hash() -> str:
     return _hasher.hash("")

@@ -26,7 +26,7 @@ def erase(install: Install, user: str) -> None:
         users.erase(db, user)
 
     with install.database.read() as db:
-        if not _is_in(db, user):
+        if not _user_exists(db, user):
             raise NotFoundError(f"There is no user named {user!r}.")
     # A learner of its own, so that no ranking waits while this one waits for the database.
     install.learner.checkpoint()
@@ -42,7 +42,7 @@ def erase(install: Install, user: str) -> None:
 def erase_from_copy(copy: Database, user: str) -> None:
     """What was learned goes too, and is learned again from the copy's log if it is restored."""
     with copy.write() as db:
-        if not _is_in(db, user):
+        if not _user_exists(db, user):
             return
         states.discard(db)
         users.erase(db, user)
@@ -58,5 +58,5 @@ def _erase_from_file(file: Path, user: str) -> None:
         raise StoreError(f"{user!r} is erased, but not from a copy: delete it. {error}") from error
 
 
-def _is_in(db: Connection, user: str) -> bool:
+def _user_exists(db: Connection, user: str) -> bool:
     return users.known(db, user) or accounts.find(db, user) is not None

@@ -16,7 +16,7 @@ from mynews.store.tokens import Token
 from mynews.store.tokens import TokenKind as TokenKind
 
 SESSION_SECONDS = 30 * 24 * 3600
-LOGINS_OF_ONE_CLIENT = 5
+MOST_LOGINS_PER_CLIENT = 5
 """Some clients log in afresh at each start, so only their latest logins are kept."""
 
 
@@ -31,7 +31,7 @@ def log_in(
     """Exchange a password for a secret. `name` says which client it is, in the reader's list."""
     with install.database.read() as db:
         before = _password_hash(db, user)
-    confirm(install, user, password, address)
+    confirm_password(install, user, password, address)
     with install.database.write() as db:
         # The check is slow. A login must not outlive a new password, or pass to a namesake.
         if _password_hash(db, user) != before:
@@ -39,7 +39,7 @@ def log_in(
         return _issue(db, user, kind, name)
 
 
-def confirm(install: Install, user: str, password: str, address: str) -> None:
+def confirm_password(install: Install, user: str, password: str, address: str) -> None:
     """Check a password, unless this network address or name has had too many wrong ones."""
     with install.throttle.attempt(user[: limits.NAME_CHARACTERS], address, monotonic()):
         accounts.check_password(install, user, password)
@@ -64,7 +64,7 @@ def log_out(install: Install, secret: str) -> None:
         tokens.revoke(db, digest=tokens.digest(secret))
 
 
-def phones(install: Install, user: str) -> list[Token]:
+def clients(install: Install, user: str) -> list[Token]:
     """The phone and desktop clients that are logged in, oldest first."""
     with install.database.read() as db:
         return tokens.every(db, TokenKind.CLIENT, user)
@@ -105,6 +105,6 @@ def _issue(db: Connection, user: str, kind: TokenKind, name: str) -> str:
     if kind == TokenKind.SESSION:
         return tokens.issue(db, kind, at, user=user, name=name, expires=at + SESSION_SECONDS)
     earlier = [token for token in tokens.every(db, kind, user) if token.name == name]
-    for token in earlier[: 1 - LOGINS_OF_ONE_CLIENT]:
+    for token in earlier[: 1 - MOST_LOGINS_PER_CLIENT]:
         tokens.revoke(db, digest=token.digest)
     return tokens.issue(db, kind, at, user=user, name=name)

@@ -10,7 +10,7 @@ from mynews.errors import NotFoundError
 from mynews.service.install import Install
 from mynews.store import tokens
 
-_HANDLE = 16
+_PREFIX_DIGITS = 16
 """How many of its digest's 64 digits name a login. The others stay secret, and sign."""
 
 
@@ -23,11 +23,14 @@ def signer(install: Install, signature: str, subject: str) -> str:
     token = None
     if re.fullmatch("[0-9a-f]{48}", signature):
         with install.database.read() as db:
-            token = tokens.starting_with(db, signature[:_HANDLE])
+            token = tokens.starting_with(db, signature[:_PREFIX_DIGITS])
     if token and token.user and hmac.compare_digest(signature, _signature(token.digest, subject)):
         return token.user
     raise NotFoundError("This link no longer works. Its feed or login may have been revoked.")
 
 
 def _signature(digest: str, subject: str) -> str:
-    return digest[:_HANDLE] + hmac.new(digest.encode(), subject.encode(), "sha256").hexdigest()[:32]
+    return (
+        digest[:_PREFIX_DIGITS]
+        + hmac.new(digest.encode(), subject.encode(), "sha256").hexdigest()[:32]
+    )

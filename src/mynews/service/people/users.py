@@ -35,8 +35,8 @@ def events_page(
     """The user's events in order of arrival, and where the next page starts, if there is one."""
     with install.database.read() as db:
         entries = log.of_user(db, user, [Kind.EVENT], after, limit + 1)
-    following = entries[limit - 1].number if len(entries) > limit else None
-    return [entry.content for entry in entries[:limit]], following
+    next_after = entries[limit - 1].number if len(entries) > limit else None
+    return [entry.content for entry in entries[:limit]], next_after
 
 
 def export(install: Install, user: str) -> Record:
@@ -51,7 +51,7 @@ def export(install: Install, user: str) -> Record:
     return {
         "user": user,
         "preferences": account.preferences if account else {},
-        "subscriptions": [subscription_record(own) for own in feeds],
+        "subscriptions": [subscription_record(sub) for sub in feeds],
         "events": [event_record(event) for event in events],
         "actions": [
             {"type": a.type, "target": a.target, "detail": a.detail, "at": iso(a.at)}
@@ -66,12 +66,12 @@ def events_page_for_key(
     install: Install, user: str, after: int, limit: int, *, public: bool
 ) -> tuple[list[Event], int | None]:
     """As `users.events_page`. A page is short by the events that are left out."""
-    events, following = events_page(install, user, after, limit)
+    events, next_after = events_page(install, user, after, limit)
     with install.database.read() as db:
         if public and privacy.has_private_data(db, user):
             visible = articles.visible(db, None, {event.article for event in events})
             events = [event for event in events if event.article in visible]
-    return events, following
+    return events, next_after
 
 
 def export_for_key(install: Install, user: str, *, public: bool) -> Record | None:
@@ -83,8 +83,8 @@ def export_for_key(install: Install, user: str, *, public: bool) -> Record | Non
     with install.database.read() as db:
         ids = [article["id"] for article in record["articles"]]
         found = articles.find_visible(db, None if public else user, ids)
-    out = {id for id, article in found.items() if (article.published or at) <= at}
+    published = {id for id, article in found.items() if (article.published or at) <= at}
     return record | {
-        "articles": [article for article in record["articles"] if article["id"] in out],
+        "articles": [article for article in record["articles"] if article["id"] in published],
         "profile": interest_record(recommend.profile(install, user, at, public=public)),
     }

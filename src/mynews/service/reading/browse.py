@@ -64,7 +64,7 @@ def feeds_in(install: Install, user: str, selection: Selection) -> list[int] | N
         return [NO_FEED]
     with install.database.read() as db:
         folders = subscriptions.folders(db, user)
-    feeds = [feed for feed, own in folders.items() if selection.holds(feed, own)]
+    feeds = [feed for feed, names in folders.items() if selection.holds(feed, names)]
     if not feeds:
         raise NotFoundError(f"There is no such {'folder' if selection.feed is None else 'feed'}.")
     return feeds
@@ -76,15 +76,15 @@ def unread_counts(install: Install, user: str) -> Counts:
         folders = subscriptions.folders(db, user)
     feeds, numbers = backlog["feed"], backlog["number"]
     by_feed = np.bincount(feeds, minlength=max(folders, default=0) + 1)
-    paths, lies_in = _membership(folders, len(by_feed))
+    paths, in_folder = _membership(folders, len(by_feed))
     # An article's rows are next to each other, and few articles have more than one.
-    again = np.flatnonzero(numbers[1:] == numbers[:-1])
-    shared = np.union1d(again, again + 1)
+    duplicate = np.flatnonzero(numbers[1:] == numbers[:-1])
+    shared = np.union1d(duplicate, duplicate + 1)
     firsts = np.flatnonzero(np.diff(numbers[shared], prepend=-1))
-    repeats = np.add.reduceat(lies_in[feeds[shared]], firsts, dtype=int) - 1
-    by_folder = by_feed @ lies_in - repeats.clip(0).sum(axis=0)
+    repeats = np.add.reduceat(in_folder[feeds[shared]], firsts, dtype=int) - 1
+    by_folder = by_feed @ in_folder - repeats.clip(0).sum(axis=0)
     return Counts(
-        len(backlog) - len(again),
+        len(backlog) - len(duplicate),
         Counter({feed: int(by_feed[feed]) for feed in (NO_FEED, *folders)}),
         Counter(dict(zip(paths, by_folder.tolist(), strict=True))),
     )
@@ -124,13 +124,13 @@ def _membership(
 ) -> tuple[list[str], NDArray[np.bool_]]:
     """Every folder, and whether each feed lies in or beneath it, with shape (feeds, folders)."""
     members = defaultdict[str, list[int]](list)
-    for feed, own in folders.items():
-        for path in (path for folder in own for path in folder_path(folder)):
+    for feed, names in folders.items():
+        for path in (path for folder in names for path in folder_path(folder)):
             members[path].append(feed)
-    lies_in = np.zeros((feeds, len(members)), bool)
+    in_folder = np.zeros((feeds, len(members)), bool)
     for column, inside in enumerate(members.values()):
-        lies_in[inside, column] = True
-    return list(members), lies_in
+        in_folder[inside, column] = True
+    return list(members), in_folder
 
 
 def _published(install: Install, user: str) -> Backlog:

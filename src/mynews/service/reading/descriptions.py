@@ -53,11 +53,13 @@ def _describe(install: Install, user: str, name: str, texts: list[str], at: date
         raise InputError("Describe the interest in a few words.")
     if max(map(len, texts)) > limits.ARTICLE_CHARACTERS:
         raise LimitError(f"A document has at most {limits.ARTICLE_CHARACTERS:,} characters.")
-    own = [_article(user, name, text) for text in texts]
+    private = [_article(user, name, text) for text in texts]
     with install.database.write() as db:
-        articles.put(db, own, at.timestamp(), shelf_of(user), public=False)
-    install.analyst.analyse([text.id for text in own])
-    feedback.act(install, [Action(user, ActionType.DESCRIBE, text.id, at, name) for text in own])
+        articles.put(db, private, at.timestamp(), shelf_of(user), public=False)
+    install.analyst.analyse([text.id for text in private])
+    feedback.act(
+        install, [Action(user, ActionType.DESCRIBE, text.id, at, name) for text in private]
+    )
 
 
 def _article(user: str, interest: str, text: str) -> Article:

@@ -19,10 +19,10 @@ from mynews.store import articles, editions, log, marks
 from mynews.store.editions import Slot, StoredEdition
 from mynews.store.marks import Mark
 
-STILL_READING = 20 * 60
+READING_GRACE_SECONDS = 20 * 60
 """Seconds after its first showing or last read for which an edition outstays its schedule."""
 MOST_COVERAGE = 50
-SEPARATED = "You said that this is a different story."
+SEPARATED_REASON = "You said that this is a different story."
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +37,7 @@ class Edition:
 
 
 @dataclass(frozen=True, slots=True)
-class Issue:
+class EditionSummary:
     """An edition in the list of past ones."""
 
     number: int
@@ -50,23 +50,23 @@ def current(install: Install, user: str, at: datetime) -> Edition:
     """The latest edition, or a new one if that is due."""
     latest = _latest(install, user)
     if latest is None or _is_due(install, user, latest, at):
-        renewed = _renew(install, user, latest, at)
+        renewed = _make_next(install, user, latest, at)
         # To a clock that is behind, nothing has been published yet.
         if renewed.items or latest is None or latest.made <= at.timestamp():
             return renewed
-    edition = _opened(install, user, latest)
-    return edition if edition.items else _renew(install, user, latest, at)
+    edition = _load(install, user, latest)
+    return edition if edition.items else _make_next(install, user, latest, at)
 
 
 def make(install: Install, user: str, at: datetime) -> Edition:
-    return _renew(install, user, _latest(install, user), at)
+    return _make_next(install, user, _latest(install, user), at)
 
 
 def make_due(install: Install, at: datetime) -> None:
     """A reader's first edition waits until they ask, when their feeds have loaded."""
     for user in accounts.names(install):
         if (latest := _latest(install, user)) and _is_due(install, user, latest, at):
-            _renew(install, user, latest, at)
+            _make_next(install, user, latest, at)
 
 
 def find(install: Install, user: str, number: int) -> Edition:
@@ -78,23 +78,23 @@ def find(install: Install, user: str, number: int) -> Edition:
 def lookup(install: Install, user: str, number: int) -> Edition | None:
     with install.database.read() as db:
         stored = editions.find(db, user, number)
-    return _opened(install, user, stored) if stored else None
+    return _load(install, user, stored) if stored else None
 
 
 def last_shown(install: Install, user: str) -> Edition | None:
     with install.database.read() as db:
         stored = editions.last_shown(db, user)
-    return _opened(install, user, stored) if stored else None
+    return _load(install, user, stored) if stored else None
 
 
-def past(install: Install, user: str) -> list[Issue]:
+def past(install: Install, user: str) -> list[EditionSummary]:
     """Newest first, starting with the current one."""
     with install.database.read() as db:
         stored = editions.latest(db, user, editions.KEPT)
         leads = articles.find_visible(db, user, {e.slots[0].ids[0] for e in stored})
     headlines = {id: article.title for id, article in leads.items()}
     return [
-        Issue(e.number, moment(e.made), len(e.slots), headlines.get(e.slots[0].ids[0], ""))
+        EditionSummary(e.number, moment(e.made), len(e.slots), headlines.get(e.slots[0].ids[0], ""))
         for e in stored
     ]
 
@@ -116,7 +116,7 @@ def why_not(install: Install, user: str, id: str, at: datetime) -> str:
     """Why an article is not in the current edition, or where in it it is."""
     require_visible(install, user, [id])
     if (latest := _latest(install, user)) is not None:
-        for rank, item in enumerate(_opened(install, user, latest).items, 1):
+        for rank, item in enumerate(_load(install, user, latest).items, 1):
             if item.article.id == id:
                 return f"It is in your edition, at number {rank}."
             if any(other.id == id for other in item.also):
@@ -145,26 +145,30 @@ def _is_due(install: Install, user: str, latest: StoredEdition, at: datetime) ->
         return False
     with install.database.read() as db:
         uses = (latest.shown, editions.last_read(db, user, latest, present))
-    return not any(used and at.timestamp() - STILL_READING <= used <= present for used in uses)
+    return not any(
+        used and at.timestamp() - READING_GRACE_SECONDS <= used <= present for used in uses
+    )
 
 
-def _renew(install: Install, user: str, replaced: StoredEdition | None, at: datetime) -> Edition:
+def _make_next(
+    install: Install, user: str, replaced: StoredEdition | None, at: datetime
+) -> Edition:
     slots = [
         Slot([a.id for a in (i.article, *i.also[:MOST_COVERAGE])], i.score, i.reason, i.update)
         for i in recommend.edition(install, user, at, preferences.of(install, user).query)
     ]
     empty = StoredEdition(0, at.timestamp(), None, "", [])
     if not slots:
-        return _opened(install, user, empty)
+        return _load(install, user, empty)
     with install.database.write() as db:
         stored = next(iter(editions.latest(db, user)), None)
         # Otherwise another request has just made one, or the reader has just been erased.
         if (stored and stored.number) == (replaced and replaced.number):
             stored = editions.add(db, user, slots, at.timestamp())
-    return _opened(install, user, stored or empty)
+    return _load(install, user, stored or empty)
 
 
-def _opened(install: Install, user: str, stored: StoredEdition) -> Edition:
+def _load(install: Install, user: str, stored: StoredEdition) -> Edition:
     with install.database.read() as db:
         found = articles.find_visible(db, user, stored.ids)
         marked = marks.of(db, user, found)
@@ -180,7 +184,7 @@ def _items(slot: Slot, found: Mapping[str, Article], marked: Mapping[str, Mark])
         yield Item(together[0], slot.score, slot.reason, tuple(together[1:]), slot.update)
     for report in reports:
         if report not in together:
-            yield Item(report, slot.score, SEPARATED)
+            yield Item(report, slot.score, SEPARATED_REASON)
 
 
 def next_due(preferences: Preferences, after: datetime) -> datetime | None:

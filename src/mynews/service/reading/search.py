@@ -12,7 +12,7 @@ from mynews.service.install import Install
 from mynews.store import articles, listings, search
 
 LONGEST_QUERY = 1_000
-COMPARED = 400
+LEAST_CANDIDATES = 400
 """The nearest articles by their signs, whose whole vectors are then compared."""
 LEAST_SIMILARITY = 0.3
 """On a scale from the encoder's cosine for unrelated texts, at 0, to the same text, at 1."""
@@ -34,13 +34,15 @@ def by_meaning(
     meaning = install.analyst.meaning_of(text)
     if meaning is None:
         return _matching(install, user, text, size, start, every=False)
-    nearby = _nearby(install, user, meaning.vector, max(2 * (start + size), COMPARED))
-    similarity = {id: float(meaning.cosines(vector)) for id, vector in nearby.items()}
+    candidates = _candidates(
+        install, user, meaning.vector, max(2 * (start + size), LEAST_CANDIDATES)
+    )
+    similarity = {id: float(meaning.cosines(vector)) for id, vector in candidates.items()}
     best = sorted(similarity, key=similarity.__getitem__, reverse=True)[start : start + size]
     return _articles(install, user, [id for id in best if similarity[id] >= LEAST_SIMILARITY])
 
 
-def _nearby(install: Install, user: str, meaning: Floats, count: int) -> dict[str, Floats]:
+def _candidates(install: Install, user: str, meaning: Floats, count: int) -> dict[str, Floats]:
     """Most of the nearest may be other readers', so look further until there are enough."""
     numbers = install.neighbours.nearest(meaning)
     found: dict[str, Floats] = {}

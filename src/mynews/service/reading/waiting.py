@@ -12,8 +12,8 @@ from mynews.service.install import Install
 from mynews.service.learning.backlog import Backlog
 from mynews.store import listings, subscriptions
 
-FROM_ONE_FEED = 10
-IN_ALL = 50
+MOST_PER_FEED = 10
+MOST_POSTS = 50
 """The latest are shown, and the others take their turn as those are read or dismissed."""
 
 
@@ -26,9 +26,9 @@ def posts(install: Install, user: str, exclude: Collection[str] = ()) -> list[Ar
     taken, numbers = Counter[int](), dict[int, None]()
     for feed, number in backlog[["feed", "number"]].tolist():
         taken[feed] += 1
-        if taken[feed] <= FROM_ONE_FEED:
+        if taken[feed] <= MOST_PER_FEED:
             numbers[number] = None
-        if len(numbers) == IN_ALL:
+        if len(numbers) == MOST_POSTS:
             break
     with install.database.read() as db:
         found = listings.numbered(db, user, numbers)

@@ -22,16 +22,16 @@ def backup(install: Install, file: Path) -> None:
         raise InputError(f"{file}: there is no folder {file.parent}.")
     with _draft(install, file) as (draft, target):
         with target.read() as copied:
-            followed = erasures.latest(copied)
+            last_erasure = erasures.latest(copied)
         target.flush()  # so that closing it, under the write lock, has nothing left to copy
         while True:
             # Whoever was erased while it was being made must not live on in it.
             with install.database.write() as db:
                 with target.read() as copied:
-                    erased = erasures.users_in_copy(db, copied, followed)
-                followed = erasures.latest(db)
+                    erased = erasures.users_in_copy(db, copied, last_erasure)
+                last_erasure = erasures.latest(db)
                 if not erased:
-                    _publish(draft, target, file)
+                    _finalise(draft, target, file)
                     break
             for user in erased:
                 erase_from_copy(target, user)
@@ -60,7 +60,7 @@ def restore(install: Install, file: Path) -> Path | None:
                         install.settings.home / f"{BEFORE_RESTORE}{now():%Y%m%dT%H%M%S.%f}.db"
                     )
                     with _draft(install, replaced) as (file_so_far, target):
-                        _publish(file_so_far, target, replaced)
+                        _finalise(file_so_far, target, replaced)
                 copy.replace_all(reading, writing)
     return replaced
 
@@ -83,7 +83,7 @@ def _draft(install: Install, file: Path) -> Iterator[tuple[Path, Database]]:
             yield draft, target
 
 
-def _publish(draft: Path, target: Database, file: Path) -> None:
+def _finalise(draft: Path, target: Database, file: Path) -> None:
     target.close()
     draft.chmod(0o600)
     draft.rename(file)

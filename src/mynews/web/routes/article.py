@@ -14,11 +14,11 @@ from mynews.service.reading import editions, marking
 from mynews.sources.markup import TAGS, sanitise, text_as_html
 from mynews.web.cookies import opened_by_reader
 from mynews.web.formatting import link
-from mynews.web.notices import Back, go
+from mynews.web.notices import Back, redirect
 from mynews.web.reader import OptionalNumber, Reader
 
 RELATED = Query(size=4)
-WORDS_A_MINUTE = 230
+WORDS_PER_MINUTE = 230
 
 _without_images = nh3.Cleaner(
     tags=TAGS - {"img"},
@@ -52,8 +52,8 @@ def read(
         text=Markup(cleaned(html)),
         versions=[(version, Markup(cleaned(_html_of(version)))) for version in article.versions],
         images=shown,
-        pictured=any("<img " in text for text in (html, *map(_html_of, article.versions))),
-        minutes=round(len(html.split()) / WORDS_A_MINUTE),
+        has_images=any("<img " in text for text in (html, *map(_html_of, article.versions))),
+        minutes=round(len(html.split()) / WORDS_PER_MINUTE),
         fetched=fetched,
         extract_now=reading and full_text.wanted(install, user, id),
         mark=mark._replace(read=mark.read or reading),
@@ -61,7 +61,7 @@ def read(
         reports=len(articles.timeline(install, user, id)),
         related=recommend.related(install, id, user, reader.now, RELATED),
         edition=edition,
-        following=_following(reader, edition, id),
+        next_article=_next_unread(reader, edition, id),
         here=link("/article", id=id, edition=edition, images=int(asked), peek=1),
     )
     if reading:  # last, so that a page which fails is not counted as read
@@ -73,7 +73,7 @@ def read(
 def extract(reader: Reader, id: Annotated[str, Form()], back: Back = "/") -> Response:
     reader.refuse_in_demo("fetch pages")
     full_text.extract(reader.install, reader.name, id)
-    return go(back)
+    return redirect(back)
 
 
 @router.post("/article/text")
@@ -81,7 +81,7 @@ def switch_text(
     reader: Reader, id: Annotated[str, Form()], full: Annotated[bool, Form()], back: Back = "/"
 ) -> Response:
     full_text.show(reader.install, reader.name, id, full)
-    return go(back)
+    return redirect(back)
 
 
 @router.get("/story")
@@ -106,7 +106,7 @@ def _html_of(article: Article) -> str:
     return article.html or text_as_html(article.body or article.summary)
 
 
-def _following(reader: Reader, number: int, id: str) -> Article | None:
+def _next_unread(reader: Reader, number: int, id: str) -> Article | None:
     """The next story of an edition that is still unread."""
     # A bookmark outlives its edition.
     if not (edition := editions.lookup(reader.install, reader.name, number)):

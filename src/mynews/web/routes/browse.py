@@ -12,7 +12,7 @@ from mynews.web.formatting import count
 from mynews.web.notices import Back
 from mynews.web.reader import LARGEST_NUMBER, OptionalNumber, Reader
 
-RESULTS_A_PAGE = 50
+RESULTS_PER_PAGE = 50
 
 router = APIRouter()
 
@@ -52,8 +52,8 @@ def mark_all_read(
     ids = marking.mark_all_read(reader.install, reader.name, selection, before, reader.now)
     text = f"{count(len(ids), 'article')} marked as read."
     if not ids:
-        return reader.done(back, text)
-    return reader.done(back, text, action="/feedback", id=list(ids), verb="unread")
+        return reader.notify(back, text)
+    return reader.notify(back, text, action="/feedback", id=list(ids), verb="unread")
 
 
 @router.get("/search")
@@ -63,9 +63,11 @@ def find(
     by: Literal["words", "meaning"] = "words",
     start: Annotated[int, Query(ge=0, le=10**7)] = 0,
 ) -> Response:
-    method, end = search.by_words if by == "words" else search.by_meaning, start + RESULTS_A_PAGE
-    results = method(reader.install, reader.name, q, RESULTS_A_PAGE + 1, start) if q.strip() else []
-    found = results[:RESULTS_A_PAGE]
+    method, end = search.by_words if by == "words" else search.by_meaning, start + RESULTS_PER_PAGE
+    results = (
+        method(reader.install, reader.name, q, RESULTS_PER_PAGE + 1, start) if q.strip() else []
+    )
+    found = results[:RESULTS_PER_PAGE]
     return reader.page(
         "search",
         q=q.strip(),
@@ -73,7 +75,7 @@ def find(
         found=found,
         marks=marking.marks(reader.install, reader.name, [article.id for article in found]),
         start=start,
-        following=end if len(results) > RESULTS_A_PAGE else 0,
+        next_start=end if len(results) > RESULTS_PER_PAGE else 0,
     )
 
 

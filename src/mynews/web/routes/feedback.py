@@ -8,14 +8,14 @@ from mynews import limits
 from mynews.domain.events import EventType
 from mynews.service import articles
 from mynews.service.reading import marking
-from mynews.web.notices import Back, go
+from mynews.web.notices import Back, redirect
 from mynews.web.reader import LARGEST_NUMBER, Reader
 
 Verb = Literal[
     "open", "read", "unread", "star", "unstar", "like", "dislike", "unrate", "separate", "rejoin"
 ]
 
-_ANSWERS: dict[Verb, str] = {
+_NOTICES: dict[Verb, str] = {
     "read": "Marked as read.",
     "unread": "Marked as unread.",
     "star": "Starred.",
@@ -33,7 +33,7 @@ _OPPOSITES: dict[Verb, Verb] = {
     "rejoin": "separate",
 }
 _VOTES: dict[int, Verb] = {1: "like", 0: "unrate", -1: "dislike"}
-_TAKEN_BACK = {
+_UNDONE_EVENTS = {
     "unread": [EventType.READ],
     "unstar": [EventType.STAR],
     "unrate": [EventType.LIKE, EventType.DISLIKE],
@@ -43,7 +43,7 @@ router = APIRouter()
 
 
 @router.post("/feedback")
-def give(
+def send_feedback(
     reader: Reader,
     id: Annotated[list[str], Form(max_length=limits.BATCH)],
     verb: Annotated[Verb, Form()],
@@ -53,17 +53,17 @@ def give(
     articles.require_visible(reader.install, reader.name, id)
     if verb == "open":
         _record(reader, id, verb, edition)
-        return go(back)
-    changed, restoring = _undoing(reader, id, verb)
+        return redirect(back)
+    changed, undo_verb = _undo_for(reader, id, verb)
     _record(reader, id, verb, edition)
     if not changed:
-        return reader.done(back, _ANSWERS[verb])
-    return reader.done(
-        back, _ANSWERS[verb], action="/feedback", id=changed, verb=restoring, edition=str(edition)
+        return reader.notify(back, _NOTICES[verb])
+    return reader.notify(
+        back, _NOTICES[verb], action="/feedback", id=changed, verb=undo_verb, edition=str(edition)
     )
 
 
-def _undoing(reader: Reader, ids: list[str], verb: Verb) -> tuple[list[str], Verb]:
+def _undo_for(reader: Reader, ids: list[str], verb: Verb) -> tuple[list[str], Verb]:
     """The articles that the verb is about to change, and the verb that changes them back."""
     install, user = reader.install, reader.name
     marks = marking.marks(install, user, ids)
@@ -78,8 +78,8 @@ def _record(reader: Reader, ids: list[str], verb: Verb, edition: int) -> None:
     install, user, at = reader.install, reader.name, reader.now
     if verb == "read":
         marking.mark_read(install, user, ids, at)
-    elif verb in _TAKEN_BACK:
-        for type in _TAKEN_BACK[verb]:
+    elif verb in _UNDONE_EVENTS:
+        for type in _UNDONE_EVENTS[verb]:
             marking.undo(install, user, ids, at, type)
     else:
         for id in ids:

@@ -29,9 +29,9 @@ def add(
 ) -> Response:
     reader.refuse_in_demo("fetch feeds")
     outline = Outline(address, folder=folder)
-    own, is_new = discover.add_feed(reader.install, reader.name, outline, reader.now)
-    place = f", in {' and '.join(own.folders)}" if own.folders else ""
-    return reader.done(back, f"You {'now' if is_new else 'already'} follow {own.title}{place}.")
+    sub, is_new = discover.add_feed(reader.install, reader.name, outline, reader.now)
+    place = f", in {' and '.join(sub.folders)}" if sub.folders else ""
+    return reader.notify(back, f"You {'now' if is_new else 'already'} follow {sub.title}{place}.")
 
 
 @router.post("/feeds/packs")
@@ -39,13 +39,13 @@ def add_packs(
     reader: Reader, pack: Annotated[list[str], Form(default_factory=list)], back: Back = "/feeds"
 ) -> Response:
     added = starter_packs.subscribe_to(reader.install, reader.name, pack, reader.now)
-    return reader.done(back, f"{count(added, 'feed')} added.")
+    return reader.notify(back, f"{count(added, 'feed')} added.")
 
 
 @router.post("/folders")
 def rename_folder(reader: Reader, folder: Annotated[str, Form()], name: Name = "") -> Response:
     folders.rename(reader.install, reader.name, folder, name)
-    return reader.done("/feeds", "Folder renamed." if folders.path(name) else "Folder removed.")
+    return reader.notify("/feeds", "Folder renamed." if folders.path(name) else "Folder removed.")
 
 
 @router.get("/feeds.opml")
@@ -84,26 +84,26 @@ def edit(
         never_miss=never_miss,
         full_text=full_text,
     )
-    return reader.done(f"/feeds/{feed}", "Saved.")
+    return reader.notify(f"/feeds/{feed}", "Saved.")
 
 
 @router.post("/feeds/{feed}/check")
 def check(reader: Reader, feed: Number) -> Response:
     reader.refuse_in_demo("fetch feeds")
     polled = refresh.poll_now(reader.install, reader.name, feed, reader.now)
-    said = "It is failing." if polled.feed.error else "Checked."
-    return reader.done(f"/feeds/{polled.number}", said)
+    notice = "It is failing." if polled.feed.error else "Checked."
+    return reader.notify(f"/feeds/{polled.number}", notice)
 
 
 @router.post("/feeds/{feed}/address")
 def change_address(reader: Reader, feed: Number, address: Annotated[str, Form()]) -> Response:
     reader.refuse_in_demo("fetch feeds")
     moved = discover.change_address(reader.install, reader.name, feed, address, reader.now)
-    return reader.done(f"/feeds/{moved.number}", "The address is changed.")
+    return reader.notify(f"/feeds/{moved.number}", "The address is changed.")
 
 
 @router.post("/feeds/{feed}/remove")
 def remove(reader: Reader, feed: Number) -> Response:
     title = subscribe.subscription(reader.install, reader.name, feed).title
     subscribe.unsubscribe(reader.install, reader.name, feed, reader.now)
-    return reader.done("/feeds", f"You no longer follow {title}.")
+    return reader.notify("/feeds", f"You no longer follow {title}.")

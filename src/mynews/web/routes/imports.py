@@ -7,9 +7,9 @@ from fastapi import APIRouter, Form, Response, UploadFile
 
 from mynews.errors import InputError
 from mynews.service.intake import import_jobs, imports
-from mynews.service.intake.import_jobs import Imported
+from mynews.service.intake.import_jobs import ImportResult
 from mynews.web.formatting import count
-from mynews.web.notices import Back, go, local
+from mynews.web.notices import Back, local_url, redirect
 from mynews.web.reader import Reader
 
 router = APIRouter()
@@ -21,7 +21,7 @@ def show(reader: Reader, back: str = "/feeds") -> Response:
     summary = _summary(status.imported) if status and status.imported else ""
     # The forms on this page, for trying again, lead back to where the reader came from.
     return reader.page(
-        "imported", job=status, summary=summary, here=local(back), address=_page(back)
+        "imported", job=status, summary=summary, here=local_url(back), address=_page(back)
     )
 
 
@@ -49,15 +49,15 @@ def _started(reader: Reader, back: str) -> Response:
     if status and status.error:
         raise InputError(status.error)
     if status and (imported := status.imported) and not (imported.problems or imported.notes):
-        return reader.done(back, _summary(imported))
-    return go(_page(back))
+        return reader.notify(back, _summary(imported))
+    return redirect(_page(back))
 
 
 def _page(back: str) -> str:
-    return f"/import?{urlencode({'back': local(back)})}"
+    return f"/import?{urlencode({'back': local_url(back)})}"
 
 
-def _summary(imported: Imported) -> str:
+def _summary(imported: ImportResult) -> str:
     numbers = {"feed": imported.feeds, "star": imported.stars, "read": imported.reads}
     brought = ", ".join(count(number, name) for name, number in numbers.items() if number)
     return f"Imported {brought or 'nothing new'}."

@@ -15,13 +15,13 @@ from mynews.web.reader import Reader
 READS_SHOWN = 5
 HERE = "/interests"
 
-_STEERED = {
+_NOTICES = {
     "boost": "Boosted. Your next edition will have more of it.",
     "mute": "Muted. It will stay out of your editions.",
     "reset": "Neither boosted nor muted.",
     "forget": "Forgotten.",
 }
-_RESTORING = {Stance.NEUTRAL: "reset", Stance.BOOSTED: "boost", Stance.MUTED: "mute"}
+_UNDO_VERBS = {Stance.NEUTRAL: "reset", Stance.BOOSTED: "boost", Stance.MUTED: "mute"}
 
 router = APIRouter()
 
@@ -30,12 +30,12 @@ router = APIRouter()
 def show(reader: Reader) -> Response:
     install, user = reader.install, reader.name
     root = recommend.profile(install, user, reader.now)
-    behind = {node.id: _reads_behind(node) for node in root.walk()}
-    shown = {id for ids in behind.values() for id in ids[:READS_SHOWN]}
+    reads_of = {node.id: _reads_under(node) for node in root.walk()}
+    shown = {id for ids in reads_of.values() for id in ids[:READS_SHOWN]}
     return reader.page(
         "interests",
         root=root,
-        behind=behind,
+        reads_of=reads_of,
         reads_shown=READS_SHOWN,
         articles=articles.find(install, user, list(shown)),
         units=steering.context_map(install, user, reader.now),
@@ -56,14 +56,16 @@ def steer(
     was = next((node.stance for node in nodes if node.id == id), Stance.NEUTRAL)
     steering.steer(reader.install, reader.name, id, ActionType(verb), reader.now)
     if verb == "forget":
-        return reader.done(back, _STEERED[verb])
-    return reader.done(back, _STEERED[verb], action="/interests/steer", id=id, verb=_RESTORING[was])
+        return reader.notify(back, _NOTICES[verb])
+    return reader.notify(
+        back, _NOTICES[verb], action="/interests/steer", id=id, verb=_UNDO_VERBS[was]
+    )
 
 
 @router.post("/interests/describe")
 def describe(reader: Reader, sentence: Annotated[str, Form()]) -> Response:
     descriptions.describe(reader.install, reader.name, sentence, reader.now)
-    return reader.done(HERE, "Interest added.")
+    return reader.notify(HERE, "Interest added.")
 
 
 @router.post("/interests/documents")
@@ -72,7 +74,7 @@ def describe_by_documents(
 ) -> Response:
     files = [(document.filename or "", document.file.read()) for document in documents]
     descriptions.describe_by_documents(reader.install, reader.name, name, files, reader.now)
-    return reader.done(HERE, "Interest added.")
+    return reader.notify(HERE, "Interest added.")
 
 
 @router.post("/interests/rules")
@@ -90,9 +92,9 @@ def set_rule(
     was = effects.get((ActionType(kind), one_line(text).casefold()), "")
     steering.set_rule(reader.install, reader.name, ActionType(kind), text, effect, reader.now)
     if not (effect or was):
-        return reader.done(back, "There was no such rule.")
-    said = "Rule saved. It applies from your next edition." if effect else "Rule removed."
-    return reader.done(back, said, action="/interests/rules", kind=kind, text=text, effect=was)
+        return reader.notify(back, "There was no such rule.")
+    notice = "Rule saved. It applies from your next edition." if effect else "Rule removed."
+    return reader.notify(back, notice, action="/interests/rules", kind=kind, text=text, effect=was)
 
 
 @router.post("/interests/ranker")
@@ -100,8 +102,8 @@ def choose_ranker(
     reader: Reader, ranker: Annotated[str, Form()], paper: Annotated[bool, Form()] = False
 ) -> Response:
     preferences.change(reader.install, reader.name, ranker=ranker, paper=paper)
-    return reader.done(HERE, "Saved. It applies from your next edition.")
+    return reader.notify(HERE, "Saved. It applies from your next edition.")
 
 
-def _reads_behind(node: Interest) -> list[str]:
+def _reads_under(node: Interest) -> list[str]:
     return list(dict.fromkeys(id for below in node.walk() for id in below.articles))

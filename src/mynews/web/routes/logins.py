@@ -6,11 +6,11 @@ from typing import Annotated
 from fastapi import APIRouter, Form, HTTPException, Request, Response
 
 from mynews.errors import AccessError, InputError, ThrottledError
-from mynews.routing import Installed, address_of, status_of
+from mynews.routing import CurrentInstall, address_of, status_of
 from mynews.service.people import accounts, logins
 from mynews.service.reading import preferences
 from mynews.web import cookies
-from mynews.web.notices import go
+from mynews.web.notices import redirect
 from mynews.web.pages import render
 from mynews.web.reader import Reader, user_of
 from mynews.web.security import access_of
@@ -21,9 +21,9 @@ router = APIRouter()
 
 
 @router.get("/setup")
-def setup_form(request: Request, install: Installed, token: str = "") -> Response:
+def setup_form(request: Request, install: CurrentInstall, token: str = "") -> Response:
     if accounts.names(install):
-        return go("/")
+        return redirect("/")
     _require_setup_token(request, token)
     return render(request, "setup", token=token, shortest=accounts.SHORTEST_PASSWORD)
 
@@ -31,7 +31,7 @@ def setup_form(request: Request, install: Installed, token: str = "") -> Respons
 @router.post("/setup")
 def set_up(
     request: Request,
-    install: Installed,
+    install: CurrentInstall,
     token: Field = "",
     name: Field = "",
     password: Field = "",
@@ -45,20 +45,20 @@ def set_up(
         typed = {"token": token, "name": name, "shortest": accounts.SHORTEST_PASSWORD}
         return render(request, "setup", status_of(error), problem=error, **typed)
     preferences.adopt_zone(install, user, zone)
-    return _enter(request, logins.start(install, user), "/")
+    return _redirect_logged_in(request, logins.start(install, user), "/")
 
 
 @router.get("/login")
-def login_form(request: Request, install: Installed, next: str = "/") -> Response:
+def login_form(request: Request, install: CurrentInstall, next: str = "/") -> Response:
     if user_of(request, install):
-        return go(next)
+        return redirect(next)
     return render(request, "login" if accounts.names(install) else "no_account", next=next)
 
 
 @router.post("/login")
 def log_in(
     request: Request,
-    install: Installed,
+    install: CurrentInstall,
     name: Field = "",
     password: Field = "",
     next: Field = "/",
@@ -70,20 +70,20 @@ def log_in(
     except (AccessError, ThrottledError) as error:
         return render(request, "login", status_of(error), problem=error, name=name, next=next)
     preferences.adopt_zone(install, user, zone)
-    return _enter(request, secret, next)
+    return _redirect_logged_in(request, secret, next)
 
 
 @router.post("/logout")
 def log_out(reader: Reader) -> Response:
     reader.refuse_in_demo("log out")
     logins.log_out(reader.install, cookies.secret_of(reader.request))
-    response = go("/login")
-    cookies.keep_secret(reader.request, response, "")
+    response = redirect("/login")
+    cookies.set_secret(reader.request, response, "")
     return response
 
 
 def _require_setup_token(request: Request, token: str) -> None:
-    if not cookies.same(token, access_of(request).setup_token):
+    if not cookies.equals(token, access_of(request).setup_token):
         raise HTTPException(
             HTTPStatus.FORBIDDEN,
             "Use the link that “mynews serve” printed when it last started. "
@@ -91,7 +91,7 @@ def _require_setup_token(request: Request, token: str) -> None:
         )
 
 
-def _enter(request: Request, secret: str, address: str) -> Response:
-    response = go(address)
-    cookies.keep_secret(request, response, secret)
+def _redirect_logged_in(request: Request, secret: str, address: str) -> Response:
+    response = redirect(address)
+    cookies.set_secret(request, response, secret)
     return response

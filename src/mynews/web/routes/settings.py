@@ -13,7 +13,7 @@ from mynews.service.reading import preferences, steering
 from mynews.web.reader import Reader
 
 HERE = "/settings"
-Tick = Annotated[bool, Form()]
+Checkbox = Annotated[bool, Form()]
 Password = Annotated[str, Form()]
 
 router = APIRouter()
@@ -33,19 +33,19 @@ def schedule(
 ) -> Response:
     filled = tuple(time for time in times if time)
     preferences.change(reader.install, reader.name, times=filled, time_zone=time_zone, size=size)
-    return reader.done(HERE, "Saved.")
+    return reader.notify(HERE, "Saved.")
 
 
 @router.post("/settings/reading")
-def reading(reader: Reader, images: Tick = False, full_text: Tick = False) -> Response:
+def reading(reader: Reader, images: Checkbox = False, full_text: Checkbox = False) -> Response:
     preferences.change(reader.install, reader.name, images=images, full_text=full_text)
-    return reader.done(HERE, "Saved.")
+    return reader.notify(HERE, "Saved.")
 
 
 @router.post("/settings/phones/revoke")
 def revoke_phone(reader: Reader, digest: Annotated[str, Form()]) -> Response:
     logins.revoke(reader.install, reader.name, digest)
-    return reader.done(HERE, "That app is logged out.")
+    return reader.notify(HERE, "That app is logged out.")
 
 
 @router.post("/settings/atom")
@@ -57,7 +57,7 @@ def new_atom_address(reader: Reader) -> Response:
 @router.post("/settings/atom/revoke")
 def revoke_atom_address(reader: Reader) -> Response:
     logins.revoke_feed_token(reader.install, reader.name)
-    return reader.done(HERE, "The address no longer works.")
+    return reader.notify(HERE, "The address no longer works.")
 
 
 def _page(reader: Reader, atom_secret: str = "") -> Response:
@@ -66,7 +66,7 @@ def _page(reader: Reader, atom_secret: str = "") -> Response:
         "settings",
         zones=sorted({*_zones(), reader.preferences.time_zone}),
         server=base_of(reader.request),
-        phones=logins.phones(install, user),
+        clients=logins.clients(install, user),
         atom=logins.feed_token(install, user),
         atom_secret=atom_secret,
         encoder=steering.suggested_encoder(install, user),
@@ -81,9 +81,9 @@ def _zones() -> set[str]:
 
 @router.post("/account/password")
 def change_password(reader: Reader, password: Password, new_password: Password) -> Response:
-    _confirm(reader, password)
+    _confirm_password(reader, password)
     accounts.set_password(reader.install, reader.name, new_password)
-    return reader.done("/login", "Your password is changed. Log in with the new one.")
+    return reader.notify("/login", "Your password is changed. Log in with the new one.")
 
 
 @router.get("/account/export")
@@ -94,11 +94,11 @@ def export_account(reader: Reader) -> Response:
 
 @router.post("/account/delete")
 def delete_account(reader: Reader, password: Password) -> Response:
-    _confirm(reader, password)
+    _confirm_password(reader, password)
     erasing.erase(reader.install, reader.name)
-    return reader.done("/login", "Your account and all its data are deleted.")
+    return reader.notify("/login", "Your account and all its data are deleted.")
 
 
-def _confirm(reader: Reader, password: str) -> None:
+def _confirm_password(reader: Reader, password: str) -> None:
     reader.refuse_in_demo("change its account")
-    logins.confirm(reader.install, reader.name, password, address_of(reader.request))
+    logins.confirm_password(reader.install, reader.name, password, address_of(reader.request))

@@ -5,7 +5,7 @@ from fastapi import APIRouter, Response
 from mynews.service.intake import subscribe
 from mynews.service.reading import browse, editions, marking, waiting
 from mynews.service.reading.editions import Edition
-from mynews.web.notices import go
+from mynews.web.notices import redirect
 from mynews.web.reader import Number, Reader
 
 router = APIRouter()
@@ -22,20 +22,20 @@ def today(reader: Reader) -> Response:
         browse.has_articles(install, user),
     )
     if not (articles or progress.feeds or reader.preferences.welcomed):
-        return go("/welcome")
+        return redirect("/welcome")
     return reader.page("no_edition", progress=progress, has_articles=articles)
 
 
 @router.post("/editions")
 def make(reader: Reader) -> Response:
     if editions.make(reader.install, reader.name, reader.now).items:
-        return go("/")
-    return reader.done("/", "There is nothing unread to make an edition from.")
+        return redirect("/")
+    return reader.notify("/", "There is nothing unread to make an edition from.")
 
 
 @router.get("/editions")
 def past(reader: Reader) -> Response:
-    return reader.page("editions", issues=editions.past(reader.install, reader.name))
+    return reader.page("editions", editions=editions.past(reader.install, reader.name))
 
 
 @router.get("/editions/{number}")
@@ -58,7 +58,7 @@ def _page(reader: Reader, edition: Edition, latest: bool) -> Response:
         posts=posts,
         marks=marking.marks(install, user, [post.id for post in posts]),
         due=editions.next_time(install, user, edition, reader.now),
-        held_minutes=editions.STILL_READING // 60,
+        grace_minutes=editions.READING_GRACE_SECONDS // 60,
         # By number, so that feedback comes back to this edition even if another has fallen due.
         here=f"/editions/{edition.number}",
     )

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Form, Response
 
 from mynews.service.intake import starter_packs, subscribe
 from mynews.service.reading import descriptions, editions, preferences, steering
-from mynews.web.notices import go
+from mynews.web.notices import redirect
 from mynews.web.reader import Reader
 
 router = APIRouter()
@@ -32,7 +32,7 @@ def choose_interests(
 ) -> Response:
     steering.pick_categories(reader.install, reader.name, topic, reader.now)
     descriptions.describe_each(reader.install, reader.name, sentences, reader.now)
-    return go("/welcome/edition")
+    return redirect("/welcome/edition")
 
 
 @router.get("/welcome/edition")
@@ -46,4 +46,4 @@ def wait(reader: Reader) -> Response:
 def finish(reader: Reader) -> Response:
     preferences.change(reader.install, reader.name, welcomed=True)
     editions.make(reader.install, reader.name, reader.now)
-    return go("/")
+    return redirect("/")

@@ -31,12 +31,12 @@ function replace(old, page) {
 }
 
 function refocus(region, old) {
-  const twin = old.id && document.getElementById(old.id);
-  if (!twin) region.tabIndex = -1;
-  (twin || region).focus({ preventScroll: true });
+  const replacement = old.id && document.getElementById(old.id);
+  if (!replacement) region.tabIndex = -1;
+  (replacement || region).focus({ preventScroll: true });
 }
 
-function complain(form, message) {
+function showError(form, message) {
   const problem = Object.assign(document.createElement("p"), { textContent: message });
   problem.role = "alert";
   if (form.matches(".stack")) {
@@ -56,7 +56,7 @@ async function send(form, body, regionId) {
       body,
     });
     if (!response.ok) {
-      return complain(form, one("#problem", page)?.textContent ?? `Error ${response.status}.`);
+      return showError(form, one("#problem", page)?.textContent ?? `Error ${response.status}.`);
     }
     if (new URL(response.url).pathname === "/login") {
       history.replaceState(null, "", response.url);
@@ -71,9 +71,9 @@ async function send(form, body, regionId) {
     for (const part of [document.getElementById(regionId), ...all("[data-fresh]")]) {
       if (part?.isConnected) replace(part, page);
     }
-    watch();
+    pollProgress();
   } catch {
-    complain(form, "MyNews cannot be reached. Check your connection, and try again.");
+    showError(form, "MyNews cannot be reached. Check your connection, and try again.");
   }
 }
 
@@ -106,7 +106,7 @@ for (const type of ["click", "auxclick"]) {
 
 let timer;
 
-function watch() {
+function pollProgress() {
   clearTimeout(timer);
   const watched = one("[data-watch]");
   if (!watched) return;
@@ -114,7 +114,7 @@ function watch() {
     const answer = await fetchPage(watched.dataset.watch).catch(() => null);
     const fresh = answer?.page.getElementById(watched.id);
     if (fresh && !fresh.isEqualNode(watched)) replace(watched, answer.page);
-    watch();
+    pollProgress();
   }, 1000);
 }
 
@@ -123,7 +123,7 @@ function watch() {
 const stories = () => all(".story").filter((story) => story.checkVisibility());
 const current = () => one(".story.current");
 
-function choose(story) {
+function selectStory(story) {
   current()?.classList.remove("current");
   story.classList.add("current");
   history.replaceState({ story: story.id }, "");
@@ -134,7 +134,7 @@ function choose(story) {
 
 document.addEventListener("focusin", ({ target }) => {
   const story = target.matches(":focus-visible") && target.closest(".story");
-  if (story) choose(story);
+  if (story) selectStory(story);
 });
 
 function move(step) {
@@ -143,7 +143,7 @@ function move(step) {
   const story =
     place < 0 ? list.find((s) => s.getBoundingClientRect().top >= 0) : list[place + step];
   if (story) {
-    choose(story);
+    selectStory(story);
     story.scrollIntoView({ block: "nearest" });
   }
   return story;
@@ -216,11 +216,11 @@ for (const zone of all("[data-own-zone]")) {
 addEventListener("pageshow", () => {
   for (const form of all("form[aria-busy]")) form.ariaBusy = null;
   const story = document.getElementById(history.state?.story) ?? one(".story:target");
-  if (story) choose(story);
+  if (story) selectStory(story);
 });
 
 const folder = one(".folders [aria-current]");
 if (folder) one(".folders").scrollTop = folder.offsetTop - innerHeight / 2;
 
-watch();
+pollProgress();
 one("[data-send-now]")?.requestSubmit();
