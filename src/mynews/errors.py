@@ -26,7 +26,7 @@ class ThrottledError(MyNewsError):
 
 
 class SetupError(MyNewsError):
-    """Something the install lacks: a model, an extra, a valid setting."""
+    """The install lacks a model, an optional dependency or a valid setting."""
 
 
 class StoreError(MyNewsError):
@@ -34,6 +34,9 @@ class StoreError(MyNewsError):
 
 
 def missing_extra(need: str, extra: str) -> SetupError:
-    """`need` is the subject of the sentence, such as "PostgreSQL"."""
+    """The error for an optional dependency that is not installed.
+
+    `need` is the feature that needs it, such as "PostgreSQL".
+    """
     command = f"pip install '.[{extra}]'"
     return SetupError(f"{need} needs an extra. In the project's folder, run: {command}")

@@ -1,4 +1,4 @@
-"""The stated limits on input. Each is well above what real users bring. See docs/settings.md."""
+"""Limits on input, each well above what real use needs. See docs/settings.md."""
 
 MEGABYTE = 1024 * 1024
 
@@ -21,10 +21,10 @@ XML_TAGS = 1_000_000
 """In one document. Each costs a hundred times its own few bytes in memory."""
 
 XML_NAMESPACES = 200
-"""In force at one element. Writing out an element repeats them all, in quadratic time."""
+"""In scope at one element. Serialising an element repeats them all, in quadratic time."""
 
 MENDED_PIECES = 250_000
-"""Tags and attributes in a document that needs mending, which is slow beside parsing."""
+"""Tags and attributes in malformed XML. Repairing it is much slower than parsing."""
 
 FEED_ITEMS = 20_000
 """In one feed. A daily podcast's whole archive has a few thousand."""

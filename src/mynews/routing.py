@@ -20,13 +20,13 @@ _STATUSES = {
 
 
 def status_of(error: errors.MyNewsError) -> HTTPStatus:
-    """The status for an error. What is not the caller's fault is a 503, and worth a retry."""
+    """The HTTP status for an error. One that is not the caller's fault is a 503, to be retried."""
     matches = (status for kind, status in _STATUSES.items() if isinstance(error, kind))
     return next(matches, HTTPStatus.SERVICE_UNAVAILABLE)
 
 
 def address_of(request: Request) -> str:
-    """Where a request comes from, which is what logins are throttled by."""
+    """The client's IP address, by which logins are throttled."""
     return request.client.host if request.client else ""
 
 

@@ -35,11 +35,11 @@ class Settings(BaseSettings):
     fetch_allow: Names = ()
     """Private hosts that feeds may come from."""
     hosts: Names = ()
-    """Names by which the pages are reached, besides loopback's."""
+    """Host names that the web interface answers to, besides loopback's."""
     request_rate: float = Field(default=2_000, gt=0)
     """Requests a second from one address, averaged over ten seconds."""
     keep_days: int = Field(default=90, ge=0)
-    """How long a feed's unread articles stay. 0 keeps them for good."""
+    """How long a feed's unread articles are kept. 0 means for ever."""
 
 
 def load_settings(**options: Any) -> Settings:

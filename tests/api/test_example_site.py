@@ -6,7 +6,7 @@ from fastapi.testclient import TestClient
 from examples.publisher_site import create_site
 
 
-def test_the_example_site_reports_showings_and_clicks_and_keeps_its_key(api, address, key):
+def test_the_example_site_reports_impressions_and_clicks_and_keeps_its_key(api, address, key):
     api.post("/articles", json=[{"id": "a/1", "title": "<b>Ferry</b> strike"}])
     browser = TestClient(create_site(address, key))
     front = browser.get("/").text

@@ -82,7 +82,7 @@ def everything_of(install, user):
 
 
 def test_her_own_walk_finds_her_things(ann, hers):
-    """Without this, the walks below could pass by sending addresses that lead nowhere."""
+    """Without this, the tests below could pass by requesting addresses that do not exist."""
     answers = {path: attempt(ann, "GET", path, hers) for m, path in requests(ann) if m == "GET"}
     assert {answer.status_code for answer in answers.values()} == {200}
     assert sum(SECRET in answer.text for answer in answers.values()) >= 12

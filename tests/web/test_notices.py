@@ -1,4 +1,4 @@
-"""A page says only what has happened."""
+"""A notice reports only what really happened."""
 
 from datetime import timedelta
 

@@ -42,7 +42,7 @@ def test_an_edition_holds_still_until_a_new_one_is_asked_for(ann):
     assert headlines(ann.page(older)) == headlines(first)
 
 
-def test_opening_a_story_teaches_once_and_is_joined_to_its_showing(install, ann):
+def test_opening_a_story_teaches_once_and_is_joined_to_its_impression(install, ann):
     for _ in range(2):
         ann.open(ann.page("/"), CHESS)
     [read] = events(install, "read")

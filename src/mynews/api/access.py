@@ -1,4 +1,4 @@
-"""Checking a request's key."""
+"""Checking a request's API key."""
 
 from http import HTTPStatus
 from typing import Annotated
@@ -31,5 +31,5 @@ def missing_scope(scope: Scope) -> HTTPException:
 
 
 def is_public(request: Request) -> bool:
-    """Whether the key that `needs` has checked may see only what is public."""
+    """Whether the key that `require_scope` has checked may see only public data."""
     return Scope.PRIVATE not in request.state.scopes

@@ -1,4 +1,4 @@
-"""The API as an application of its own."""
+"""The API's FastAPI application."""
 
 from importlib.metadata import version
 from typing import Any

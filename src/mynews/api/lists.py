@@ -1,4 +1,4 @@
-"""Ranked lists. Asking for one teaches nothing: only events do."""
+"""Ranked lists. Requesting one does not train the model: only events do."""
 
 from dataclasses import replace
 from typing import Annotated

@@ -28,7 +28,7 @@ async def _body(request: Request) -> bytes:
 
 
 class _AnyName(PathConvertor):
-    """An id may hold slashes and even line breaks, and its user must still be erasable."""
+    """Matches any id, even with slashes or line breaks, so that every user can be erased."""
 
     regex = r"[\s\S]+"
 
@@ -36,7 +36,7 @@ class _AnyName(PathConvertor):
 register_url_convertor("name", _AnyName())
 
 Body = Annotated[bytes, Depends(_body)]
-"""Read as JSON whatever its media type, since `curl -d` and urllib call it a form."""
+"""Read as JSON whatever its media type, since `curl -d` and urllib label it as a form."""
 
 _NAME = Field(min_length=1, max_length=limits.NAME_CHARACTERS, pattern=r"^[^\x00]*$")
 Name = Annotated[str, _NAME]
@@ -56,7 +56,7 @@ class TimedRequest(BaseModel):
 
     @classmethod
     def read(cls, body: bytes) -> Self:
-        """By the rules of articles and events: null means not given, and an id may be a number."""
+        """Parse as for articles and events: null means not given, and an id may be a number."""
         given = load_json(body)
         if not isinstance(given, dict):
             raise InputError("The body must be a JSON object.")

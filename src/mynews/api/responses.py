@@ -1,4 +1,4 @@
-"""Every error leaves as an RFC 9457 problem document."""
+"""JSON responses, and exception handlers that return RFC 9457 problem documents."""
 
 import secrets
 from collections.abc import Mapping, Sequence
@@ -19,6 +19,7 @@ PROBLEM_MEDIA_TYPE = "application/problem+json"
 
 
 def json_response(value: object) -> Response:
+    """Encoded directly, since validating against the schema would double a request's time."""
     return Response(msgspec.json.encode(value), media_type="application/json")
 
 
@@ -31,7 +32,7 @@ def ranking_response(items: Sequence[Item]) -> Response:
 def problem_response(
     status: int, detail: str, headers: Mapping[str, str] | None = None
 ) -> JSONResponse:
-    # The detail may quote a request, and JSON can spell characters that UTF-8 cannot.
+    # The detail may quote a request, whose JSON can hold lone surrogates that UTF-8 cannot.
     detail = detail.encode(errors="replace").decode()
     body = {"type": "about:blank", "title": HTTPStatus(status).phrase}
     if status == HTTPStatus.UNAUTHORIZED:

@@ -1,4 +1,4 @@
-"""The records' shapes, for the OpenAPI document. Tests hold the answers to them."""
+"""Schemas for the OpenAPI document. Responses are validated against them only in tests."""
 
 from datetime import datetime
 from typing import Any, Literal
@@ -97,14 +97,14 @@ class Problem(BaseModel):
 
 
 def batch_of(model: type[BaseModel]) -> dict[str, Any]:
-    """The OpenAPI request body of a route that reads an array of records for itself."""
+    """The OpenAPI request body of a route that parses an array of records itself."""
     record = model.model_json_schema(ref_template="#/components/schemas/{model}")
     record.pop("$defs", None)
     return _json_body({"type": "array", "items": record, "maxItems": limits.BATCH})
 
 
 def body_of(model: type[BaseModel]) -> dict[str, Any]:
-    """The same for a route that reads one object."""
+    """The OpenAPI request body of a route that parses one object itself."""
     return _json_body(model.model_json_schema())
 
 

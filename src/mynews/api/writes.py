@@ -1,4 +1,4 @@
-"""Articles and events coming in. A batch is stored whole, or refused whole."""
+"""Posting articles and events. A batch is stored whole, or refused whole."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -38,10 +38,10 @@ def add_articles(body: Body, install: CurrentInstall) -> Response:
     parsed = _batch(body, patch_from)
     patches = [replace(patch, place=_row(index)) for index, patch in enumerate(parsed)]
     try:
-        intake = ingest.ingest_articles(install, patches, now())
+        totals = ingest.ingest_articles(install, patches, now())
     except InputError as error:
         raise type(error)(f"{error}. Nothing was stored.") from None
-    return json_response({"added": intake.added, "updated": intake.updated})
+    return json_response({"added": totals.added, "updated": totals.updated})
 
 
 @router.delete(

@@ -1,4 +1,4 @@
-"""Commands that bring articles in and list them."""
+"""Commands that ingest, poll, import, list and search articles."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -31,9 +31,9 @@ def ingest(
     from mynews.service.intake.ingest import ingest_files
 
     with open_install() as install, progress() as report:
-        intake = ingest_files(install, paths, clock(at), report)
-    _print_intake(intake, json)
-    fail_if_any(intake.problems)
+        totals = ingest_files(install, paths, clock(at), report)
+    _print_totals(totals, json)
+    fail_if_any(totals.problems)
 
 
 def refresh(
@@ -45,12 +45,12 @@ def refresh(
     from mynews.service.intake.refresh import refresh as poll
 
     with open_install() as install, progress() as report:
-        intake = poll(install, clock(at), every=every, progress=report)
+        totals = poll(install, clock(at), every=every, progress=report)
         install.analyst.analyse_pending(report)
         install.learner.catch_up()
-    _print_intake(intake, json)
+    _print_totals(totals, json)
     # A feed that is down is ordinary: it is tried again, and `feeds list` shows the cause.
-    warn_each(intake.problems)
+    warn_each(totals.problems)
 
 
 def articles(json: Json = False) -> None:
@@ -66,11 +66,11 @@ def articles(json: Json = False) -> None:
                 say(f"{article.id}  {article.category:28}  {article.title}")
 
 
-def _print_intake(intake: "Intake", json: bool) -> None:
+def _print_totals(totals: "Intake", json: bool) -> None:
     if json:
-        print_json(intake)
+        print_json(totals)
     else:
-        say(f"{count(intake.added, 'new article')}, {intake.updated:,} updated.")
+        say(f"{count(totals.added, 'new article')}, {totals.updated:,} updated.")
 
 
 def search(
@@ -138,7 +138,7 @@ def import_history(
 
 
 def _token() -> str:
-    """Never an argument, which other users of the machine could see."""
+    """Prompt for the token or read standard input, since other users can see arguments."""
     given = typer.get_text_stream("stdin")
     token = typer.prompt("API token", hide_input=True, err=True) if given.isatty() else given.read()
     if not token.strip():

@@ -56,9 +56,9 @@ app.add_typer(keys.app, name="keys")
 
 
 def _tune_process() -> None:
-    # Our matrix products are small. Shared between cores, they wait for whichever is busy.
+    # Our matrix products are small, so with several threads they only wait for the busiest core.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # The encoder's threads need the interpreter's lock between texts, and would wait 5 ms for it.
+    # The encoder's threads need the GIL between texts, and would wait 5 ms for it.
     sys.setswitchinterval(0.0003)
     # With 5,000 readers in memory, a full collection stops everything for half a second.
     gc.set_threshold(5_000, 10, 500)

@@ -1,4 +1,4 @@
-"""Commands for whoever looks after an install."""
+"""Maintenance commands: health checks, backups, rebuilding and pruning."""
 
 from pathlib import Path
 from typing import Annotated

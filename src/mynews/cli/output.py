@@ -14,7 +14,7 @@ _UNPRINTABLE = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u20
 
 
 def plain(text: str) -> str:
-    r"""Text from a feed or a file, as one line that a terminal will only print.
+    r"""Untrusted text as one line, without characters that a terminal would interpret.
 
     >>> plain("Red\x1b[31m\nalert")
     'Red [31m alert'
@@ -36,7 +36,7 @@ def count(number: int, noun: str) -> str:
 
 
 def warn_each(problems: Iterable[str]) -> None:
-    """Report what went wrong in work that otherwise went ahead, a line for each."""
+    """Print each non-fatal problem on a line of standard error."""
     for problem in problems:
         warn(plain(problem))
 
@@ -80,7 +80,7 @@ def print_items(items: Sequence[Item]) -> None:
 
 @contextmanager
 def progress() -> Iterator[Callable[[str, int, int], None]]:
-    """Progress bars, moved by calling with a task's name, its steps done, and its steps in all."""
+    """Show progress bars, and yield the `Progress` callback that updates them."""
     from rich.console import Console
     from rich.progress import Progress, TaskID
 

@@ -1,1 +1,1 @@
-"""The Google Reader API, which phone and desktop readers speak."""
+"""The Google Reader API, which phone and desktop feed readers use to sync."""

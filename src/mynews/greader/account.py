@@ -1,4 +1,4 @@
-"""Logging in, and what a client asks about its login."""
+"""The login, token and user-info endpoints."""
 
 from fastapi import APIRouter, Request, Response
 
@@ -27,11 +27,11 @@ def log_in(request: Request, params: Params, install: CurrentInstall) -> Respons
 
 @router.api_route("/reader/api/0/token", methods=METHODS)
 def token(login: CurrentLogin) -> Response:
-    """Clients send this back as `T`. It guarded against forged cookies, and we accept none."""
+    """Clients send this CSRF token back as `T`. It is not checked, since no cookie is accepted."""
     return text(signatures.sign(login.secret, "token"))
 
 
 @router.api_route("/reader/api/0/user-info", methods=METHODS)
 def user_info(login: CurrentLogin) -> Response:
-    # Clients put the id in streams' names, where a user's own name might bring a slash.
+    # Clients put the id in stream names, where a slash in a user's name would break them.
     return json({"userId": "1", "userProfileId": "1", "userName": login.user, "userEmail": ""})

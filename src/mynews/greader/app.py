@@ -1,4 +1,4 @@
-"""The Google Reader API as an application of its own."""
+"""The Google Reader API's FastAPI application."""
 
 from http import HTTPStatus
 
@@ -14,7 +14,7 @@ from mynews.routing import status_of
 from mynews.service.install import Install
 
 FRESHRSS = "/api/greader.php"
-"""Where the clients' presets for FreshRSS look."""
+"""The path prefix that clients use when they are set up for FreshRSS."""
 
 PREFIXES = ("/accounts/ClientLogin", "/reader/", FRESHRSS)
 """The paths that belong to this application."""

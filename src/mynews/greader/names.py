@@ -37,7 +37,7 @@ def item_number(id: str) -> int:
 
 
 def tag(name: str) -> str:
-    """Whatever user a client names, it means its own.
+    """Normalise a tag: any user id in it means the logged-in user.
 
     >>> tag("user/1005/state/com.google/read") == READ
     True
@@ -72,7 +72,7 @@ def selection(login: Login, stream: str) -> Selection:
 
 
 def narrowed(chosen: Selection, state: str) -> Selection:
-    """Only the items in this state. No item is in one that we do not keep, such as `broadcast`."""
+    """Narrow a selection to a state. An unsupported one, such as `broadcast`, matches nothing."""
     if tag(state) == READING_LIST:
         return chosen
     if tag(state) == STARRED:

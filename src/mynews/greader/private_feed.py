@@ -43,7 +43,7 @@ def edition(secret: str, request: Request) -> Response:
 def read(id: str, edition: int, key: str, request: Request, install: CurrentInstall) -> Response:
     user = signatures.signer(install, key, rendering.subject("read", edition, id))
     if is_prefetch(request.headers):
-        # Refused, it is asked for again on the click, which a stored redirect would hide from us.
+        # Refuse, so that the click makes a new request. A cached redirect would hide the click.
         return Response(status_code=HTTPStatus.SERVICE_UNAVAILABLE)
     if request.method == "GET":
         marking.opened(install, user, id, now(), edition)
@@ -61,7 +61,7 @@ def vote(
     params: Params,
     install: CurrentInstall,
 ) -> Response:
-    """Opening the link only asks, so that a client which fetches links ahead cannot vote."""
+    """A GET only asks for confirmation, so that a client which prefetches links cannot vote."""
     user = signatures.signer(install, key, rendering.subject(action, edition, id))
     if request.method == "POST" and "undo" in params:
         marking.undo(install, user, [id], now(), EventType(action))

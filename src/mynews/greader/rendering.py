@@ -55,7 +55,7 @@ def items(login: Login, numbers: Sequence[int]) -> list[dict[str, object]]:
 
 
 def atom(login: Login, id: str, title: str, numbers: Sequence[int], track_clicks: bool) -> Response:
-    """With `recording`, links pass through this server, for readers that send no marks back."""
+    """With `track_clicks`, links redirect through this server, for clients that sync no marks."""
     entries = syncing.entries(login.install, login.user, numbers, login.at)
     links = [(entry, _link_builder(login, entry, track_clicks)) for entry in entries]
     document = templates.get_template("feed.xml").render(
@@ -73,7 +73,7 @@ def atom(login: Login, id: str, title: str, numbers: Sequence[int], track_clicks
 
 
 def destination(base: str, article: Article) -> str:
-    """The article's own page, or else ours."""
+    """The article's URL or, if it has none, its page on this server."""
     if article.url.lower().startswith(("http://", "https://")):
         return article.url
     return f"{base}/article?{urlencode({'id': article.id})}"
@@ -130,5 +130,5 @@ def _signed_link(login: Login, action: str, edition: int, article: Article) -> s
 
 
 def subject(action: str, edition: int, id: str) -> str:
-    """What a link's key vouches for."""
+    """The text that a link's key signs."""
     return f"{action} {edition} {id}"

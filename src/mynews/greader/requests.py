@@ -1,4 +1,4 @@
-"""One call from a client: who makes it, and its parameters from the query and the form alike."""
+"""A request's login, its parameters from both the query and the form, and response helpers."""
 
 import re
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ from mynews.service.people import logins
 from mynews.service.people.logins import TokenKind
 
 METHODS = ["GET", "POST"]
-"""Clients disagree on which to use, and with no cookie accepted, a GET is as hard to forge."""
+"""Clients differ in which they use. No cookie is accepted, so a GET cannot be forged either."""
 
 FORM_BYTES = 4 * MEGABYTE
 

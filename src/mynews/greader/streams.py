@@ -27,7 +27,7 @@ MOST_IDS = 200_000
 MOST_CONTENTS = 1_000
 """In one page. A client that asks for more is given a continuation."""
 MOST_ITEMS_PER_CALL = 10_000
-"""Items named by `i` in one call."""
+"""Ids given as `i` in one call."""
 
 router = APIRouter(prefix="/reader")
 
@@ -54,7 +54,7 @@ def stream_contents(login: CurrentLogin, params: Params, stream: str = "") -> Re
 @router.get("/atom/{stream:path}")
 def stream_as_atom(login: CurrentLogin, params: Params, stream: str) -> Response:
     chosen = _selection(login, stream, params)
-    # Atom has no continuation, and an edition cut short would have no end.
+    # Atom has no continuation, so the whole edition must fit in one response.
     least = 2 * LARGEST_EDITION if chosen.feed == syncing.EDITION_FEED else 1
     numbers, _ = _page(login, chosen, params, MOST_CONTENTS, least)
     origin = None if chosen.feed is None else rendering.origins(login).get(chosen.feed)

@@ -110,7 +110,7 @@ def rename_tag(login: CurrentLogin, params: Params) -> Response:
 
 @router.api_route("/disable-tag", methods=METHODS)
 def disable_tag(login: CurrentLogin, params: Params) -> Response:
-    """The folder goes, and its feeds stay."""
+    """Remove a folder, and keep its feeds."""
     for label in params.getlist("s") or [names.LABEL + required(params, "t")]:
         _move(login, label, "")
     return text()

@@ -1,1 +1,1 @@
-"""One process that serves the three HTTP front ends and does the recurring work."""
+"""One process that serves the three HTTP front ends and runs the periodic tasks."""

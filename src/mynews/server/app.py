@@ -1,4 +1,4 @@
-"""Sends each request to its front end."""
+"""The ASGI application: limits on each request's rate and size, then dispatch to a front end."""
 
 import time
 from http import HTTPStatus
@@ -18,7 +18,7 @@ RATE_WINDOW_SECONDS = 10
 
 
 def create_app(install: Install, access: web.Access) -> ASGIApp:
-    """The front ends stay apart because each has its own credentials and form of error."""
+    """Each front end is a separate application, with its own authentication and error format."""
     by_prefix = [
         (api.PREFIXES, api.create_app(install)),
         (greader.PREFIXES, greader.create_app(install)),

@@ -1,4 +1,4 @@
-"""Work that recurs beside the requests. Each chore has a thread, so none waits for another."""
+"""The server's periodic tasks. Each has its own thread, so none waits for another."""
 
 import logging
 import threading
@@ -45,7 +45,7 @@ def chores(install: Install, errands: Errands, polling: bool) -> list[Chore]:
 @contextmanager
 def doing(listed: list[Chore]) -> Iterator[None]:
     stop = threading.Event()
-    # Daemons, since every step of a chore is a transaction and may be cut short.
+    # Daemon threads are safe, since every step of a task is a transaction.
     threads = [threading.Thread(target=_repeat, args=(c, stop), daemon=True) for c in listed]
     for thread in threads:
         thread.start()

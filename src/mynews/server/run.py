@@ -60,7 +60,7 @@ def run(
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, server.handle_exit)
     install.learner.catch_up()
-    gc.freeze()  # what is loaded by now stays, so no collection need look at it again
+    gc.freeze()  # what is loaded by now is never freed, so the collector can skip it
     with (
         install.analyst.method.held(),
         Errands(install) as errands,

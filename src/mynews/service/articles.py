@@ -13,7 +13,7 @@ LONGEST_TIMELINE = 100
 
 
 def article(install: Install, user: str | None, id: str) -> Article:
-    """An article to show now, which one that is not yet out cannot be."""
+    """An article that the user may see. One with a future publication date counts as missing."""
     with install.database.read() as db:
         found = articles.find_visible(db, user, [id])
         if found and not articles.is_withheld(db, id, now().timestamp()):
@@ -35,7 +35,7 @@ def feeds_of(install: Install, user: str, id: str) -> list[Subscription]:
 
 
 def timeline(install: Install, user: str, id: str) -> list[Article]:
-    """The reports of an article's story, oldest first, less those that the reader separated."""
+    """The articles in this article's story, oldest first, less those that the reader separated."""
     report = article(install, user, id)
     with install.database.read() as db:
         reports = listings.story(db, user, report.story, LONGEST_TIMELINE)
@@ -60,5 +60,5 @@ def require_visible(install: Install, user: str | None, ids: Sequence[str]) -> N
 
 
 def missing(id: str) -> NotFoundError:
-    """The same for an article that is hidden from the user as for one that does not exist."""
+    """The error for a missing article. A hidden one gets the same, so that nothing leaks."""
     return NotFoundError(f"There is no article {id!r}.")

@@ -1,7 +1,7 @@
-"""Leases, by which one process can tell whether another is still at work.
+"""Leases, by which one process can tell whether another is still running.
 
-A process that shares the home folder tells at once, from a file lock that dies with its holder.
-A replica on another machine tells when the lease is no longer renewed.
+A process that shares the home folder checks a file lock, which is released when its holder dies.
+A replica on another machine checks that the lease was renewed recently.
 """
 
 import threading

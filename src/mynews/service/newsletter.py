@@ -1,4 +1,4 @@
-"""Editions for every user at once."""
+"""Making an edition for every user in one batch, in parallel."""
 
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor
@@ -21,7 +21,7 @@ def editions(
     install: Install, at: datetime, query: Query, executor: Executor, progress: Progress = silent
 ) -> Iterator[tuple[str, list[Item]]]:
     """Each user's edition, in order of name. Workers only read, so a task may safely run twice."""
-    install.learner.checkpoint()  # or every worker would replay the same tail
+    install.learner.checkpoint()  # or every worker would replay the same log entries
     with install.database.read() as db:
         names = users.every(db)
     groups = [names[i : i + USERS_PER_TASK] for i in range(0, len(names), USERS_PER_TASK)]
@@ -43,5 +43,5 @@ def _editions_of(
 
 @lru_cache(maxsize=1)
 def _worker_install(settings: Settings) -> Install:
-    """A worker keeps its engine from one task to the next."""
+    """Cached, so that a worker loads the engine once for all its tasks."""
     return Install(settings)

@@ -1,9 +1,9 @@
-"""How long work tells its caller how far it has come."""
+"""The callback by which long-running work reports its progress."""
 
 from collections.abc import Callable
 
 Progress = Callable[[str, int, int], None]
-"""Called with what is being done, the steps finished, and the steps in all."""
+"""Called with the task's name, the steps done, and the total steps."""
 
 
 def silent(_task: str, _done: int, _total: int) -> None:

@@ -1,4 +1,4 @@
-"""The public JSON shapes, which the commands and the HTTP API share."""
+"""Domain objects as the JSON records that the commands and the HTTP API both return."""
 
 from typing import TYPE_CHECKING, Any
 

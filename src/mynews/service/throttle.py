@@ -1,4 +1,4 @@
-"""Slows the guessing of passwords, without letting a stranger keep an owner out for long."""
+"""Rate limits on failed logins, set so that an attacker cannot lock the owner out for long."""
 
 import threading
 from collections.abc import Iterator
@@ -28,14 +28,14 @@ class Throttle:
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._expiries: dict[Key, list[Seconds]] = {}
-        """For a name, an address or both, when each recent failure stops counting."""
+        """For a name, an address or both, when each recent failure expires."""
         self._succeeded: set[Key] = set()
         # Each Argon2 check takes 64 MB.
         self._checks = threading.Semaphore(2)
 
     @contextmanager
     def attempt(self, name: str, address: str, now: Seconds) -> Iterator[None]:
-        """Counts as a failure until the block ends well, so guessing in parallel gains nothing."""
+        """Count a failure, and remove it if the block succeeds. Parallel guesses thus count too."""
         both = name, _network(address)
         limits: dict[Key, FailureLimit] = {
             both: FOR_NAME_FROM_ADDRESS,

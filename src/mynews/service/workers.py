@@ -1,4 +1,4 @@
-"""Where batch work runs: on this machine's cores, or on a Dask cluster."""
+"""Executors for batch work: a local process pool, or a Dask cluster."""
 
 from collections.abc import Iterator
 from concurrent.futures import Executor
@@ -12,7 +12,7 @@ from mynews.errors import SetupError, missing_extra
 
 @contextmanager
 def workers(scheduler: str | None = None) -> Iterator[Executor]:
-    """An executor. On a cluster, a task whose worker dies is run again by another."""
+    """A local executor, or the Dask `scheduler`'s, which reruns a task whose worker dies."""
     if scheduler is None:
         with ProcessPoolExecutor(env={"OPENBLAS_NUM_THREADS": "1"}) as executor:
             yield executor

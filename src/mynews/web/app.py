@@ -1,4 +1,4 @@
-"""The pages as an application of their own."""
+"""The web interface's FastAPI application."""
 
 from fastapi import Depends, FastAPI
 

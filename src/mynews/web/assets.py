@@ -1,4 +1,4 @@
-"""The stylesheet, script and icon. An address names its content, so browsers keep it for good."""
+"""Static files. Each URL has a hash of its content, so browsers can cache it indefinitely."""
 
 from hashlib import sha256
 from importlib.resources import files

@@ -1,7 +1,7 @@
-"""The browser's secret, and the proofs made from it that a request is the reader's own.
+"""The session cookie, and protection against cross-site request forgery (CSRF).
 
-Every browser holds one secret. After a login it is the session's; before, it is a random one
-that only ties the login form to that browser.
+Every browser holds one secret. After a login it is the session token. Before, it is a random
+value from which the login form's CSRF token is made.
 """
 
 import hmac
@@ -12,7 +12,7 @@ from fastapi import HTTPException, Request, Response, status
 
 _SECRET = "mynews"
 _SAME_SITE = "mynews-inside"
-"""Sent only with requests that start on this site, for browsers that do not say so themselves."""
+"""A SameSite=Strict cookie, which identifies same-site requests that lack Sec-Fetch-Site."""
 _LIFETIME = timedelta(days=365)
 _OWN_SITES = ("same-origin", "none")  # "none" is a bookmark, or an address that was typed
 
@@ -78,14 +78,14 @@ async def check_csrf(request: Request) -> None:
 
 
 def opened_by_reader(request: Request) -> bool:
-    """Whether the reader went to this page themselves, and another site did not send them."""
+    """Whether the reader opened this page themselves, and was not sent by another site."""
     if request.method != "GET" or request.headers.get("sec-fetch-dest", "document") != "document":
         return False
-    # Browsers name the site only over https and on loopback.
+    # Browsers send this header only over https and on loopback.
     site = request.headers.get("sec-fetch-site")
     return site in _OWN_SITES if site else bool(get(request, _SAME_SITE))
 
 
 def _full_name(request: Request, name: str) -> str:
-    # The prefix stops a neighbouring subdomain from planting the cookie.
+    # The prefix stops a sibling subdomain from setting the cookie.
     return f"__Host-{name}" if request.url.scheme == "https" else name

@@ -1,4 +1,4 @@
-"""Every error becomes a page that says what went wrong."""
+"""Exception handlers, which show each error as a page."""
 
 from http import HTTPStatus
 from urllib.parse import urlencode
@@ -14,7 +14,7 @@ from mynews.web.pages import page_of, render
 from mynews.web.reader import LoggedOutError
 
 _NOT_FOUND = "The address may be mistyped, or what was here may have been removed."
-"""The same for everything, so that nothing tells another reader's things from missing ones."""
+"""One message for every 404, so that another reader's data looks the same as missing data."""
 
 
 def add_error_handlers(app: FastAPI) -> None:
@@ -49,7 +49,7 @@ def add_error_handlers(app: FastAPI) -> None:
 
 
 async def refuse_nul(request: Request) -> None:
-    """No one types this character, and PostgreSQL can neither store it nor look for it."""
+    """Refuse the NUL character, which PostgreSQL can neither store nor search for."""
     fields = [*request.query_params.multi_items(), *(await request.form()).multi_items()]
     if any(isinstance(value, str) and "\0" in value for _, value in fields):
         raise InputError("Text cannot hold the NUL character.")

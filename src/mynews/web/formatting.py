@@ -1,4 +1,4 @@
-"""How the templates put times, counts and addresses."""
+"""Jinja filters and helpers that format times, counts and URLs."""
 
 from collections.abc import Callable
 from datetime import datetime, timedelta
@@ -22,7 +22,7 @@ def link(path: str, **query: object) -> str:
 
 
 def anchor(id: str) -> str:
-    """An element's id for anything, whatever characters its own id has."""
+    """A valid HTML id, derived from any id."""
     return f"n{blake2s(id.encode(), digest_size=6).hexdigest()}"
 
 
@@ -57,7 +57,7 @@ def duration(length: timedelta) -> str:
 
 
 def age(time: datetime, now: datetime) -> str:
-    """How long ago, or the date once that is easier to place."""
+    """How long ago, or the date if that was a week or more ago."""
     if now - time >= 7 * _DAY:
         return _date(_local(time, now), now, "%b")
     return "just now" if now - time < _MINUTE else f"{duration(now - time)} ago"

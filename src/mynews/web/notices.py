@@ -1,4 +1,4 @@
-"""The answer to a form: back to a page of this site, which says once what was done."""
+"""Flash messages: a form redirects to a page of this site, which shows a notice once."""
 
 import json
 from base64 import urlsafe_b64decode, urlsafe_b64encode
@@ -17,14 +17,14 @@ _LONGEST_COOKIE = 3800
 """Browsers drop a cookie of more than 4 KB."""
 
 Back = Annotated[str, Form()]
-"""The page that a form is on."""
+"""The page that a form is on, to redirect to afterwards."""
 
 
 @dataclass(frozen=True, slots=True)
 class Notice:
     text: str
     undo: dict[str, str | list[str]] | None = None
-    """The fields of a form that takes it back, with its address under "action"."""
+    """The fields of the Undo form, with its address under "action"."""
 
 
 def local_url(address: str) -> str:
@@ -42,7 +42,7 @@ def redirect(address: str) -> Response:
 
 
 def notify(request: Request, back: str, text: str, /, **undo: str | list[str]) -> Response:
-    """Go back and show `text`, with an Undo button if its `action` and fields are given."""
+    """Redirect to `back` and show `text`, with an Undo button if `action` and fields are given."""
     payload = _encoded(Notice(text, undo | {"back": local_url(back)} if undo else None))
     if len(payload) > _LONGEST_COOKIE:
         payload = _encoded(Notice(text[:300]))

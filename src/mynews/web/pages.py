@@ -1,4 +1,4 @@
-"""Filling in a template, with what every page needs."""
+"""Rendering a template, with the values that every page needs."""
 
 from http import HTTPStatus
 from zoneinfo import ZoneInfo
@@ -31,7 +31,7 @@ def page_of(request: Request) -> str:
 def render(
     request: Request, template: str, status: HTTPStatus = HTTPStatus.OK, **values: object
 ) -> Response:
-    """A page. `values` may override `here`, where its forms come back to, and `images`."""
+    """Render a page. `values` may override `images`, and `here`, which its forms redirect to."""
     reader = getattr(request.state, "reader", None)
     secret = cookies.secret_of(request) or cookies.new_secret()
     common = {

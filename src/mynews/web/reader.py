@@ -1,4 +1,4 @@
-"""The reader whom a request is for."""
+"""The logged-in reader, as a dependency of routes."""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -20,7 +20,7 @@ from mynews.web.pages import render
 from mynews.web.security import access_of
 
 LARGEST_NUMBER = 2**63 - 1
-"""The largest that a database can look up."""
+"""The largest integer that both databases accept."""
 Number = Annotated[int, Path(ge=0, le=LARGEST_NUMBER)]
 OptionalNumber = Annotated[int, Query(ge=0, le=LARGEST_NUMBER)]
 

@@ -1,4 +1,4 @@
-"""What every request must pass, and the headers that every answer carries."""
+"""The host check, the security headers, and access without a password."""
 
 import secrets
 from collections.abc import Collection
@@ -50,21 +50,21 @@ class SecurityMiddleware:
 
     def _refusal(self, headers: Headers) -> Response | None:
         host = _hostname(headers.get("host", ""))
-        # Any site can point its own name at this machine, and would then share our origin.
+        # DNS rebinding: a site that points its own name at this machine would share our origin.
         if not _is_loopback(host) and host not in self._hosts:
             return PlainTextResponse(
                 f"MyNews does not answer to the name {host!r}. If that name is yours, add it to "
                 "the `hosts` setting (MYNEWS_HOSTS) and start the server again.",
                 HTTPStatus.BAD_REQUEST,
             )
-        # A page loaded on a guess would count as shown or read. Refused, it is loaded on the click.
+        # A prefetched page would count as shown or read. If refused, it is loaded on the click.
         if is_prefetch(headers):
             return PlainTextResponse("Pages are not prefetched.", HTTPStatus.SERVICE_UNAVAILABLE)
         return None
 
 
 def _hostname(host: str) -> str:
-    """The name alone.
+    """The host name, without a scheme or port.
 
     >>> _hostname("News.Example:8000"), _hostname("https://news.example/"), _hostname("[::1]:80")
     ('news.example', 'news.example', '::1')
@@ -84,6 +84,8 @@ def _is_loopback(name: str) -> bool:
 
 @dataclass(frozen=True, slots=True)
 class Access:
+    """The two ways in without a password."""
+
     setup_token: str = field(default_factory=lambda: secrets.token_urlsafe(16))
     """Printed at start-up. Only its holder can create the first account."""
     demo_user: str | None = None

@@ -1,4 +1,4 @@
-"""Erasing leaves nothing, and holds nobody up."""
+"""Erasing a user leaves none of their data, and does not block ranking."""
 
 import json
 from concurrent.futures import ThreadPoolExecutor

@@ -77,7 +77,7 @@ def test_requests_at_one_moment_make_one_edition(install, news):
     assert len(set(made)) == 1
 
 
-def test_a_showing_is_logged_once_and_reads_are_joined_to_it(install, news):
+def test_an_impression_is_logged_once_and_reads_are_joined_to_it(install, news):
     edition = editions.current(install, "ann", NOON)
     assert events_of(install, "ann", "shown") == []
     editions.show(install, "ann", edition, NOON)

@@ -1,1 +1,1 @@
-"""News coming in: subscribing, polling, ingesting and importing."""
+"""Getting articles in: subscribing, polling, ingesting and importing."""

@@ -1,4 +1,4 @@
-"""Fills an install with the bundled sample, which is fiction, as if its outlets had feeds."""
+"""Fills an install with the bundled fictional sample, stored as one feed for each outlet."""
 
 from collections import defaultdict
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""Subscribing by an address that may be a feed's or a site's."""
+"""Feed discovery: subscribing by the address of a feed, or of a site that links to one."""
 
 import asyncio
 from dataclasses import replace
@@ -26,7 +26,10 @@ MOST_CANDIDATES = 5
 def add_feed(
     install: Install, user: str, outline: Outline, at: datetime
 ) -> tuple[Subscription, bool]:
-    """Find the feed at an address, subscribe and store its articles. Also say if it is new."""
+    """Find the feed at an address, subscribe and store its articles.
+
+    Return the subscription, and whether it is new.
+    """
     with install.database.read() as db:
         owner = accounts.find(db, user)
     typed = subscribe.normalise_url(outline.url)
@@ -58,7 +61,7 @@ def change_address(
 
 
 def _feed_at(db: Connection, url: str, first_poll: Poll, typed: str) -> Feed:
-    # A feed that has moved may be here already, under its new address.
+    # A feed that redirects may already be stored under its new address.
     known = feeds.find(db, url) or feeds.find(db, first_poll.fetched.moved_to)
     return known or feeds.ensure(db, url, is_private(url) or is_private(typed))
 

@@ -1,8 +1,8 @@
-"""A server's polling and analysis, sent to other processes when there is much to do.
+"""Background workers: child processes that take a server's large polling and analysis jobs.
 
-Python runs one thread at a time, and a page gives up its turn at every row that it fetches. Beside
-a busy thread it therefore takes several times as long. A process costs memory, so it is started
-only for a big job, and leaves soon after.
+A request thread releases the GIL at every row that it fetches, so beside a busy thread it takes
+several times as long. A process costs memory, so it is started only for a large job, and exits
+when idle.
 """
 
 import os
@@ -22,14 +22,14 @@ from mynews.store import documents, feeds
 MOST_FEEDS_IN_PROCESS = 5
 MOST_ARTICLES_IN_PROCESS = 50
 INGEST_GRACE_SECONDS = 60
-"""Whoever posts or ingests articles analyses them, and is left this long to do it alone."""
+"""The process that ingests articles also analyses them, so the server waits this long first."""
 IDLE_SECONDS = 20
 NICENESS = 10
 
 Task = Callable[[Install], object]
 
 _worker_installs: dict[Settings, Install] = {}
-"""In a worker, the install that it keeps open between jobs."""
+"""In a worker process, the install that stays open between tasks."""
 
 
 class Errands:
@@ -57,7 +57,7 @@ class Errands:
         return self
 
     def __exit__(self, *_: object) -> None:
-        # Every step of a job is a transaction, so it may be cut short.
+        # Every step of a task is a transaction, so killing a worker is safe.
         for worker in list(self._workers.values()):
             worker.shutdown(kill_workers=True)
 
@@ -66,7 +66,7 @@ class Errands:
             task(self._install)
             return
         if task not in self._workers:
-            # Loky tidies up after a worker that we stop, and would warn of it on every Ctrl+C.
+            # Loky cleans up after a killed worker, and would warn of it on every Ctrl+C.
             os.environ.setdefault("PYTHONWARNINGS", "ignore:resource_tracker")
             self._workers[task] = ProcessPoolExecutor(
                 1, timeout=IDLE_SECONDS, initializer=init_worker
@@ -94,6 +94,7 @@ def _run_in_worker(task: Task, settings: Settings) -> None:
 
 
 def init_worker() -> None:
+    """Lower this child process's priority, and ignore Ctrl+C."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Ctrl+C, the server stops its workers itself
     with suppress(AttributeError):  # Windows has no such call
         os.nice(NICENESS)

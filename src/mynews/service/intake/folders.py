@@ -1,4 +1,4 @@
-"""A reader's folders. A folder is a path such as ``News/Local``, and lasts while it has a feed."""
+"""A reader's folders. A folder is a path such as ``News/Local``, and exists while it has a feed."""
 
 from collections.abc import Iterable
 
@@ -22,12 +22,12 @@ def path(typed: str) -> str:
 
 
 def paths(typed: Iterable[str]) -> list[str]:
-    """The folders as they are stored: each once, and none that is blank."""
+    """Normalised paths, without duplicates or blanks."""
     return list(dict.fromkeys(filter(None, map(path, typed))))
 
 
 def tree(listed: Iterable[Subscription]) -> dict[str, list[Subscription]]:
-    """The feeds in each folder, after those in none, under "". Each folder follows its parent."""
+    """The feeds in each folder, parents before children. Feeds in no folder come first, as ""."""
     members: dict[str, list[Subscription]] = {}
     for sub in sorted(listed, key=lambda sub: sub.title.casefold()):
         for folder in sub.folders or [""]:
@@ -39,7 +39,7 @@ def tree(listed: Iterable[Subscription]) -> dict[str, list[Subscription]]:
 
 
 def rename(install: Install, user: str, old: str, new: str, *, subfolders: bool = True) -> None:
-    """Move a folder's feeds to another, which may exist already, or with "" out of it."""
+    """Move a folder's feeds to `new`, which may exist already. With "", remove the folder."""
     chosen, new = Selection(folder=old, subfolders=subfolders), path(new)
     with install.database.write() as db:
         inside = [sub for sub in subscriptions.of(db, user) if chosen.holds(0, sub.folders)]

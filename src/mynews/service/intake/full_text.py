@@ -1,4 +1,4 @@
-"""The whole of an article whose feed gives only a part. It is fetched only if the reader asks."""
+"""Fetching an article's full text when its feed has only an excerpt, if the reader asks for it."""
 
 import asyncio
 from contextlib import suppress
@@ -19,7 +19,7 @@ from mynews.store import articles, full_texts
 from mynews.store.full_texts import FullText
 
 PREFETCH_BATCH = 20
-"""Pages fetched ahead for one reader in one turn of the chore."""
+"""Pages fetched for one reader in one call of `fetch_wanted`."""
 
 
 def stored(install: Install, user: str, id: str) -> FullText:
@@ -35,11 +35,11 @@ def show(install: Install, user: str, id: str, shown: bool) -> None:
 
 
 def wanted(install: Install, user: str, id: str) -> bool:
-    """Whether the reader's settings ask for it, and it has not been tried."""
+    """Whether the reader's settings ask for this article's full text, and no fetch was tried."""
     with install.database.read() as db:
         if full_texts.find(db, user, [id]):
             return False
-    # An imported article is in none of the reader's feeds, so it is never wanted unasked.
+    # An imported article is in none of the reader's feeds, so it is never fetched automatically.
     feeds = feeds_of(install, user, id)
     return any(feed.full_text for feed in feeds) or (
         bool(feeds) and preferences.of(install, user).full_text
@@ -47,7 +47,7 @@ def wanted(install: Install, user: str, id: str) -> bool:
 
 
 def extract(install: Install, user: str, id: str) -> FullText:
-    """Fetch the article's page. A failure is noted, and is tried again only on request."""
+    """Fetch the article's page and store its text. A failure is stored, and not retried unasked."""
     from_feed = article(install, user, id)
     try:
         html = asyncio.run(_fetch(install, from_feed.url))
@@ -66,7 +66,7 @@ def extract(install: Install, user: str, id: str) -> FullText:
 
 
 def fetch_wanted(install: Install) -> None:
-    """Fetch ahead for full-text feeds, so that pages and phones need not wait."""
+    """Prefetch the articles of full-text feeds, so that pages and apps need not wait."""
     for user in accounts.names(install):
         with install.database.read() as db:
             ids = full_texts.wanted(db, user, PREFETCH_BATCH)
@@ -76,10 +76,10 @@ def fetch_wanted(install: Install) -> None:
 
 
 def _reason_to_reject(fetched: str, from_feed: Article) -> str:
-    """Why the feed's text is the better one to show, or "" if it is not."""
+    """Why the feed's text should be shown instead of the fetched one, or "" if it should not."""
     if len(fetched) < len(from_feed.body or from_feed.summary):
         return "The page had less text than the feed."
-    # This catches a wall or an error page in any language.
+    # This catches a paywall, consent page or error page in any language.
     expected = set(stems(f"{from_feed.title} {from_feed.summary}"))
     if len(fetched) <= LONGEST_WALL and 10 * len(expected.intersection(stems(fetched))) < len(
         expected

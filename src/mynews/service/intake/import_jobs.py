@@ -1,7 +1,11 @@
-"""A reader's import as a job: one at a time, and with progress that every replica can see.
+"""Running imports: one at a time for each reader, with progress that every replica can see.
 
-A job writes only while the reader's row names its lease. Erasing the reader deletes that row, so
-the job stops, and leaves nothing under their name or a later namesake's.
+A job writes only while the reader's row in `import_jobs` holds its lease. Erasing the reader
+deletes that row, so the job stops and stores nothing, even for a new account of the same name.
+
+A background import runs in a thread or, if it is large, in a process, since a busy thread slows
+every page. Both are daemons and end with the server. That is safe because each step is a
+transaction, and importing again adds only what is missing.
 """
 
 import logging
@@ -23,7 +27,7 @@ from mynews.store import accounts, import_jobs
 from mynews.store.import_jobs import JobRow
 
 WAIT_SECONDS = 2
-"""A small import ends within this time, so its reader gets the result and no progress page."""
+"""A small import ends within this time, so its reader sees the result and no progress page."""
 
 _READER_DELETED = "The import has stopped, because its reader has been deleted."
 _INTERRUPTED = (
@@ -37,7 +41,7 @@ logger = logging.getLogger(__name__)
 
 @dataclass(slots=True)
 class ImportResult:
-    """How many were new."""
+    """Counts of what was new."""
 
     feeds: int = 0
     stars: int = 0
@@ -45,7 +49,7 @@ class ImportResult:
     problems: list[str] = field(default_factory=list)
     """One message for each feed or item that could not be used."""
     notes: list[str] = field(default_factory=list)
-    """What was in order, but was left out or is kept in another form."""
+    """Messages about valid items that were left out, or stored in another form."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,7 +92,7 @@ class ImportJob:
             self._progress("Importing", done, total)
 
     def run(self, task: "ImportTask") -> ImportResult:
-        """Do the work, and record how it ended."""
+        """Run the task, and store its result or error."""
         with self.recording_errors():
             imported = task(self)
             with self.write() as db:
@@ -117,7 +121,7 @@ def run(install: Install, user: str, task: ImportTask, progress: Progress = sile
 
 @contextmanager
 def claim(install: Install, user: str, *, needs_account: bool = False) -> Iterator[str]:
-    """Become the reader's one running import until the block ends, and give its lease."""
+    """Yield the lease for a new import, or raise if the reader already has one running."""
     with install.leases.hold("import") as lease:
         with install.database.write() as db:
             if needs_account and not accounts.find(db, user):
@@ -132,7 +136,7 @@ def claim(install: Install, user: str, *, needs_account: bool = False) -> Iterat
 
 
 def status(install: Install, user: str) -> ImportStatus | None:
-    """How the reader's latest import stands, if they have made one."""
+    """The status of the reader's latest import, if there has been one."""
     with install.database.read() as db:
         before = import_jobs.find(db, user)
         held = install.leases.held(db)
@@ -185,7 +189,7 @@ def _process_main(settings: Settings, user: str, lease: str, task: ImportTask) -
 
 
 def _exit_with_parent() -> None:
-    """A server that is killed cannot stop this process."""
+    """Exit when the server does, since a killed server cannot stop its children."""
     parent = multiprocessing.parent_process()
     assert parent
     parent.join()
@@ -194,7 +198,7 @@ def _exit_with_parent() -> None:
 
 @contextmanager
 def _logging_unexpected_errors() -> Iterator[None]:
-    """An error raised on purpose is the reader's to see, and may name their files and feeds."""
+    """A `MyNewsError` is for the reader and may name their files and feeds, so it is not logged."""
     try:
         with suppress(MyNewsError):
             yield

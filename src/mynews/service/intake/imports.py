@@ -1,4 +1,4 @@
-"""Bringing feeds, stars and read state from another reader. No article's link is fetched."""
+"""Importing feeds, stars and read state from another feed reader. No article's link is fetched."""
 
 import asyncio
 from collections import Counter
@@ -34,9 +34,9 @@ from mynews.store.visibility import shelf_of
 T = TypeVar("T")
 
 READ_WEIGHT = 0.2
-"""Most readers mark whatever was scrolled past as read, so it teaches far less than a star."""
+"""Most feed readers mark whatever was scrolled past as read, so a read weighs less than a star."""
 MOST_TRAINING_READS = 2_000
-"""Earlier reads are only marked as read, or they would hold up the first edition."""
+"""Older reads get weight 0, since learning from them all would delay the first edition."""
 BATCH = 100
 """Feeds or articles in one transaction, which every other writer waits for."""
 MOST_BYTES_IN_PROCESS = MEGABYTE
@@ -58,7 +58,7 @@ def import_miniflux(
 
 
 def start_file(install: Install, user: str, data: bytes, at: datetime) -> None:
-    """As `import_file`, but in the background. `import_jobs.status` tells how it goes."""
+    """As `import_file`, but in the background. `import_jobs.status` reports its progress."""
     task = partial(_from_file, data, at)
     import_jobs.start(install, user, task, lambda: unpacked_size(data) > MOST_BYTES_IN_PROCESS)
 
@@ -123,7 +123,7 @@ def _is_marked(entry: Saved) -> bool:
 
 
 def _notes(export: Export) -> list[str]:
-    """What becomes of the articles that are neither stars nor plain reads."""
+    """Messages about the articles that were unread, or labelled but not starred."""
     notes = []
     unmarked = [entry for entry in export.entries if not _is_marked(entry)]
     if unread := export.unread + sum(not entry.labels for entry in unmarked):
@@ -162,7 +162,10 @@ def _store(
     known: dict[str, str],
     at: datetime,
 ) -> list[Event]:
-    """Mark the reader's own copy of each entry, or else shelve one that only they can see."""
+    """Mark each entry's article, first storing it as a private one if the reader has no copy.
+
+    Return the events that are new.
+    """
     private, events, by_link = [], [], {}
     copies = articles.find_visible(db, user, {known[e.link] for e, _ in entries if e.link in known})
     for entry, weight in entries:

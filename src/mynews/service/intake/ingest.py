@@ -1,4 +1,4 @@
-"""Bringing in articles that reach every reader: from files, or from a program."""
+"""Ingesting public articles, which every reader sees, from files or from a program."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -24,7 +24,7 @@ BATCH = 2_000
 
 @dataclass(slots=True)
 class Intake:
-    """What an ingest or a refresh did."""
+    """The articles that an ingest or a refresh added and updated."""
 
     added: int = 0
     updated: int = 0
@@ -39,36 +39,36 @@ class Intake:
 def ingest_files(
     install: Install, paths: Iterable[Path], at: datetime, progress: Progress = silent
 ) -> Intake:
-    """Store and analyse what the files hold. A bad file is reported, and stops no other."""
-    intake = Intake()
+    """Store and analyse the files' articles. A bad file is reported and skipped."""
+    totals = Intake()
     files = files_under(paths)
     for done, file in enumerate(files, 1):
         try:
             content = read_file(file)
             if isinstance(content, FeedDocument):
-                _store_saved_feed(install, content, at, intake)
+                _store_saved_feed(install, content, at, totals)
             else:
                 with naming(file):
-                    _store(install, content, at, intake)
+                    _store(install, content, at, totals)
         except InputError as error:
-            intake.problems.append(str(error))
+            totals.problems.append(str(error))
         progress("Reading files", done, len(files))
     install.analyst.analyse_pending(progress)
     install.learner.catch_up()
-    return intake
+    return totals
 
 
 def ingest_articles(
     install: Install, given: Sequence[Article | ArticlePatch], at: datetime
 ) -> Intake:
     """Store and analyse articles. One whose id is known keeps the fields that are not given."""
-    intake = Intake()
+    totals = Intake()
     patches = [ArticlePatch.of(each) if isinstance(each, Article) else each for each in given]
-    stored = _store(install, patches, at, intake)
+    stored = _store(install, patches, at, totals)
     oldest_first = sorted(stored, key=lambda article: article.published or at)
     install.analyst.analyse([article.id for article in oldest_first])
     install.learner.catch_up()
-    return intake
+    return totals
 
 
 def remove_article(install: Install, id: str) -> None:
@@ -79,7 +79,7 @@ def remove_article(install: Install, id: str) -> None:
 
 
 def _store(
-    install: Install, patches: Sequence[ArticlePatch], at: datetime, intake: Intake
+    install: Install, patches: Sequence[ArticlePatch], at: datetime, totals: Intake
 ) -> list[Article]:
     """Store all the patches, or none if one cannot be applied, and return the articles."""
     by_id: dict[str, list[ArticlePatch]] = {}
@@ -87,7 +87,7 @@ def _store(
         by_id.setdefault(patch.id, []).append(patch)
     groups = list(by_id.items())
     batches = [dict(groups[start : start + BATCH]) for start in range(0, len(groups), BATCH)]
-    # Each batch is a transaction, so a fault in a later one must be found before the first.
+    # Each batch is its own transaction, so validate the later ones before storing the first.
     for batch in batches[1:]:
         with install.database.read() as db:
             _patched(db, batch)
@@ -95,7 +95,7 @@ def _store(
     for batch in batches:
         with install.database.write() as db:
             patched, changed = _patched(db, batch)
-            intake.count(*articles.put(db, changed, at.timestamp()))
+            totals.count(*articles.put(db, changed, at.timestamp()))
             _reset_times(db, [id for id, group in batch.items() if any(map(_clears_date, group))])
         stored += patched
     return stored
@@ -133,9 +133,9 @@ def _reset_times(db: Connection, ids: Sequence[str]) -> None:
     articles.edit(db, undated, rows)
 
 
-def _store_saved_feed(install: Install, feed: FeedDocument, at: datetime, intake: Intake) -> None:
+def _store_saved_feed(install: Install, feed: FeedDocument, at: datetime, totals: Intake) -> None:
     # A saved feed has no address, and its file's name may change from one poll to the next.
     scope = merging.Scope(origins.of_saved(short_id(feed.site_url, feed.title)))
     with install.database.write() as db:
         merged = merging.merge(db, scope, feed.entries, at.timestamp())
-    intake.count(merged.new, merged.changed)
+    totals.count(merged.new, merged.changed)

@@ -1,4 +1,4 @@
-"""Storing the outcome of one poll of one feed."""
+"""Storing the result of one poll of one feed."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -30,7 +30,7 @@ class Poll:
 
 
 def store_poll(db: Connection, claimed: Feed, poll: Poll, at: Seconds) -> Merged:
-    """Store what a poll found, and follow the feed if it has moved for good."""
+    """Store what a poll found, and change the feed's address after a permanent redirect."""
     feed = feeds.get(db, claimed.id)
     if feed is None:  # its only reader was erased, or changed its address, during the fetch
         return _NO_CHANGES
@@ -43,17 +43,17 @@ def store_poll(db: Connection, claimed: Feed, poll: Poll, at: Seconds) -> Merged
     if (target := feeds.find(db, url)) and poll.document:
         return move(db, subscribers, target, poll, at)
     merged = _store(db, feed, poll, at)
-    if target:  # joining it takes the items, so ask again for the whole feed
+    if target:  # merging into it needs the items, so fetch the whole feed next time
         feeds.change(db, feed.id, etag="", last_modified="", digest=None, due=0)
     else:
-        feeds.set_address(db, feed.id, url)  # it stays as private as it was
+        feeds.set_address(db, feed.id, url)  # this leaves its `private` flag unchanged
     return merged
 
 
 def move(
     db: Connection, moving: Sequence[Subscription], target: Feed, poll: Poll, at: Seconds
 ) -> Merged:
-    """Store a poll of `target`, and move subscriptions to it. No item reaches them twice."""
+    """Store a poll of `target`, and move subscriptions to it without duplicating their articles."""
     assert poll.document is not None
     old = moving[0].feed
     given = _with_sources(poll.document.entries, target)
@@ -84,7 +84,7 @@ def store_failure(db: Connection, feed: Feed, error: MyNewsError, at: Seconds) -
 def _store(
     db: Connection, feed: Feed, poll: Poll, at: Seconds, joining: Sequence[Subscription] = ()
 ) -> Merged:
-    """Store the entries and, in the same transaction, the validators that vouch for them."""
+    """Store the entries, and in the same transaction their ETag, Last-Modified and digest."""
     now = _time_of_arrival(db, at)
     clock.correct(db, feed.id, feed.succeeded or now, now)
     subscribers = [sub for sub in (*subscriptions.to(db, feed.id), *joining) if sub.active]
@@ -99,7 +99,7 @@ def _store(
         feed = feed._replace(title=document.title, site_url=document.site_url, quiet=quiet)
     fetched = poll.fetched
     interval = schedule.next_interval(feed.interval, had_news=bool(merged.new))
-    # Somebody who subscribed during the fetch has yet to get the items.
+    # A reader who subscribed during the fetch still needs the items, so poll again at once.
     wait = 0 if starting and not document else max(interval, ttl, fetched.fresh_for)
     feeds.change(
         db,
@@ -144,7 +144,7 @@ def _time_of_arrival(db: Connection, at: Seconds) -> Seconds:
 
 
 def _with_sources(given: Sequence[Entry], feed: Feed) -> list[Entry]:
-    """Name the host as the source, where the feed names none."""
+    """Use the feed's host as the source of entries that have none."""
     return [
         e if e.article.source else replace(e, article=replace(e.article, source=feed.host))
         for e in given

@@ -1,4 +1,4 @@
-"""Polling feeds: fetched together, parsed in worker processes, and stored as they come."""
+"""Polling feeds: fetched concurrently, parsed in worker processes, and stored as they finish."""
 
 import asyncio
 from collections.abc import Collection
@@ -32,9 +32,9 @@ def refresh(
     only: Collection[int] | None = None,
     progress: Progress = silent,
 ) -> Intake:
-    """Poll the feeds that are due, or `every` one, or of those `only` some ids.
+    """Poll the feeds that are due. With `every`, poll all feeds, or `only` those with these ids.
 
-    New articles can be read before analysis.
+    New articles are readable at once, before they are analysed.
     """
 
     def chosen(db: Connection) -> list[Feed]:
@@ -61,7 +61,7 @@ def poll_now(install: Install, user: str, number: int, at: datetime) -> Subscrip
 
 
 async def poll(fetcher: Fetcher, url: str, feed: Feed | None = None) -> Poll:
-    """Fetch an address, and parse it unless it is what `feed` held last time."""
+    """Fetch an address, and parse it unless it is unchanged since `feed` was last polled."""
     validators = (feed.etag, feed.last_modified) if feed else ()
     return await parse_response(await fetcher.get(url, *validators), feed.digest if feed else None)
 
@@ -79,36 +79,36 @@ async def parse_response(fetched: Fetched, last: int | None = None) -> Poll:
 async def _poll_all(
     install: Install, claimed: list[Feed], at: datetime, progress: Progress
 ) -> Intake:
-    intake, finished = Intake(), asyncio.Queue[PollResult]()
+    totals, finished = Intake(), asyncio.Queue[PollResult]()
 
     async def attempt(feed: Feed) -> None:
         try:
             finished.put_nowait((feed, await poll(fetcher, feed.url, feed)))
         except (FetchError, InputError) as error:
             finished.put_nowait((feed, error))
-        except Exception as error:  # whatever one feed does to a parser, the others go on
+        except Exception as error:  # a parser's crash on one feed must not stop the others
             finished.put_nowait((feed, InputError(f"Could not be read ({type(error).__name__}).")))
 
     async with Fetcher(install.settings.fetch_allow) as fetcher:
         attempts = asyncio.gather(*map(attempt, claimed))
         done, most_extra = 0, 0 if install.database.yielding else 20
         while done < len(claimed):
-            # All that finished during the last commit share the next.
+            # Polls that finished during the last commit are stored in one transaction.
             ready = [await finished.get()]
             ready += [finished.get_nowait() for _ in range(min(finished.qsize(), most_extra))]
-            await asyncio.to_thread(_store, install, ready, at, intake)
+            await asyncio.to_thread(_store, install, ready, at, totals)
             done += len(ready)
             progress("Polling feeds", done, len(claimed))
         await attempts
-    return intake
+    return totals
 
 
-def _store(install: Install, results: list[PollResult], at: datetime, intake: Intake) -> None:
+def _store(install: Install, results: list[PollResult], at: datetime, totals: Intake) -> None:
     with install.database.write() as db:
         for feed, result in results:
             if isinstance(result, Poll):
                 merged = store_poll(db, feed, result, at.timestamp())
-                intake.count(merged.new, merged.changed)
+                totals.count(merged.new, merged.changed)
             else:
                 store_failure(db, feed, result, at.timestamp())
-                intake.problems.append(f"{redact(feed.url)}: {result}")
+                totals.problems.append(f"{redact(feed.url)}: {result}")

@@ -10,12 +10,12 @@ FIRST_INTERVAL = HOUR
 SHORTEST_INTERVAL = HOUR / 4
 LONGEST_INTERVAL = 12 * HOUR
 LONGEST_WAIT = DAY
-"""The ceiling on backing off, and on any wait that a server or a feed asks for."""
+"""The longest back-off, and the longest wait that a server or a feed may ask for."""
 QUIET_GAP = 3 * DAY
 
 
 def next_interval(interval: Seconds | None, had_news: bool) -> Seconds:
-    """Follow the feed's pace: twice as often after news, and a third less often after none.
+    """Adapt to the feed: twice as often after new items, and a third less often after none.
 
     >>> next_interval(HOUR, had_news=True) / HOUR, next_interval(HOUR, had_news=False) / HOUR
     (0.5, 1.5)
@@ -35,12 +35,12 @@ def back_off(failures: int) -> Seconds:
 
 
 def jittered(wait: Seconds) -> Seconds:
-    """Up to a tenth longer, so that feeds added together drift apart."""
+    """Up to a tenth longer, so that feeds added together are not always polled together."""
     return min(wait, LONGEST_WAIT) * random.uniform(1, 1.1)
 
 
 def is_quiet(entries: Sequence[Entry], interval: Seconds | None) -> bool:
-    """Whether a feed's latest posts are days apart. Without dates, its polling interval tells."""
+    """Whether a feed's latest posts are days apart. Without dates, go by its polling interval."""
     dates = sorted(e.article.published.timestamp() for e in entries if e.article.published)[-8:]
     if len(dates) < 2:
         return len(entries) < 2 or interval == LONGEST_INTERVAL

@@ -1,4 +1,4 @@
-"""Sets of well-known feeds, for a reader who brings none."""
+"""Sets of well-known feeds, for a new reader with nothing to import."""
 
 import tomllib
 from collections.abc import Collection

@@ -1,4 +1,4 @@
-"""A reader's list of feeds."""
+"""Listing, adding, editing and removing a reader's subscriptions."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -54,7 +54,7 @@ def subscribe(install: Install, user: str, outlines: Iterable[Outline], at: date
 
 
 def add_subscription(db: Connection, user: str, outline: Outline, at: datetime) -> bool:
-    """Subscribe, and say whether that is new. A feed that is followed already joins the folder."""
+    """Subscribe, and return whether that is new. An existing subscription gains the folder."""
     sub = subscriptions.at(db, user, outline.url)
     if sub and sub.active:
         subscriptions.change(db, sub.id, folders=folders.paths([*sub.folders, outline.folder]))
@@ -122,7 +122,7 @@ def unsubscribe(install: Install, user: str, number: int, at: datetime) -> None:
 
 
 def normalise_url(typed: str) -> str:
-    """The address that someone means by what they typed or pasted.
+    """A typed or pasted address as an http or https URL.
 
     >>> normalise_url(" example.org/rss "), normalise_url("feed://example.org/rss#top")
     ('https://example.org/rss', 'http://example.org/rss')

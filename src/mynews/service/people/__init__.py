@@ -1,1 +1,1 @@
-"""Who is asking: users, accounts, logins and keys."""
+"""Users, accounts, logins and API keys."""

@@ -17,7 +17,7 @@ _hasher = PasswordHasher()
 
 
 def create(install: Install, user: str, password: str, *, only_first: bool = False) -> None:
-    """Add an account. The first one adopts whatever the unnamed first reader has done."""
+    """Add an account. The first one takes over the data of the `UNNAMED` user."""
     if not (user.isprintable() and 0 < len(user) <= limits.NAME_CHARACTERS):
         raise InputError(f"A user's name has 1 to {limits.NAME_CHARACTERS} printable characters.")
     if user != user.strip() or user == UNNAMED:
@@ -30,7 +30,7 @@ def create(install: Install, user: str, password: str, *, only_first: bool = Fal
             raise InputError(f"There is already an account named {user!r}.")
         if not accounts.every(db) and users.known(db, UNNAMED):
             users.rename(db, UNNAMED, user)
-        if users.known(db, user):  # an account's reads are learned in another way
+        if users.known(db, user):  # reads are learned differently for accounts, so relearn
             states.discard(db)
         accounts.add(db, user, password_hash)
 
@@ -54,7 +54,7 @@ def check_password(install: Install, user: str, password: str) -> None:
     with install.database.read() as db:
         account = accounts.find(db, user) if user.isprintable() else None
     try:
-        # A name without an account takes as long to refuse as a wrong password does.
+        # Verify a hash even for an unknown name, so that timing does not reveal which exist.
         _hasher.verify(account.password_hash if account else _dummy_hash(), password)
     except (VerificationError, InvalidHashError):
         account = None

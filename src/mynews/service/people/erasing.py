@@ -13,13 +13,13 @@ from mynews.store import accounts, erasures, states, users
 from mynews.store.database import Database
 
 BEFORE_RESTORE = "before-restore-"
-"""How the name starts of the copy that a restore leaves in the home folder."""
+"""The file name prefix of the backup that a restore leaves in the home folder."""
 SCRUB_SECONDS = 2.0
-"""Enough to outlast a page's reading. After a longer reader, `Install.tidy` does the scrubbing."""
+"""How long to wait for open database reads to end. After that, `Install.tidy` scrubs later."""
 
 
 def erase(install: Install, user: str) -> None:
-    """Remove a user's account, history and own articles, and every state that names them."""
+    """Remove a user's account, history and private articles, and every checkpoint with them."""
 
     def delete_rows(db: Connection) -> None:
         erasures.add(db, user)
@@ -28,7 +28,7 @@ def erase(install: Install, user: str) -> None:
     with install.database.read() as db:
         if not _user_exists(db, user):
             raise NotFoundError(f"There is no user named {user!r}.")
-    # A learner of its own, so that no ranking waits while this one waits for the database.
+    # Use a separate learner, so that ranking is not blocked while this waits for the write lock.
     install.learner.checkpoint()
     Learner(install.database, install.backlogs).erase(user, delete_rows)
     for copy in install.settings.home.glob(f"{BEFORE_RESTORE}*.db"):
@@ -40,7 +40,7 @@ def erase(install: Install, user: str) -> None:
 
 
 def erase_from_copy(copy: Database, user: str) -> None:
-    """What was learned goes too, and is learned again from the copy's log if it is restored."""
+    """Erase a user from a backup, and drop its checkpoint. A restore relearns from the log."""
     with copy.write() as db:
         if not _user_exists(db, user):
             return

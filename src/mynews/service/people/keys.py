@@ -12,7 +12,7 @@ from mynews.store.tokens import Token, TokenKind
 
 
 def create(install: Install, name: str, scopes: Sequence[Scope] = ()) -> str:
-    """Make a key, by default with every scope but `private`. This is the only sight of it."""
+    """Make a key, by default with every scope but `private`. Only its hash is stored."""
     if not (name.strip() and name.isprintable() and len(name) <= NAME_CHARACTERS):
         raise InputError(f"A key's name has 1 to {NAME_CHARACTERS} printable characters.")
     with install.database.write() as db:

@@ -1,4 +1,4 @@
-"""Staying logged in: browsers' sessions, phone clients' tokens, and the private feed's."""
+"""Login tokens: browser sessions, Google Reader clients, and the private Atom feed."""
 
 from time import monotonic
 
@@ -28,12 +28,12 @@ def log_in(
     kind: TokenKind = TokenKind.SESSION,
     name: str = "",
 ) -> str:
-    """Exchange a password for a secret. `name` says which client it is, in the reader's list."""
+    """Exchange a password for a token's secret. `name` labels the client on the settings page."""
     with install.database.read() as db:
         before = _password_hash(db, user)
     confirm_password(install, user, password, address)
     with install.database.write() as db:
-        # The check is slow. A login must not outlive a new password, or pass to a namesake.
+        # The check is slow, and meanwhile the password may change or the account be recreated.
         if _password_hash(db, user) != before:
             raise AccessError("This account has just changed. Log in again.")
         return _issue(db, user, kind, name)
@@ -46,7 +46,7 @@ def confirm_password(install: Install, user: str, password: str, address: str) -
 
 
 def start(install: Install, user: str, kind: TokenKind = TokenKind.SESSION, name: str = "") -> str:
-    """Log in someone who has already shown who they are."""
+    """Log in a user who is already authenticated, and return the token's secret."""
     with install.database.write() as db:
         return _issue(db, user, kind, name)
 

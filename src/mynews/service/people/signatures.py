@@ -1,6 +1,7 @@
-"""Links that act for a reader on one article, from places where no cookie or header is sent.
+"""Signed links, which act for a reader on one article where no cookie or header is sent.
 
-A link is signed with the login that fetched it. It dies with that login, and does not give it away.
+A link is signed with the login token that fetched it. It stops working when that token is revoked,
+and does not reveal it.
 """
 
 import hmac
@@ -11,7 +12,7 @@ from mynews.service.install import Install
 from mynews.store import tokens
 
 _PREFIX_DIGITS = 16
-"""How many of its digest's 64 digits name a login. The others stay secret, and sign."""
+"""How many of a token digest's 64 digits go in a link. The whole digest is the secret HMAC key."""
 
 
 def sign(secret: str, subject: str) -> str:

@@ -1,4 +1,4 @@
-"""Users as a whole: the first reader, and exporting anyone."""
+"""The default user, and exporting a user's data."""
 
 from mynews.domain.events import Event
 from mynews.domain.times import iso, now
@@ -15,7 +15,7 @@ from mynews.store import accounts, articles, log, privacy, subscriptions
 from mynews.store.log import Kind
 
 UNNAMED = "(first reader)"
-"""Whose reading it is until the first account adopts it."""
+"""The default user while there is no account. The first account takes over its data."""
 
 
 def reader(install: Install, name: str | None = None) -> str:
@@ -65,7 +65,10 @@ def export(install: Install, user: str) -> Record:
 def events_page_for_key(
     install: Install, user: str, after: int, limit: int, *, public: bool
 ) -> tuple[list[Event], int | None]:
-    """As `users.events_page`. A page is short by the events that are left out."""
+    """`events_page` for an API key. With `public`, events on private articles are left out.
+
+    The page may then be shorter than `limit`.
+    """
     events, next_after = events_page(install, user, after, limit)
     with install.database.read() as db:
         if public and privacy.has_private_data(db, user):
@@ -75,7 +78,10 @@ def events_page_for_key(
 
 
 def export_for_key(install: Install, user: str, *, public: bool) -> Record | None:
-    """None if it could not be whole, since a part might be taken for all."""
+    """`export` for an API key, without articles that are not yet published.
+
+    With `public` it is None for a user with private data, since a partial export would mislead.
+    """
     with install.database.read() as db:
         if public and privacy.has_private_data(db, user):
             return None

@@ -1,1 +1,1 @@
-"""A reader's day: editions, lists, marks, search and steering."""
+"""Reading: editions, lists, marks, search and steering."""

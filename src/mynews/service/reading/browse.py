@@ -1,4 +1,4 @@
-"""The plain view: articles in order of time, and how many are unread."""
+"""Unranked lists of articles in order of time, and unread counts."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
@@ -57,7 +57,7 @@ def places(
 
 
 def feeds_in(install: Install, user: str, selection: Selection) -> list[int] | None:
-    """The subscriptions that a selection is narrowed to, or None if it is not."""
+    """The subscriptions in a selection's feed or folder, or None if it names neither."""
     if selection.feed is None and selection.folder is None:
         return None
     if selection.feed == NO_FEED:

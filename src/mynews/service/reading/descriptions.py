@@ -1,4 +1,4 @@
-"""Interests in a reader's own words or documents, kept as articles that only they can see."""
+"""Interests that a reader describes by a sentence or by documents, stored as private articles."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -67,6 +67,6 @@ def _article(user: str, interest: str, text: str) -> Article:
     title = shorten(first, limits.NAME_CHARACTERS)
     id = shelves.description_id(user, interest, text)
     body = rest.strip() if title == first else text
-    # Only an article's lead is analysed, and a working document's first lines say little of it.
+    # Only an article's lead is analysed, so a long document's commonest words become its summary.
     commonest = Counter(words(body) if len(body) > LEAD_CHARACTERS else ()).most_common(KEYWORDS)
     return Article(id, title, " ".join(word for word, _ in commonest), body, source=interest)

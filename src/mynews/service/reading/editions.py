@@ -1,4 +1,4 @@
-"""Stored editions: made on the reader's schedule or on demand, and then holding still."""
+"""Stored editions. Each is made on the reader's schedule or on demand, and is not re-ranked."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -20,7 +20,7 @@ from mynews.store.editions import Slot, StoredEdition
 from mynews.store.marks import Mark
 
 READING_GRACE_SECONDS = 20 * 60
-"""Seconds after its first showing or last read for which an edition outstays its schedule."""
+"""An edition that is due is not replaced this soon after its first impression or latest read."""
 MOST_COVERAGE = 50
 SEPARATED_REASON = "You said that this is a different story."
 
@@ -28,7 +28,7 @@ SEPARATED_REASON = "You said that this is a different story."
 @dataclass(frozen=True, slots=True)
 class Edition:
     number: int
-    """0 for an empty edition, which is not stored and so does not hold still."""
+    """0 for an empty edition, which is not stored and is ranked again on each request."""
     made: datetime
     items: tuple[Item, ...]
     request_id: str
@@ -51,7 +51,7 @@ def current(install: Install, user: str, at: datetime) -> Edition:
     latest = _latest(install, user)
     if latest is None or _is_due(install, user, latest, at):
         renewed = _make_next(install, user, latest, at)
-        # To a clock that is behind, nothing has been published yet.
+        # If the clock is behind, no article seems published yet, so keep the stored edition.
         if renewed.items or latest is None or latest.made <= at.timestamp():
             return renewed
     edition = _load(install, user, latest)
@@ -63,7 +63,7 @@ def make(install: Install, user: str, at: datetime) -> Edition:
 
 
 def make_due(install: Install, at: datetime) -> None:
-    """A reader's first edition waits until they ask, when their feeds have loaded."""
+    """Make the editions that are due. A first edition is made only on request, once feeds load."""
     for user in accounts.names(install):
         if (latest := _latest(install, user)) and _is_due(install, user, latest, at):
             _make_next(install, user, latest, at)
@@ -100,7 +100,7 @@ def past(install: Install, user: str) -> list[EditionSummary]:
 
 
 def show(install: Install, user: str, edition: Edition, at: datetime) -> None:
-    """Log that the edition has reached the reader, unless it has before."""
+    """Log an impression for each story, the first time that the edition is shown."""
     if not edition.items or edition.stored.shown is not None:
         return
     shown = [
@@ -133,14 +133,14 @@ def _latest(install: Install, user: str) -> StoredEdition | None:
 
 
 def next_time(install: Install, user: str, edition: Edition, at: datetime) -> datetime | None:
-    """When the schedule replaces the edition. If that has passed, it is still being read."""
+    """When the next edition is due. This is in the past if the current one is still being read."""
     return next_due(preferences.of(install, user), min(edition.made, at))
 
 
 def _is_due(install: Install, user: str, latest: StoredEdition, at: datetime) -> bool:
     due = next_due(preferences.of(install, user), moment(latest.made))
     present = at.timestamp() + SKEW
-    # A later time than that came from a clock that was ahead, and holds nothing up.
+    # A time after `present` came from a clock that was ahead, and must not delay the edition.
     if due is None or (at < due and latest.made <= present):
         return False
     with install.database.read() as db:
@@ -188,7 +188,7 @@ def _items(slot: Slot, found: Mapping[str, Article], marked: Mapping[str, Mark])
 
 
 def next_due(preferences: Preferences, after: datetime) -> datetime | None:
-    """The first of the reader's times that follows, by their own clock.
+    """The reader's first scheduled time after `after`, in their time zone.
 
     >>> in_paris = Preferences(times=("07:00",), time_zone="Europe/Paris")
     >>> next_due(in_paris, datetime(2026, 3, 28, 6, tzinfo=UTC)).isoformat()  # the clocks change

@@ -13,7 +13,7 @@ from mynews.store import articles, listings, search
 
 LONGEST_QUERY = 1_000
 LEAST_CANDIDATES = 400
-"""The nearest articles by their signs, whose whole vectors are then compared."""
+"""How many articles to shortlist by their vectors' sign bits, before comparing whole vectors."""
 LEAST_SIMILARITY = 0.3
 """On a scale from the encoder's cosine for unrelated texts, at 0, to the same text, at 1."""
 
@@ -28,7 +28,7 @@ def by_words(
 def by_meaning(
     install: Install, user: str, text: str, size: int = 50, start: int = 0
 ) -> list[Article]:
-    """The articles nearest in meaning. Where the encoder is no help, those with any word."""
+    """The articles nearest in meaning, or with any word if the encoder lacks the language."""
     if not _checked(text):
         return []
     meaning = install.analyst.meaning_of(text)
@@ -43,7 +43,10 @@ def by_meaning(
 
 
 def _candidates(install: Install, user: str, meaning: Floats, count: int) -> dict[str, Floats]:
-    """Most of the nearest may be other readers', so look further until there are enough."""
+    """The vectors of the nearest articles that the user may see.
+
+    Most neighbours may be other readers' articles, so the search widens until it has enough.
+    """
     numbers = install.neighbours.nearest(meaning)
     found: dict[str, Floats] = {}
     start, step = 0, count

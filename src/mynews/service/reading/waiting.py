@@ -1,4 +1,4 @@
-"""Posts from quiet and "never miss" feeds, which wait beneath the edition until they are read."""
+"""Unread posts from quiet and "never miss" feeds, listed under the edition as "Waiting for you"."""
 
 from collections import Counter
 from collections.abc import Collection, Sequence
@@ -14,7 +14,7 @@ from mynews.store import listings, subscriptions
 
 MOST_PER_FEED = 10
 MOST_POSTS = 50
-"""The latest are shown, and the others take their turn as those are read or dismissed."""
+"""The newest are shown. Older ones appear as those are read or dismissed."""
 
 
 def posts(install: Install, user: str, exclude: Collection[str] = ()) -> list[Article]:
@@ -44,6 +44,6 @@ def _is_new(
         if feed < len(since):
             since[feed], started[feed] = subscribed, first_poll or subscribed
     since, started = since[feeds], started[feeds]
-    # The first poll brings the archive. Undated posts in it have the time of that poll.
+    # The first poll returns old posts too, and undated ones get the time of that poll.
     is_new = (arrived > started) | ((since < dated) & (dated < arrived))
     return np.where(arrived > since, is_new, False)

@@ -1,1 +1,1 @@
-"""Looking after an install."""
+"""Maintenance: backups, pruning and health checks."""

@@ -15,7 +15,7 @@ from mynews.store.database import Database
 
 
 def backup(install: Install, file: Path) -> None:
-    """Write one moment of the install to a new file, without holding up its writers."""
+    """Write a snapshot of the install to a new file, without blocking its writers."""
     if file.exists():
         raise InputError(f"{file} exists already, and a backup never replaces a file.")
     if not file.parent.is_dir():
@@ -25,7 +25,7 @@ def backup(install: Install, file: Path) -> None:
             last_erasure = erasures.latest(copied)
         target.flush()  # so that closing it, under the write lock, has nothing left to copy
         while True:
-            # Whoever was erased while it was being made must not live on in it.
+            # A user who was erased during the backup must be erased from it too.
             with install.database.write() as db:
                 with target.read() as copied:
                     erased = erasures.users_in_copy(db, copied, last_erasure)
@@ -39,7 +39,7 @@ def backup(install: Install, file: Path) -> None:
 
 
 def restore(install: Install, file: Path) -> Path | None:
-    """Replace everything with a backup. Return the backup first made of what was there, if any."""
+    """Replace the install's data with a backup. Return a backup of the old data, if it had any."""
     with TemporaryDirectory(dir=install.settings.home) as folder:
         # Opening may migrate it, so a copy is opened.
         draft = shutil.copyfile(file, Path(folder, "restoring.db"))
@@ -53,7 +53,7 @@ def restore(install: Install, file: Path) -> Path | None:
             if _is_empty(source):
                 raise InputError(f"{file} is not a backup of MyNews, or holds nothing.")
             replaced = None
-            # Writers wait from here, or what they were promised could end up in neither copy.
+            # Block writers from here, or an acknowledged write could end up in neither copy.
             with source.snapshot() as reading, install.database.write() as writing:
                 if not copy.is_empty(writing):
                     replaced = (
@@ -75,7 +75,7 @@ def move(install: Install, url: str) -> None:
 
 @contextmanager
 def _draft(install: Install, file: Path) -> Iterator[tuple[Path, Database]]:
-    """A copy of the install beside `file`, so that the file appears whole or not at all."""
+    """A temporary copy of the install beside `file`, so that it can be renamed atomically."""
     with TemporaryDirectory(dir=file.parent, prefix=".mynews-backup-") as folder:
         draft = Path(folder, "draft.db")
         with closing(Database.at(draft)) as target:

@@ -1,4 +1,4 @@
-"""Pruning old articles. What was opened, starred or rated stays, and so does what was learned."""
+"""Pruning old articles. Opened, starred and rated ones are kept, and so is the learned state."""
 
 from datetime import datetime
 
@@ -27,7 +27,7 @@ def prune(
     for start in range(0, len(expired), BATCH):
         batch = set(expired[start : start + BATCH])
         with install.database.write() as db:
-            # Somebody may have starred one since the search, which held no lock.
+            # A reader may have starred one since the query above, which held no lock.
             gone = articles.remove(db, batch - marks.kept(db, batch))
             marks.remove(db, gone)
         removed += len(gone)

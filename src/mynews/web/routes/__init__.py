@@ -1,4 +1,4 @@
-"""A module for each topic. A route calls use cases and fills in a template, and does no more.
+"""A module for each group of pages. A route only calls the service and renders a template.
 
-Routes are plain functions, so they run in worker threads and never hold up the event loop.
+Routes are not async, so they run in worker threads and never block the event loop.
 """

@@ -33,7 +33,7 @@ router = APIRouter()
 def read(
     reader: Reader, id: str, edition: OptionalNumber = 0, images: bool = False, peek: bool = False
 ) -> Response:
-    """With `peek`, which is how its own forms come back to it, the visit is not a read."""
+    """With `peek`, the visit is not recorded as a read. The page's own forms return with it."""
     install, user = reader.install, reader.name
     article = articles.article(install, user, id)
     own_visit = opened_by_reader(reader.request)
@@ -108,7 +108,7 @@ def _html_of(article: Article) -> str:
 
 def _next_unread(reader: Reader, number: int, id: str) -> Article | None:
     """The next story of an edition that is still unread."""
-    # A bookmark outlives its edition.
+    # A bookmarked link may name an edition that is no longer stored.
     if not (edition := editions.lookup(reader.install, reader.name, number)):
         return None
     passed = False

@@ -45,7 +45,7 @@ def mark_all_read(
     folder: Annotated[str, Form()] = "",
     back: Back = "/latest",
 ) -> Response:
-    """`before` is when the list was drawn, which spares whatever has arrived since."""
+    """`before` is when the list was rendered, so articles that arrived since stay unread."""
     if feed:
         subscribe.subscription(reader.install, reader.name, feed)
     selection = Selection(feed=feed or None, folder=folder or None, unread=True)

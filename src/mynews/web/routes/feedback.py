@@ -1,4 +1,4 @@
-"""What a reader says of articles, with an undo that puts back what stood before."""
+"""Feedback on articles, such as reads, stars and votes, and undoing it."""
 
 from typing import Annotated, Literal
 

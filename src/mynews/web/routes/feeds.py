@@ -1,4 +1,4 @@
-"""A reader's subscriptions, and the health of each."""
+"""Managing a reader's subscriptions, and showing each feed's status."""
 
 from typing import Annotated
 

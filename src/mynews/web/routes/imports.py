@@ -1,4 +1,4 @@
-"""Bringing feeds, stars and reads from another reader, and watching them come."""
+"""Importing feeds, stars and reads from another feed reader, and showing the progress."""
 
 from typing import Annotated
 from urllib.parse import urlencode
@@ -44,7 +44,7 @@ def from_miniflux(
 
 
 def _started(reader: Reader, back: str) -> Response:
-    """An import that has already ended, with little to tell, is answered as any form is."""
+    """Show a notice if the import has ended with no messages, and otherwise its own page."""
     status = import_jobs.status(reader.install, reader.name)
     if status and status.error:
         raise InputError(status.error)

@@ -1,4 +1,4 @@
-"""What has been learned of a reader, and their say in it."""
+"""The reader's interest profile, and the controls that steer it."""
 
 from typing import Annotated, Literal
 

@@ -1,4 +1,4 @@
-"""How and where a reader gets their edition."""
+"""The settings page: preferences, logged-in apps, the Atom feed, and the account."""
 
 from functools import cache
 from typing import Annotated
@@ -50,7 +50,7 @@ def revoke_phone(reader: Reader, digest: Annotated[str, Form()]) -> Response:
 
 @router.post("/settings/atom")
 def new_atom_address(reader: Reader) -> Response:
-    # Answered without a redirect, because only its hash is kept and this is the one sight of it.
+    # No redirect: only the secret's hash is stored, so it can be shown only in this response.
     return _page(reader, atom_secret=logins.new_feed_token(reader.install, reader.name))
 
 

@@ -59,6 +59,6 @@ def _page(reader: Reader, edition: Edition, latest: bool) -> Response:
         marks=marking.marks(install, user, [post.id for post in posts]),
         due=editions.next_time(install, user, edition, reader.now),
         grace_minutes=editions.READING_GRACE_SECONDS // 60,
-        # By number, so that feedback comes back to this edition even if another has fallen due.
+        # By number, so that a form returns to this edition even if a newer one is due.
         here=f"/editions/{edition.number}",
     )

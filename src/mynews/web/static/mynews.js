@@ -1,10 +1,10 @@
-// Everything works without this file. It sends forms in place and adds the keyboard.
+// Everything works without this file. It submits forms without a reload, and adds shortcuts.
 
 const one = (selector, within = document) => within.querySelector(selector);
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 
-// Forms in place. The server answers a form with a whole page, as it does without JavaScript.
-// From that page come the form's own region (data-region) and whatever is marked data-fresh.
+// Submitting forms. The server answers with a whole page, as it does without JavaScript.
+// The form's region (data-region) and all elements marked data-fresh are replaced from that page.
 
 async function fetchPage(address, options) {
   const response = await fetch(address, options);
@@ -15,7 +15,7 @@ async function fetchPage(address, options) {
 function replace(old, page) {
   const fresh = page.getElementById(old.id);
   if (!fresh) {
-    // It has left this list. It stays in place, hidden, in case that is undone.
+    // The new page lacks it. Hide it instead of removing it, so that an undo can bring it back.
     if (old === current()) move(1) || move(-1);
     old.hidden = true;
     return;
@@ -63,7 +63,7 @@ async function send(form, body, regionId) {
       return document.body.replaceWith(page.body);
     }
     if (one("[data-own-page]", page)) return location.assign(response.url);
-    // An answer that is a page with no address of its own takes the whole place.
+    // A response with no redirect and without the form's region replaces all the main content.
     if (!response.redirected && !page.getElementById(regionId)) regionId = "main";
     const notices = one("#notices", page);
     one("form", notices)?.setAttribute("data-region-id", regionId);
@@ -77,7 +77,7 @@ async function send(form, body, regionId) {
   }
 }
 
-// One at a time, since each answer brings its own notice.
+// Forms are sent one at a time, since each response has its own notice.
 let queue = Promise.resolve();
 
 document.addEventListener("submit", (event) => {
@@ -118,7 +118,7 @@ function pollProgress() {
   }, 1000);
 }
 
-// The keyboard. A key presses the control that names it in data-key, in the current story first.
+// Keyboard shortcuts. A key clicks the control with that data-key, in the current story first.
 
 const stories = () => all(".story").filter((story) => story.checkVisibility());
 const current = () => one(".story.current");
@@ -177,7 +177,7 @@ document.addEventListener("click", (event) => {
   if (event.target.matches("input[readonly]")) event.target.select();
 });
 
-// Reading on through a list. It is remembered because what has been read drops out of it.
+// The "Next" link of an article. The list is saved, since read articles drop out of it.
 
 const listed = all(".compact .headline a").map(({ href, text }) => ({ href, text }));
 if (listed.length) sessionStorage.setItem("list", JSON.stringify(listed));
@@ -200,7 +200,7 @@ function offerNext(card) {
 
 all("#next-in-list").forEach(offerNext);
 
-// Single keys get in the way of dictation, so they can be turned off.
+// Single-key shortcuts interfere with dictation, so they can be turned off.
 const keys = one("#use-keys");
 if (keys) {
   keys.checked = localStorage.getItem("keys") !== "off";
