@@ -8,6 +8,7 @@ import typer
 from mynews.cli.options import At, Json, User, clock, open_install, reader
 from mynews.cli.output import count, fail_if_any, print_json, progress, say, warn_each
 from mynews.domain.feeds import Outline
+from mynews.domain.times import now
 from mynews.errors import InputError
 from mynews.limits import FEED_BYTES
 
@@ -64,7 +65,7 @@ def move(old: str, new: str, user: User = None) -> None:
     with open_install() as install:
         name = reader(install, user)
         number = subscribe.subscription_at(install, name, old).number
-        moved = discover.change_address(install, name, number, new, clock(None))
+        moved = discover.change_address(install, name, number, new, now())
     say(f"{moved.title} now comes from {redact(moved.feed.url)}.")
 
 
@@ -76,7 +77,7 @@ def remove(urls: Urls, user: User = None) -> None:
     with open_install() as install:
         name = reader(install, user)
         for found in [subscribe.subscription_at(install, name, url) for url in urls]:
-            subscribe.unsubscribe(install, name, found.number, clock(None))
+            subscribe.unsubscribe(install, name, found.number, now())
             say(f"Unsubscribed from {found.title}.")
 
 
@@ -93,7 +94,7 @@ def import_(
     with open_install() as install:
         name = reader(install, user)
         with naming(opml), opml.open("rb") as file:
-            added, problems = import_opml(install, name, file.read(FEED_BYTES + 1), clock(None))
+            added, problems = import_opml(install, name, file.read(FEED_BYTES + 1), now())
     warn_each(f"{opml}: {problem}" for problem in problems)
     if json:
         print_json({"added": added, "problems": problems})

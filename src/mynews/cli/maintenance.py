@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from mynews.cli.options import At, Json, clock, open_install, settings
+from mynews.cli.options import At, Json, open_install, settings
 from mynews.cli.output import count, print_json, progress, say
 from mynews.errors import StoreError
 
@@ -77,5 +77,5 @@ def prune(
     from mynews.service.upkeep import retention
 
     with open_install() as install:
-        removed = retention.prune(install, clock(at) if at else None, days, ingested)
+        removed = retention.prune(install, at, days, ingested)
     say(f"Removed {count(removed, 'article')}.")
