@@ -61,7 +61,7 @@ def test_importing_again_changes_nothing_whatever_has_happened_since(install):
     marking.undo(install, "ann", [listed(install, starred=True)[0].id], NOON, EventType.STAR)
     follow(install, "ann", "wire", [post("Comet"), post("Budget")])
     before = users.export(install, "ann")
-    assert imports.import_file(install, "ann", data, NOON + hours(1)) == imports.Imported()
+    assert imports.import_file(install, "ann", data, NOON + hours(1)) == imports.ImportResult()
     after = users.export(install, "ann")
     assert (after["events"], after["articles"]) == (before["events"], before["articles"])
 
