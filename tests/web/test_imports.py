@@ -12,7 +12,7 @@ from sqlalchemy import select
 from mynews.domain.times import now
 from mynews.errors import AccessError
 from mynews.service.install import Install
-from mynews.service.intake import import_jobs, import_workers, imports, subscribe
+from mynews.service.intake import import_jobs, imports, subscribe
 from mynews.service.people import erasing
 from mynews.store.tables import metadata
 from tests.support.feeds import FeedServer, Response
@@ -54,7 +54,7 @@ class Miniflux:
 
 @pytest.fixture
 def miniflux(install, monkeypatch):
-    monkeypatch.setattr(import_workers, "WAIT_SECONDS", 0)
+    monkeypatch.setattr(import_jobs, "WAIT_SECONDS", 0)
     with FeedServer() as server:
         stand_in = Miniflux(server)
         yield stand_in
@@ -64,14 +64,14 @@ def miniflux(install, monkeypatch):
 
 @pytest.fixture
 def ann(install, monkeypatch):
-    monkeypatch.setattr(import_workers, "WAIT_SECONDS", 60)
+    monkeypatch.setattr(import_jobs, "WAIT_SECONDS", 60)
     return Visitor(install).signed_up("ann")
 
 
 @pytest.fixture(params=["thread", "process"])
 def _either_worker(request, monkeypatch):
     if request.param == "process":
-        monkeypatch.setattr(imports, "FEW_ENTRIES", 0)
+        monkeypatch.setattr(imports, "MOST_ENTRIES_IN_PROCESS", 0)
 
 
 def settle(install):
@@ -141,7 +141,7 @@ def test_a_second_import_is_refused_while_the_first_runs(install, ann, miniflux,
 
 
 def test_an_import_that_is_cut_short_says_so(install, ann, miniflux, monkeypatch):
-    monkeypatch.setattr(imports, "FEW_ENTRIES", 0)
+    monkeypatch.setattr(imports, "MOST_ENTRIES_IN_PROCESS", 0)
     before = set(multiprocessing.active_children())
     miniflux.begin(ann)
     [worker] = set(multiprocessing.active_children()) - before

@@ -38,7 +38,7 @@ def hers(install, ann, publisher):
         "feed": subscribe.subscription_at(install, "ann", address).number,
         "number": edition.number,
         "edition": edition.number,
-        "digest": logins.phones(install, "ann")[0].digest,
+        "digest": logins.clients(install, "ann")[0].digest,
         "address": publisher.url("/missing"),
         "before": iso(now()),
         "q": "merger",
@@ -76,13 +76,13 @@ def attempt(visitor, method, path, values):
 def everything_of(install, user):
     export = users.export(install, user)
     del export["profile"]  # its energies fade by the second
-    tokens = logins.phones(install, user), logins.feed_token(install, user)
+    tokens = logins.clients(install, user), logins.feed_token(install, user)
     subscriptions = [(s.title, s.folders, s.never_miss) for s in subscribe.listing(install, user)]
     return export, tokens, subscriptions, editions.past(install, user)
 
 
 def test_her_own_walk_finds_her_things(ann, hers):
-    """Without this, the walks below could pass by sending addresses that lead nowhere."""
+    """Without this, the tests below could pass by requesting addresses that do not exist."""
     answers = {path: attempt(ann, "GET", path, hers) for m, path in requests(ann) if m == "GET"}
     assert {answer.status_code for answer in answers.values()} == {200}
     assert sum(SECRET in answer.text for answer in answers.values()) >= 12

@@ -8,12 +8,11 @@ import typer
 
 from mynews.cli import (
     articles,
+    editions,
     evaluate,
     feeds,
     keys,
-    library,
     maintenance,
-    newsletter,
     reading,
     serve,
     users,
@@ -39,12 +38,12 @@ app.command()(articles.articles)
 app.command()(reading.edition)
 app.command()(reading.read)
 app.command()(reading.profile)
-app.command()(library.search)
-app.command("import")(library.import_history)
+app.command()(articles.search)
+app.command("import")(articles.import_history)
 app.command("filter")(filter_stream)
 app.command()(evaluate.evaluate)
 app.command()(evaluate.reproduce)
-app.command()(newsletter.editions)
+app.command()(editions.editions)
 app.command()(maintenance.doctor)
 app.command()(maintenance.backup)
 app.command()(maintenance.restore)
@@ -57,9 +56,9 @@ app.add_typer(keys.app, name="keys")
 
 
 def _tune_process() -> None:
-    # Our matrix products are small. Shared between cores, they wait for whichever is busy.
+    # Our matrix products are small, so with several threads they only wait for the busiest core.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # The encoder's threads need the interpreter's lock between texts, and would wait 5 ms for it.
+    # The encoder's threads need the GIL between texts, and would wait 5 ms for it.
     sys.setswitchinterval(0.0003)
     # With 5,000 readers in memory, a full collection stops everything for half a second.
     gc.set_threshold(5_000, 10, 500)

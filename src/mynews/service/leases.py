@@ -1,7 +1,7 @@
-"""Leases, by which one process can tell whether another is still at work.
+"""Leases, by which one process can tell whether another is still running.
 
-A process that shares the home folder tells at once, from a file lock that dies with its holder.
-A replica on another machine tells when the lease is no longer renewed.
+A process that shares the home folder checks a file lock, which is released when its holder dies.
+A replica on another machine checks that the lease was renewed recently.
 """
 
 import threading
@@ -43,8 +43,8 @@ class Leases:
             stack.callback((self._folder / id).unlink, missing_ok=True)
             stack.enter_context(FileLock(self._folder / id, thread_local=False))
             with self._database.write() as db:
-                for lapsed in {lease.id for lease in leases.every(db)} - self.held(db).keys():
-                    self._drop(db, lapsed)
+                for expired in {lease.id for lease in leases.every(db)} - self.held(db).keys():
+                    self._drop(db, expired)
                 leases.put(db, Lease(id, purpose, now().timestamp()))
             renewer.start()
             try:

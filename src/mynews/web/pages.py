@@ -1,4 +1,4 @@
-"""Filling in a template, with what every page needs."""
+"""Rendering a template, with the values that every page needs."""
 
 from http import HTTPStatus
 from zoneinfo import ZoneInfo
@@ -10,13 +10,12 @@ from mynews.domain.times import iso, now
 from mynews.routing import templates_of
 from mynews.sources.links import host_of, redact, web_link
 from mynews.sources.strings import shorten
-from mynews.web import assets, cookies, notices, wording
-from mynews.web.access import access_of
-from mynews.web.guard import WITH_REMOTE_IMAGES
+from mynews.web import assets, cookies, formatting, notices
+from mynews.web.security import WITH_REMOTE_IMAGES, access_of
 
 _templates = templates_of("mynews.web")
-_templates.globals |= {"assets": assets.ADDRESSES, "link": wording.link}
-_templates.filters |= wording.FILTERS | {
+_templates.globals |= {"assets": assets.ADDRESSES, "link": formatting.link}
+_templates.filters |= formatting.FILTERS | {
     "iso": iso,
     "host": host_of,
     "redact": redact,
@@ -32,14 +31,14 @@ def page_of(request: Request) -> str:
 def render(
     request: Request, template: str, status: HTTPStatus = HTTPStatus.OK, **values: object
 ) -> Response:
-    """A page. `values` may override `here`, where its forms come back to, and `images`."""
+    """Render a page. `values` may override `images`, and `here`, which its forms redirect to."""
     reader = getattr(request.state, "reader", None)
     secret = cookies.secret_of(request) or cookies.new_secret()
     common = {
         "reader": reader,
         "demo": access_of(request).demo_user is not None,
         "csrf": cookies.form_token(secret),
-        "notice": notices.waiting(request),
+        "notice": notices.pending(request),
         "here": page_of(request),
         "now": now().astimezone(ZoneInfo(reader.preferences.time_zone if reader else "UTC")),
         "images": bool(reader and reader.preferences.images),
@@ -50,5 +49,5 @@ def render(
         notices.clear(request, response)
     # Another site's POST comes without our cookie, and must not get the session replaced.
     if request.method == "GET" and not cookies.secret_of(request):
-        cookies.keep_secret(request, response, secret)
+        cookies.set_secret(request, response, secret)
     return response

@@ -1,4 +1,4 @@
-"""The reader whom a request is for."""
+"""The logged-in reader, as a dependency of routes."""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -11,16 +11,16 @@ from fastapi import Depends, Path, Query, Request, Response
 from mynews.domain.preferences import Preferences
 from mynews.domain.times import now
 from mynews.errors import AccessError, InputError
-from mynews.routing import Installed
+from mynews.routing import CurrentInstall
 from mynews.service.install import Install
 from mynews.service.people import logins
 from mynews.service.reading import preferences
 from mynews.web import cookies, notices
-from mynews.web.access import access_of
 from mynews.web.pages import render
+from mynews.web.security import access_of
 
 LARGEST_NUMBER = 2**63 - 1
-"""The largest that a database can look up."""
+"""The largest integer that both databases accept."""
 Number = Annotated[int, Path(ge=0, le=LARGEST_NUMBER)]
 OptionalNumber = Annotated[int, Query(ge=0, le=LARGEST_NUMBER)]
 
@@ -40,8 +40,8 @@ class LoggedIn:
     def page(self, template: str, **values: object) -> Response:
         return render(self.request, template, HTTPStatus.OK, **values)
 
-    def done(self, back: str, text: str, /, **undo: str | list[str]) -> Response:
-        return notices.done(self.request, back, text, **undo)
+    def notify(self, back: str, text: str, /, **undo: str | list[str]) -> Response:
+        return notices.notify(self.request, back, text, **undo)
 
     def refuse_in_demo(self, what: str) -> None:
         if access_of(self.request).demo_user:
@@ -54,7 +54,7 @@ def user_of(request: Request, install: Install) -> str | None:
     return None
 
 
-def _reader(request: Request, install: Installed) -> LoggedIn:
+def _reader(request: Request, install: CurrentInstall) -> LoggedIn:
     if (user := user_of(request, install)) is None:
         raise LoggedOutError
     request.state.reader = reader = LoggedIn(

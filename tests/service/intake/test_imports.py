@@ -10,7 +10,7 @@ from mynews.errors import AccessError, InputError
 from mynews.service import recommend
 from mynews.service.articles import every_article
 from mynews.service.install import Install
-from mynews.service.intake import full_text, imports, loading, subscribe
+from mynews.service.intake import full_text, imports, subscribe
 from mynews.service.learning import analysis
 from mynews.service.people import erasing, users
 from mynews.service.reading import browse, marking, search
@@ -61,7 +61,7 @@ def test_importing_again_changes_nothing_whatever_has_happened_since(install):
     marking.undo(install, "ann", [listed(install, starred=True)[0].id], NOON, EventType.STAR)
     follow(install, "ann", "wire", [post("Comet"), post("Budget")])
     before = users.export(install, "ann")
-    assert imports.import_file(install, "ann", data, NOON + hours(1)) == imports.Imported()
+    assert imports.import_file(install, "ann", data, NOON + hours(1)) == imports.ImportResult()
     after = users.export(install, "ann")
     assert (after["events"], after["articles"]) == (before["events"], before["articles"])
 
@@ -133,11 +133,11 @@ def test_the_commands_import_a_file_and_search_it(settings, tmp_path):
 
 
 def test_only_the_latest_reads_teach_but_all_stay_read(install, monkeypatch):
-    monkeypatch.setattr(imports, "TEACHING_READS", 1)
+    monkeypatch.setattr(imports, "MOST_TRAINING_READS", 1)
     imports.import_file(install, "ann", export(Comet="read starred", Tax="read", Cup="read"), NOON)
     assert [read.weight > 0 for read in events_of(install, "ann", "read")] == [False, False, True]
     assert len(listed(install, read=True)) == 3
-    waiting = loading.progress(install, "ann")
+    waiting = subscribe.loading_progress(install, "ann")
     assert waiting.articles - waiting.analysed == 2  # the star, and the latest read
 
 

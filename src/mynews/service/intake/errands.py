@@ -1,74 +1,80 @@
-"""A server's polling and analysis, sent to other processes when there is much to do.
+"""Background workers: child processes that take a server's large polling and analysis jobs.
 
-Python runs one thread at a time, and a page gives up its turn at every row that it fetches. Beside
-a busy thread it therefore takes several times as long. A process costs memory, so it is started
-only for a big job, and leaves soon after.
+A request thread releases the GIL at every row that it fetches, so beside a busy thread it takes
+several times as long. A process costs memory, so it is started only for a large job, and exits
+when idle.
 """
 
 import os
+import signal
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Self
 
 from loky import BrokenProcessPool, ProcessPoolExecutor
 
 from mynews.domain.times import now
 from mynews.service.install import Install
-from mynews.service.intake.background import step_back
 from mynews.service.intake.refresh import refresh
 from mynews.settings import Settings
 from mynews.store import documents, feeds
 
-FEW_FEEDS = 5
-FEW_ARTICLES = 50
-ATTENDED_SECONDS = 60
-"""Whoever posts or ingests articles analyses them, and is left this long to do it alone."""
+MOST_FEEDS_IN_PROCESS = 5
+MOST_ARTICLES_IN_PROCESS = 50
+INGEST_GRACE_SECONDS = 60
+"""The process that ingests articles also analyses them, so the server waits this long first."""
 IDLE_SECONDS = 20
+NICENESS = 10
 
-Job = Callable[[Install], object]
+Task = Callable[[Install], object]
 
-_own: dict[Settings, Install] = {}
-"""In a worker, the install that it keeps open between jobs."""
+_worker_installs: dict[Settings, Install] = {}
+"""In a worker process, the install that stays open between tasks."""
 
 
 class Errands:
     def __init__(self, install: Install) -> None:
         self._install = install
-        self._workers: dict[Job, ProcessPoolExecutor] = {}
+        self._workers: dict[Task, ProcessPoolExecutor] = {}
 
     def poll(self) -> None:
         with self._install.database.read() as db:
             due = len(feeds.due(db, now().timestamp(), self._install.leases.held(db)))
         if due:
-            self._do(_poll, elsewhere=due > FEW_FEEDS)
+            self._run(_poll, offload=due > MOST_FEEDS_IN_PROCESS)
 
     def analyse(self) -> None:
         with self._install.database.read() as db:
             pending = documents.count_pending(db)
-            attended = documents.count_just_ingested(db, now().timestamp() - ATTENDED_SECONDS)
-        if attended and attended >= pending:
+            just_ingested = documents.count_just_ingested(
+                db, now().timestamp() - INGEST_GRACE_SECONDS
+            )
+        if just_ingested and just_ingested >= pending:
             return
-        self._do(_analyse, elsewhere=pending > FEW_ARTICLES)
+        self._run(_analyse, offload=pending > MOST_ARTICLES_IN_PROCESS)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        # Every step of a job is a transaction, so it may be cut short.
+        # Every step of a task is a transaction, so killing a worker is safe.
         for worker in list(self._workers.values()):
             worker.shutdown(kill_workers=True)
 
-    def _do(self, job: Job, elsewhere: bool) -> None:
-        if not elsewhere:
-            job(self._install)
+    def _run(self, task: Task, offload: bool) -> None:
+        if not offload:
+            task(self._install)
             return
-        if job not in self._workers:
-            # Loky tidies up after a worker that we stop, and would warn of it on every Ctrl+C.
+        if task not in self._workers:
+            # Loky cleans up after a killed worker, and would warn of it on every Ctrl+C.
             os.environ.setdefault("PYTHONWARNINGS", "ignore:resource_tracker")
-            self._workers[job] = ProcessPoolExecutor(1, timeout=IDLE_SECONDS, initializer=step_back)
+            self._workers[task] = ProcessPoolExecutor(
+                1, timeout=IDLE_SECONDS, initializer=init_worker
+            )
         try:
-            self._workers[job].submit(_in_worker, job, self._install.settings).result()
+            self._workers[task].submit(_run_in_worker, task, self._install.settings).result()
         except BrokenProcessPool:
-            del self._workers[job]
+            del self._workers[task]
             raise
 
 
@@ -80,8 +86,15 @@ def _analyse(install: Install) -> None:
     install.analyst.analyse_pending()
 
 
-def _in_worker(job: Job, settings: Settings) -> None:
-    if settings not in _own:
-        _own[settings] = Install(settings)
-        _own[settings].database.yielding = True
-    job(_own[settings])
+def _run_in_worker(task: Task, settings: Settings) -> None:
+    if settings not in _worker_installs:
+        _worker_installs[settings] = Install(settings)
+        _worker_installs[settings].database.yielding = True
+    task(_worker_installs[settings])
+
+
+def init_worker() -> None:
+    """Lower this child process's priority, and ignore Ctrl+C."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Ctrl+C, the server stops its workers itself
+    with suppress(AttributeError):  # Windows has no such call
+        os.nice(NICENESS)

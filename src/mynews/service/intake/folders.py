@@ -1,4 +1,4 @@
-"""A reader's folders. A folder is a path such as ``News/Local``, and lasts while it has a feed."""
+"""A reader's folders. A folder is a path such as ``News/Local``, and exists while it has a feed."""
 
 from collections.abc import Iterable
 
@@ -22,29 +22,29 @@ def path(typed: str) -> str:
 
 
 def paths(typed: Iterable[str]) -> list[str]:
-    """The folders as they are stored: each once, and none that is blank."""
+    """Normalised paths, without duplicates or blanks."""
     return list(dict.fromkeys(filter(None, map(path, typed))))
 
 
 def tree(listed: Iterable[Subscription]) -> dict[str, list[Subscription]]:
-    """The feeds in each folder, after those in none, under "". Each folder follows its parent."""
+    """The feeds in each folder, parents before children. Feeds in no folder come first, as ""."""
     members: dict[str, list[Subscription]] = {}
-    for own in sorted(listed, key=lambda own: own.title.casefold()):
-        for folder in own.folders or [""]:
+    for sub in sorted(listed, key=lambda sub: sub.title.casefold()):
+        for folder in sub.folders or [""]:
             for parent in folder_path(folder):
                 members.setdefault(parent, [])
-            members[folder].append(own)
+            members[folder].append(sub)
     order = sorted(members, key=lambda folder: [(n.casefold(), n) for n in folder.split("/")])
     return {folder: members[folder] for folder in order}
 
 
 def rename(install: Install, user: str, old: str, new: str, *, subfolders: bool = True) -> None:
-    """Move a folder's feeds to another, which may exist already, or with "" out of it."""
+    """Move a folder's feeds to `new`, which may exist already. With "", remove the folder."""
     chosen, new = Selection(folder=old, subfolders=subfolders), path(new)
     with install.database.write() as db:
-        inside = [own for own in subscriptions.of(db, user) if chosen.holds(0, own.folders)]
+        inside = [sub for sub in subscriptions.of(db, user) if chosen.holds(0, sub.folders)]
         if not inside:
             raise NotFoundError(f"There is no folder {quoted(old)}.")
-        for own in inside:
-            moved = (new + f[len(old) :] if chosen.holds(0, [f]) else f for f in own.folders)
-            subscriptions.change(db, own.id, folders=paths(moved))
+        for sub in inside:
+            moved = (new + f[len(old) :] if chosen.holds(0, [f]) else f for f in sub.folders)
+            subscriptions.change(db, sub.id, folders=paths(moved))

@@ -1,34 +1,47 @@
-"""A reader's import as a job: one at a time, and with progress that every replica can see.
+"""Running imports: one at a time for each reader, with progress that every replica can see.
 
-A job writes only while the reader's row names its lease. Erasing the reader deletes that row, so
-the job stops, and leaves nothing under their name or a later namesake's.
+A job writes only while the reader's row in `import_jobs` holds its lease. Erasing the reader
+deletes that row, so the job stops and stores nothing, even for a new account of the same name.
+
+A background import runs in a thread or, if it is large, in a process, since a busy thread slows
+every page. Both are daemons and end with the server. That is safe because each step is a
+transaction, and importing again adds only what is missing.
 """
 
+import logging
+import multiprocessing
+import os
+import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from copy import copy
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import asdict, dataclass, field
 
 from sqlalchemy import Connection
 
 from mynews.errors import AccessError, InputError, MyNewsError
 from mynews.service.install import Install
+from mynews.service.intake.errands import init_worker
 from mynews.service.progress import Progress, silent
+from mynews.settings import Settings
 from mynews.store import accounts, import_jobs
-from mynews.store.database import Database
 from mynews.store.import_jobs import JobRow
 
-_GONE = "The import has stopped, because its reader has been deleted."
-_CUT_SHORT = (
+WAIT_SECONDS = 2
+"""A small import ends within this time, so its reader sees the result and no progress page."""
+
+_READER_DELETED = "The import has stopped, because its reader has been deleted."
+_INTERRUPTED = (
     "The import was cut short, perhaps by a restart. Run it again to finish it:"
     " nothing will be added twice."
 )
-_FAULT = "This is a fault in MyNews. The server's log has the details."
+_INTERNAL_ERROR = "This is a fault in MyNews. The server's log has the details."
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(slots=True)
-class Imported:
-    """How many were new."""
+class ImportResult:
+    """Counts of what was new."""
 
     feeds: int = 0
     stars: int = 0
@@ -36,15 +49,15 @@ class Imported:
     problems: list[str] = field(default_factory=list)
     """One message for each feed or item that could not be used."""
     notes: list[str] = field(default_factory=list)
-    """What was in order, but was left out or is kept in another form."""
+    """Messages about valid items that were left out, or stored in another form."""
 
 
 @dataclass(frozen=True, slots=True)
-class Status:
+class ImportStatus:
     done: int
     total: int
     """Feeds and articles to store. It is 0 while they are being read, and `done` counts those."""
-    imported: Imported | None = None
+    imported: ImportResult | None = None
     error: str = ""
 
     @property
@@ -52,30 +65,37 @@ class Status:
         return self.imported is None and not self.error
 
 
-class Job:
-    """What an import works with. Every write through its `install` first checks the lease."""
+class ImportJob:
+    """One running import. It must store everything through `write`, which checks its lease."""
 
     def __init__(
         self, install: Install, user: str, lease: str, progress: Progress = silent
     ) -> None:
         self.user = user
         self.lease = lease
-        self.install = copy(install)
-        self.install.database = _FencedDatabase(install.database, self._require_lease)
-        self._database = install.database
+        self.install = install
         self._progress = progress
 
-    def advance(self, done: int, total: int = 0) -> None:
+    @contextmanager
+    def write(self) -> Iterator[Connection]:
+        """A write transaction, or an `AccessError` if the reader has been erased."""
         with self.install.database.write() as db:
+            row = import_jobs.find(db, self.user)
+            if row is None or row.lease != self.lease:
+                raise AccessError(_READER_DELETED)
+            yield db
+
+    def advance(self, done: int, total: int = 0) -> None:
+        with self.write() as db:
             import_jobs.change(db, self.lease, done=done, total=total)
         if total:
             self._progress("Importing", done, total)
 
-    def run(self, work: "Work") -> Imported:
-        """Do the work, and record how it ended."""
+    def run(self, task: "ImportTask") -> ImportResult:
+        """Run the task, and store its result or error."""
         with self.recording_errors():
-            imported = work(self)
-            with self.install.database.write() as db:
+            imported = task(self)
+            with self.write() as db:
                 import_jobs.change(db, self.lease, outcome=asdict(imported))
         return imported
 
@@ -84,47 +104,28 @@ class Job:
         try:
             yield
         except Exception as error:
-            cause = str(error) if isinstance(error, MyNewsError) else _FAULT
-            with self._database.write() as db:
+            cause = str(error) if isinstance(error, MyNewsError) else _INTERNAL_ERROR
+            with self.install.database.write() as db:
                 import_jobs.change(db, self.lease, outcome={"error": cause})
             raise
 
-    def _require_lease(self, db: Connection) -> None:
-        row = import_jobs.find(db, self.user)
-        if row is None or row.lease != self.lease:
-            raise AccessError(_GONE)
+
+ImportTask = Callable[[ImportJob], ImportResult]
 
 
-Work = Callable[[Job], Imported]
-
-
-class _FencedDatabase(Database):
-    """The same database and connections, with a check at the start of each write transaction."""
-
-    def __init__(self, database: Database, check: Callable[[Connection], None]) -> None:
-        vars(self).update(vars(database))
-        self._check = check
-
-    @contextmanager
-    def write(self) -> Iterator[Connection]:
-        with super().write() as db:
-            self._check(db)
-            yield db
-
-
-def run(install: Install, user: str, work: Work, progress: Progress = silent) -> Imported:
+def run(install: Install, user: str, task: ImportTask, progress: Progress = silent) -> ImportResult:
     """Run an import in this thread."""
     with claim(install, user) as lease:
-        return Job(install, user, lease, progress).run(work)
+        return ImportJob(install, user, lease, progress).run(task)
 
 
 @contextmanager
 def claim(install: Install, user: str, *, needs_account: bool = False) -> Iterator[str]:
-    """Become the reader's one running import until the block ends, and give its lease."""
+    """Yield the lease for a new import, or raise if the reader already has one running."""
     with install.leases.hold("import") as lease:
         with install.database.write() as db:
             if needs_account and not accounts.find(db, user):
-                raise AccessError(_GONE)
+                raise AccessError(_READER_DELETED)
             last = import_jobs.find(db, user)
             if last and last.outcome is None and last.lease in install.leases.held(db):
                 raise InputError(
@@ -134,8 +135,8 @@ def claim(install: Install, user: str, *, needs_account: bool = False) -> Iterat
         yield lease
 
 
-def status(install: Install, user: str) -> Status | None:
-    """How the reader's latest import stands, if they have made one."""
+def status(install: Install, user: str) -> ImportStatus | None:
+    """The status of the reader's latest import, if there has been one."""
     with install.database.read() as db:
         before = import_jobs.find(db, user)
         held = install.leases.held(db)
@@ -144,8 +145,62 @@ def status(install: Install, user: str) -> Status | None:
     if row is None:
         return None
     if row.outcome is None:
-        lapsed = before is not None and before.lease == row.lease and row.lease not in held
-        return Status(row.done, row.total, error=_CUT_SHORT if lapsed else "")
+        expired = before is not None and before.lease == row.lease and row.lease not in held
+        return ImportStatus(row.done, row.total, error=_INTERRUPTED if expired else "")
     if "error" in row.outcome:
-        return Status(row.done, row.total, error=row.outcome["error"])
-    return Status(row.done, row.total, Imported(**row.outcome))
+        return ImportStatus(row.done, row.total, error=row.outcome["error"])
+    return ImportStatus(row.done, row.total, ImportResult(**row.outcome))
+
+
+def start(install: Install, user: str, task: ImportTask, is_large: Callable[[], bool]) -> None:
+    """Start an account's import, and return when it ends or after `WAIT_SECONDS`."""
+    claimed = ExitStack()
+    job = ImportJob(install, user, claimed.enter_context(claim(install, user, needs_account=True)))
+
+    def supervise() -> None:
+        with claimed, _logging_unexpected_errors():
+            with job.recording_errors():
+                if is_large():
+                    _run_in_process(install.settings, job, task)
+                    return
+            job.run(task)
+
+    thread = threading.Thread(target=supervise, daemon=True)
+    thread.start()
+    thread.join(WAIT_SECONDS)
+
+
+def _run_in_process(settings: Settings, job: ImportJob, task: ImportTask) -> None:
+    # The arguments, which may hold a token, go through a pipe and not the command line.
+    arguments = (settings, job.user, job.lease, task)
+    process = multiprocessing.get_context("spawn").Process(
+        target=_process_main, args=arguments, daemon=True
+    )
+    process.start()
+    process.join()
+
+
+def _process_main(settings: Settings, user: str, lease: str, task: ImportTask) -> None:
+    init_worker()
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    with _logging_unexpected_errors(), Install(settings) as install:
+        install.database.yielding = True
+        ImportJob(install, user, lease).run(task)
+
+
+def _exit_with_parent() -> None:
+    """Exit when the server does, since a killed server cannot stop its children."""
+    parent = multiprocessing.parent_process()
+    assert parent
+    parent.join()
+    os._exit(1)
+
+
+@contextmanager
+def _logging_unexpected_errors() -> Iterator[None]:
+    """A `MyNewsError` is for the reader and may name their files and feeds, so it is not logged."""
+    try:
+        with suppress(MyNewsError):
+            yield
+    except Exception:
+        logger.exception("An import failed")

@@ -1,4 +1,4 @@
-"""Polling feeds: fetched together, parsed in worker processes, and stored as they come."""
+"""Polling feeds: fetched concurrently, parsed in worker processes, and stored as they finish."""
 
 import asyncio
 from collections.abc import Collection
@@ -11,6 +11,7 @@ from mynews.errors import InputError, MyNewsError
 from mynews.service.install import Install
 from mynews.service.intake.ingest import Intake
 from mynews.service.intake.polls import Poll, store_failure, store_poll
+from mynews.service.intake.subscribe import subscription, subscription_at
 from mynews.service.progress import Progress, silent
 from mynews.sources.feeds import parse_feed
 from mynews.sources.fetch import Fetched, Fetcher, FetchError
@@ -18,8 +19,9 @@ from mynews.sources.links import redact
 from mynews.sources.parsers import in_worker
 from mynews.store import feeds
 from mynews.store.feeds import Feed
+from mynews.store.subscriptions import Subscription
 
-Outcome = tuple[Feed, Poll | MyNewsError]
+PollResult = tuple[Feed, Poll | MyNewsError]
 
 
 def refresh(
@@ -30,9 +32,9 @@ def refresh(
     only: Collection[int] | None = None,
     progress: Progress = silent,
 ) -> Intake:
-    """Poll the feeds that are due, or `every` one, or of those `only` some ids.
+    """Poll the feeds that are due. With `every`, poll all feeds, or `only` those with these ids.
 
-    New articles can be read before analysis.
+    New articles are readable at once, before they are analysed.
     """
 
     def chosen(db: Connection) -> list[Feed]:
@@ -49,13 +51,22 @@ def refresh(
         return asyncio.run(_poll_all(install, claimed, at, progress))
 
 
+def poll_now(install: Install, user: str, number: int, at: datetime) -> Subscription:
+    """Poll one of the reader's feeds, due or not, unless its host has asked for a pause."""
+    feed = subscription(install, user, number).feed
+    if feed.is_paused(at.timestamp()):
+        raise InputError("Not checked: its server has asked us to wait until the next check.")
+    refresh(install, at, every=True, only=[feed.id])
+    return subscription_at(install, user, feed.url)
+
+
 async def poll(fetcher: Fetcher, url: str, feed: Feed | None = None) -> Poll:
-    """Fetch an address, and parse it unless it is what `feed` held last time."""
+    """Fetch an address, and parse it unless it is unchanged since `feed` was last polled."""
     validators = (feed.etag, feed.last_modified) if feed else ()
-    return await parsed(await fetcher.get(url, *validators), feed.digest if feed else None)
+    return await parse_response(await fetcher.get(url, *validators), feed.digest if feed else None)
 
 
-async def parsed(fetched: Fetched, last: int | None = None) -> Poll:
+async def parse_response(fetched: Fetched, last: int | None = None) -> Poll:
     if fetched.body is None:
         return Poll(fetched, last, None)
     digest = int.from_bytes(blake2b(fetched.body, digest_size=8).digest(), signed=True)
@@ -68,36 +79,36 @@ async def parsed(fetched: Fetched, last: int | None = None) -> Poll:
 async def _poll_all(
     install: Install, claimed: list[Feed], at: datetime, progress: Progress
 ) -> Intake:
-    intake, finished = Intake(), asyncio.Queue[Outcome]()
+    totals, finished = Intake(), asyncio.Queue[PollResult]()
 
     async def attempt(feed: Feed) -> None:
         try:
             finished.put_nowait((feed, await poll(fetcher, feed.url, feed)))
         except (FetchError, InputError) as error:
             finished.put_nowait((feed, error))
-        except Exception as error:  # whatever one feed does to a parser, the others go on
+        except Exception as error:  # a parser's crash on one feed must not stop the others
             finished.put_nowait((feed, InputError(f"Could not be read ({type(error).__name__}).")))
 
     async with Fetcher(install.settings.fetch_allow) as fetcher:
         attempts = asyncio.gather(*map(attempt, claimed))
-        done, sharing = 0, 0 if install.database.yielding else 20
+        done, most_extra = 0, 0 if install.database.yielding else 20
         while done < len(claimed):
-            # All that finished during the last commit share the next.
+            # Polls that finished during the last commit are stored in one transaction.
             ready = [await finished.get()]
-            ready += [finished.get_nowait() for _ in range(min(finished.qsize(), sharing))]
-            await asyncio.to_thread(_store, install, ready, at, intake)
+            ready += [finished.get_nowait() for _ in range(min(finished.qsize(), most_extra))]
+            await asyncio.to_thread(_store, install, ready, at, totals)
             done += len(ready)
             progress("Polling feeds", done, len(claimed))
         await attempts
-    return intake
+    return totals
 
 
-def _store(install: Install, outcomes: list[Outcome], at: datetime, intake: Intake) -> None:
+def _store(install: Install, results: list[PollResult], at: datetime, totals: Intake) -> None:
     with install.database.write() as db:
-        for feed, outcome in outcomes:
-            if isinstance(outcome, Poll):
-                merged = store_poll(db, feed, outcome, at.timestamp())
-                intake.count(merged.new, merged.changed)
+        for feed, result in results:
+            if isinstance(result, Poll):
+                merged = store_poll(db, feed, result, at.timestamp())
+                totals.count(merged.new, merged.changed)
             else:
-                store_failure(db, feed, outcome, at.timestamp())
-                intake.problems.append(f"{redact(feed.url)}: {outcome}")
+                store_failure(db, feed, result, at.timestamp())
+                totals.problems.append(f"{redact(feed.url)}: {result}")

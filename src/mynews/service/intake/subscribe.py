@@ -1,4 +1,4 @@
-"""A reader's list of feeds."""
+"""Listing, adding, editing and removing a reader's subscriptions."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -13,7 +13,8 @@ from mynews.limits import FEED_ADDRESS_CHARACTERS
 from mynews.service.install import Install
 from mynews.service.intake import folders
 from mynews.sources.links import is_private, redact
-from mynews.store import feeds, subscriptions
+from mynews.store import feeds, loading, subscriptions
+from mynews.store.loading import Loading
 from mynews.store.subscriptions import Subscription
 
 
@@ -35,26 +36,32 @@ def require(db: Connection, user: str, number: int) -> Subscription:
 
 def subscription_at(install: Install, user: str, url: str) -> Subscription:
     with install.database.read() as db:
-        found = subscriptions.at(db, user, address(url))
+        found = subscriptions.at(db, user, normalise_url(url))
         return require(db, user, found.number if found else 0)
+
+
+def loading_progress(install: Install, user: str) -> Loading:
+    """How many of the reader's feeds have been polled, and of their articles analysed."""
+    with install.database.read() as db:
+        return loading.of(db, user)
 
 
 def subscribe(install: Install, user: str, outlines: Iterable[Outline], at: datetime) -> int:
     """Subscribe without fetching anything, and count the subscriptions that are new."""
-    checked = [replace(outline, url=address(outline.url)) for outline in outlines]
+    checked = [replace(outline, url=normalise_url(outline.url)) for outline in outlines]
     with install.database.write() as db:
-        return sum(follow(db, user, outline, at) for outline in checked)
+        return sum(add_subscription(db, user, outline, at) for outline in checked)
 
 
-def follow(db: Connection, user: str, outline: Outline, at: datetime) -> bool:
-    """Subscribe, and say whether that is new. A feed that is followed already joins the folder."""
-    own = subscriptions.at(db, user, outline.url)
-    if own and own.active:
-        subscriptions.change(db, own.id, folders=folders.paths([*own.folders, outline.folder]))
+def add_subscription(db: Connection, user: str, outline: Outline, at: datetime) -> bool:
+    """Subscribe, and return whether that is new. An existing subscription gains the folder."""
+    sub = subscriptions.at(db, user, outline.url)
+    if sub and sub.active:
+        subscriptions.change(db, sub.id, folders=folders.paths([*sub.folders, outline.folder]))
         return False
-    feed = own.feed if own else feeds.ensure(db, outline.url, is_private(outline.url))
-    own = subscriptions.add(db, user, feed.id, at)
-    subscriptions.change(db, own.id, title=outline.title, folders=folders.paths([outline.folder]))
+    feed = sub.feed if sub else feeds.ensure(db, outline.url, is_private(outline.url))
+    sub = subscriptions.add(db, user, feed.id, at)
+    subscriptions.change(db, sub.id, title=outline.title, folders=folders.paths([outline.folder]))
     return True
 
 
@@ -63,31 +70,30 @@ def import_opml(install: Install, user: str, opml: bytes, at: datetime) -> tuple
     from mynews.sources.opml import parse_opml
 
     outlines = parse_opml(opml)
-    added, problems = subscribe_usable(install, user, outlines.feeds, at)
+    usable, problems = check_addresses(outlines.feeds)
+    with install.database.write() as db:
+        added = sum(add_subscription(db, user, outline, at) for outline in usable)
     return added, [*outlines.problems, *problems]
 
 
-def subscribe_usable(
-    install: Install, user: str, outlines: Iterable[Outline], at: datetime
-) -> tuple[int, list[str]]:
-    """As `subscribe`, but a bad address is reported and stops no other."""
+def check_addresses(outlines: Iterable[Outline]) -> tuple[list[Outline], list[str]]:
+    """The outlines with a usable address, normalised, and a message for each of the others."""
     usable, problems = [], []
     for outline in outlines:
         try:
-            address(outline.url)
-            usable.append(outline)
+            usable.append(replace(outline, url=normalise_url(outline.url)))
         except InputError as error:
             problems.append(str(error))
-    return subscribe(install, user, usable, at), problems
+    return usable, problems
 
 
 def export_opml(install: Install, user: str) -> bytes:
     from mynews.sources.opml import write_opml
 
     return write_opml(
-        Outline(own.feed.url, own.title, folder, own.feed.site_url)
-        for own in listing(install, user)
-        for folder in own.folders or [""]
+        Outline(sub.feed.url, sub.title, folder, sub.feed.site_url)
+        for sub in listing(install, user)
+        for folder in sub.folders or [""]
     )
 
 
@@ -105,9 +111,9 @@ def edit(
     paths = None if in_folders is None else folders.paths(in_folders)
     given = {"title": title, "folders": paths, "never_miss": never_miss, "full_text": full_text}
     with install.database.write() as db:
-        own = require(db, user, number)
+        sub = require(db, user, number)
         if changes := {name: value for name, value in given.items() if value is not None}:
-            subscriptions.change(db, own.id, **changes)
+            subscriptions.change(db, sub.id, **changes)
 
 
 def unsubscribe(install: Install, user: str, number: int, at: datetime) -> None:
@@ -115,10 +121,10 @@ def unsubscribe(install: Install, user: str, number: int, at: datetime) -> None:
         subscriptions.end(db, require(db, user, number), at)
 
 
-def address(typed: str) -> str:
-    """The address that someone means by what they typed or pasted.
+def normalise_url(typed: str) -> str:
+    """A typed or pasted address as an http or https URL.
 
-    >>> address(" example.org/rss "), address("feed://example.org/rss#top")
+    >>> normalise_url(" example.org/rss "), normalise_url("feed://example.org/rss#top")
     ('https://example.org/rss', 'http://example.org/rss')
     """
     url = typed.strip().partition("#")[0]

@@ -1,6 +1,7 @@
-"""Links that act for a reader on one article, from places where no cookie or header is sent.
+"""Signed links, which act for a reader on one article where no cookie or header is sent.
 
-A link is signed with the login that fetched it. It dies with that login, and does not give it away.
+A link is signed with the login token that fetched it. It stops working when that token is revoked,
+and does not reveal it.
 """
 
 import hmac
@@ -10,8 +11,8 @@ from mynews.errors import NotFoundError
 from mynews.service.install import Install
 from mynews.store import tokens
 
-_HANDLE = 16
-"""How many of its digest's 64 digits name a login. The others stay secret, and sign."""
+_PREFIX_DIGITS = 16
+"""How many of a token digest's 64 digits go in a link. The whole digest is the secret HMAC key."""
 
 
 def sign(secret: str, subject: str) -> str:
@@ -23,11 +24,14 @@ def signer(install: Install, signature: str, subject: str) -> str:
     token = None
     if re.fullmatch("[0-9a-f]{48}", signature):
         with install.database.read() as db:
-            token = tokens.starting_with(db, signature[:_HANDLE])
+            token = tokens.starting_with(db, signature[:_PREFIX_DIGITS])
     if token and token.user and hmac.compare_digest(signature, _signature(token.digest, subject)):
         return token.user
     raise NotFoundError("This link no longer works. Its feed or login may have been revoked.")
 
 
 def _signature(digest: str, subject: str) -> str:
-    return digest[:_HANDLE] + hmac.new(digest.encode(), subject.encode(), "sha256").hexdigest()[:32]
+    return (
+        digest[:_PREFIX_DIGITS]
+        + hmac.new(digest.encode(), subject.encode(), "sha256").hexdigest()[:32]
+    )

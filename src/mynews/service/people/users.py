@@ -1,4 +1,4 @@
-"""Users as a whole: the first reader, and exporting anyone."""
+"""The default user, and exporting a user's data."""
 
 from mynews.domain.events import Event
 from mynews.domain.times import iso, now
@@ -11,11 +11,11 @@ from mynews.service.records import (
     interest_record,
     subscription_record,
 )
-from mynews.store import accounts, articles, log, subscriptions
+from mynews.store import accounts, articles, log, privacy, subscriptions
 from mynews.store.log import Kind
 
 UNNAMED = "(first reader)"
-"""Whose reading it is until the first account adopts it."""
+"""The default user while there is no account. The first account takes over its data."""
 
 
 def reader(install: Install, name: str | None = None) -> str:
@@ -35,8 +35,8 @@ def events_page(
     """The user's events in order of arrival, and where the next page starts, if there is one."""
     with install.database.read() as db:
         entries = log.of_user(db, user, [Kind.EVENT], after, limit + 1)
-    following = entries[limit - 1].number if len(entries) > limit else None
-    return [entry.content for entry in entries[:limit]], following
+    next_after = entries[limit - 1].number if len(entries) > limit else None
+    return [entry.content for entry in entries[:limit]], next_after
 
 
 def export(install: Install, user: str) -> Record:
@@ -51,7 +51,7 @@ def export(install: Install, user: str) -> Record:
     return {
         "user": user,
         "preferences": account.preferences if account else {},
-        "subscriptions": [subscription_record(own) for own in feeds],
+        "subscriptions": [subscription_record(sub) for sub in feeds],
         "events": [event_record(event) for event in events],
         "actions": [
             {"type": a.type, "target": a.target, "detail": a.detail, "at": iso(a.at)}
@@ -59,4 +59,38 @@ def export(install: Install, user: str) -> Record:
         ],
         "articles": [article_record(article) for _, article in sorted(kept.items())],
         "profile": interest_record(recommend.profile(install, user, now())),
+    }
+
+
+def events_page_for_key(
+    install: Install, user: str, after: int, limit: int, *, public: bool
+) -> tuple[list[Event], int | None]:
+    """`events_page` for an API key. With `public`, events on private articles are left out.
+
+    The page may then be shorter than `limit`.
+    """
+    events, next_after = events_page(install, user, after, limit)
+    with install.database.read() as db:
+        if public and privacy.has_private_data(db, user):
+            visible = articles.visible(db, None, {event.article for event in events})
+            events = [event for event in events if event.article in visible]
+    return events, next_after
+
+
+def export_for_key(install: Install, user: str, *, public: bool) -> Record | None:
+    """`export` for an API key, without articles that are not yet published.
+
+    With `public` it is None for a user with private data, since a partial export would mislead.
+    """
+    with install.database.read() as db:
+        if public and privacy.has_private_data(db, user):
+            return None
+    record, at = export(install, user), now()
+    with install.database.read() as db:
+        ids = [article["id"] for article in record["articles"]]
+        found = articles.find_visible(db, None if public else user, ids)
+    published = {id for id, article in found.items() if (article.published or at) <= at}
+    return record | {
+        "articles": [article for article in record["articles"] if article["id"] in published],
+        "profile": interest_record(recommend.profile(install, user, at, public=public)),
     }

@@ -1,4 +1,4 @@
-"""Interests in a reader's own words or documents, kept as articles that only they can see."""
+"""Interests that a reader describes by a sentence or by documents, stored as private articles."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -53,11 +53,13 @@ def _describe(install: Install, user: str, name: str, texts: list[str], at: date
         raise InputError("Describe the interest in a few words.")
     if max(map(len, texts)) > limits.ARTICLE_CHARACTERS:
         raise LimitError(f"A document has at most {limits.ARTICLE_CHARACTERS:,} characters.")
-    own = [_article(user, name, text) for text in texts]
+    private = [_article(user, name, text) for text in texts]
     with install.database.write() as db:
-        articles.put(db, own, at.timestamp(), shelf_of(user), public=False)
-    install.analyst.analyse([text.id for text in own])
-    feedback.act(install, [Action(user, ActionType.DESCRIBE, text.id, at, name) for text in own])
+        articles.put(db, private, at.timestamp(), shelf_of(user), public=False)
+    install.analyst.analyse([text.id for text in private])
+    feedback.act(
+        install, [Action(user, ActionType.DESCRIBE, text.id, at, name) for text in private]
+    )
 
 
 def _article(user: str, interest: str, text: str) -> Article:
@@ -65,6 +67,6 @@ def _article(user: str, interest: str, text: str) -> Article:
     title = shorten(first, limits.NAME_CHARACTERS)
     id = shelves.description_id(user, interest, text)
     body = rest.strip() if title == first else text
-    # Only an article's lead is analysed, and a working document's first lines say little of it.
+    # Only an article's lead is analysed, so a long document's commonest words become its summary.
     commonest = Counter(words(body) if len(body) > LEAD_CHARACTERS else ()).most_common(KEYWORDS)
     return Article(id, title, " ".join(word for word, _ in commonest), body, source=interest)

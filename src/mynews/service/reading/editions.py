@@ -1,12 +1,14 @@
-"""Stored editions: made on the reader's schedule or on demand, and then holding still."""
+"""Stored editions. Each is made on the reader's schedule or on demand, and is not re-ranked."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime, time, timedelta
+from zoneinfo import ZoneInfo
 
 from mynews.domain.articles import Article, Item
 from mynews.domain.events import Event, EventType
 from mynews.domain.marks import Mark
+from mynews.domain.preferences import Preferences
 from mynews.domain.times import SKEW, moment
 from mynews.errors import NotFoundError
 from mynews.service import recommend
@@ -14,20 +16,19 @@ from mynews.service.articles import require_visible
 from mynews.service.install import Install
 from mynews.service.people import accounts
 from mynews.service.reading import preferences
-from mynews.service.reading.timetable import next_due
 from mynews.store import articles, editions, log, marks
 from mynews.store.editions import Slot, StoredEdition
 
-STILL_READING = 20 * 60
-"""Seconds after its first showing or last read for which an edition outstays its schedule."""
+READING_GRACE_SECONDS = 20 * 60
+"""An edition that is due is not replaced this soon after its first impression or latest read."""
 MOST_COVERAGE = 50
-SEPARATED = "You said that this is a different story."
+SEPARATED_REASON = "You said that this is a different story."
 
 
 @dataclass(frozen=True, slots=True)
 class Edition:
     number: int
-    """0 for an empty edition, which is not stored and so does not hold still."""
+    """0 for an empty edition, which is not stored and is ranked again on each request."""
     made: datetime
     items: tuple[Item, ...]
     request_id: str
@@ -36,7 +37,7 @@ class Edition:
 
 
 @dataclass(frozen=True, slots=True)
-class Issue:
+class EditionSummary:
     """An edition in the list of past ones."""
 
     number: int
@@ -49,23 +50,23 @@ def current(install: Install, user: str, at: datetime) -> Edition:
     """The latest edition, or a new one if that is due."""
     latest = _latest(install, user)
     if latest is None or _is_due(install, user, latest, at):
-        renewed = _renew(install, user, latest, at)
-        # To a clock that is behind, nothing has been published yet.
+        renewed = _make_next(install, user, latest, at)
+        # If the clock is behind, no article seems published yet, so keep the stored edition.
         if renewed.items or latest is None or latest.made <= at.timestamp():
             return renewed
-    edition = _opened(install, user, latest)
-    return edition if edition.items else _renew(install, user, latest, at)
+    edition = _load(install, user, latest)
+    return edition if edition.items else _make_next(install, user, latest, at)
 
 
 def make(install: Install, user: str, at: datetime) -> Edition:
-    return _renew(install, user, _latest(install, user), at)
+    return _make_next(install, user, _latest(install, user), at)
 
 
 def make_due(install: Install, at: datetime) -> None:
-    """A reader's first edition waits until they ask, when their feeds have loaded."""
+    """Make the editions that are due. A first edition is made only on request, once feeds load."""
     for user in accounts.names(install):
         if (latest := _latest(install, user)) and _is_due(install, user, latest, at):
-            _renew(install, user, latest, at)
+            _make_next(install, user, latest, at)
 
 
 def find(install: Install, user: str, number: int) -> Edition:
@@ -77,29 +78,29 @@ def find(install: Install, user: str, number: int) -> Edition:
 def lookup(install: Install, user: str, number: int) -> Edition | None:
     with install.database.read() as db:
         stored = editions.find(db, user, number)
-    return _opened(install, user, stored) if stored else None
+    return _load(install, user, stored) if stored else None
 
 
 def last_shown(install: Install, user: str) -> Edition | None:
     with install.database.read() as db:
         stored = editions.last_shown(db, user)
-    return _opened(install, user, stored) if stored else None
+    return _load(install, user, stored) if stored else None
 
 
-def past(install: Install, user: str) -> list[Issue]:
+def past(install: Install, user: str) -> list[EditionSummary]:
     """Newest first, starting with the current one."""
     with install.database.read() as db:
         stored = editions.latest(db, user, editions.KEPT)
         leads = articles.find_visible(db, user, {e.slots[0].ids[0] for e in stored})
     headlines = {id: article.title for id, article in leads.items()}
     return [
-        Issue(e.number, moment(e.made), len(e.slots), headlines.get(e.slots[0].ids[0], ""))
+        EditionSummary(e.number, moment(e.made), len(e.slots), headlines.get(e.slots[0].ids[0], ""))
         for e in stored
     ]
 
 
 def show(install: Install, user: str, edition: Edition, at: datetime) -> None:
-    """Log that the edition has reached the reader, unless it has before."""
+    """Log an impression for each story, the first time that the edition is shown."""
     if not edition.items or edition.stored.shown is not None:
         return
     shown = [
@@ -115,7 +116,7 @@ def why_not(install: Install, user: str, id: str, at: datetime) -> str:
     """Why an article is not in the current edition, or where in it it is."""
     require_visible(install, user, [id])
     if (latest := _latest(install, user)) is not None:
-        for rank, item in enumerate(_opened(install, user, latest).items, 1):
+        for rank, item in enumerate(_load(install, user, latest).items, 1):
             if item.article.id == id:
                 return f"It is in your edition, at number {rank}."
             if any(other.id == id for other in item.also):
@@ -132,38 +133,42 @@ def _latest(install: Install, user: str) -> StoredEdition | None:
 
 
 def next_time(install: Install, user: str, edition: Edition, at: datetime) -> datetime | None:
-    """When the schedule replaces the edition. If that has passed, it is still being read."""
+    """When the next edition is due. This is in the past if the current one is still being read."""
     return next_due(preferences.of(install, user), min(edition.made, at))
 
 
 def _is_due(install: Install, user: str, latest: StoredEdition, at: datetime) -> bool:
     due = next_due(preferences.of(install, user), moment(latest.made))
     present = at.timestamp() + SKEW
-    # A later time than that came from a clock that was ahead, and holds nothing up.
+    # A time after `present` came from a clock that was ahead, and must not delay the edition.
     if due is None or (at < due and latest.made <= present):
         return False
     with install.database.read() as db:
         uses = (latest.shown, editions.last_read(db, user, latest, present))
-    return not any(used and at.timestamp() - STILL_READING <= used <= present for used in uses)
+    return not any(
+        used and at.timestamp() - READING_GRACE_SECONDS <= used <= present for used in uses
+    )
 
 
-def _renew(install: Install, user: str, replaced: StoredEdition | None, at: datetime) -> Edition:
+def _make_next(
+    install: Install, user: str, replaced: StoredEdition | None, at: datetime
+) -> Edition:
     slots = [
         Slot([a.id for a in (i.article, *i.also[:MOST_COVERAGE])], i.score, i.reason, i.update)
         for i in recommend.edition(install, user, at, preferences.edition_query(install, user))
     ]
     empty = StoredEdition(0, at.timestamp(), None, "", [])
     if not slots:
-        return _opened(install, user, empty)
+        return _load(install, user, empty)
     with install.database.write() as db:
         stored = next(iter(editions.latest(db, user)), None)
         # Otherwise another request has just made one, or the reader has just been erased.
         if (stored and stored.number) == (replaced and replaced.number):
             stored = editions.add(db, user, slots, at.timestamp())
-    return _opened(install, user, stored or empty)
+    return _load(install, user, stored or empty)
 
 
-def _opened(install: Install, user: str, stored: StoredEdition) -> Edition:
+def _load(install: Install, user: str, stored: StoredEdition) -> Edition:
     with install.database.read() as db:
         found = articles.find_visible(db, user, stored.ids)
         marked = marks.of(db, user, found)
@@ -179,4 +184,21 @@ def _items(slot: Slot, found: Mapping[str, Article], marked: Mapping[str, Mark])
         yield Item(together[0], slot.score, slot.reason, tuple(together[1:]), slot.update)
     for report in reports:
         if report not in together:
-            yield Item(report, slot.score, SEPARATED)
+            yield Item(report, slot.score, SEPARATED_REASON)
+
+
+def next_due(preferences: Preferences, after: datetime) -> datetime | None:
+    """The reader's first scheduled time after `after`, in their time zone.
+
+    >>> in_paris = Preferences(times=("07:00",), time_zone="Europe/Paris")
+    >>> next_due(in_paris, datetime(2026, 3, 28, 6, tzinfo=UTC)).isoformat()  # the clocks change
+    '2026-03-29T05:00:00+00:00'
+    """
+    zone = ZoneInfo(preferences.time_zone)
+    today = after.astimezone(zone).date()
+    moments = (
+        datetime.combine(day, time.fromisoformat(hour), zone).astimezone(UTC)
+        for day in (today, today + timedelta(days=1))
+        for hour in preferences.times
+    )
+    return min((due for due in moments if due > after), default=None)

@@ -12,8 +12,8 @@ from mynews.service.install import Install
 from mynews.store import articles, listings, search
 
 LONGEST_QUERY = 1_000
-COMPARED = 400
-"""The nearest articles by their signs, whose whole vectors are then compared."""
+LEAST_CANDIDATES = 400
+"""How many articles to shortlist by their vectors' sign bits, before comparing whole vectors."""
 LEAST_SIMILARITY = 0.3
 """On a scale from the encoder's cosine for unrelated texts, at 0, to the same text, at 1."""
 
@@ -28,21 +28,26 @@ def by_words(
 def by_meaning(
     install: Install, user: str, text: str, size: int = 50, start: int = 0
 ) -> list[Article]:
-    """The articles nearest in meaning. Where the encoder is no help, those with any word."""
+    """The articles nearest in meaning, or with any word if the encoder lacks the language."""
     if not _checked(text):
         return []
-    meaning = install.analyst.embedding_of(text)
-    if meaning is None:
+    embedding = install.analyst.embedding_of(text)
+    if embedding is None:
         return _matching(install, user, text, size, start, every=False)
-    nearby = _nearby(install, user, meaning.vector, max(2 * (start + size), COMPARED))
-    similarity = {id: float(meaning.similarities(vector)) for id, vector in nearby.items()}
+    candidates = _candidates(
+        install, user, embedding.vector, max(2 * (start + size), LEAST_CANDIDATES)
+    )
+    similarity = {id: float(embedding.similarities(vector)) for id, vector in candidates.items()}
     best = sorted(similarity, key=similarity.__getitem__, reverse=True)[start : start + size]
     return _articles(install, user, [id for id in best if similarity[id] >= LEAST_SIMILARITY])
 
 
-def _nearby(install: Install, user: str, meaning: Floats, count: int) -> dict[str, Floats]:
-    """Most of the nearest may be other readers', so look further until there are enough."""
-    numbers = install.neighbours.nearest(meaning)
+def _candidates(install: Install, user: str, embedding: Floats, count: int) -> dict[str, Floats]:
+    """The vectors of the nearest articles that the user may see.
+
+    Most neighbours may be other readers' articles, so the search widens until it has enough.
+    """
+    numbers = install.neighbours.nearest(embedding)
     found: dict[str, Floats] = {}
     start, step = 0, count
     with install.database.read() as db:
@@ -52,7 +57,7 @@ def _nearby(install: Install, user: str, meaning: Floats, count: int) -> dict[st
             part = numbers[start : start + step].tolist()
             found |= search.vectors(db, user, part, now().timestamp())
             start, step = start + step, min(2 * step, 8 * count)
-    return {id: vector for id, vector in found.items() if vector.shape == meaning.shape}
+    return {id: vector for id, vector in found.items() if vector.shape == embedding.shape}
 
 
 def _matching(

@@ -1,4 +1,4 @@
-"""Posts from quiet and "never miss" feeds, which wait beneath the edition until they are read."""
+"""Unread posts from quiet and "never miss" feeds, listed under the edition as "Waiting for you"."""
 
 from collections import Counter
 from collections.abc import Collection, Sequence
@@ -12,9 +12,9 @@ from mynews.service.install import Install
 from mynews.service.learning.backlog import Backlog
 from mynews.store import listings, subscriptions
 
-FROM_ONE_FEED = 10
-IN_ALL = 50
-"""The latest are shown, and the others take their turn as those are read or dismissed."""
+MOST_PER_FEED = 10
+MOST_POSTS = 50
+"""The newest are shown. Older ones appear as those are read or dismissed."""
 
 
 def posts(install: Install, user: str, exclude: Collection[str] = ()) -> list[Article]:
@@ -26,9 +26,9 @@ def posts(install: Install, user: str, exclude: Collection[str] = ()) -> list[Ar
     taken, numbers = Counter[int](), dict[int, None]()
     for feed, number in backlog[["feed", "number"]].tolist():
         taken[feed] += 1
-        if taken[feed] <= FROM_ONE_FEED:
+        if taken[feed] <= MOST_PER_FEED:
             numbers[number] = None
-        if len(numbers) == IN_ALL:
+        if len(numbers) == MOST_POSTS:
             break
     with install.database.read() as db:
         found = listings.numbered(db, user, numbers)
@@ -44,6 +44,6 @@ def _is_new(
         if feed < len(since):
             since[feed], started[feed] = subscribed, first_poll or subscribed
     since, started = since[feeds], started[feeds]
-    # The first poll brings the archive. Undated posts in it have the time of that poll.
+    # The first poll returns old posts too, and undated ones get the time of that poll.
     is_new = (arrived > started) | ((since < dated) & (dated < arrived))
     return np.where(arrived > since, is_new, False)

@@ -8,11 +8,11 @@ from pydantic import AwareDatetime
 from mynews.domain.selections import Selection
 from mynews.service.intake import folders, subscribe
 from mynews.service.reading import browse, marking, search
+from mynews.web.formatting import count
 from mynews.web.notices import Back
 from mynews.web.reader import LARGEST_NUMBER, OptionalNumber, Reader
-from mynews.web.wording import count
 
-RESULTS_A_PAGE = 50
+RESULTS_PER_PAGE = 50
 
 router = APIRouter()
 
@@ -45,15 +45,15 @@ def mark_all_read(
     folder: Annotated[str, Form()] = "",
     back: Back = "/latest",
 ) -> Response:
-    """`before` is when the list was drawn, which spares whatever has arrived since."""
+    """`before` is when the list was rendered, so articles that arrived since stay unread."""
     if feed:
         subscribe.subscription(reader.install, reader.name, feed)
     selection = Selection(feed=feed or None, folder=folder or None, unread=True)
     ids = marking.mark_all_read(reader.install, reader.name, selection, before, reader.now)
     text = f"{count(len(ids), 'article')} marked as read."
     if not ids:
-        return reader.done(back, text)
-    return reader.done(back, text, action="/feedback", id=list(ids), verb="unread")
+        return reader.notify(back, text)
+    return reader.notify(back, text, action="/feedback", id=list(ids), verb="unread")
 
 
 @router.get("/search")
@@ -63,9 +63,11 @@ def find(
     by: Literal["words", "meaning"] = "words",
     start: Annotated[int, Query(ge=0, le=10**7)] = 0,
 ) -> Response:
-    method, end = search.by_words if by == "words" else search.by_meaning, start + RESULTS_A_PAGE
-    results = method(reader.install, reader.name, q, RESULTS_A_PAGE + 1, start) if q.strip() else []
-    found = results[:RESULTS_A_PAGE]
+    method, end = search.by_words if by == "words" else search.by_meaning, start + RESULTS_PER_PAGE
+    results = (
+        method(reader.install, reader.name, q, RESULTS_PER_PAGE + 1, start) if q.strip() else []
+    )
+    found = results[:RESULTS_PER_PAGE]
     return reader.page(
         "search",
         q=q.strip(),
@@ -73,7 +75,7 @@ def find(
         found=found,
         marks=marking.marks(reader.install, reader.name, [article.id for article in found]),
         start=start,
-        following=end if len(results) > RESULTS_A_PAGE else 0,
+        next_start=end if len(results) > RESULTS_PER_PAGE else 0,
     )
 
 

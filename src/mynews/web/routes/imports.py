@@ -1,4 +1,4 @@
-"""Bringing feeds, stars and reads from another reader, and watching them come."""
+"""Importing feeds, stars and reads from another feed reader, and showing the progress."""
 
 from typing import Annotated
 from urllib.parse import urlencode
@@ -7,10 +7,10 @@ from fastapi import APIRouter, Form, Response, UploadFile
 
 from mynews.errors import InputError
 from mynews.service.intake import import_jobs, imports
-from mynews.service.intake.import_jobs import Imported
-from mynews.web.notices import Back, go, local
+from mynews.service.intake.import_jobs import ImportResult
+from mynews.web.formatting import count
+from mynews.web.notices import Back, local_url, redirect
 from mynews.web.reader import Reader
-from mynews.web.wording import count
 
 router = APIRouter()
 
@@ -21,7 +21,7 @@ def show(reader: Reader, back: str = "/feeds") -> Response:
     summary = _summary(status.imported) if status and status.imported else ""
     # The forms on this page, for trying again, lead back to where the reader came from.
     return reader.page(
-        "imported", job=status, summary=summary, here=local(back), address=_page(back)
+        "imported", job=status, summary=summary, here=local_url(back), address=_page(back)
     )
 
 
@@ -44,20 +44,20 @@ def from_miniflux(
 
 
 def _started(reader: Reader, back: str) -> Response:
-    """An import that has already ended, with little to tell, is answered as any form is."""
+    """Show a notice if the import has ended with no messages, and otherwise its own page."""
     status = import_jobs.status(reader.install, reader.name)
     if status and status.error:
         raise InputError(status.error)
     if status and (imported := status.imported) and not (imported.problems or imported.notes):
-        return reader.done(back, _summary(imported))
-    return go(_page(back))
+        return reader.notify(back, _summary(imported))
+    return redirect(_page(back))
 
 
 def _page(back: str) -> str:
-    return f"/import?{urlencode({'back': local(back)})}"
+    return f"/import?{urlencode({'back': local_url(back)})}"
 
 
-def _summary(imported: Imported) -> str:
+def _summary(imported: ImportResult) -> str:
     numbers = {"feed": imported.feeds, "star": imported.stars, "read": imported.reads}
     brought = ", ".join(count(number, name) for name, number in numbers.items() if number)
     return f"Imported {brought or 'nothing new'}."

@@ -1,18 +1,20 @@
-"""How and where a reader gets their edition."""
+"""The settings page: preferences, logged-in apps, the Atom feed, and the account."""
 
 from functools import cache
 from typing import Annotated
 from zoneinfo import available_timezones
 
 from fastapi import APIRouter, Form, Response
+from fastapi.responses import JSONResponse
 
-from mynews.routing import base_of
-from mynews.service.people import logins
+from mynews.routing import address_of, base_of
+from mynews.service.people import accounts, erasing, logins, users
 from mynews.service.reading import preferences, steering
 from mynews.web.reader import Reader
 
 HERE = "/settings"
-Tick = Annotated[bool, Form()]
+Checkbox = Annotated[bool, Form()]
+Password = Annotated[str, Form()]
 
 router = APIRouter()
 
@@ -31,31 +33,31 @@ def schedule(
 ) -> Response:
     filled = tuple(time for time in times if time)
     preferences.change(reader.install, reader.name, times=filled, time_zone=time_zone, size=size)
-    return reader.done(HERE, "Saved.")
+    return reader.notify(HERE, "Saved.")
 
 
 @router.post("/settings/reading")
-def reading(reader: Reader, images: Tick = False, full_text: Tick = False) -> Response:
+def reading(reader: Reader, images: Checkbox = False, full_text: Checkbox = False) -> Response:
     preferences.change(reader.install, reader.name, images=images, full_text=full_text)
-    return reader.done(HERE, "Saved.")
+    return reader.notify(HERE, "Saved.")
 
 
 @router.post("/settings/phones/revoke")
 def revoke_phone(reader: Reader, digest: Annotated[str, Form()]) -> Response:
     logins.revoke(reader.install, reader.name, digest)
-    return reader.done(HERE, "That app is logged out.")
+    return reader.notify(HERE, "That app is logged out.")
 
 
 @router.post("/settings/atom")
 def new_atom_address(reader: Reader) -> Response:
-    # Answered without a redirect, because only its hash is kept and this is the one sight of it.
+    # No redirect: only the secret's hash is stored, so it can be shown only in this response.
     return _page(reader, atom_secret=logins.new_feed_token(reader.install, reader.name))
 
 
 @router.post("/settings/atom/revoke")
 def revoke_atom_address(reader: Reader) -> Response:
     logins.revoke_feed_token(reader.install, reader.name)
-    return reader.done(HERE, "The address no longer works.")
+    return reader.notify(HERE, "The address no longer works.")
 
 
 def _page(reader: Reader, atom_secret: str = "") -> Response:
@@ -64,7 +66,7 @@ def _page(reader: Reader, atom_secret: str = "") -> Response:
         "settings",
         zones=sorted({*_zones(), reader.preferences.time_zone}),
         server=base_of(reader.request),
-        phones=logins.phones(install, user),
+        clients=logins.clients(install, user),
         atom=logins.feed_token(install, user),
         atom_secret=atom_secret,
         encoder=steering.suggested_encoder(install, user),
@@ -75,3 +77,28 @@ def _page(reader: Reader, atom_secret: str = "") -> Response:
 @cache
 def _zones() -> set[str]:
     return {"UTC"} | {zone for zone in available_timezones() if "/" in zone and "Etc/" not in zone}
+
+
+@router.post("/account/password")
+def change_password(reader: Reader, password: Password, new_password: Password) -> Response:
+    _confirm_password(reader, password)
+    accounts.set_password(reader.install, reader.name, new_password)
+    return reader.notify("/login", "Your password is changed. Log in with the new one.")
+
+
+@router.get("/account/export")
+def export_account(reader: Reader) -> Response:
+    download = {"Content-Disposition": 'attachment; filename="mynews-export.json"'}
+    return JSONResponse(users.export(reader.install, reader.name), headers=download)
+
+
+@router.post("/account/delete")
+def delete_account(reader: Reader, password: Password) -> Response:
+    _confirm_password(reader, password)
+    erasing.erase(reader.install, reader.name)
+    return reader.notify("/login", "Your account and all its data are deleted.")
+
+
+def _confirm_password(reader: Reader, password: str) -> None:
+    reader.refuse_in_demo("change its account")
+    logins.confirm_password(reader.install, reader.name, password, address_of(reader.request))

@@ -4,9 +4,9 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Response
 
-from mynews.service.intake import loading, starter_packs
+from mynews.service.intake import starter_packs, subscribe
 from mynews.service.reading import descriptions, editions, preferences, steering
-from mynews.web.notices import go
+from mynews.web.notices import redirect
 from mynews.web.reader import Reader
 
 router = APIRouter()
@@ -14,7 +14,7 @@ router = APIRouter()
 
 @router.get("/welcome")
 def feeds(reader: Reader) -> Response:
-    progress = loading.progress(reader.install, reader.name)
+    progress = subscribe.loading_progress(reader.install, reader.name)
     return reader.page("welcome_feeds", packs=starter_packs.packs(), progress=progress)
 
 
@@ -32,16 +32,18 @@ def choose_interests(
 ) -> Response:
     steering.pick_categories(reader.install, reader.name, topic, reader.now)
     descriptions.describe_each(reader.install, reader.name, sentences, reader.now)
-    return go("/welcome/edition")
+    return redirect("/welcome/edition")
 
 
 @router.get("/welcome/edition")
 def wait(reader: Reader) -> Response:
-    return reader.page("welcome_edition", progress=loading.progress(reader.install, reader.name))
+    return reader.page(
+        "welcome_edition", progress=subscribe.loading_progress(reader.install, reader.name)
+    )
 
 
 @router.post("/welcome/edition")
 def finish(reader: Reader) -> Response:
     preferences.change(reader.install, reader.name, welcomed=True)
     editions.make(reader.install, reader.name, reader.now)
-    return go("/")
+    return redirect("/")

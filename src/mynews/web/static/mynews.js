@@ -1,10 +1,10 @@
-// Everything works without this file. It sends forms in place and adds the keyboard.
+// Everything works without this file. It submits forms without a reload, and adds shortcuts.
 
 const one = (selector, within = document) => within.querySelector(selector);
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 
-// Forms in place. The server answers a form with a whole page, as it does without JavaScript.
-// From that page come the form's own region (data-region) and whatever is marked data-fresh.
+// Submitting forms. The server answers with a whole page, as it does without JavaScript.
+// The form's region (data-region) and all elements marked data-fresh are replaced from that page.
 
 async function fetchPage(address, options) {
   const response = await fetch(address, options);
@@ -15,7 +15,7 @@ async function fetchPage(address, options) {
 function replace(old, page) {
   const fresh = page.getElementById(old.id);
   if (!fresh) {
-    // It has left this list. It stays in place, hidden, in case that is undone.
+    // The new page lacks it. Hide it instead of removing it, so that an undo can bring it back.
     if (old === current()) move(1) || move(-1);
     old.hidden = true;
     return;
@@ -31,12 +31,12 @@ function replace(old, page) {
 }
 
 function refocus(region, old) {
-  const twin = old.id && document.getElementById(old.id);
-  if (!twin) region.tabIndex = -1;
-  (twin || region).focus({ preventScroll: true });
+  const replacement = old.id && document.getElementById(old.id);
+  if (!replacement) region.tabIndex = -1;
+  (replacement || region).focus({ preventScroll: true });
 }
 
-function complain(form, message) {
+function showError(form, message) {
   const problem = Object.assign(document.createElement("p"), { textContent: message });
   problem.role = "alert";
   if (form.matches(".stack")) {
@@ -56,14 +56,14 @@ async function send(form, body, regionId) {
       body,
     });
     if (!response.ok) {
-      return complain(form, one("#problem", page)?.textContent ?? `Error ${response.status}.`);
+      return showError(form, one("#problem", page)?.textContent ?? `Error ${response.status}.`);
     }
     if (new URL(response.url).pathname === "/login") {
       history.replaceState(null, "", response.url);
       return document.body.replaceWith(page.body);
     }
     if (one("[data-own-page]", page)) return location.assign(response.url);
-    // An answer that is a page with no address of its own takes the whole place.
+    // A response with no redirect and without the form's region replaces all the main content.
     if (!response.redirected && !page.getElementById(regionId)) regionId = "main";
     const notices = one("#notices", page);
     one("form", notices)?.setAttribute("data-region-id", regionId);
@@ -71,13 +71,13 @@ async function send(form, body, regionId) {
     for (const part of [document.getElementById(regionId), ...all("[data-fresh]")]) {
       if (part?.isConnected) replace(part, page);
     }
-    watch();
+    pollProgress();
   } catch {
-    complain(form, "MyNews cannot be reached. Check your connection, and try again.");
+    showError(form, "MyNews cannot be reached. Check your connection, and try again.");
   }
 }
 
-// One at a time, since each answer brings its own notice.
+// Forms are sent one at a time, since each response has its own notice.
 let queue = Promise.resolve();
 
 document.addEventListener("submit", (event) => {
@@ -106,7 +106,7 @@ for (const type of ["click", "auxclick"]) {
 
 let timer;
 
-function watch() {
+function pollProgress() {
   clearTimeout(timer);
   const watched = one("[data-watch]");
   if (!watched) return;
@@ -114,16 +114,16 @@ function watch() {
     const answer = await fetchPage(watched.dataset.watch).catch(() => null);
     const fresh = answer?.page.getElementById(watched.id);
     if (fresh && !fresh.isEqualNode(watched)) replace(watched, answer.page);
-    watch();
+    pollProgress();
   }, 1000);
 }
 
-// The keyboard. A key presses the control that names it in data-key, in the current story first.
+// Keyboard shortcuts. A key clicks the control with that data-key, in the current story first.
 
 const stories = () => all(".story").filter((story) => story.checkVisibility());
 const current = () => one(".story.current");
 
-function choose(story) {
+function selectStory(story) {
   current()?.classList.remove("current");
   story.classList.add("current");
   history.replaceState({ story: story.id }, "");
@@ -134,7 +134,7 @@ function choose(story) {
 
 document.addEventListener("focusin", ({ target }) => {
   const story = target.matches(":focus-visible") && target.closest(".story");
-  if (story) choose(story);
+  if (story) selectStory(story);
 });
 
 function move(step) {
@@ -143,7 +143,7 @@ function move(step) {
   const story =
     place < 0 ? list.find((s) => s.getBoundingClientRect().top >= 0) : list[place + step];
   if (story) {
-    choose(story);
+    selectStory(story);
     story.scrollIntoView({ block: "nearest" });
   }
   return story;
@@ -177,7 +177,7 @@ document.addEventListener("click", (event) => {
   if (event.target.matches("input[readonly]")) event.target.select();
 });
 
-// Reading on through a list. It is remembered because what has been read drops out of it.
+// The "Next" link of an article. The list is saved, since read articles drop out of it.
 
 const listed = all(".compact .headline a").map(({ href, text }) => ({ href, text }));
 if (listed.length) sessionStorage.setItem("list", JSON.stringify(listed));
@@ -200,7 +200,7 @@ function offerNext(card) {
 
 all("#next-in-list").forEach(offerNext);
 
-// Single keys get in the way of dictation, so they can be turned off.
+// Single-key shortcuts interfere with dictation, so they can be turned off.
 const keys = one("#use-keys");
 if (keys) {
   keys.checked = localStorage.getItem("keys") !== "off";
@@ -216,11 +216,11 @@ for (const zone of all("[data-own-zone]")) {
 addEventListener("pageshow", () => {
   for (const form of all("form[aria-busy]")) form.ariaBusy = null;
   const story = document.getElementById(history.state?.story) ?? one(".story:target");
-  if (story) choose(story);
+  if (story) selectStory(story);
 });
 
 const folder = one(".folders [aria-current]");
 if (folder) one(".folders").scrollTop = folder.offsetTop - innerHeight / 2;
 
-watch();
+pollProgress();
 one("[data-send-now]")?.requestSubmit();

@@ -1,24 +1,27 @@
-"""What every request must pass, and the headers that every answer carries."""
+"""The host check, the security headers, and access without a password."""
 
+import secrets
 from collections.abc import Collection
+from dataclasses import dataclass, field
 from http import HTTPStatus
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
+from fastapi import Request
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import PlainTextResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from mynews.routing import is_prefetch
 
-_POLICY = (
+_CSP = (
     "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
     "manifest-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'; "
     "img-src 'self'"
 )
-WITH_REMOTE_IMAGES = {"Content-Security-Policy": f"{_POLICY} https: http:"}
+WITH_REMOTE_IMAGES = {"Content-Security-Policy": f"{_CSP} https: http:"}
 _HEADERS = {
-    "Content-Security-Policy": _POLICY,
+    "Content-Security-Policy": _CSP,
     "Referrer-Policy": "no-referrer",
     "X-Content-Type-Options": "nosniff",
     # Browsers otherwise look up the host of every link, which tells publishers of the visit.
@@ -29,41 +32,41 @@ _HEADERS = {
 }
 
 
-class Guard:
+class SecurityMiddleware:
     def __init__(self, app: ASGIApp, hosts: Collection[str]) -> None:
         self._app = app
-        self._hosts = {_name(host) for host in hosts} - {""}
+        self._hosts = {_hostname(host) for host in hosts} - {""}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        async def guarded(message: Message) -> None:
+        async def with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
                 for name, value in _HEADERS.items():
                     headers.setdefault(name, value)
             await send(message)
 
-        answer = self._refusal(Headers(scope=scope)) or self._app
-        await answer(scope, receive, guarded)
+        handler = self._refusal(Headers(scope=scope)) or self._app
+        await handler(scope, receive, with_headers)
 
     def _refusal(self, headers: Headers) -> Response | None:
-        host = _name(headers.get("host", ""))
-        # Any site can point its own name at this machine, and would then share our origin.
+        host = _hostname(headers.get("host", ""))
+        # DNS rebinding: a site that points its own name at this machine would share our origin.
         if not _is_loopback(host) and host not in self._hosts:
             return PlainTextResponse(
                 f"MyNews does not answer to the name {host!r}. If that name is yours, add it to "
                 "the `hosts` setting (MYNEWS_HOSTS) and start the server again.",
                 HTTPStatus.BAD_REQUEST,
             )
-        # A page loaded on a guess would count as shown or read. Refused, it is loaded on the click.
+        # A prefetched page would count as shown or read. If refused, it is loaded on the click.
         if is_prefetch(headers):
             return PlainTextResponse("Pages are not prefetched.", HTTPStatus.SERVICE_UNAVAILABLE)
         return None
 
 
-def _name(host: str) -> str:
-    """The name alone.
+def _hostname(host: str) -> str:
+    """The host name, without a scheme or port.
 
-    >>> _name("News.Example:8000"), _name("https://news.example/"), _name("[::1]:80")
+    >>> _hostname("News.Example:8000"), _hostname("https://news.example/"), _hostname("[::1]:80")
     ('news.example', 'news.example', '::1')
     """
     try:
@@ -77,3 +80,18 @@ def _is_loopback(name: str) -> bool:
         return ip_address(name).is_loopback
     except ValueError:
         return name == "localhost" or name.endswith(".localhost")
+
+
+@dataclass(frozen=True, slots=True)
+class Access:
+    """The two ways in without a password."""
+
+    setup_token: str = field(default_factory=lambda: secrets.token_urlsafe(16))
+    """Printed at start-up. Only its holder can create the first account."""
+    demo_user: str | None = None
+    """In the demo, every visitor is this reader."""
+
+
+def access_of(request: Request) -> Access:
+    access: Access = request.app.state.access
+    return access

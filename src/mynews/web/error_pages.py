@@ -1,4 +1,4 @@
-"""Every error becomes a page that says what went wrong."""
+"""Exception handlers, which show each error as a page."""
 
 from http import HTTPStatus
 from urllib.parse import urlencode
@@ -9,33 +9,33 @@ from starlette.exceptions import HTTPException
 
 from mynews.errors import InputError, MyNewsError
 from mynews.routing import status_of
-from mynews.web.notices import go
+from mynews.web.notices import redirect
 from mynews.web.pages import page_of, render
 from mynews.web.reader import LoggedOutError
 
 _NOT_FOUND = "The address may be mistyped, or what was here may have been removed."
-"""The same for everything, so that nothing tells another reader's things from missing ones."""
+"""One message for every 404, so that another reader's data looks the same as missing data."""
 
 
-def answer_with_pages(app: FastAPI) -> None:
+def add_error_handlers(app: FastAPI) -> None:
     @app.exception_handler(LoggedOutError)
     def logged_out(request: Request, _: LoggedOutError) -> Response:
         wanted = page_of(request)
         resumable = request.method == "GET" and wanted != "/"
-        return go(f"/login?{urlencode({'next': wanted})}" if resumable else "/login")
+        return redirect(f"/login?{urlencode({'next': wanted})}" if resumable else "/login")
 
     @app.exception_handler(MyNewsError)
-    def refused(request: Request, error: MyNewsError) -> Response:
+    def app_error(request: Request, error: MyNewsError) -> Response:
         return _page(request, status_of(error), str(error))
 
     @app.exception_handler(HTTPException)
-    def unanswered(request: Request, error: HTTPException) -> Response:
+    def http_error(request: Request, error: HTTPException) -> Response:
         response = _page(request, HTTPStatus(error.status_code), error.detail)
         response.headers.update(error.headers or {})
         return response
 
     @app.exception_handler(RequestValidationError)
-    def malformed(request: Request, error: RequestValidationError) -> Response:
+    def validation_error(request: Request, error: RequestValidationError) -> Response:
         first = error.errors()[0]
         if request.method == "GET" or first["loc"][0] == "path":
             return _page(request, HTTPStatus.NOT_FOUND, _NOT_FOUND)
@@ -43,13 +43,13 @@ def answer_with_pages(app: FastAPI) -> None:
         return _page(request, HTTPStatus.UNPROCESSABLE_ENTITY, f"Check “{field}”: {first['msg']}.")
 
     @app.exception_handler(Exception)
-    def failed(request: Request, _: Exception) -> Response:
+    def unexpected_error(request: Request, _: Exception) -> Response:
         cause = "This is a fault in MyNews. The server's log has the details."
         return _page(request, HTTPStatus.INTERNAL_SERVER_ERROR, cause)
 
 
 async def refuse_nul(request: Request) -> None:
-    """No one types this character, and PostgreSQL can neither store it nor look for it."""
+    """Refuse the NUL character, which PostgreSQL can neither store nor search for."""
     fields = [*request.query_params.multi_items(), *(await request.form()).multi_items()]
     if any(isinstance(value, str) and "\0" in value for _, value in fields):
         raise InputError("Text cannot hold the NUL character.")
