@@ -113,7 +113,7 @@ def _add(
         posted = [{"subscription": own, "article": id} for f, id in carried for own in followers[f]]
         db.execute(postings.insert(), posted)
         documents.save_analyses(db, analyses)
-        indexing.index_meanings(db, analyses)
+        indexing.index_vectors(db, analyses)
     install.analyst.index_words()
 
 

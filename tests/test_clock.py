@@ -9,10 +9,10 @@ import time_machine
 from mynews.domain.feeds import Outline
 from mynews.domain.selections import Selection
 from mynews.domain.times import now
-from mynews.server.chores import chores
+from mynews.server.periodic import periodic_tasks
 from mynews.service.articles import every_article
 from mynews.service.intake import subscribe
-from mynews.service.intake.errands import Errands
+from mynews.service.intake.workers import BackgroundWorkers
 from mynews.service.people import logins
 from mynews.service.reading import browse, editions, marking
 from mynews.service.upkeep.doctor import examine
@@ -25,7 +25,7 @@ DAY, YEAR = timedelta(days=1), timedelta(days=365)
 
 
 class Household:
-    """A server with one reader and one feed, whose chores run when they are told to."""
+    """A server with one reader and one feed, whose periodic tasks run when they are told to."""
 
     def __init__(self, install, server):
         self.install, self.server, self.items = install, server, []
@@ -38,12 +38,14 @@ class Household:
         self.server.serve("/feed", rss(*self.items))
 
     def run(self, at):
-        with time_machine.travel(at), Errands(self.install) as errands:
-            by_name = {chore.name: chore for chore in chores(self.install, errands, polling=True)}
-            for chore in (by_name.pop("Polling feeds"), *by_name.values()):
-                chore.work()
+        with time_machine.travel(at), BackgroundWorkers(self.install) as workers:
+            by_name = {
+                task.name: task for task in periodic_tasks(self.install, workers, polling=True)
+            }
+            for task in (by_name.pop("Polling feeds"), *by_name.values()):
+                task.work()
             edition = editions.current(self.install, "ann", now())
-            editions.show(self.install, "ann", edition, now())
+            editions.log_impressions(self.install, "ann", edition, now())
             return edition
 
     def listed(self, at):

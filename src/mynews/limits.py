@@ -23,7 +23,7 @@ XML_TAGS = 1_000_000
 XML_NAMESPACES = 200
 """In scope at one element. Serialising an element repeats them all, in quadratic time."""
 
-MENDED_PIECES = 250_000
+REPAIRED_PIECES = 250_000
 """Tags and attributes in malformed XML. Repairing it is much slower than parsing."""
 
 FEED_ITEMS = 20_000

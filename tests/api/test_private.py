@@ -11,8 +11,7 @@ from mynews.service import feedback
 from mynews.service.intake.ingest import ingest_articles
 from mynews.service.people import keys
 from mynews.service.reading import descriptions
-from mynews.store import articles
-from mynews.store.visibility import shelf_of
+from mynews.store import articles, origins
 from tests.support.news import NOON, hours, newsroom
 from tests.support.readers import follow, ids_by_title, post, sign_up
 
@@ -29,7 +28,7 @@ def private(install):
     follow(install, "ann", MARKER, [post(title) for title in titles])
     imported = Article("import", "Zanzibar rugby scrum lineout")
     with install.database.write() as db:
-        articles.put(db, [imported], NOON.timestamp(), shelf_of("ann"), public=False)
+        articles.put(db, [imported], NOON.timestamp(), origins.of_user("ann"), public=False)
     install.analyst.analyse_pending()
     descriptions.describe(install, "ann", "Zanzibar telescope orbit comet", NOON)
     ids = ids_by_title(install)

@@ -10,8 +10,7 @@ from mynews.service import feedback, recommend
 from mynews.service.intake import subscribe
 from mynews.service.intake.ingest import ingest_articles
 from mynews.service.reading import descriptions
-from mynews.store import articles, shelves
-from mynews.store.visibility import shelf_of
+from mynews.store import articles, origins
 from tests.support.news import NOON, hours, newsroom, reads
 from tests.support.readers import follow, post, sign_up
 
@@ -43,7 +42,9 @@ def test_a_lone_read_counts_for_a_publishers_user_but_for_no_account(install):
 
 def imported_star(install):
     with install.database.write() as db:
-        articles.put(db, [Article("old", TITLE)], NOON.timestamp(), shelf_of("ann"), public=False)
+        articles.put(
+            db, [Article("old", TITLE)], NOON.timestamp(), origins.of_user("ann"), public=False
+        )
     feedback.record(install, [Event("ann", "old", NOON, EventType.STAR)])
     return "old"
 
@@ -64,7 +65,7 @@ def dropped_feed(install):
 
 def typed_interest(install):
     descriptions.describe(install, "ann", TITLE, NOON)
-    return shelves.description_id("ann", TITLE, TITLE)
+    return articles.description_id("ann", TITLE, TITLE)
 
 
 @pytest.mark.parametrize("own", [imported_star, analysed_import, dropped_feed, typed_interest])

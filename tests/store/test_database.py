@@ -9,8 +9,7 @@ from mynews.domain.events import Event
 from mynews.errors import SetupError, StoreError
 from mynews.service.install import open_database
 from mynews.store import articles, dialects, log, meta
-from mynews.store.database import Database
-from mynews.store.formats import FORMAT, stored_format
+from mynews.store.database import FORMAT, Database, stored_format
 from mynews.store.tables import metadata
 from tests.support.news import NOON
 
@@ -26,7 +25,7 @@ def test_migrations_make_the_tables_that_the_code_expects(install):
 
 
 def test_postgresql_is_chosen_by_its_address(postgresql_url):
-    database = Database.named(postgresql_url)
+    database = Database.from_url(postgresql_url)
     with database.read() as db:
         assert db.dialect.name == "postgresql"
     database.close()
@@ -65,13 +64,13 @@ def test_a_query_may_name_more_ids_than_a_statement_can_hold(install):
 
 def test_a_newer_format_is_refused_untouched(tmp_path):
     file = tmp_path / "mynews.db"
-    Database.at(file).close()
+    Database.from_file(file).close()
     with sqlite3.connect(file) as raw:
         raw.execute("UPDATE format_version SET version_num = ?", [str(FORMAT + 1)])
     raw.close()
     before = file.read_bytes()
     with pytest.raises(StoreError, match="Upgrade MyNews"):
-        Database.at(file)
+        Database.from_file(file)
     assert file.read_bytes() == before
 
 
@@ -79,7 +78,7 @@ def test_a_file_that_is_no_database_is_named_and_kept(tmp_path):
     file = tmp_path / "mynews.db"
     file.write_bytes(b"my notes" * 100)
     with pytest.raises(StoreError, match=r"mynews\.db.*not a database"):
-        Database.at(file)
+        Database.from_file(file)
     assert file.read_bytes() == b"my notes" * 100
 
 
@@ -100,10 +99,10 @@ def test_a_locked_database_says_so_and_works_once_released(settings, monkeypatch
 
 def test_an_unreachable_server_is_named_without_its_password(tmp_path):
     with pytest.raises(StoreError) as refusal:
-        Database.named(f"postgresql://ann:hunter2@/news?host={tmp_path}")
+        Database.from_url(f"postgresql://ann:hunter2@/news?host={tmp_path}")
     assert "hunter2" not in str(refusal.value)
 
 
 def test_another_kind_of_database_is_refused():
     with pytest.raises(SetupError, match="postgresql://"):
-        Database.named("mysql://localhost/news")
+        Database.from_url("mysql://localhost/news")

@@ -9,7 +9,7 @@ from mynews.service.people import accounts, keys, users
 from mynews.service.reading import editions, search
 from mynews.service.upkeep import backups
 from mynews.settings import Settings
-from mynews.store.formats import FORMAT
+from mynews.store.database import FORMAT
 from tests.support.formats import unpack
 from tests.support.news import edition
 

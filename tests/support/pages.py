@@ -8,7 +8,7 @@ from starlette.testclient import TestClient
 from mynews.domain.times import now
 from mynews.service.people import accounts, logins
 from mynews.web.app import Access, create_app
-from mynews.web.cookies import form_token
+from mynews.web.cookies import csrf_token
 from tests.support.feeds import item, rss
 
 PASSWORD = "correct horse"
@@ -62,7 +62,7 @@ class Visitor(TestClient):
 
     def submit(self, action, files=None, /, **fields):
         """Post a form, with the token that this visitor's pages carry."""
-        token = form_token(self.cookies.get("mynews", ""))
+        token = csrf_token(self.cookies.get("mynews", ""))
         return self.post(action, data={"csrf": token, **fields}, files=files)
 
     def press(self, within, label, **typed):

@@ -9,7 +9,7 @@ from mynews.web.app import Access
 
 @contextmanager
 def serving(install, access=None):
-    """Yield the server's address. No chores run, so nothing is polled."""
+    """Yield the server's address. No periodic tasks run, so nothing is polled."""
     with listen("127.0.0.1", 0) as listener:
         server = server_for(install, access or Access())
         address = address_of(listener)

@@ -2,7 +2,7 @@ import pytest
 
 from mynews.service.install import Install
 from mynews.service.reading import marking
-from mynews.web.cookies import form_token
+from mynews.web.cookies import csrf_token
 from tests.support.feeds import item, rss
 from tests.support.pages import PASSWORD, Visitor, headlines, notice, parsed, text
 
@@ -51,7 +51,7 @@ def test_the_session_cookie_is_hidden_from_scripts_and_other_sites(install, ann,
 
 
 def test_a_form_without_this_browsers_token_is_refused(install, ann, ids):
-    for token in ["", "é", form_token(""), form_token("another browser's")]:
+    for token in ["", "é", csrf_token(""), csrf_token("another browser's")]:
         response = ann.post("/feedback", data={"csrf": token, "id": ids["ferry"], "verb": "star"})
         assert response.status_code == 403
         assert not marking.marks(install, "ann", [ids["ferry"]])[ids["ferry"]].starred

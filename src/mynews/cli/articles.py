@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from mynews.cli.options import At, Json, Size, User, clock, open_install, reader
+from mynews.cli.options import At, Json, Size, User, open_install, reader, time_or_now
 from mynews.cli.output import (
     count,
     fail_if_any,
@@ -19,7 +19,7 @@ from mynews.errors import InputError
 from mynews.limits import EXPORT_BYTES
 
 if TYPE_CHECKING:
-    from mynews.service.intake.ingest import Intake
+    from mynews.service.intake.ingest import IngestResult
 
 
 def ingest(
@@ -31,7 +31,7 @@ def ingest(
     from mynews.service.intake.ingest import ingest_files
 
     with open_install() as install, progress() as report:
-        totals = ingest_files(install, paths, clock(at), report)
+        totals = ingest_files(install, paths, time_or_now(at), report)
     _print_totals(totals, json)
     fail_if_any(totals.problems)
 
@@ -45,7 +45,7 @@ def refresh(
     from mynews.service.intake.refresh import refresh as poll
 
     with open_install() as install, progress() as report:
-        totals = poll(install, clock(at), every=every, progress=report)
+        totals = poll(install, time_or_now(at), every=every, progress=report)
         install.analyst.analyse_pending(report)
         install.learner.catch_up()
     _print_totals(totals, json)
@@ -66,7 +66,7 @@ def articles(json: Json = False) -> None:
                 say(f"{article.id}  {article.category:28}  {article.title}")
 
 
-def _print_totals(totals: "Intake", json: bool) -> None:
+def _print_totals(totals: "IngestResult", json: bool) -> None:
     if json:
         print_json(totals)
     else:
@@ -114,7 +114,7 @@ def import_history(
     For a Miniflux, its API token is asked for, or read from standard input.
     """
     from mynews.service.intake import imports
-    from mynews.sources.files import naming
+    from mynews.sources.files import file_errors
 
     with open_install() as install:
         name = reader(install, user)
@@ -122,11 +122,13 @@ def import_history(
         token = _token() if is_miniflux else ""
         with progress() as report:
             if is_miniflux:
-                imported = imports.import_miniflux(install, name, source, token, clock(at), report)
+                imported = imports.import_miniflux(
+                    install, name, source, token, time_or_now(at), report
+                )
             else:
-                with naming(Path(source)), Path(source).open("rb") as file:
+                with file_errors(Path(source)), Path(source).open("rb") as file:
                     export = file.read(EXPORT_BYTES + 1)
-                    imported = imports.import_file(install, name, export, clock(at), report)
+                    imported = imports.import_file(install, name, export, time_or_now(at), report)
             install.analyst.analyse_pending(report)
     if json:
         print_json(imported)

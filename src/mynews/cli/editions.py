@@ -1,6 +1,6 @@
 """`mynews editions`: an edition for every user."""
 
-from mynews.cli.options import At, Json, Ranker, Scheduler, Size, clock, open_install
+from mynews.cli.options import At, Json, Ranker, Scheduler, Size, open_install, time_or_now
 from mynews.cli.output import print_json, print_json_array, progress
 from mynews.domain.queries import Query
 
@@ -13,13 +13,13 @@ def editions(
     json: Json = False,
 ) -> None:
     """Make every user's edition, and print them as JSON Lines."""
-    from mynews.service import newsletter
+    from mynews.service import batch_editions
+    from mynews.service.executors import open_executor
     from mynews.service.records import item_record
-    from mynews.service.workers import workers
 
-    with open_install() as install, workers(scheduler) as executor, progress() as report:
+    with open_install() as install, open_executor(scheduler) as executor, progress() as report:
         query = Query(size=size, ranker=ranker)
-        made = newsletter.editions(install, clock(at), query, executor, report)
+        made = batch_editions.editions(install, time_or_now(at), query, executor, report)
         records = ({"user": user, "items": list(map(item_record, items))} for user, items in made)
         if json:
             print_json_array(records)

@@ -50,15 +50,18 @@ def evaluate(
     from mynews.evaluation import evaluate as evaluation
     from mynews.evaluation.logs import is_log
     from mynews.evaluation.summary import record, summarise
+    from mynews.service.executors import open_executor
     from mynews.service.rankers import offered_names
-    from mynews.service.workers import workers
     from mynews.sources.collections import is_collection
 
     names = [name.strip() for given in ranker or [] for name in given.split(",") if name.strip()]
     if log and not is_log(log) and is_collection(log):
         figures, sections = _on_collection(log, [] if "all" in names else names, paper)
     else:
-        with workers(scheduler) if scheduler else nullcontext() as executor, progress() as bars:
+        with (
+            open_executor(scheduler) if scheduler else nullcontext() as executor,
+            progress() as bars,
+        ):
             comparison = evaluation.evaluate(
                 log or _own_history(),
                 offered_names({}) if "all" in names else names or USUAL_RANKERS,
@@ -90,9 +93,9 @@ def reproduce(
 ) -> None:
     """Run the two papers' own experiments, and write a report."""
     from mynews.evaluation import reproduce as experiments
-    from mynews.service.workers import workers
+    from mynews.service.executors import open_executor
 
-    with workers(scheduler) as executor, progress() as bars:
+    with open_executor(scheduler) as executor, progress() as bars:
         sections = experiments.reproduce(data, settings(), executor.map, bars)
     _print(sections)
     _write(report, "The papers' experiments", sections)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from mynews.cli.options import At, Json, User, clock, open_install, reader
+from mynews.cli.options import At, Json, User, open_install, reader, time_or_now
 from mynews.cli.output import count, fail_if_any, print_json, progress, say, warn_each
 from mynews.domain.feeds import Outline
 from mynews.domain.times import now
@@ -38,9 +38,9 @@ def add(
             outline = Outline(url, folder=folder)
             try:
                 if fetch:
-                    added.append(add_feed(install, name, outline, clock(at)))
+                    added.append(add_feed(install, name, outline, time_or_now(at)))
                 else:
-                    is_new = bool(subscribe.subscribe(install, name, [outline], clock(at)))
+                    is_new = bool(subscribe.subscribe(install, name, [outline], time_or_now(at)))
                     added.append((subscribe.subscription_at(install, name, url), is_new))
             except InputError as error:
                 problems.append(f"Not subscribed: {error}")
@@ -89,11 +89,11 @@ def import_(
 ) -> None:
     """Subscribe to the feeds in an OPML file, without fetching them."""
     from mynews.service.intake.subscribe import import_opml
-    from mynews.sources.files import naming
+    from mynews.sources.files import file_errors
 
     with open_install() as install:
         name = reader(install, user)
-        with naming(opml), opml.open("rb") as file:
+        with file_errors(opml), opml.open("rb") as file:
             added, problems = import_opml(install, name, file.read(FEED_BYTES + 1), now())
     warn_each(f"{opml}: {problem}" for problem in problems)
     if json:

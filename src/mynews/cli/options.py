@@ -68,5 +68,5 @@ def reader(install: "Install", name: str | None) -> str:
     return users.reader(install, name)
 
 
-def clock(at: datetime | None) -> datetime:
+def time_or_now(at: datetime | None) -> datetime:
     return at or now()

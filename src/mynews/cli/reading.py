@@ -4,7 +4,17 @@ from typing import Annotated
 
 import typer
 
-from mynews.cli.options import At, Json, Paper, Ranker, Size, User, clock, open_install, reader
+from mynews.cli.options import (
+    At,
+    Json,
+    Paper,
+    Ranker,
+    Size,
+    User,
+    open_install,
+    reader,
+    time_or_now,
+)
 from mynews.cli.output import count, print_items, print_json, say
 from mynews.domain.interests import Interest, Stance
 from mynews.domain.queries import Query
@@ -25,7 +35,7 @@ def edition(
 
     with open_install() as install:
         query = Query(size=size, ranker=literal_name(ranker) if paper else ranker)
-        items = recommend.edition(install, reader(install, user), clock(at), query)
+        items = recommend.edition(install, reader(install, user), time_or_now(at), query)
     if json:
         print_json({"items": [item_record(item) for item in items]})
     elif items:
@@ -44,7 +54,7 @@ def read(
     from mynews.service import feedback
 
     with open_install() as install:
-        feedback.react(install, reader(install, user), ids, clock(at))
+        feedback.react(install, reader(install, user), ids, time_or_now(at))
     if json:
         print_json({"read": ids})
     else:
@@ -57,7 +67,7 @@ def profile(user: User = None, at: At = None, json: Json = False) -> None:
     from mynews.service.records import interest_record
 
     with open_install() as install:
-        root = recommend.profile(install, reader(install, user), clock(at))
+        root = recommend.profile(install, reader(install, user), time_or_now(at))
     if json:
         print_json(interest_record(root))
     elif root.children:

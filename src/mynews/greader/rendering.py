@@ -16,7 +16,7 @@ from mynews.routing import templates_of
 from mynews.service.intake import subscribe
 from mynews.service.people import signatures
 from mynews.service.reading import syncing
-from mynews.service.reading.syncing import EDITION_FEED, Entry
+from mynews.service.reading.syncing import EDITION_FEED, SyncEntry
 
 EDITION_TITLE = "MyNews edition"
 
@@ -79,7 +79,7 @@ def destination(base: str, article: Article) -> str:
     return f"{base}/article?{urlencode({'id': article.id})}"
 
 
-def _item(login: Login, entry: Entry, origin: Origin) -> dict[str, object]:
+def _item(login: Login, entry: SyncEntry, origin: Origin) -> dict[str, object]:
     link = _link_builder(login, entry, track_clicks=False)
     # Some clients sort by these two as well, so in the edition they follow the rank.
     crawled = round((entry.time if entry.item else entry.arrived) * 10**6)
@@ -109,7 +109,7 @@ def _item(login: Login, entry: Entry, origin: Origin) -> dict[str, object]:
     }
 
 
-def _body(login: Login, entry: Entry, link: Callable[[Article], str]) -> str:
+def _body(login: Login, entry: SyncEntry, link: Callable[[Article], str]) -> str:
     def feedback(action: str) -> str:
         return _signed_link(login, action, entry.edition, entry.article)
 
@@ -117,7 +117,7 @@ def _body(login: Login, entry: Entry, link: Callable[[Article], str]) -> str:
     return body.render(article=entry.article, item=entry.item, link=link, feedback=feedback)
 
 
-def _link_builder(login: Login, entry: Entry, track_clicks: bool) -> Callable[[Article], str]:
+def _link_builder(login: Login, entry: SyncEntry, track_clicks: bool) -> Callable[[Article], str]:
     if track_clicks:
         return lambda article: _signed_link(login, "read", entry.edition, article)
     return lambda article: destination(login.base, article)

@@ -23,7 +23,7 @@ router = APIRouter(prefix="/reader/api/0")
 @router.api_route("/subscription/list", methods=METHODS)
 def listing(login: CurrentLogin) -> Response:
     feeds = origins(login)
-    if not syncing.has_strays(login.install, login.user):
+    if not syncing.has_articles_without_feed(login.install, login.user):
         del feeds[NO_FEED]
     listed = [
         {

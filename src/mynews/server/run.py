@@ -10,9 +10,9 @@ import uvicorn
 
 from mynews.errors import SetupError
 from mynews.server.app import create_app
-from mynews.server.chores import chores, doing
+from mynews.server.periodic import periodic_tasks, running
 from mynews.service.install import Install
-from mynews.service.intake.errands import Errands
+from mynews.service.intake.workers import BackgroundWorkers
 from mynews.web.app import Access
 
 
@@ -63,8 +63,8 @@ def run(
     gc.freeze()  # what is loaded by now is never freed, so the collector can skip it
     with (
         install.analyst.method.held(),
-        Errands(install) as errands,
-        doing(chores(install, errands, polling)),
+        BackgroundWorkers(install) as workers,
+        running(periodic_tasks(install, workers, polling)),
     ):
         on_ready()
         server.run([listener])

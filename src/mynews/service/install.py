@@ -43,10 +43,10 @@ class Install:
         """Take a reading of the clock and finish any erasure, if either is due."""
         with suppress(StoreError):
             with self.database.read() as db:
-                clock_moved = clock.is_news(db)
+                clock_moved = clock.needs_reading(db)
             if clock_moved:
                 with self.database.write_if_free() as db:
-                    clock.note(db)
+                    clock.record_reading(db)
             erasures.scrub(self.database)
 
     def close(self) -> None:
@@ -64,5 +64,5 @@ class Install:
 
 def open_database(settings: Settings) -> Database:
     if settings.database_url:
-        return Database.named(settings.database_url)
-    return Database.at(settings.home / "mynews.db")
+        return Database.from_url(settings.database_url)
+    return Database.from_file(settings.home / "mynews.db")

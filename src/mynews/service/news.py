@@ -19,7 +19,7 @@ from mynews.service import feedback, recommend
 from mynews.service.articles import every_article
 from mynews.service.install import Install
 from mynews.service.intake import ingest
-from mynews.service.intake.ingest import Intake
+from mynews.service.intake.ingest import IngestResult
 from mynews.service.people import users
 from mynews.service.records import event_record
 from mynews.settings import load_settings
@@ -42,7 +42,7 @@ class News:
 
     def ingest(
         self, source: str | PathLike[str] | Iterable[Article | Record], *, at: Time | None = None
-    ) -> Intake:
+    ) -> IngestResult:
         """Store articles, or those in a file or folder.
 
         A known id keeps the fields that are not given. To clear one, give a dict in which it is "".

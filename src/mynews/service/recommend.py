@@ -11,7 +11,7 @@ from mynews.engine.engine import Engine
 from mynews.engine.ranking.pipeline import RankedId
 from mynews.service.articles import require_visible
 from mynews.service.install import Install
-from mynews.store import privacy
+from mynews.store import accounts
 
 
 def edition(install: Install, user: str, at: datetime, query: Query) -> list[Item]:
@@ -35,7 +35,7 @@ def related(install: Install, id: str, user: str | None, at: datetime, query: Qu
 def trending(install: Install, user: str | None, at: datetime, query: Query) -> list[Item]:
     """It is nearly a count of reads, so with any account it is k-anonymous for everyone."""
     with install.database.read() as db:
-        query = replace(query, k_anonymous=privacy.any_account(db))
+        query = replace(query, k_anonymous=accounts.any_account(db))
     return _items(install, user, lambda engine: engine.trending(user, at.timestamp(), query))
 
 
@@ -72,7 +72,7 @@ def profile(install: Install, user: str, at: datetime, *, public: bool = False) 
 def _for_user(install: Install, user: str | None, query: Query) -> Query:
     """Every list for an account is k-anonymous. A publisher's users get the whole crowd."""
     with install.database.read() as db:
-        is_account = user is not None and privacy.has_account(db, user)
+        is_account = user is not None and accounts.has_account(db, user)
     return replace(query, k_anonymous=query.k_anonymous or is_account)
 
 

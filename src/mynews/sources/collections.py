@@ -11,7 +11,7 @@ from pathlib import Path
 
 from mynews.domain.articles import Article
 from mynews.errors import InputError
-from mynews.sources.files import files_under, naming
+from mynews.sources.files import file_errors, files_under
 from mynews.sources.json_values import json_rows
 from mynews.sources.records import article_from
 from mynews.sources.sniffing import looks_like_json
@@ -40,7 +40,7 @@ def read_collection(path: Path) -> list[Article]:
     """The articles, without duplicates. Other files, such as a README or DTD, are skipped."""
     articles: dict[str, Article] = {}
     for file in filter(_is_labelled, files_under([path])):
-        with naming(file):
+        with file_errors(file):
             for article in _articles(file.read_bytes()):
                 articles.setdefault(article.id, article)
     if not articles:
@@ -51,7 +51,7 @@ def read_collection(path: Path) -> list[Article]:
 
 
 def _head(file: Path) -> bytes:
-    with naming(file), file.open("rb") as stream:
+    with file_errors(file), file.open("rb") as stream:
         return stream.read(_HEAD_BYTES)
 
 

@@ -11,7 +11,7 @@ from w3lib.encoding import html_to_unicode
 from mynews.domain.articles import Article
 from mynews.errors import InputError
 from mynews.sources.collections import is_newswire, read_collection
-from mynews.sources.files import files_under, naming, read_articles
+from mynews.sources.files import file_errors, files_under, read_articles
 from mynews.sources.strings import check_size, printable, storable
 
 _ARTICLE_FILE = re.compile(r"\.(?:atom|[ct]sv|jsonl?|ndjson|rdf|rss|sgm|xml)")
@@ -56,7 +56,7 @@ def read_context(paths: Sequence[Path]) -> ReadResult:
 
 def document_text(name: str, data: bytes) -> str:
     """The plain text of an uploaded file. The extension of `name` decides its format."""
-    with naming(Path(name)):
+    with file_errors(Path(name)):
         check_size(len(data))
         if Path(name).suffix.lower() not in _TEXT_OF:
             raise InputError(_UNKNOWN_KIND)
@@ -94,7 +94,7 @@ def _articles(file: Path) -> list[Article]:
 
 
 def _document(file: Path, name: str) -> list[Article]:
-    with naming(file):
+    with file_errors(file):
         check_size(file.stat().st_size)
         text = _text(file, file.read_bytes())
     return [Article(id=name, title="", body=text)] if text else []

@@ -58,7 +58,7 @@ _EVENTS = _Layout(
 
 def read_file(path: Path) -> FeedDocument | list[ArticlePatch]:
     """A saved feed, or records that add or update articles. The content decides which."""
-    with naming(path):
+    with file_errors(path):
         data = _read(path)
         if _is_feed(data, path):
             return _feed(data)
@@ -68,7 +68,7 @@ def read_file(path: Path) -> FeedDocument | list[ArticlePatch]:
 
 def read_articles(path: Path) -> list[Article]:
     """The articles of any supported file. A feed's articles get the same ids in every poll."""
-    with naming(path):
+    with file_errors(path):
         data = _read(path)
         if not _is_feed(data, path):
             return [article for _, article in _records(data, path, _ARTICLES, article_from)]
@@ -84,7 +84,7 @@ def read_articles(path: Path) -> list[Article]:
 def read_events(path: Path, now: datetime | None = None) -> list[Event]:
     """The events of a file, in file order. Those without a time are dated `now`."""
     moment = now or datetime.now(UTC)
-    with naming(path):
+    with file_errors(path):
         data = _read(path)
         events = _records(data, path, _EVENTS, lambda row, order: event_from(row, moment, order))
     return [event for _, event in events]
@@ -105,7 +105,7 @@ def files_under(paths: Iterable[Path]) -> list[Path]:
 
 
 @contextmanager
-def naming(path: Path) -> Iterator[None]:
+def file_errors(path: Path) -> Iterator[None]:
     """Put the file's name in front of any error from reading it."""
     try:
         yield

@@ -10,11 +10,11 @@ from w3lib.encoding import html_to_unicode
 
 from mynews.errors import InputError, LimitError
 from mynews.limits import ARTICLE_CHARACTERS, MEGABYTE
+from mynews.sources.interstitials import LONGEST_INTERSTITIAL, find_interstitial
 from mynews.sources.links import base_of, host_of, web_link
 from mynews.sources.markup import paragraphs, sanitise
 from mynews.sources.nesting import check_markup
 from mynews.sources.strings import check_size, printable
-from mynews.sources.walls import LONGEST_WALL, find_interstitial
 
 _MOST_FEEDS = 10
 _START_OF_PAGE = 2 * MEGABYTE
@@ -63,7 +63,9 @@ def extract_article(page: bytes, url: str, content_type: str = "") -> str:
     article = re.sub(r"^<h1>.*?</h1>\s*", "", sanitise(extracted or "", base), flags=re.DOTALL)
     blocks = paragraphs(article)
     length = sum(map(len, blocks))
-    if length <= LONGEST_WALL and (kind := find_interstitial(blocks, _visible_paragraphs(root))):
+    if length <= LONGEST_INTERSTITIAL and (
+        kind := find_interstitial(blocks, _visible_paragraphs(root))
+    ):
         raise InputError(f"the site sent {kind} instead of the article")
     if not length:
         raise InputError("no article was found in the page")

@@ -8,8 +8,9 @@ from sqlalchemy import Connection, Row, bindparam, delete, insert, select, updat
 from mynews.domain.articles import Article
 from mynews.domain.times import Seconds, moment
 from mynews.engine.text.tokens import article_terms
-from mynews.store import indexing, log, versions
-from mynews.store.database import VALUES, parts, rows_for
+from mynews.store import indexing, log, origins, versions
+from mynews.store.database import VALUES, chunks, rows_for
+from mynews.store.hashes import short_id
 from mynews.store.tables import articles, postings, texts
 from mynews.store.visibility import is_released, visible_to
 
@@ -19,12 +20,13 @@ COLUMNS = articles.c[
 ]
 """The columns that `article_of` expects, in order."""
 
-AMONG = articles.c.id.in_(VALUES)
+ID_IN_VALUES = articles.c.id.in_(VALUES)
 
+_DESCRIPTION_PREFIX = "interest-"
 _ANALYSED_FROM = ("title", "summary", "body", "given_category", "public")
-_FIND = select(*COLUMNS).where(AMONG)
-_EXISTING = select(articles.c.id).where(AMONG)
-_STORED = select(*(column for column in articles.c if column.name != "vector")).where(AMONG)
+_FIND = select(*COLUMNS).where(ID_IN_VALUES)
+_EXISTING = select(articles.c.id).where(ID_IN_VALUES)
+_STORED = select(*(column for column in articles.c if column.name != "vector")).where(ID_IN_VALUES)
 _EDIT = update(articles).where(articles.c.id == bindparam("edited"))
 
 
@@ -47,7 +49,7 @@ def existing(db: Connection, ids: Collection[str]) -> set[str]:
 
 def visible(db: Connection, user: str | None, ids: Collection[str]) -> set[str]:
     """The subset of `ids` that exist and that the user may see."""
-    query = select(articles.c.id).where(AMONG, visible_to(user))
+    query = select(articles.c.id).where(ID_IN_VALUES, visible_to(user))
     return {id for (id,) in rows_for(db, query, ids)}
 
 
@@ -60,7 +62,7 @@ def is_withheld(db: Connection, id: str, now: Seconds) -> bool:
 def find_visible(db: Connection, user: str | None, ids: Collection[str]) -> dict[str, Article]:
     """By id, the articles that the user may see, in the versions from the user's own feeds."""
     found = map(article_of, rows_for(db, _FIND.where(visible_to(user)), ids))
-    return versions.as_given_to(db, user, {article.id: article for article in found})
+    return versions.for_user(db, user, {article.id: article for article in found})
 
 
 def every(db: Connection) -> Iterator[Article]:
@@ -149,10 +151,24 @@ def edit(
 def remove(db: Connection, ids: Collection[str]) -> list[str]:
     """Remove articles and return the ids that existed. Their entries stay, as tombstones."""
     found = sorted(existing(db, ids))
-    for part in parts(found):
-        indexing.remove(db, list(db.scalars(select(articles.c.number).where(AMONG), part)))
-        db.execute(delete(articles).where(AMONG), part)
+    for part in chunks(found):
+        indexing.remove(db, list(db.scalars(select(articles.c.number).where(ID_IN_VALUES), part)))
+        db.execute(delete(articles).where(ID_IN_VALUES), part)
         db.execute(delete(postings).where(postings.c.article.in_(VALUES)), part)
         versions.remove(db, texts.c.article.in_(part["values"]))
     log.append_changes(db, log.Kind.REMOVAL, found)
     return found
+
+
+def description_id(user: str, interest: str, text: str) -> str:
+    """The id of the private article that holds a text describing one of the user's interests."""
+    return _DESCRIPTION_PREFIX + short_id(origins.of_user(user), interest, text)
+
+
+def descriptions(db: Connection, user: str) -> dict[str, str]:
+    """By article id, the name of the interest that each of the user's descriptions belongs to."""
+    query = select(articles.c.id, articles.c.source).where(
+        articles.c.id.between(f"{_DESCRIPTION_PREFIX}0", f"{_DESCRIPTION_PREFIX}g"),
+        articles.c.origin == origins.of_user(user),
+    )
+    return dict(db.execute(query).all())

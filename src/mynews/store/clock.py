@@ -22,39 +22,39 @@ _NAME = "clock"
 
 
 class Readings(NamedTuple):
-    believed: Seconds
+    trusted: Seconds
     latest: Seconds
     """Becomes the trusted time when another reading is taken a day after it."""
 
     def after(self, now: Seconds) -> "Readings":
         """
-        >>> Readings(0, 0).after(365 * DAY).after(60).after(2 * DAY).believed
+        >>> Readings(0, 0).after(365 * DAY).after(60).after(2 * DAY).trusted
         60
         """
         if DAY <= now - self.latest <= LONGEST_STEP:
             return Readings(self.latest, now)
-        return self if -SKEW <= now - self.latest < DAY else Readings(self.believed, now)
+        return self if -SKEW <= now - self.latest < DAY else Readings(self.trusted, now)
 
 
 def readings(db: Connection) -> Readings:
     return Readings(*map(float, meta.get(db, _NAME).split()))
 
 
-def is_news(db: Connection) -> bool:
+def needs_reading(db: Connection) -> bool:
     """Whether `record_reading` would change the stored readings."""
     stored = readings(db)
     return stored.after(times.now().timestamp()) != stored
 
 
-def note(db: Connection) -> Seconds:
+def record_reading(db: Connection) -> Seconds:
     """Record the current time, and return the trusted time."""
     stored = readings(db)
     if (updated := stored.after(times.now().timestamp())) != stored:
-        meta.put(db, _NAME, f"{updated.believed} {updated.latest}")
-    return updated.believed
+        meta.put(db, _NAME, f"{updated.trusted} {updated.latest}")
+    return updated.trusted
 
 
-def correct(db: Connection, feed: int, last_poll: Seconds, now: Seconds) -> None:
+def correct_feed_times(db: Connection, feed: int, last_poll: Seconds, now: Seconds) -> None:
     """If the clock has jumped since a feed's last poll, correct the times stored by that poll."""
     if last_poll > now + SKEW:
         _cap_future_times(db, feed, now)

@@ -1,4 +1,4 @@
-"""Connections and transactions."""
+"""Connections, transactions, and migrating on opening."""
 
 import threading
 import time
@@ -8,12 +8,11 @@ from math import inf
 from pathlib import Path
 from typing import Any, Self
 
-from sqlalchemy import URL, BindParameter, Connection, Executable, Row, bindparam, make_url
+from sqlalchemy import URL, BindParameter, Connection, Executable, Row, bindparam, inspect, make_url
 from sqlalchemy.exc import ArgumentError, DatabaseError, DBAPIError, OperationalError
 
 from mynews.errors import SetupError, StoreError
 from mynews.store.dialects import DIALECTS
-from mynews.store.formats import FORMAT, migrate, stored_format
 
 # Well under both databases' limits on parameters (32,766 and 65,535).
 CHUNK_SIZE = 5_000
@@ -21,6 +20,30 @@ VALUES: BindParameter[Any] = bindparam("values", expanding=True)
 """The placeholder for an IN list, which `rows_for` or `chunks` binds."""
 GAP_SECONDS = 0.003
 """The pause after a low-priority write, so that a writer in another process can take the lock."""
+
+FORMAT = 2
+VERSION_TABLE = "format_version"
+
+# Alembic keeps the running migration in module globals.
+_ALEMBIC = threading.Lock()
+
+
+def stored_format(db: Connection) -> int:
+    """The database's format version, or 0 if it is new."""
+    if not inspect(db).has_table(VERSION_TABLE):
+        return 0
+    return int(db.exec_driver_sql(f"SELECT version_num FROM {VERSION_TABLE}").scalar() or 0)
+
+
+def migrate(db: Connection) -> None:
+    """Apply the missing migrations inside the caller's transaction: all of them, or none."""
+    from alembic import command
+    from alembic.config import Config
+
+    config = Config(attributes={"connection": db})
+    config.set_main_option("script_location", "mynews.store:migrations")
+    with _ALEMBIC:
+        command.upgrade(config, "head")
 
 
 class Database:
@@ -33,16 +56,16 @@ class Database:
         self._engine = self._dialect.engine(address)
         # Threads queue here, which is fairer and quicker than SQLite's sleeping and retrying.
         self._writer = threading.Lock()
-        self.yielding = False
+        self.low_priority = False
         """Set by background work, which writes small batches and lets other writers go first."""
         self._upgrade()
 
     @classmethod
-    def at(cls, file: Path) -> Self:
+    def from_file(cls, file: Path) -> Self:
         return cls(URL.create("sqlite", database=str(file)))
 
     @classmethod
-    def named(cls, url: str) -> Self:
+    def from_url(cls, url: str) -> Self:
         try:
             address = make_url(url.replace("postgres://", "postgresql://", 1))
         except (ArgumentError, ValueError):
@@ -68,10 +91,10 @@ class Database:
     def write(self) -> Iterator[Connection]:
         """A transaction that holds the global write lock, and commits when the block ends."""
         with self._writer, self.read() as db:
-            self._dialect.lock(db, eagerly=not self.yielding)
+            self._dialect.lock(db, eagerly=not self.low_priority)
             yield db
             db.commit()
-            if self.yielding:
+            if self.low_priority:
                 time.sleep(GAP_SECONDS)
 
     @contextmanager
@@ -96,19 +119,19 @@ class Database:
             self._dialect.snapshot(db)
             yield db
 
-    def faults(self) -> list[str]:
+    def integrity_errors(self) -> list[str]:
         with self.read() as db:
-            return self._dialect.faults(db)
+            return self._dialect.integrity_errors(db)
 
-    def rewrite(self, max_bytes: float = inf) -> None:
+    def vacuum(self, max_bytes: float = inf) -> None:
         """Rebuild the SQLite file, unless it is larger than `max_bytes`. This blocks writers."""
         with self._writer, self.read() as db:
-            self._dialect.rewrite(db, max_bytes)
+            self._dialect.vacuum(db, max_bytes)
 
-    def flush(self) -> bool:
+    def truncate_wal(self) -> bool:
         """Empty SQLite's write-ahead log of old row versions. False if a reader prevents it."""
         with self._writer, self.read() as db:
-            return self._dialect.flush(db)
+            return self._dialect.truncate_wal(db)
 
     def close(self) -> None:
         self._engine.dispose()
@@ -133,11 +156,11 @@ def rows_for(
 ) -> list[Row[*tuple[Any, ...]]]:
     """Run a query once for each chunk of `values`, and return all the rows."""
     return [
-        row for part in parts(values) for row in db.execute(query, {**part, **parameters}).all()
+        row for part in chunks(values) for row in db.execute(query, {**part, **parameters}).all()
     ]
 
 
-def parts(values: Collection[object]) -> Iterator[dict[str, list[object]]]:
+def chunks(values: Collection[object]) -> Iterator[dict[str, list[object]]]:
     """Bindings for `VALUES`, each small enough for one statement."""
     listed = list(values)
     for start in range(0, len(listed), CHUNK_SIZE):

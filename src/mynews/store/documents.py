@@ -10,13 +10,13 @@ from sqlalchemy import Connection, bindparam, exists, func, select, update
 from mynews.domain.articles import Article
 from mynews.domain.times import Seconds
 from mynews.engine.documents import SUMMARY_CHARACTERS, Analysis, Document
-from mynews.store import log, versions
-from mynews.store.articles import AMONG, COLUMNS, article_of
+from mynews.store import log, origins, versions
+from mynews.store.articles import COLUMNS, ID_IN_VALUES, article_of
 from mynews.store.database import VALUES, rows_for
 from mynews.store.tables import articles, marks, postings, subscriptions
-from mynews.store.visibility import offered_to, shelf_of, unread_by
+from mynews.store.visibility import offered_to, unread_by
 
-_PRIVATE = articles.c.origin.startswith(shelf_of(""))
+_PRIVATE = articles.c.origin.startswith(origins.of_user(""))
 _ONLY_MARKED = exists().where(
     marks.c.article == articles.c.id, marks.c.weight == 0, marks.c.starred.is_(None)
 )
@@ -27,14 +27,14 @@ _DOCUMENTS = select(
     *articles.c["id", "title", "source", "time", "terms", "published", "public"],
     *articles.c["analysed", "vector", "category", "story", "original", "extra"],
     func.substr(articles.c.summary, 1, SUMMARY_CHARACTERS),
-).where(AMONG, articles.c.logged <= bindparam("position"))
+).where(ID_IN_VALUES, articles.c.logged <= bindparam("position"))
 _FEEDS = select(postings.c.article, postings.c.subscription).where(postings.c.article.in_(VALUES))
 # `pending` is checked afterwards: as a condition, SQLite would search all that await analysis.
-_PENDING = select(*COLUMNS, articles.c.given_category, articles.c.pending).where(AMONG)
+_PENDING = select(*COLUMNS, articles.c.given_category, articles.c.pending).where(ID_IN_VALUES)
 _FIRST_AND_LAST_READER = select(func.min(subscriptions.c.user), func.max(subscriptions.c.user))
 _FOLDERS = (
     select(articles.c.id, subscriptions.c.folders)
-    .where(AMONG, ~articles.c.public, postings.c.article == articles.c.id)
+    .where(ID_IN_VALUES, ~articles.c.public, postings.c.article == articles.c.id)
     .where(subscriptions.c.id == postings.c.subscription + 0)
     .order_by(subscriptions.c.id + 0)
 )
@@ -51,7 +51,7 @@ def load(db: Connection, ids: Collection[str], position: int) -> list[Document]:
     feeds = defaultdict[str, list[int]](list)
     for article, feed in rows_for(db, _FEEDS, [row[0] for row in rows if not row[6]]):
         feeds[article].append(feed)
-    shared = versions.common_wording(db, [row[0] for row in rows])
+    shared = versions.neutral_titles(db, [row[0] for row in rows])
     found = {}
     for id, title, source, time, terms, published, public, *rest in rows:
         analysed, vector, *labels, extra, summary = rest
@@ -137,7 +137,7 @@ def save_analyses(db: Connection, analyses: Mapping[str, Analysis]) -> None:
 def settled_stories(db: Connection, ids: Collection[str]) -> dict[str, tuple[str, str]]:
     """The story and original of those articles that have been analysed before."""
     query = select(*articles.c["id", "story", "original"]).where(
-        AMONG, articles.c.analysed.is_not(None)
+        ID_IN_VALUES, articles.c.analysed.is_not(None)
     )
     return {id: (story, original) for id, story, original in rows_for(db, query, ids)}
 

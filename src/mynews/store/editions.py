@@ -14,7 +14,7 @@ KEPT = 120
 """How many editions are kept for each reader."""
 
 
-class Slot(NamedTuple):
+class StoredItem(NamedTuple):
     ids: Sequence[str]
     """The story's lead article, and then its other coverage."""
     score: float
@@ -28,11 +28,11 @@ class StoredEdition:
     made: Seconds
     shown: Seconds | None
     request_id: str
-    slots: list[Slot]
+    items: list[StoredItem]
 
     @property
     def ids(self) -> list[str]:
-        return [id for slot in self.slots for id in slot.ids]
+        return [id for item in self.items for id in item.ids]
 
 
 _THEIRS = select(*editions.c["number", "made", "shown", "request_id", "slots"]).where(
@@ -42,8 +42,8 @@ _LATEST = _THEIRS.order_by(editions.c.number.desc()).limit(bindparam("count"))
 _NUMBERED = _THEIRS.where(editions.c.number == bindparam("number"))
 
 
-def add(db: Connection, user: str, slots: list[Slot], now: Seconds) -> StoredEdition:
-    row = {"user": user, "made": now, "request_id": uuid4().hex, "slots": slots}
+def add(db: Connection, user: str, items: list[StoredItem], now: Seconds) -> StoredEdition:
+    row = {"user": user, "made": now, "request_id": uuid4().hex, "slots": items}
     db.execute(insert(editions), row)
     theirs = select(editions.c.number).where(editions.c.user == user)
     stale = theirs.order_by(editions.c.number.desc()).offset(KEPT)
@@ -81,5 +81,5 @@ def set_shown(db: Connection, number: int, now: Seconds) -> bool:
 
 
 def _edition(row: Row[*tuple[Any, ...]]) -> StoredEdition:
-    number, made, shown, request_id, slots = row
-    return StoredEdition(number, made, shown, request_id, [Slot(*slot) for slot in slots])
+    number, made, shown, request_id, items = row
+    return StoredEdition(number, made, shown, request_id, [StoredItem(*item) for item in items])

@@ -7,11 +7,11 @@ from typing import NamedTuple
 from sqlalchemy import Connection, bindparam, delete, insert, literal, or_, select, update
 
 from mynews.domain.feeds import Entry
-from mynews.store import identity, versions
-from mynews.store.articles import AMONG
+from mynews.store import dedup, versions
+from mynews.store.articles import ID_IN_VALUES
 from mynews.store.database import CHUNK_SIZE, VALUES, rows_for
+from mynews.store.dedup import ItemText, Signature
 from mynews.store.hashes import fingerprint
-from mynews.store.identity import Signature, Wording
 from mynews.store.tables import articles, entries
 
 MOST_SHARING = 20
@@ -50,7 +50,7 @@ class Matches(NamedTuple):
     """Articles of the feed's other items. A new item must not be matched to one of these."""
 
 
-def recognise(db: Connection, origin: str, given: Sequence[Entry]) -> Matches:
+def match(db: Connection, origin: str, given: Sequence[Entry]) -> Matches:
     digests = list(map(_digest, given))
     by_digest = {row.digest: row.article for row in rows_for(db, _UNCHANGED, digests, scope=origin)}
     unchanged = {index: by_digest[d] for index, d in enumerate(digests) if d in by_digest}
@@ -62,10 +62,10 @@ def recognise(db: Connection, origin: str, given: Sequence[Entry]) -> Matches:
 
     pairs = []
     for index, group in candidates.items():
-        text = identity.text_of(given[index].article)
+        text = dedup.text_of(given[index].article)
         for known in (known for known in group if known.article not in taken):
             old_text = texts.get(known.article)
-            similarity = identity.similarity_in_feed(known.signature, rest[index], old_text, text)
+            similarity = dedup.similarity_in_feed(known.signature, rest[index], old_text, text)
             if similarity:
                 pairs.append((similarity, known.signature.published or 0, -index, known))
     edited: dict[int, str] = {}
@@ -115,8 +115,8 @@ def _digest(entry: Entry) -> int:
 
 def _signature(entry: Entry) -> Signature:
     article = entry.article
-    text, published = identity.text_of(article), identity.date_of(article)
-    return identity.traits_of(entry.key, article.url, text, published)
+    text, published = dedup.text_of(article), dedup.date_of(article)
+    return dedup.signature_of(entry.key, article.url, text, published)
 
 
 def _candidates(
@@ -142,10 +142,10 @@ def _candidates(
     return found
 
 
-def _texts(db: Connection, origin: str, ids: set[str]) -> dict[str, Wording]:
+def _texts(db: Connection, origin: str, ids: set[str]) -> dict[str, ItemText]:
     """The articles' titles and texts, as last received from this origin."""
-    query = select(*articles.c["id", "title", "summary", "body"]).where(AMONG)
+    query = select(*articles.c["id", "title", "summary", "body"]).where(ID_IN_VALUES)
     given = {row.id: row._asdict() for row in rows_for(db, query, ids)}
     for id, by_origin in versions.of(db, given).items():
         given[id] = by_origin.get(origin, given[id])
-    return {id: Wording.of(row["title"], row["summary"], row["body"]) for id, row in given.items()}
+    return {id: ItemText.of(row["title"], row["summary"], row["body"]) for id, row in given.items()}

@@ -47,10 +47,10 @@ def scrub(database: Database) -> bool:
             return True
         of_accounts = exists().where(erasures.c.number > rewritten, erasures.c.account.is_not(None))
         max_bytes = inf if db.scalar(select(of_accounts)) else ALWAYS_VACUUM_BYTES
-    if rewritten != number and database.flush():
-        database.rewrite(max_bytes)
+    if rewritten != number and database.truncate_wal():
+        database.vacuum(max_bytes)
         _save_progress(database, _REWRITTEN, rewritten := number)
-    if done := rewritten == number and database.flush():
+    if done := rewritten == number and database.truncate_wal():
         _save_progress(database, _FLUSHED, number)
     return done
 

@@ -20,8 +20,8 @@ from sqlalchemy import (
 from mynews.domain.times import DAY, SKEW, Seconds
 from mynews.store import articles as stored_articles
 from mynews.store import entries, origins, versions
-from mynews.store.database import VALUES, parts
-from mynews.store.merging import Scope
+from mynews.store.database import VALUES, chunks
+from mynews.store.merging import Origin
 from mynews.store.tables import articles, feeds, postings, subscriptions, texts
 
 LONGEST_PAUSE = 1.1 * DAY
@@ -58,8 +58,8 @@ class Feed(NamedTuple):
         return f"Feed({self.id})"  # the address may hold a secret
 
     @property
-    def scope(self) -> Scope:
-        return Scope(origins.of_feed(self.id), public=False, private=self.private)
+    def origin(self) -> Origin:
+        return Origin(origins.of_feed(self.id), public=False, private=self.private)
 
     def is_paused(self, now: Seconds) -> bool:
         return now < self.paused_until <= now + LONGEST_PAUSE
@@ -100,7 +100,7 @@ def claim(db: Connection, chosen: list[Feed], lease: str) -> list[Feed]:
 
     That forces a full fetch, even if the feed has not changed.
     """
-    for part in parts([feed.id for feed in chosen]):
+    for part in chunks([feed.id for feed in chosen]):
         db.execute(update(feeds).where(feeds.c.id.in_(VALUES)).values(lease=lease), part)
     newly_subscribed = set(db.scalars(select(feeds.c.id).where(_HAS_NEW_SUBSCRIBER)))
     return [

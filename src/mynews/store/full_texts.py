@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, bindparam, exists, select, update
 
-from mynews.store import versions
+from mynews.store import origins, versions
 from mynews.store.database import VALUES, rows_for
 from mynews.store.tables import articles, postings, subscriptions, texts
-from mynews.store.visibility import followed_by, shelf_of, unread_by
+from mynews.store.visibility import followed_by, unread_by
 
 
 class FullText(NamedTuple):
@@ -35,22 +35,24 @@ _FIND = select(texts.c.article, *texts.c[FullText._fields]).where(
 
 def find(db: Connection, user: str, ids: Collection[str]) -> dict[str, FullText]:
     """By article id, the results of the user's fetches, including failed ones."""
-    rows = rows_for(db, _FIND, ids, origin=shelf_of(user))
+    rows = rows_for(db, _FIND, ids, origin=origins.of_user(user))
     return {id: FullText(*columns) for id, *columns in rows}
 
 
 def put(db: Connection, user: str, id: str, text: FullText) -> None:
-    versions.put(db, id, shelf_of(user), **text._asdict())
+    versions.put(db, id, origins.of_user(user), **text._asdict())
 
 
 def hide(db: Connection, user: str, id: str, hidden: bool) -> None:
-    theirs = (texts.c.article == id) & (texts.c.origin == shelf_of(user))
+    theirs = (texts.c.article == id) & (texts.c.origin == origins.of_user(user))
     db.execute(update(texts).where(theirs).values(hidden=hidden, problem=""))
 
 
 def wanted(db: Connection, user: str, count: int) -> list[str]:
     """The newest unread, unfetched articles of full-text feeds, dated after subscribing."""
-    tried = exists().where(texts.c.origin == shelf_of(user), texts.c.article == articles.c.id)
+    tried = exists().where(
+        texts.c.origin == origins.of_user(user), texts.c.article == articles.c.id
+    )
     query = select(articles.c.id).where(
         followed_by(user),
         subscriptions.c.full_text,

@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 from sqlalchemy import Connection, Row, delete, exists, insert, select
 
 from mynews.engine.documents import Floats
-from mynews.store.database import VALUES, parts, rows_for
+from mynews.store.database import VALUES, chunks, rows_for
 from mynews.store.dialects import WORDS, dialect_of
+from mynews.store.search_text import searchable
 from mynews.store.tables import articles, signs, texts, unindexed
-from mynews.store.wording import searchable
 
 INDEXED_CHARACTERS = 50_000
 PAGE = 1_000
@@ -28,7 +28,7 @@ _VECTORS = select(articles.c.number, articles.c.vector).where(articles.c.vector.
 
 def enqueue(db: Connection, ids: Collection[str]) -> None:
     """Queue articles for `index_words`. Indexing them at once would slow down storing a poll."""
-    for part in parts(ids):
+    for part in chunks(ids):
         db.execute(_QUEUE, part)
 
 
@@ -59,7 +59,7 @@ def index_text(db: Connection, number: int) -> None:
     _add_words(db, db.execute(row).all())
 
 
-def index_meanings(db: Connection, ids: Collection[str]) -> None:
+def index_vectors(db: Connection, ids: Collection[str]) -> None:
     """Index the vectors of newly analysed articles, replacing their earlier index entries."""
     rows = rows_for(db, _VECTORS.where(articles.c.id.in_(VALUES)).order_by(articles.c.number), ids)
     db.execute(delete(signs).where(signs.c.number.in_([row.number for row in rows])))
@@ -90,14 +90,14 @@ def remove_texts(db: Connection, numbers: Sequence[int]) -> None:
     _remove_words(db, [-number for number in numbers])
 
 
-def signs_of(vector: Floats) -> NDArray[np.uint64]:
+def sign_bits(vector: Floats) -> NDArray[np.uint64]:
     """The sign of each dimension as one bit, padded to whole 64-bit words."""
     packed = np.packbits(vector > 0).tobytes()
     return np.frombuffer(packed + bytes(-len(packed) % 8), np.uint64)
 
 
 def _remove_words(db: Connection, numbers: Sequence[int]) -> None:
-    for part in parts(numbers):
+    for part in chunks(numbers):
         db.execute(delete(WORDS).where(WORDS.c.rowid.in_(VALUES)), part)
 
 
@@ -113,7 +113,7 @@ def _add_words(db: Connection, rows: Sequence[Row[*tuple[Any, ...]]]) -> None:
 
 def _add_sign_bits(db: Connection, rows: Sequence[Row[*tuple[Any, ...]]]) -> None:
     bits = [
-        {"number": number, "bits": signs_of(np.frombuffer(vector, "<f4")).tobytes()}
+        {"number": number, "bits": sign_bits(np.frombuffer(vector, "<f4")).tobytes()}
         for number, vector in rows
     ]
     if bits:

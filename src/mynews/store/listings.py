@@ -21,7 +21,7 @@ from mynews.domain.articles import Article
 from mynews.domain.selections import NO_FEED, Place, Selection
 from mynews.domain.times import Seconds
 from mynews.store import versions
-from mynews.store.articles import AMONG, COLUMNS, article_of
+from mynews.store.articles import COLUMNS, ID_IN_VALUES, article_of
 from mynews.store.database import VALUES, rows_for
 from mynews.store.tables import articles, marks, postings, subscriptions
 from mynews.store.visibility import (
@@ -111,21 +111,21 @@ def unread_postings(
             *db.execute(public),
         ]
     both = (subscribed.where(POSTING_JOIN), public)
-    return [row for query in both for row in rows_for(db, query.where(AMONG), among)]
+    return [row for query in both for row in rows_for(db, query.where(ID_IN_VALUES), among)]
 
 
-def numbered(db: Connection, user: str, numbers: Collection[int]) -> list[Listed]:
+def by_number(db: Connection, user: str, numbers: Collection[int]) -> list[Listed]:
     """The articles with these numbers that the user may see, in the order of `numbers`."""
     query = select(*COLUMNS, *articles.c["number", "time", "arrived"]).where(
         articles.c.number.in_(VALUES), visible_to(user), is_released(times.now().timestamp())
     )
     rows = rows_for(db, query, numbers)
-    given = versions.as_given_to(db, user, {row.id: article_of(row) for row in rows})
+    given = versions.for_user(db, user, {row.id: article_of(row) for row in rows})
     found = {row.number: Listed(given[row.id], *row[-3:]) for row in rows}
     return [found[number] for number in numbers if number in found]
 
 
-def has_strays(db: Connection, user: str) -> bool:
+def has_feedless_articles(db: Connection, user: str) -> bool:
     """Whether there are public articles, or starred ones that are in none of the user's feeds."""
     _, starred = _marked(user, "starred")
     in_feeds = exists().where(
@@ -148,7 +148,7 @@ def story(db: Connection, user: str, id: str, count: int) -> list[Article]:
     )
     latest = query.order_by(articles.c.time.desc(), articles.c.number.desc()).limit(count)
     found = {row.id: article_of(row) for row in db.execute(latest).all()[::-1]}
-    return list(versions.as_given_to(db, user, found).values())
+    return list(versions.for_user(db, user, found).values())
 
 
 def feeds_of(db: Connection, user: str, ids: Collection[str]) -> dict[str, list[int]]:

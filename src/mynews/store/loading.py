@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection, func, select
 
+from mynews.store import origins
 from mynews.store.documents import CAN_WAIT
 from mynews.store.tables import articles, feeds, postings, subscriptions
-from mynews.store.visibility import followed_by, offered_to, shelf_of
+from mynews.store.visibility import followed_by, offered_to
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +33,7 @@ def of(db: Connection, user: str) -> Loading:
     theirs = select(subscriptions.c.id).where(followed_by(user))
     received = select(func.count()).where(postings.c.subscription.in_(theirs))
     public = select(func.count()).where(articles.c.public)
-    wanted = offered_to(user) | ((articles.c.origin == shelf_of(user)) & ~CAN_WAIT)
+    wanted = offered_to(user) | ((articles.c.origin == origins.of_user(user)) & ~CAN_WAIT)
     waiting = select(func.count()).where(articles.c.pending, wanted)
     pending = db.execute(waiting).scalar_one()
     total = max(db.execute(received).scalar_one() + db.execute(public).scalar_one(), pending)

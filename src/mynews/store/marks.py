@@ -8,7 +8,7 @@ from sqlalchemy import Connection, bindparam, case, delete, or_, select
 
 from mynews.domain.events import Action, Event
 from mynews.domain.marks import MARK_CHANGES, Mark
-from mynews.store.database import VALUES, parts, rows_for
+from mynews.store.database import VALUES, chunks, rows_for
 from mynews.store.dialects import dialect_of
 from mynews.store.tables import marks
 
@@ -38,7 +38,7 @@ def kept(db: Connection, articles: Collection[str]) -> set[str]:
 
 
 def remove(db: Connection, articles: Collection[str]) -> None:
-    for part in parts(articles):
+    for part in chunks(articles):
         db.execute(delete(marks).where(_ID_IN_VALUES), part)
 
 

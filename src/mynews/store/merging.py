@@ -10,10 +10,10 @@ from sqlalchemy import Connection, Row, select
 from mynews.domain.articles import Article
 from mynews.domain.feeds import Entry
 from mynews.domain.times import Seconds
-from mynews.store import articles, entries, identity, imports, log, origins, tables, versions
+from mynews.store import articles, dedup, entries, imports, log, origins, tables, versions
 from mynews.store.database import VALUES, rows_for
+from mynews.store.dedup import ItemText
 from mynews.store.hashes import fingerprint, short_id
-from mynews.store.identity import Wording
 from mynews.store.tables import texts
 
 Stored = dict[str, Row[*tuple[Any, ...]]]
@@ -26,7 +26,7 @@ _LINKED = (
 
 
 @dataclass(frozen=True, slots=True)
-class Scope:
+class Origin:
     """The feed or saved feed that entries come from. Keys are compared only within one origin."""
 
     name: str
@@ -51,10 +51,10 @@ class Merged(NamedTuple):
 
 
 def merge(
-    db: Connection, origin: Scope, given: Sequence[Entry], now: Seconds, restore: bool = False
+    db: Connection, origin: Origin, given: Sequence[Entry], now: Seconds, restore: bool = False
 ) -> Merged:
     """Store one poll's entries. Pruned articles are added again only if `restore` is set."""
-    matches = entries.recognise(db, origin.name, given)
+    matches = entries.match(db, origin.name, given)
     unchanged, edited, _, others = matches
     known = unchanged | edited
     unknown = {index: entry for index, entry in enumerate(given) if index not in known}
@@ -77,7 +77,7 @@ def merge(
 
 
 def _identify(
-    db: Connection, origin: Scope, unknown: dict[int, Entry], others: set[str]
+    db: Connection, origin: Origin, unknown: dict[int, Entry], others: set[str]
 ) -> tuple[dict[int, str], dict[int, str]]:
     """Ids for new entries: those that match other feeds' articles, and newly made ones."""
     links = {index: origin.link(entry) for index, entry in unknown.items()}
@@ -105,15 +105,13 @@ def _identify(
 
 
 def _is_same(row: Row[*tuple[Any, ...]], article: Article) -> bool:
-    published = identity.date_of(article)
-    stored_text = Wording.of(row.title, row.summary, row.body)
-    return identity.same_across_feeds(
-        stored_text, identity.text_of(article), row.published, published
-    )
+    published = dedup.date_of(article)
+    stored_text = ItemText.of(row.title, row.summary, row.body)
+    return dedup.same_across_feeds(stored_text, dedup.text_of(article), row.published, published)
 
 
 def _update(
-    db: Connection, origin: Scope, given: dict[str, Entry], stored: Stored, now: Seconds
+    db: Connection, origin: Origin, given: dict[str, Entry], stored: Stored, now: Seconds
 ) -> list[str]:
     """Store this origin's text for existing articles, as their main text or as a version."""
     conflicts = [
@@ -138,12 +136,12 @@ def _update(
 
 
 def _version(article: Article, latest: Seconds) -> dict[str, object]:
-    date = identity.date_of(article)
+    date = dedup.date_of(article)
     fields = {name: getattr(article, name) for name in versions.FIELDS}
     return fields | {"published": None if date is None else min(date, latest)}
 
 
-def _content(origin: Scope, entry: Entry, latest: Seconds) -> dict[str, Any]:
+def _content(origin: Origin, entry: Entry, latest: Seconds) -> dict[str, Any]:
     columns = articles.content(entry.article) | {"link": origin.link(entry)}
     # Cap the date, so that a future date or a later edit cannot move an article to the top.
     if columns["published"] is not None:

@@ -20,8 +20,13 @@ def of_feed(id: int) -> str:
     return f"{_FEED}{id}"
 
 
-def of_saved(id: str) -> str:
+def of_saved_feed(id: str) -> str:
     return f"{_SAVED}{id}"
+
+
+def of_user(user: str) -> str:
+    """The origin of a user's private articles and texts: imports, descriptions and full texts."""
+    return f"user:{user}"
 
 
 def is_feed(origin: ColumnElement[str]) -> ColumnElement[bool]:

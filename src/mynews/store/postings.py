@@ -6,22 +6,24 @@ from sqlalchemy import Connection, bindparam, delete, exists, func, select, upda
 
 from mynews.domain.times import Seconds
 from mynews.store import imports, log
-from mynews.store.articles import AMONG
-from mynews.store.database import VALUES, parts, rows_for
+from mynews.store.articles import ID_IN_VALUES
+from mynews.store.database import VALUES, chunks, rows_for
 from mynews.store.dialects import dialect_of
 from mynews.store.tables import articles, postings, subscriptions
 from mynews.store.visibility import POSTING_JOIN
 
 _OWN = postings.c.subscription == bindparam("subscription")
 _LACKING = select(articles.c.id).where(
-    AMONG, ~exists().where(_OWN, postings.c.article == articles.c.id)
+    ID_IN_VALUES, ~exists().where(_OWN, postings.c.article == articles.c.id)
 )
 _MISSED = _LACKING.where(articles.c.arrived <= bindparam("started"))
 _READERS = select(func.count(subscriptions.c.user.distinct())).where(
     postings.c.article == articles.c.id, POSTING_JOIN
 )
 # The first reader's folders may have decided an article's category, so a second reader resets it.
-_ANALYSE_AGAIN = update(articles).where(AMONG, _READERS.scalar_subquery() == 2).values(pending=True)
+_ANALYSE_AGAIN = (
+    update(articles).where(ID_IN_VALUES, _READERS.scalar_subquery() == 2).values(pending=True)
+)
 
 
 def add(
@@ -39,7 +41,7 @@ def add(
     if rows := [{"subscription": subscription, "article": id} for id in (*fresh, *earlier)]:
         db.execute(dialect_of(db).insert(postings).on_conflict_do_nothing(), rows)
     log.append_changes(db, log.Kind.ARTICLE, earlier)
-    for part in parts(earlier):
+    for part in chunks(earlier):
         db.execute(_ANALYSE_AGAIN, part)
     imports.replace_copies(db, [*fresh, *earlier], now)
 
@@ -53,7 +55,7 @@ def missed(db: Connection, subscription: int, started: Seconds, ids: Collection[
 
 
 def remove(db: Connection, subscription: int, ids: Collection[str]) -> None:
-    for part in parts(ids):
+    for part in chunks(ids):
         db.execute(
             delete(postings).where(_OWN, postings.c.article.in_(VALUES)),
             {**part, "subscription": subscription},

@@ -18,9 +18,9 @@ from mynews.engine.documents import Floats
 from mynews.store import listings, origins, versions
 from mynews.store.database import VALUES, rows_for
 from mynews.store.dialects import dialect_of
+from mynews.store.search_text import parse_query
 from mynews.store.tables import articles, signs, texts
-from mynews.store.visibility import offered_to, read_or_starred_by, shelf_of
-from mynews.store.wording import parse_query
+from mynews.store.visibility import offered_to, read_or_starred_by
 
 RANKED = 1_000
 """A common word matches much of the archive, so matches are ranked this many at a time."""
@@ -47,7 +47,9 @@ def matching(
         found.join_from(rows, texts, texts.c.number == -rows.c.rowid)
         .join(articles, articles.c.id == texts.c.article)
         .where(rows.c.rowid < 0)
-        .where(origins.available_to(texts.c.origin, user) | (texts.c.origin == shelf_of(user)))
+        .where(
+            origins.available_to(texts.c.origin, user) | (texts.c.origin == origins.of_user(user))
+        )
     )
 
     depth = ceil(count / RANKED) * RANKED
@@ -60,7 +62,7 @@ def matching(
     return list(dict.fromkeys(id for *_, id in ranked))[:count]
 
 
-def signs_after(
+def sign_bits_after(
     db: Connection, turn: int, words: int, count: int
 ) -> tuple[int, NDArray[np.int64], NDArray[np.uint64]]:
     """The sign bits indexed after sequence number `turn`, newest first.

@@ -73,12 +73,12 @@ def including_ended(db: Connection, user: str) -> list[Subscription]:
     return _where(db, subscriptions.c.user == user)
 
 
-def to(db: Connection, feed: int) -> list[Subscription]:
+def of_feed(db: Connection, feed: int) -> list[Subscription]:
     """All subscriptions to a feed, including ended ones."""
     return _subscriptions(db.execute(_OF_FEED, {"feed": feed}).all())
 
 
-def at(db: Connection, user: str, url: str) -> Subscription | None:
+def by_url(db: Connection, user: str, url: str) -> Subscription | None:
     """The user's subscription, ended or not, to the feed that has or had this address."""
     here = select(feeds.c.id).where(feeds.c.url == url).scalar_subquery().correlate(None)
     moved = select(aliases.c.subscription).where(aliases.c.user == user, aliases.c.url == url)
@@ -96,7 +96,7 @@ def folders(db: Connection, user: str) -> dict[int, tuple[str, ...]]:
     return {number: _decoded(own) for number, own in db.execute(query).all()}
 
 
-def watched(db: Connection, user: str) -> list[tuple[int, Seconds, Seconds | None]]:
+def quiet_or_never_miss(db: Connection, user: str) -> list[tuple[int, Seconds, Seconds | None]]:
     """The `number`, `since` and `started` of the user's quiet and "never miss" subscriptions."""
     query = select(*subscriptions.c["number", "since", "started"]).where(
         followed_by(user),

@@ -48,7 +48,7 @@ def issue(
     secret = secrets.token_hex(32)
     row = {"digest": digest(secret), "kind": kind, "user": user, "name": name}
     db.execute(insert(tokens), row | {"scopes": list(scopes), "created": now, "expires": expires})
-    db.execute(delete(tokens).where(tokens.c.expires < min(now, clock.note(db))))
+    db.execute(delete(tokens).where(tokens.c.expires < min(now, clock.record_reading(db))))
     return secret
 
 

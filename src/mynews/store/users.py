@@ -5,11 +5,10 @@ from sqlalchemy import Connection, delete, exists, func, select, update
 from mynews.domain.times import now
 from mynews.store import articles as stored_articles
 from mynews.store import feeds as stored_feeds
-from mynews.store import indexing, versions
+from mynews.store import indexing, origins, versions
 from mynews.store import subscriptions as stored_subscriptions
 from mynews.store.dialects import dialect_of
 from mynews.store.tables import articles, log, metadata, postings, subscriptions, texts
-from mynews.store.visibility import shelf_of
 
 _PERSONAL = [table for table in metadata.tables.values() if "user" in table.c]
 
@@ -35,11 +34,11 @@ def rename(db: Connection, old: str, new: str) -> None:
             clash = exists().where(theirs.c.user == new, *same)
             db.execute(delete(table).where(table.c.user == old, clash))
         db.execute(update(table).where(table.c.user == old).values(user=new))
-    fetched = select(texts.c.article).where(texts.c.origin == shelf_of(new)).correlate(None)
-    versions.remove(db, (texts.c.origin == shelf_of(old)) & texts.c.article.in_(fetched))
+    fetched = select(texts.c.article).where(texts.c.origin == origins.of_user(new)).correlate(None)
+    versions.remove(db, (texts.c.origin == origins.of_user(old)) & texts.c.article.in_(fetched))
     for table in (articles, texts):
-        owned = update(table).where(table.c.origin == shelf_of(old))
-        db.execute(owned.values(origin=shelf_of(new)))
+        owned = update(table).where(table.c.origin == origins.of_user(old))
+        db.execute(owned.values(origin=origins.of_user(new)))
 
 
 def erase(db: Connection, user: str) -> None:
@@ -51,9 +50,11 @@ def erase(db: Connection, user: str) -> None:
         postings.c.article == articles.c.id, postings.c.subscription.not_in(theirs)
     )
     unshared = articles.c.id.in_(received) & ~articles.c.public & ~to_others
-    own = db.scalars(select(articles.c.id).where(unshared | (articles.c.origin == shelf_of(user))))
+    own = db.scalars(
+        select(articles.c.id).where(unshared | (articles.c.origin == origins.of_user(user)))
+    )
     removed = stored_articles.remove(db, own.all())
-    fetched = versions.remove(db, texts.c.origin == shelf_of(user))
+    fetched = versions.remove(db, texts.c.origin == origins.of_user(user))
     db.execute(delete(postings).where(postings.c.subscription.in_(theirs)))
     for table in _PERSONAL:
         db.execute(delete(table).where(table.c.user == user))

@@ -57,7 +57,7 @@ def with_all_versions(db: Connection, found: dict[str, Article]) -> dict[str, Ar
     }
 
 
-def as_given_to(db: Connection, user: str | None, found: dict[str, Article]) -> dict[str, Article]:
+def for_user(db: Connection, user: str | None, found: dict[str, Article]) -> dict[str, Article]:
     """The articles in the versions from the user's own feeds."""
     if not (ids := of(db, found)):
         return found
@@ -78,7 +78,7 @@ def has_main_text(user: str | None) -> ColumnElement[bool]:
     return ~own.correlate(articles) | origins.available_to(articles.c.origin, user)
 
 
-def common_wording(db: Connection, ids: Collection[str]) -> dict[str, tuple[str, str]]:
+def neutral_titles(db: Connection, ids: Collection[str]) -> dict[str, tuple[str, str]]:
     """A title and source that reveal no feed, for articles whose main text some readers lack.
 
     Reasons quote these, and the engine keeps one title and source per article for all readers.

@@ -6,6 +6,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Select, exists, literal_column, or_, select
 
 from mynews.domain.times import Seconds
+from mynews.store import origins
 from mynews.store.tables import articles, marks, postings, subscriptions
 
 # Adding 0 makes SQLite start from an article's few postings, and not the reader's many feeds.
@@ -32,7 +33,7 @@ def visible_to(user: str | None) -> ColumnElement[bool]:
     marked = _for_each_article(_marks_of(user))
     # A mark alone is not enough, since an API key can post one on any id.
     ever_posted = _for_each_article(_postings_to(subscriptions.c.user == user))
-    return or_(offered_to(user), articles.c.origin == shelf_of(user), marked & ever_posted)
+    return or_(offered_to(user), articles.c.origin == origins.of_user(user), marked & ever_posted)
 
 
 def is_released(now: Seconds) -> ColumnElement[bool]:
@@ -48,11 +49,6 @@ def followed_by(user: str) -> ColumnElement[bool]:
 def read_or_starred_by(user: str) -> ColumnElement[bool]:
     kept = or_(marks.c.read.is_not(None), marks.c.starred.is_not(None))
     return _for_each_article(_marks_of(user).where(kept)) & visible_to(user)
-
-
-def shelf_of(user: str) -> str:
-    """The origin of a user's private articles and texts: imports, descriptions and full texts."""
-    return f"user:{user}"
 
 
 @_cached

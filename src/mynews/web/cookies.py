@@ -60,7 +60,7 @@ def equals(given: str, expected: str) -> bool:
     return hmac.compare_digest(given.encode(errors="replace"), expected.encode())
 
 
-def form_token(secret: str) -> str:
+def csrf_token(secret: str) -> str:
     return sign(secret, "form")
 
 
@@ -70,7 +70,7 @@ async def check_csrf(request: Request) -> None:
         return
     secret, token = secret_of(request), str((await request.form()).get("csrf", ""))
     site = request.headers.get("sec-fetch-site", "none")
-    if not (secret and equals(token, form_token(secret)) and site in _OWN_SITES):
+    if not (secret and equals(token, csrf_token(secret)) and site in _OWN_SITES):
         raise HTTPException(
             status.HTTP_403_FORBIDDEN,
             "This form is out of date, or came from another site. Reload its page and try again.",

@@ -37,7 +37,7 @@ def render(
     common = {
         "reader": reader,
         "demo": access_of(request).demo_user is not None,
-        "csrf": cookies.form_token(secret),
+        "csrf": cookies.csrf_token(secret),
         "notice": notices.pending(request),
         "here": page_of(request),
         "now": now().astimezone(ZoneInfo(reader.preferences.time_zone if reader else "UTC")),

@@ -80,8 +80,8 @@ def test_requests_at_one_moment_make_one_edition(install, news):
 def test_an_impression_is_logged_once_and_reads_are_joined_to_it(install, news):
     edition = editions.current(install, "ann", NOON)
     assert events_of(install, "ann", "shown") == []
-    editions.show(install, "ann", edition, NOON)
-    editions.show(install, "ann", edition, NOON + hours(1))
+    editions.log_impressions(install, "ann", edition, NOON)
+    editions.log_impressions(install, "ann", edition, NOON + hours(1))
     shown = [(e.article, e.position, e.request_id) for e in events_of(install, "ann", "shown")]
     assert shown == [(id, rank, edition.request_id) for rank, id in enumerate(leads(edition))]
 

@@ -15,7 +15,7 @@ from mynews.service.intake.refresh import parse_response, poll
 from mynews.sources.fetch import Fetcher, FetchError
 from mynews.sources.links import is_private, redact
 from mynews.sources.pages import discover_feeds
-from mynews.sources.parsers import in_worker
+from mynews.sources.parser_pool import in_worker
 from mynews.store import accounts, feeds, subscriptions
 from mynews.store.feeds import Feed
 from mynews.store.subscriptions import Subscription

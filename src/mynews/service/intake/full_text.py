@@ -11,10 +11,10 @@ from mynews.service.install import Install
 from mynews.service.people import accounts
 from mynews.service.reading import preferences
 from mynews.sources.fetch import Fetcher, FetchError
+from mynews.sources.interstitials import LONGEST_INTERSTITIAL
 from mynews.sources.markup import paragraphs
 from mynews.sources.pages import extract_article
-from mynews.sources.parsers import in_worker
-from mynews.sources.walls import LONGEST_WALL
+from mynews.sources.parser_pool import in_worker
 from mynews.store import articles, full_texts
 from mynews.store.full_texts import FullText
 
@@ -81,9 +81,9 @@ def _reason_to_reject(fetched: str, from_feed: Article) -> str:
         return "The page had less text than the feed."
     # This catches a paywall, consent page or error page in any language.
     expected = set(stems(f"{from_feed.title} {from_feed.summary}"))
-    if len(fetched) <= LONGEST_WALL and 10 * len(expected.intersection(stems(fetched))) < len(
-        expected
-    ):
+    if len(fetched) <= LONGEST_INTERSTITIAL and 10 * len(
+        expected.intersection(stems(fetched))
+    ) < len(expected):
         return "The page does not seem to be about this article."
     return ""
 

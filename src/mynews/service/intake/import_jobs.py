@@ -20,7 +20,7 @@ from sqlalchemy import Connection
 
 from mynews.errors import AccessError, InputError, MyNewsError
 from mynews.service.install import Install
-from mynews.service.intake.errands import init_worker
+from mynews.service.intake.workers import init_worker
 from mynews.service.progress import Progress, silent
 from mynews.settings import Settings
 from mynews.store import accounts, import_jobs
@@ -184,7 +184,7 @@ def _process_main(settings: Settings, user: str, lease: str, task: ImportTask) -
     init_worker()
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     with _logging_unexpected_errors(), Install(settings) as install:
-        install.database.yielding = True
+        install.database.low_priority = True
         ImportJob(install, user, lease).run(task)
 
 

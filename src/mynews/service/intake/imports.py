@@ -19,7 +19,7 @@ from mynews.service.intake.import_jobs import ImportJob, ImportResult
 from mynews.service.progress import Progress, silent
 from mynews.sources.exports import (
     Export,
-    Saved,
+    ExportedArticle,
     count_miniflux,
     fetch_miniflux,
     read_export,
@@ -27,9 +27,8 @@ from mynews.sources.exports import (
 )
 from mynews.sources.fetch import Fetcher, FetchError
 from mynews.sources.strings import quoted
-from mynews.store import articles, identity, imports, log, marks
+from mynews.store import articles, dedup, imports, log, marks, origins
 from mynews.store.hashes import short_id
-from mynews.store.visibility import shelf_of
 
 T = TypeVar("T")
 
@@ -108,7 +107,7 @@ def _import(job: ImportJob, export: Export, at: datetime) -> ImportResult:
             )
         imported.problems += problems
     with install.database.read() as db:
-        known = imports.known(db, user) if entries else {}
+        known = imports.known_links(db, user) if entries else {}
     for start in range(0, len(entries), BATCH):
         job.advance(len(export.feeds) + start, total)
         with job.write() as db:
@@ -118,7 +117,7 @@ def _import(job: ImportJob, export: Export, at: datetime) -> ImportResult:
     return imported
 
 
-def _is_marked(entry: Saved) -> bool:
+def _is_marked(entry: ExportedArticle) -> bool:
     return entry.read or entry.starred
 
 
@@ -145,7 +144,9 @@ def _notes(export: Export) -> list[str]:
     ]
 
 
-def _weighted(entries: Sequence[Saved], at: datetime) -> list[tuple[Saved, float]]:
+def _weighted(
+    entries: Sequence[ExportedArticle], at: datetime
+) -> list[tuple[ExportedArticle, float]]:
     """The entries, oldest first, each with the weight of its read."""
     # A link that several entries share, such as a site's front page, identifies none of them.
     uses = Counter(entry.link for entry in entries)
@@ -158,7 +159,7 @@ def _weighted(entries: Sequence[Saved], at: datetime) -> list[tuple[Saved, float
 def _store(
     db: Connection,
     user: str,
-    entries: Sequence[tuple[Saved, float]],
+    entries: Sequence[tuple[ExportedArticle, float]],
     known: dict[str, str],
     at: datetime,
 ) -> list[Event]:
@@ -170,13 +171,13 @@ def _store(
     copies = articles.find_visible(db, user, {known[e.link] for e, _ in entries if e.link in known})
     for entry, weight in entries:
         article, copy = entry.article, copies.get(known.get(entry.link, ""))
-        if copy and not identity.at_one_link(copy, article):  # the link has been reused
+        if copy and not dedup.same_with_one_link(copy, article):  # the link has been reused
             entry, copy = replace(entry, link=""), None
         key = short_id(entry.link or (article.url, article.title, article.published))
         if copy:
             id = copy.id
         else:
-            id = short_id(shelf_of(user), key)
+            id = short_id(origins.of_user(user), key)
             published = article.published and min(article.published, at)
             private.append(replace(article, id=id, published=published))
         if entry.link:
@@ -187,8 +188,8 @@ def _store(
             events.append(replace(event, id=f"imported read {key}", weight=weight))
         if entry.starred:
             events.append(replace(event, id=f"imported star {key}", type=EventType.STAR))
-    articles.put(db, private, at.timestamp(), shelf_of(user), public=False)
-    imports.remember(db, user, by_link)
+    articles.put(db, private, at.timestamp(), origins.of_user(user), public=False)
+    imports.save_links(db, user, by_link)
     new = log.append_events(db, events)
     marks.apply(db, new)
     return new

@@ -13,7 +13,7 @@ from mynews.errors import InputError
 from mynews.service.articles import missing
 from mynews.service.install import Install
 from mynews.service.progress import Progress, silent
-from mynews.sources.files import files_under, naming, read_file
+from mynews.sources.files import file_errors, files_under, read_file
 from mynews.sources.records import ArticlePatch
 from mynews.sources.strings import quoted
 from mynews.store import articles, merging, origins
@@ -23,7 +23,7 @@ BATCH = 2_000
 
 
 @dataclass(slots=True)
-class Intake:
+class IngestResult:
     """The articles that an ingest or a refresh added and updated."""
 
     added: int = 0
@@ -38,9 +38,9 @@ class Intake:
 
 def ingest_files(
     install: Install, paths: Iterable[Path], at: datetime, progress: Progress = silent
-) -> Intake:
+) -> IngestResult:
     """Store and analyse the files' articles. A bad file is reported and skipped."""
-    totals = Intake()
+    totals = IngestResult()
     files = files_under(paths)
     for done, file in enumerate(files, 1):
         try:
@@ -48,7 +48,7 @@ def ingest_files(
             if isinstance(content, FeedDocument):
                 _store_saved_feed(install, content, at, totals)
             else:
-                with naming(file):
+                with file_errors(file):
                     _store(install, content, at, totals)
         except InputError as error:
             totals.problems.append(str(error))
@@ -60,9 +60,9 @@ def ingest_files(
 
 def ingest_articles(
     install: Install, given: Sequence[Article | ArticlePatch], at: datetime
-) -> Intake:
+) -> IngestResult:
     """Store and analyse articles. One whose id is known keeps the fields that are not given."""
-    totals = Intake()
+    totals = IngestResult()
     patches = [ArticlePatch.of(each) if isinstance(each, Article) else each for each in given]
     stored = _store(install, patches, at, totals)
     oldest_first = sorted(stored, key=lambda article: article.published or at)
@@ -79,7 +79,7 @@ def remove_article(install: Install, id: str) -> None:
 
 
 def _store(
-    install: Install, patches: Sequence[ArticlePatch], at: datetime, totals: Intake
+    install: Install, patches: Sequence[ArticlePatch], at: datetime, totals: IngestResult
 ) -> list[Article]:
     """Store all the patches, or none if one cannot be applied, and return the articles."""
     by_id: dict[str, list[ArticlePatch]] = {}
@@ -133,9 +133,11 @@ def _reset_times(db: Connection, ids: Sequence[str]) -> None:
     articles.edit(db, undated, rows)
 
 
-def _store_saved_feed(install: Install, feed: FeedDocument, at: datetime, totals: Intake) -> None:
+def _store_saved_feed(
+    install: Install, feed: FeedDocument, at: datetime, totals: IngestResult
+) -> None:
     # A saved feed has no address, and its file's name may change from one poll to the next.
-    scope = merging.Scope(origins.of_saved(short_id(feed.site_url, feed.title)))
+    origin = merging.Origin(origins.of_saved_feed(short_id(feed.site_url, feed.title)))
     with install.database.write() as db:
-        merged = merging.merge(db, scope, feed.entries, at.timestamp())
+        merged = merging.merge(db, origin, feed.entries, at.timestamp())
     totals.count(merged.new, merged.changed)

@@ -13,7 +13,7 @@ from mynews.errors import MyNewsError
 from mynews.limits import FEED_ADDRESS_CHARACTERS
 from mynews.service.intake import schedule
 from mynews.sources.fetch import Fetched, FetchError
-from mynews.store import clock, entries, feeds, merging, moves, postings, subscriptions
+from mynews.store import clock, entries, feed_moves, feeds, merging, postings, subscriptions
 from mynews.store.feeds import Feed
 from mynews.store.merging import Merged
 from mynews.store.subscriptions import Subscription
@@ -37,7 +37,7 @@ def store_poll(db: Connection, claimed: Feed, poll: Poll, at: Seconds) -> Merged
     url = poll.fetched.moved_to
     if url in ("", feed.url) or len(url) > FEED_ADDRESS_CHARACTERS:
         return _store(db, feed, poll, at)
-    subscribers = subscriptions.to(db, feed.id)
+    subscribers = subscriptions.of_feed(db, feed.id)
     for sub in subscribers:
         subscriptions.add_alias(db, sub, feed.url)
     if (target := feeds.find(db, url)) and poll.document:
@@ -57,15 +57,15 @@ def move(
     assert poll.document is not None
     old = moving[0].feed
     given = _with_sources(poll.document.entries, target)
-    recognised = entries.recognise(db, old.scope.name, given)
+    recognised = entries.match(db, old.origin.name, given)
     had = recognised.unchanged | recognised.edited
-    moves.hand_over(db, moving, target)
+    feed_moves.copy_entries(db, moving, target)
     starting = [sub for sub in moving if sub.active and sub.started is None]
     merged = _store(db, target, poll, at, starting)
     for sub in moving:
         if sub.active:
-            moves.exchange(db, sub, given, had, merged.ids, at)
-        moves.reassign(db, sub, target, moment(at))
+            feed_moves.replace_articles(db, sub, given, had, merged.ids, at)
+        feed_moves.move_subscription(db, sub, target, moment(at))
     feeds.remove_if_unused(db, old.id)
     return merged
 
@@ -86,13 +86,13 @@ def _store(
 ) -> Merged:
     """Store the entries, and in the same transaction their ETag, Last-Modified and digest."""
     now = _time_of_arrival(db, at)
-    clock.correct(db, feed.id, feed.succeeded or now, now)
-    subscribers = [sub for sub in (*subscriptions.to(db, feed.id), *joining) if sub.active]
+    clock.correct_feed_times(db, feed.id, feed.succeeded or now, now)
+    subscribers = [sub for sub in (*subscriptions.of_feed(db, feed.id), *joining) if sub.active]
     starting = any(sub.started is None for sub in subscribers)
     merged, ttl = _NO_CHANGES, feed.ttl
     if document := poll.document:
         given = _with_sources(document.entries, feed)
-        merged, ttl = merging.merge(db, feed.scope, given, now, starting), document.ttl
+        merged, ttl = merging.merge(db, feed.origin, given, now, starting), document.ttl
         for sub in subscribers:
             _post(db, sub, merged, now)
         quiet = schedule.is_quiet(document.entries, feed.interval)
@@ -134,13 +134,13 @@ def _post(db: Connection, sub: Subscription, merged: Merged, now: Seconds) -> No
 
 
 def _time_of_arrival(db: Connection, at: Seconds) -> Seconds:
-    """Not before the believed time, or a clock that is behind would make new articles old."""
-    believed = clock.note(db)
-    if at >= believed:
+    """Not before the trusted time, or a clock that is behind would make new articles old."""
+    trusted = clock.record_reading(db)
+    if at >= trusted:
         return at
-    if times.now().timestamp() < believed:
-        return believed
-    return max(at, min(feeds.latest_success(db), believed))  # `at` was given, as in a replay
+    if times.now().timestamp() < trusted:
+        return trusted
+    return max(at, min(feeds.latest_success(db), trusted))  # `at` was given, as in a replay
 
 
 def _with_sources(given: Sequence[Entry], feed: Feed) -> list[Entry]:

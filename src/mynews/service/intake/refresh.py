@@ -9,14 +9,14 @@ from sqlalchemy import Connection
 
 from mynews.errors import InputError, MyNewsError
 from mynews.service.install import Install
-from mynews.service.intake.ingest import Intake
+from mynews.service.intake.ingest import IngestResult
 from mynews.service.intake.polls import Poll, store_failure, store_poll
 from mynews.service.intake.subscribe import subscription, subscription_at
 from mynews.service.progress import Progress, silent
 from mynews.sources.feeds import parse_feed
 from mynews.sources.fetch import Fetched, Fetcher, FetchError
 from mynews.sources.links import redact
-from mynews.sources.parsers import in_worker
+from mynews.sources.parser_pool import in_worker
 from mynews.store import feeds
 from mynews.store.feeds import Feed
 from mynews.store.subscriptions import Subscription
@@ -31,7 +31,7 @@ def refresh(
     every: bool = False,
     only: Collection[int] | None = None,
     progress: Progress = silent,
-) -> Intake:
+) -> IngestResult:
     """Poll the feeds that are due. With `every`, poll all feeds, or `only` those with these ids.
 
     New articles are readable at once, before they are analysed.
@@ -44,7 +44,7 @@ def refresh(
 
     with install.database.read() as db:
         if not chosen(db):
-            return Intake()
+            return IngestResult()
     with install.leases.hold("refresh") as lease:
         with install.database.write() as db:
             claimed = feeds.claim(db, chosen(db), lease)
@@ -78,8 +78,8 @@ async def parse_response(fetched: Fetched, last: int | None = None) -> Poll:
 
 async def _poll_all(
     install: Install, claimed: list[Feed], at: datetime, progress: Progress
-) -> Intake:
-    totals, finished = Intake(), asyncio.Queue[PollResult]()
+) -> IngestResult:
+    totals, finished = IngestResult(), asyncio.Queue[PollResult]()
 
     async def attempt(feed: Feed) -> None:
         try:
@@ -91,7 +91,7 @@ async def _poll_all(
 
     async with Fetcher(install.settings.fetch_allow) as fetcher:
         attempts = asyncio.gather(*map(attempt, claimed))
-        done, most_extra = 0, 0 if install.database.yielding else 20
+        done, most_extra = 0, 0 if install.database.low_priority else 20
         while done < len(claimed):
             # Polls that finished during the last commit are stored in one transaction.
             ready = [await finished.get()]
@@ -103,7 +103,7 @@ async def _poll_all(
     return totals
 
 
-def _store(install: Install, results: list[PollResult], at: datetime, totals: Intake) -> None:
+def _store(install: Install, results: list[PollResult], at: datetime, totals: IngestResult) -> None:
     with install.database.write() as db:
         for feed, result in results:
             if isinstance(result, Poll):

@@ -36,7 +36,7 @@ def require(db: Connection, user: str, number: int) -> Subscription:
 
 def subscription_at(install: Install, user: str, url: str) -> Subscription:
     with install.database.read() as db:
-        found = subscriptions.at(db, user, normalise_url(url))
+        found = subscriptions.by_url(db, user, normalise_url(url))
         return require(db, user, found.number if found else 0)
 
 
@@ -55,7 +55,7 @@ def subscribe(install: Install, user: str, outlines: Iterable[Outline], at: date
 
 def add_subscription(db: Connection, user: str, outline: Outline, at: datetime) -> bool:
     """Subscribe, and return whether that is new. An existing subscription gains the folder."""
-    sub = subscriptions.at(db, user, outline.url)
+    sub = subscriptions.by_url(db, user, outline.url)
     if sub and sub.active:
         subscriptions.change(db, sub.id, folders=folders.paths([*sub.folders, outline.folder]))
         return False

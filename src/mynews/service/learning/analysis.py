@@ -56,7 +56,7 @@ class Analyst:
                 if not indexing.any_unindexed(db):
                     return
             with self._database.write() as db:
-                indexing.index_words(db, BATCH // 4 if self._database.yielding else BATCH)
+                indexing.index_words(db, BATCH // 4 if self._database.low_priority else BATCH)
 
     def analyse_pending(self, progress: Progress = silent) -> int:
         """Analyse all that awaits it, which is everything after a change of encoder."""
@@ -87,7 +87,7 @@ class Analyst:
 
     def analyse(self, ids: Sequence[str], progress: Progress = silent) -> None:
         """Analyse those of the articles that await it, in this order."""
-        size = YIELDING_BATCH if self._database.yielding else BATCH
+        size = YIELDING_BATCH if self._database.low_priority else BATCH
         parts = [ids[start : start + size] for start in range(0, len(ids), size)]
         for number, batch in enumerate(self._encoded_in_turn(parts), 1):
             while batch:
@@ -101,7 +101,7 @@ class Analyst:
 
     def _encoded_in_turn(self, parts: Sequence[Sequence[str]]) -> Iterator[_Batch | None]:
         """Encode each part while the one before is being stored, if that delays nobody."""
-        if self._database.yielding or len(parts) < 2:
+        if self._database.low_priority or len(parts) < 2:
             yield from map(self._encoded, parts)
             return
         with ThreadPoolExecutor(1) as ahead:
@@ -150,7 +150,7 @@ class Analyst:
                     for id, (story, original) in documents.settled_stories(db, batch).items():
                         by_id[id] = replace(by_id[id], story=story, original=original)
                     documents.save_analyses(db, by_id)
-                    indexing.index_meanings(db, batch)
+                    indexing.index_vectors(db, batch)
                     self._seen = log.head(db)
             except BaseException:
                 self._analyser = None  # it remembers stories that were never stored

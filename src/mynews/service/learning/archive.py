@@ -7,7 +7,7 @@ from mynews.engine.archive import State
 from mynews.engine.documents import Document
 from mynews.engine.engine import STATE_VERSION
 from mynews.service.learning.backlog import Backlogs, newest
-from mynews.store import documents, listings, privacy, states, subscriptions
+from mynews.store import accounts, documents, listings, states, subscriptions
 from mynews.store.database import Database
 
 
@@ -50,7 +50,7 @@ class StoredArchive:
     def has_account(self, user: str) -> bool:
         if self._accounts is None:
             with self._database.read() as db:
-                self._accounts = privacy.account_names(db)
+                self._accounts = accounts.account_names(db)
         return user in self._accounts
 
     def latest(

@@ -36,7 +36,7 @@ class ArticleCache:
             self._keep(loaded)
         if several := {id: found[id] for id in self._versioned.intersection(found)}:
             with self._database.read() as db:
-                found |= versions.as_given_to(db, user, several)
+                found |= versions.for_user(db, user, several)
         return found
 
     def drop(self, ids: Iterable[str]) -> None:

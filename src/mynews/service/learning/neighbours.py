@@ -24,7 +24,7 @@ class Neighbours:
 
     def nearest(self, vector: Floats) -> NDArray[np.int64]:
         """Everyone's articles' numbers, nearest first. Some may have been removed since."""
-        wanted = indexing.signs_of(vector)
+        wanted = indexing.sign_bits(vector)
         with self._lock:
             self._catch_up(len(wanted))
             numbers, signs = self._numbers, self._signs
@@ -33,7 +33,7 @@ class Neighbours:
 
     def _catch_up(self, words: int) -> None:
         with self._database.read() as db:
-            turn, numbers, signs = search.signs_after(db, self._turn, words, CAPACITY)
+            turn, numbers, signs = search.sign_bits_after(db, self._turn, words, CAPACITY)
         if len(numbers) or not len(self._signs):
             kept = ~np.isin(self._numbers, numbers)
             earlier = self._signs.reshape(words, -1)[:, kept]

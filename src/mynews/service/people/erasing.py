@@ -46,13 +46,13 @@ def erase_from_copy(copy: Database, user: str) -> None:
             return
         states.discard(db)
         users.erase(db, user)
-    copy.rewrite()
-    copy.flush()
+    copy.vacuum()
+    copy.truncate_wal()
 
 
 def _erase_from_file(file: Path, user: str) -> None:
     try:
-        with closing(Database.at(file)) as copy:
+        with closing(Database.from_file(file)) as copy:
             erase_from_copy(copy, user)
     except StoreError as error:
         raise StoreError(f"{user!r} is erased, but not from a copy: delete it. {error}") from error

@@ -11,7 +11,7 @@ from mynews.service.records import (
     interest_record,
     subscription_record,
 )
-from mynews.store import accounts, articles, log, privacy, subscriptions
+from mynews.store import accounts, articles, log, subscriptions
 from mynews.store.log import Kind
 
 UNNAMED = "(first reader)"
@@ -71,7 +71,7 @@ def events_page_for_key(
     """
     events, next_after = events_page(install, user, after, limit)
     with install.database.read() as db:
-        if public and privacy.has_private_data(db, user):
+        if public and accounts.has_private_data(db, user):
             visible = articles.visible(db, None, {event.article for event in events})
             events = [event for event in events if event.article in visible]
     return events, next_after
@@ -83,7 +83,7 @@ def export_for_key(install: Install, user: str, *, public: bool) -> Record | Non
     With `public` it is None for a user with private data, since a partial export would mislead.
     """
     with install.database.read() as db:
-        if public and privacy.has_private_data(db, user):
+        if public and accounts.has_private_data(db, user):
             return None
     record, at = export(install, user), now()
     with install.database.read() as db:

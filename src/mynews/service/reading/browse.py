@@ -40,7 +40,7 @@ def page(
     found = places(install, user, selection, place_of(cursor), size + 1)
     with install.database.read() as db:
         shown = [
-            row.article for row in listings.numbered(db, user, [p.number for p in found[:size]])
+            row.article for row in listings.by_number(db, user, [p.number for p in found[:size]])
         ]
         marked = marks.of(db, user, [article.id for article in shown])
     return Page(shown, marked, cursor_of(found[size - 1]) if len(found) > size else "")

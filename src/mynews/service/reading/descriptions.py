@@ -13,8 +13,7 @@ from mynews.service import feedback
 from mynews.service.install import Install
 from mynews.sources.context import document_text
 from mynews.sources.strings import one_line, shorten
-from mynews.store import articles, shelves
-from mynews.store.visibility import shelf_of
+from mynews.store import articles, origins
 
 LONGEST_NAME = 80
 MOST_DOCUMENTS = 50
@@ -55,7 +54,7 @@ def _describe(install: Install, user: str, name: str, texts: list[str], at: date
         raise LimitError(f"A document has at most {limits.ARTICLE_CHARACTERS:,} characters.")
     private = [_article(user, name, text) for text in texts]
     with install.database.write() as db:
-        articles.put(db, private, at.timestamp(), shelf_of(user), public=False)
+        articles.put(db, private, at.timestamp(), origins.of_user(user), public=False)
     install.analyst.analyse([text.id for text in private])
     feedback.act(
         install, [Action(user, ActionType.DESCRIBE, text.id, at, name) for text in private]
@@ -65,7 +64,7 @@ def _describe(install: Install, user: str, name: str, texts: list[str], at: date
 def _article(user: str, interest: str, text: str) -> Article:
     first, _, rest = text.partition("\n")
     title = shorten(first, limits.NAME_CHARACTERS)
-    id = shelves.description_id(user, interest, text)
+    id = articles.description_id(user, interest, text)
     body = rest.strip() if title == first else text
     # Only an article's lead is analysed, so a long document's commonest words become its summary.
     commonest = Counter(words(body) if len(body) > LEAD_CHARACTERS else ()).most_common(KEYWORDS)

@@ -17,7 +17,7 @@ from mynews.service.install import Install
 from mynews.service.people import accounts
 from mynews.service.reading import preferences
 from mynews.store import articles, editions, log, marks
-from mynews.store.editions import Slot, StoredEdition
+from mynews.store.editions import StoredEdition, StoredItem
 
 READING_GRACE_SECONDS = 20 * 60
 """An edition that is due is not replaced this soon after its first impression or latest read."""
@@ -91,15 +91,15 @@ def past(install: Install, user: str) -> list[EditionSummary]:
     """Newest first, starting with the current one."""
     with install.database.read() as db:
         stored = editions.latest(db, user, editions.KEPT)
-        leads = articles.find_visible(db, user, {e.slots[0].ids[0] for e in stored})
+        leads = articles.find_visible(db, user, {e.items[0].ids[0] for e in stored})
     headlines = {id: article.title for id, article in leads.items()}
     return [
-        EditionSummary(e.number, moment(e.made), len(e.slots), headlines.get(e.slots[0].ids[0], ""))
+        EditionSummary(e.number, moment(e.made), len(e.items), headlines.get(e.items[0].ids[0], ""))
         for e in stored
     ]
 
 
-def show(install: Install, user: str, edition: Edition, at: datetime) -> None:
+def log_impressions(install: Install, user: str, edition: Edition, at: datetime) -> None:
     """Log an impression for each story, the first time that the edition is shown."""
     if not edition.items or edition.stored.shown is not None:
         return
@@ -153,18 +153,20 @@ def _is_due(install: Install, user: str, latest: StoredEdition, at: datetime) ->
 def _make_next(
     install: Install, user: str, replaced: StoredEdition | None, at: datetime
 ) -> Edition:
-    slots = [
-        Slot([a.id for a in (i.article, *i.also[:MOST_COVERAGE])], i.score, i.reason, i.update)
+    stored_items = [
+        StoredItem(
+            [a.id for a in (i.article, *i.also[:MOST_COVERAGE])], i.score, i.reason, i.update
+        )
         for i in recommend.edition(install, user, at, preferences.edition_query(install, user))
     ]
     empty = StoredEdition(0, at.timestamp(), None, "", [])
-    if not slots:
+    if not stored_items:
         return _load(install, user, empty)
     with install.database.write() as db:
         stored = next(iter(editions.latest(db, user)), None)
         # Otherwise another request has just made one, or the reader has just been erased.
         if (stored and stored.number) == (replaced and replaced.number):
-            stored = editions.add(db, user, slots, at.timestamp())
+            stored = editions.add(db, user, stored_items, at.timestamp())
     return _load(install, user, stored or empty)
 
 
@@ -172,19 +174,29 @@ def _load(install: Install, user: str, stored: StoredEdition) -> Edition:
     with install.database.read() as db:
         found = articles.find_visible(db, user, stored.ids)
         marked = marks.of(db, user, found)
-    items = tuple(item for slot in stored.slots for item in _items(slot, found, marked))
+    items = tuple(
+        item for stored_item in stored.items for item in _items(stored_item, found, marked)
+    )
     return Edition(stored.number, moment(stored.made), items, stored.request_id, marked, stored)
 
 
-def _items(slot: Slot, found: Mapping[str, Article], marked: Mapping[str, Mark]) -> Iterator[Item]:
-    """The slot's story, and after it each article that the reader has said is not part of it."""
-    reports = [found[id] for id in slot.ids if id in found]
+def _items(
+    stored_item: StoredItem, found: Mapping[str, Article], marked: Mapping[str, Mark]
+) -> Iterator[Item]:
+    """The item's story, and after it each article that the reader has said is not part of it."""
+    reports = [found[id] for id in stored_item.ids if id in found]
     together = [report for report in reports if not marked[report.id].separated] or reports[:1]
     if together:
-        yield Item(together[0], slot.score, slot.reason, tuple(together[1:]), slot.update)
+        yield Item(
+            together[0],
+            stored_item.score,
+            stored_item.reason,
+            tuple(together[1:]),
+            stored_item.update,
+        )
     for report in reports:
         if report not in together:
-            yield Item(report, slot.score, SEPARATED_REASON)
+            yield Item(report, stored_item.score, SEPARATED_REASON)
 
 
 def next_due(preferences: Preferences, after: datetime) -> datetime | None:

@@ -17,7 +17,7 @@ from mynews.service.reading import browse
 from mynews.sources.models.encoders import DEFAULT, MULTILINGUAL
 from mynews.sources.models.taxonomy import load_taxonomy
 from mynews.sources.strings import one_line, quoted
-from mynews.store import articles, shelves
+from mynews.store import articles
 
 MOST_RULES = 500
 FOREIGN_SHARE = 0.2
@@ -37,7 +37,7 @@ def steer(install: Install, user: str, interest: str, action: ActionType, at: da
     if action == ActionType.FORGET and interest in nodes:
         names = {node.id[2:] for node in nodes[interest].walk() if node.id.startswith("//")}
         with install.database.write() as db:
-            texts = shelves.descriptions(db, user)
+            texts = articles.descriptions(db, user)
             articles.remove(db, [id for id, name in texts.items() if name in names])
 
 

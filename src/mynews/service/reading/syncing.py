@@ -33,7 +33,7 @@ _PLACES = 10_000
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class SyncEntry:
     number: int
     feed: int
     time: Seconds
@@ -60,20 +60,20 @@ def places(
     return sorted(found, reverse=not selection.oldest_first)[:count]
 
 
-def entries(install: Install, user: str, numbers: Sequence[int], at: datetime) -> list[Entry]:
+def entries(install: Install, user: str, numbers: Sequence[int], at: datetime) -> list[SyncEntry]:
     """Those that the reader may see, in the order asked. This shows any edition among them."""
-    found: dict[int, Entry] = {}
+    found: dict[int, SyncEntry] = {}
     for number in _by_edition(numbers).keys() - {0}:
         if edition := editions.lookup(install, user, number):
-            editions.show(install, user, edition, at)
+            editions.log_impressions(install, user, edition, at)
             found |= {entry.number: entry for entry in _ranked(edition)}
     with install.database.read() as db:
-        listed = listings.numbered(db, user, [n for n in numbers if n < _FIRST_NUMBER])
+        listed = listings.by_number(db, user, [n for n in numbers if n < _FIRST_NUMBER])
         ids = [row.article.id for row in listed]
         marked, feeds = marks.of(db, user, ids), listings.feeds_of(db, user, ids)
         for article, number, time, arrived in listed:
             feed = feeds.get(article.id, [NO_FEED])[0]
-            found[number] = Entry(number, feed, time, arrived, article, marked[article.id])
+            found[number] = SyncEntry(number, feed, time, arrived, article, marked[article.id])
         whole = full_texts.find(db, user, {entry.article.id for entry in found.values()})
     wanted = (found[number] for number in dict.fromkeys(numbers) if number in found)
     return [_with_text(entry, whole.get(entry.article.id)) for entry in wanted]
@@ -104,17 +104,17 @@ def mark_all_read(
         marking.mark_read(install, user, seen, at)
 
 
-def has_strays(install: Install, user: str) -> bool:
+def has_articles_without_feed(install: Install, user: str) -> bool:
     """Whether any entry belongs to `NO_FEED`, which clients must then be given as a feed."""
     with install.database.read() as db:
-        return listings.has_strays(db, user)
+        return listings.has_feedless_articles(db, user)
 
 
-def _ranked(edition: Edition) -> list[Entry]:
+def _ranked(edition: Edition) -> list[SyncEntry]:
     made, first = edition.made.timestamp(), _FIRST_NUMBER + edition.number * _PLACES
     numbers = {id: number for number, id in enumerate(edition.stored.ids, first)}
     return [
-        Entry(
+        SyncEntry(
             numbers[item.article.id],
             EDITION_FEED,
             made - 60 * rank,
@@ -128,7 +128,7 @@ def _ranked(edition: Edition) -> list[Entry]:
     ]
 
 
-def _is_selected(entry: Entry, selection: Selection) -> bool:
+def _is_selected(entry: SyncEntry, selection: Selection) -> bool:
     return not (
         (selection.unread and entry.mark.read)
         or (selection.read and not entry.mark.read)
@@ -157,7 +157,7 @@ def _ids(install: Install, user: str, edition: int, numbers: list[int]) -> list[
     return [ids[number] for number in numbers if number in ids]
 
 
-def _with_text(entry: Entry, text: FullText | None) -> Entry:
+def _with_text(entry: SyncEntry, text: FullText | None) -> SyncEntry:
     if text and text.shown:
         return replace(entry, article=replace(entry.article, html=text.html))
     return entry

@@ -20,7 +20,7 @@ MOST_POSTS = 50
 def posts(install: Install, user: str, exclude: Collection[str] = ()) -> list[Article]:
     """Newest first. A post is new if it came after the reader subscribed, whatever its date."""
     with install.database.read() as db:
-        watched = subscriptions.watched(db, user)
+        watched = subscriptions.quiet_or_never_miss(db, user)
     backlog = install.backlogs.of(user)
     backlog = backlog.compress(_is_new(backlog, watched))[::-1]
     taken, numbers = Counter[int](), dict[int, None]()
@@ -31,7 +31,7 @@ def posts(install: Install, user: str, exclude: Collection[str] = ()) -> list[Ar
         if len(numbers) == MOST_POSTS:
             break
     with install.database.read() as db:
-        found = listings.numbered(db, user, numbers)
+        found = listings.by_number(db, user, numbers)
     return [post.article for post in found if post.article.id not in exclude]
 
 

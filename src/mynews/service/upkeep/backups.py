@@ -23,7 +23,7 @@ def backup(install: Install, file: Path) -> None:
     with _draft(install, file) as (draft, target):
         with target.read() as copied:
             last_erasure = erasures.latest(copied)
-        target.flush()  # so that closing it, under the write lock, has nothing left to copy
+        target.truncate_wal()  # so that closing it, under the write lock, has nothing left to copy
         while True:
             # A user who was erased during the backup must be erased from it too.
             with install.database.write() as db:
@@ -44,11 +44,11 @@ def restore(install: Install, file: Path) -> Path | None:
         # Opening may migrate it, so a copy is opened.
         draft = shutil.copyfile(file, Path(folder, "restoring.db"))
         try:
-            source = Database.at(draft)
+            source = Database.from_file(draft)
         except StoreError as error:
             raise InputError(str(error).replace(str(draft), str(file))) from error
         with closing(source):
-            if faults := source.faults():
+            if faults := source.integrity_errors():
                 raise InputError(f"{file} is damaged: {faults[0]}")
             if _is_empty(source):
                 raise InputError(f"{file} is not a backup of MyNews, or holds nothing.")
@@ -67,7 +67,7 @@ def restore(install: Install, file: Path) -> Path | None:
 
 def move(install: Install, url: str) -> None:
     """Copy the install into an empty database, such as PostgreSQL. The source stays as it is."""
-    with closing(Database.named(url)) as target:
+    with closing(Database.from_url(url)) as target:
         if not _is_empty(target):
             raise InputError(f"The database {target.name} is in use already.")
         _copy(install.database, target)
@@ -78,7 +78,7 @@ def _draft(install: Install, file: Path) -> Iterator[tuple[Path, Database]]:
     """A temporary copy of the install beside `file`, so that it can be renamed atomically."""
     with TemporaryDirectory(dir=file.parent, prefix=".mynews-backup-") as folder:
         draft = Path(folder, "draft.db")
-        with closing(Database.at(draft)) as target:
+        with closing(Database.from_file(draft)) as target:
             _copy(install.database, target)
             yield draft, target
 

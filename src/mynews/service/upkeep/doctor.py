@@ -12,7 +12,7 @@ from mynews.service.install import Install
 from mynews.service.learning.analysers import load_analyser
 from mynews.settings import Settings
 from mynews.store import clock, documents, feeds
-from mynews.store.formats import FORMAT
+from mynews.store.database import FORMAT
 
 LEAST_FREE_BYTES = 200 * MEGABYTE
 
@@ -61,7 +61,7 @@ def _disk(settings: Settings) -> str:
 
 
 def _database(install: Install) -> str:
-    if faults := install.database.faults():
+    if faults := install.database.integrity_errors():
         raise StoreError(f"Damaged ({faults[0]}). Move it aside and run `mynews restore`.")
     return f"{install.database.name}, format {FORMAT}"
 
@@ -69,16 +69,16 @@ def _database(install: Install) -> str:
 def _clock(install: Install) -> str:
     present = now()
     with install.database.read() as db:
-        believed, polled = clock.readings(db).believed, feeds.latest_success(db)
-    says, then = f"The clock says {present:%Y-%m-%d %H:%M} UTC", f"{moment(believed):%Y-%m-%d}"
-    if present.timestamp() < believed - SKEW:
+        trusted, polled = clock.readings(db).trusted, feeds.latest_success(db)
+    says, then = f"The clock says {present:%Y-%m-%d %H:%M} UTC", f"{moment(trusted):%Y-%m-%d}"
+    if present.timestamp() < trusted - SKEW:
         raise SetupError(f"{says}, but MyNews has already run on {then}. Set it right.")
     if present.timestamp() < polled - SKEW:
         raise SetupError(
             f"{says}, but a feed was polled at {moment(polled):%Y-%m-%d %H:%M}. "
             "If the clock is right now, the next refresh corrects what it stamped."
         )
-    if present.timestamp() > believed + clock.LONGEST_STEP + clock.LONGEST_LAG:
+    if present.timestamp() > trusted + clock.LONGEST_STEP + clock.LONGEST_LAG:
         raise SetupError(
             f"{says}, and MyNews last ran on {then}. "
             "If the clock is right, pruning goes by it again after a day."

@@ -14,13 +14,13 @@ def prune(
 ) -> int:
     """Remove what is older than `days`, by default the `keep_days` setting, and count it.
 
-    Unless a time is given, age goes by the believed time, so a clock that is ahead removes nothing.
+    Unless a time is given, age goes by the trusted time, so a clock that is ahead removes nothing.
     """
     days = install.settings.keep_days if days is None else days
     if days == 0:
         return 0
     with install.database.write() as db:
-        present = at.timestamp() if at else min(now().timestamp(), clock.note(db))
+        present = at.timestamp() if at else min(now().timestamp(), clock.record_reading(db))
     with install.database.read() as db:
         expired = retention.expired(db, present - days * DAY, ingested)
     removed = 0

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from mynews.sources.exports.history import Export, Saved, exported_article
+from mynews.sources.exports.history import Export, ExportedArticle, exported_article
 from mynews.sources.feeds.cleanup import clean_title
 from mynews.sources.feeds.items import RawItem
 from mynews.sources.json_values import list_at, text_at, value_at
@@ -46,7 +46,7 @@ def _raw_item(item: object) -> RawItem:
     )
 
 
-def _with_marks(item: object, raw: RawItem, stream_id: str) -> Saved:
+def _with_marks(item: object, raw: RawItem, stream_id: str) -> ExportedArticle:
     tags = (*list_at(item, "categories"), *list_at(item, "tags"))
     # Feedly's tags are objects. A board's id is random, and its name is in "label".
     names = {text_at(tag) or text_at(tag, "id"): text_at(tag, "label") for tag in tags}

@@ -13,7 +13,7 @@ from mynews.sources.strings import quoted
 
 
 @dataclass(frozen=True, slots=True)
-class Saved:
+class ExportedArticle:
     """An exported article, with its original date and its marks. Its `id` is empty."""
 
     article: Article
@@ -27,7 +27,7 @@ class Saved:
 @dataclass(frozen=True, slots=True)
 class Export:
     feeds: list[Outline] = field(default_factory=list)
-    entries: list[Saved] = field(default_factory=list)
+    entries: list[ExportedArticle] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
     """One message for each feed or item that could not be used."""
     notes: list[str] = field(default_factory=list)
@@ -40,10 +40,12 @@ class Export:
     """The titles of disabled feeds, by address without credentials. Other parts may list them."""
 
 
-def exported_article(item: RawItem, feed_title: str, read: bool, starred: bool) -> Saved:
+def exported_article(item: RawItem, feed_title: str, read: bool, starred: bool) -> ExportedArticle:
     source = source_name(clean_title(feed_title), host_of(item.url))
     article = article_from_item(item, source[:NAME_CHARACTERS])
-    return Saved(article, article.url if len(article.url) <= LONGEST_KEY else "", read, starred)
+    return ExportedArticle(
+        article, article.url if len(article.url) <= LONGEST_KEY else "", read, starred
+    )
 
 
 def merge(exports: Iterable[Export]) -> Export:
@@ -52,7 +54,7 @@ def merge(exports: Iterable[Export]) -> Export:
     protected = {bare: url for part in parts for bare, url in part.protected.items()}
     disabled = {bare: title for part in parts for bare, title in part.disabled.items()}
     feeds: dict[tuple[str, str], Outline] = {}
-    entries: dict[tuple[object, ...], Saved] = {}
+    entries: dict[tuple[object, ...], ExportedArticle] = {}
     for part in parts:
         for feed in part.feeds:
             if feed.url not in disabled:

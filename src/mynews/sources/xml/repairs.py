@@ -9,7 +9,7 @@ from html import escape, unescape
 from html.entities import html5
 
 from mynews.errors import LimitError
-from mynews.limits import MENDED_PIECES, NESTING
+from mynews.limits import NESTING, REPAIRED_PIECES
 from mynews.sources.strings import printable
 
 TOO_DEEP = f"its elements are nested deeper than the limit of {NESTING}"
@@ -87,8 +87,8 @@ class _Writer:
 
     def count_piece(self) -> None:
         self._pieces += 1
-        if self._pieces > MENDED_PIECES:
-            raise LimitError(f"it is ill formed, with over {MENDED_PIECES:,} tags and attributes")
+        if self._pieces > REPAIRED_PIECES:
+            raise LimitError(f"it is ill formed, with over {REPAIRED_PIECES:,} tags and attributes")
 
     def inside(self, name: str) -> bool:
         return bool(self._open) and self._open[-1] == name

@@ -65,7 +65,7 @@ class PostgreSQL:
             highest = func.greatest(func.max(column), func.nextval(sequence))
             db.execute(select(func.setval(sequence, highest)))
 
-    def faults(self, db: Connection) -> list[str]:
+    def integrity_errors(self, db: Connection) -> list[str]:
         return []  # the server manages its own files
 
     def insert(self, table: Table) -> "postgresql.Insert":
@@ -73,10 +73,10 @@ class PostgreSQL:
 
         return insert(table)
 
-    def rewrite(self, db: Connection, max_bytes: float) -> None:
+    def vacuum(self, db: Connection, max_bytes: float) -> None:
         pass  # the server manages its own files
 
-    def flush(self, db: Connection) -> bool:
+    def truncate_wal(self, db: Connection) -> bool:
         return True
 
     def scrub_words(self, db: Connection) -> None:

@@ -59,16 +59,16 @@ class Dialect(Protocol):
     def reset_sequence(self, db: Connection, table: Table) -> None:
         """Move the table's auto-increment sequence past rows that were copied in."""
 
-    def faults(self, db: Connection) -> list[str]:
+    def integrity_errors(self, db: Connection) -> list[str]:
         """The errors from an integrity check of the files. Empty if a server manages them."""
 
     def insert(self, table: Table) -> "sqlite.Insert | postgresql.Insert":
         """An INSERT that takes ON CONFLICT."""
 
-    def rewrite(self, db: Connection, max_bytes: float) -> None:
+    def vacuum(self, db: Connection, max_bytes: float) -> None:
         """Rebuild the file without traces of deleted rows, unless it is over `max_bytes`."""
 
-    def flush(self, db: Connection) -> bool:
+    def truncate_wal(self, db: Connection) -> bool:
         """Empty the write-ahead log. Return False if that would mean waiting."""
 
     def scrub_words(self, db: Connection) -> None:

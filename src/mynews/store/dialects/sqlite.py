@@ -68,7 +68,7 @@ class SQLite:
     def reset_sequence(self, db: Connection, table: Table) -> None:
         pass  # SQLite always continues from the highest number
 
-    def faults(self, db: Connection) -> list[str]:
+    def integrity_errors(self, db: Connection) -> list[str]:
         return [line for line in db.exec_driver_sql("PRAGMA quick_check").scalars() if line != "ok"]
 
     def insert(self, table: Table) -> "sqlite.Insert":
@@ -76,13 +76,13 @@ class SQLite:
 
         return insert(table)
 
-    def rewrite(self, db: Connection, max_bytes: float) -> None:
+    def vacuum(self, db: Connection, max_bytes: float) -> None:
         # `secure_delete` misses the copies that a row left behind when it moved between pages.
         size = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
         if db.exec_driver_sql(size).scalar_one() <= max_bytes:
             db.exec_driver_sql("VACUUM")
 
-    def flush(self, db: Connection) -> bool:
+    def truncate_wal(self, db: Connection) -> bool:
         # Waiting for a long reader, such as a backup, would block every writer.
         with _without_waiting(db):
             busy = db.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()

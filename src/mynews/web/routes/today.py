@@ -47,7 +47,7 @@ def one(reader: Reader, number: Number) -> Response:
 
 def _page(reader: Reader, edition: Edition, latest: bool) -> Response:
     install, user = reader.install, reader.name
-    editions.show(install, user, edition, reader.now)
+    editions.log_impressions(install, user, edition, reader.now)
     leads = [item.article.id for item in edition.items]
     posts = waiting.posts(install, user, exclude=leads) if latest else []
     return reader.page(

@@ -12,9 +12,9 @@ import nh3
 import sqlalchemy as sa
 from alembic import op
 
+from mynews.store.dedup import ItemText, signature_of
 from mynews.store.dialects import dialect_of
-from mynews.store.identity import Wording, traits_of
-from mynews.store.wording import searchable
+from mynews.store.search_text import searchable
 
 revision = "2"
 down_revision = "1"
@@ -229,7 +229,7 @@ def _copy_entries() -> None:
     last = 0
     while rows := _run(page, last=last, size=PAGE).all():
         traits = [
-            traits_of("", r.url, Wording.of(r.title, r.summary, r.body), r.published)._asdict()
+            signature_of("", r.url, ItemText.of(r.title, r.summary, r.body), r.published)._asdict()
             | {"id": r.id, "origin": r.origin}
             for r in rows
         ]

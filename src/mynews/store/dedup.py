@@ -37,7 +37,7 @@ class Signature(NamedTuple):
     published: Seconds | None
 
 
-class Wording(NamedTuple):
+class ItemText(NamedTuple):
     title: str
     text: str
 
@@ -53,13 +53,13 @@ class Similarity(NamedTuple):
     shared_words: float
 
 
-def traits_of(key: str, url: str, item: Wording, published: Seconds | None) -> Signature:
+def signature_of(key: str, url: str, item: ItemText, published: Seconds | None) -> Signature:
     link, text = (fingerprint(part) if part else None for part in (url, item.text))
     return Signature(fingerprint(key), link, fingerprint(item.title), text, published)
 
 
-def text_of(article: Article) -> Wording:
-    return Wording.of(article.title, article.summary, article.body)
+def text_of(article: Article) -> ItemText:
+    return ItemText.of(article.title, article.summary, article.body)
 
 
 def date_of(article: Article) -> Seconds | None:
@@ -67,7 +67,7 @@ def date_of(article: Article) -> Seconds | None:
 
 
 def similarity_in_feed(
-    old: Signature, new: Signature, old_text: Wording | None, new_text: Wording
+    old: Signature, new: Signature, old_text: ItemText | None, new_text: ItemText
 ) -> Similarity | None:
     """The similarity of two items of one feed, or None if they are different articles.
 
@@ -103,17 +103,17 @@ def similarity_in_feed(
     return Similarity(equal.count(True), headline + lead) if same else None
 
 
-def at_one_link(one: Article, other: Article) -> bool:
+def same_with_one_link(one: Article, other: Article) -> bool:
     """Whether two articles with the same link, such as an import and a feed's, are the same."""
     old_text, new_text = text_of(one), text_of(other)
     if old_text.title == new_text.title and (_is_stub(old_text.text) or _is_stub(new_text.text)):
         return True
-    old, new = (traits_of(a.url, a.url, text_of(a), date_of(a)) for a in (one, other))
+    old, new = (signature_of(a.url, a.url, text_of(a), date_of(a)) for a in (one, other))
     return similarity_in_feed(old, new, old_text, new_text) is not None
 
 
 def same_across_feeds(
-    old_text: Wording, new_text: Wording, old_date: Seconds | None, new_date: Seconds | None
+    old_text: ItemText, new_text: ItemText, old_date: Seconds | None, new_date: Seconds | None
 ) -> bool:
     """Whether two feeds' items with one link are one article, not two posts about one page."""
     if not _within(LINKED_WITHIN, old_date, new_date):

@@ -32,7 +32,7 @@ _worker_installs: dict[Settings, Install] = {}
 """In a worker process, the install that stays open between tasks."""
 
 
-class Errands:
+class BackgroundWorkers:
     def __init__(self, install: Install) -> None:
         self._install = install
         self._workers: dict[Task, ProcessPoolExecutor] = {}
@@ -89,7 +89,7 @@ def _analyse(install: Install) -> None:
 def _run_in_worker(task: Task, settings: Settings) -> None:
     if settings not in _worker_installs:
         _worker_installs[settings] = Install(settings)
-        _worker_installs[settings].database.yielding = True
+        _worker_installs[settings].database.low_priority = True
     task(_worker_installs[settings])
 
 

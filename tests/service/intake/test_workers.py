@@ -2,7 +2,7 @@ import pytest
 
 from mynews.domain.feeds import Outline
 from mynews.domain.times import now
-from mynews.service.intake import errands, subscribe
+from mynews.service.intake import subscribe, workers
 from mynews.store import articles, documents
 from mynews.store.loading import Loading
 from tests.support.feeds import FeedServer, item, rss
@@ -11,15 +11,15 @@ from tests.support.news import newsroom
 
 def test_a_big_refresh_is_polled_and_analysed_by_other_processes(install, monkeypatch):
     # A worker imports the modules afresh, so these break only this process.
-    monkeypatch.setattr(errands, "refresh", None)
+    monkeypatch.setattr(workers, "refresh", None)
     monkeypatch.setattr(install, "analyst", None)
-    with FeedServer() as server, errands.Errands(install) as doing:
-        for feed in range(errands.MOST_FEEDS_IN_PROCESS + 1):
+    with FeedServer() as server, workers.BackgroundWorkers(install) as background:
+        for feed in range(workers.MOST_FEEDS_IN_PROCESS + 1):
             items = [item(f"Report {feed} {number}", guid=str(number)) for number in range(10)]
             url = server.serve(f"/{feed}", rss(*items))
             subscribe.subscribe(install, "ann", [Outline(url)], now())
-        doing.poll()
-        doing.analyse()
+        background.poll()
+        background.analyse()
     assert subscribe.loading_progress(install, "ann") == Loading(6, 6, 0, 60, 60)
 
 
@@ -27,7 +27,7 @@ def test_a_big_refresh_is_polled_and_analysed_by_other_processes(install, monkey
 def test_posted_articles_are_left_to_their_poster_unless_it_has_died(install, minutes_ago, left):
     with install.database.write() as db:
         articles.put(db, newsroom(each=1), now().timestamp() - 60 * minutes_ago)
-    with errands.Errands(install) as running:
-        running.analyse()
+    with workers.BackgroundWorkers(install) as background:
+        background.analyse()
     with install.database.read() as db:
         assert documents.count_pending(db) == left

@@ -7,7 +7,7 @@ and addresses the reader in stock phrases that are not in quotation marks.
 import re
 from collections.abc import Sequence
 
-LONGEST_WALL = 4_000
+LONGEST_INTERSTITIAL = 4_000
 """Characters. A longer text always counts as an article."""
 _LONGEST_TEASER = 1_000
 """The most characters of an article that a paywall shows as a preview."""

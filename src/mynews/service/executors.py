@@ -11,7 +11,7 @@ from mynews.errors import SetupError, missing_extra
 
 
 @contextmanager
-def workers(scheduler: str | None = None) -> Iterator[Executor]:
+def open_executor(scheduler: str | None = None) -> Iterator[Executor]:
     """A local executor, or the Dask `scheduler`'s, which reruns a task whose worker dies."""
     if scheduler is None:
         with ProcessPoolExecutor(env={"OPENBLAS_NUM_THREADS": "1"}) as executor:

@@ -8,9 +8,9 @@ import psutil
 import pytest
 
 from mynews.errors import InputError, LimitError
-from mynews.sources import parsers
+from mynews.sources import parser_pool
 from mynews.sources.feeds import parse_feed
-from mynews.sources.parsers import WORKERS, in_worker
+from mynews.sources.parser_pool import WORKERS, in_worker
 
 
 def outcomes(*calls):
@@ -43,7 +43,7 @@ def test_a_parser_that_dies_fails_only_its_own_document():
 
 
 def test_a_parser_that_overruns_is_stopped_and_fails_only_its_own_document(monkeypatch):
-    monkeypatch.setattr(parsers, "PARSE_SECONDS", 3)
+    monkeypatch.setattr(parser_pool, "PARSE_SECONDS", 3)
     stuck = set(outcomes(*[(os.getpid,)] * 20))
     results = outcomes(*[(time.sleep, 600)] * WORKERS, *numbers(30))
     assert results[WORKERS:] == list(range(30))

@@ -14,22 +14,22 @@ from mynews.store.subscriptions import Subscription
 from mynews.store.tables import articles, texts
 
 
-def hand_over(db: Connection, moving: Sequence[Subscription], target: Feed) -> None:
+def copy_entries(db: Connection, moving: Sequence[Subscription], target: Feed) -> None:
     """Copy the old feed's entries to `target`, unless it has some, so that items still match.
 
     If every subscription is moving, `target` also becomes the origin of the old feed's texts.
     """
     feed = moving[0].feed
-    old, new = feed.scope.name, target.scope.name
+    old, new = feed.origin.name, target.origin.name
     if entries.has_any(db, new):
         return
     entries.copy(db, old, new)
-    if len(subscriptions.to(db, feed.id)) == len(moving):
+    if len(subscriptions.of_feed(db, feed.id)) == len(moving):
         for table in (articles, texts):
             db.execute(update(table).where(table.c.origin == old).values(origin=new))
 
 
-def exchange(
+def replace_articles(
     db: Connection,
     own: Subscription,
     given: Sequence[Entry],
@@ -58,9 +58,9 @@ def exchange(
     postings.remove(db, own.id, replacements)
 
 
-def reassign(db: Connection, own: Subscription, target: Feed, at: datetime) -> None:
+def move_subscription(db: Connection, own: Subscription, target: Feed, at: datetime) -> None:
     """Move a subscription to `target`, merging it with any that its reader has there."""
-    other = next((s for s in subscriptions.to(db, target.id) if s.user == own.user), None)
+    other = next((s for s in subscriptions.of_feed(db, target.id) if s.user == own.user), None)
     if other and other.active:
         subscriptions.merge(db, other, own, at)
         return
