@@ -114,7 +114,7 @@ def _add(
         db.execute(postings.insert(), posted)
         documents.save_analyses(db, analyses)
         indexing.index_vectors(db, analyses)
-    install.analyst.index_words()
+    install.analysis.index_words()
 
 
 def _read(

@@ -44,13 +44,13 @@ def create_site(api: str, key: str) -> FastAPI:
 
     def show(title: str, ranking: dict[str, Any], visitor: str) -> HTMLResponse:
         """Draw a list as cards, and report that it was shown."""
-        request_id, showings, cards = ranking["request_id"], [], []
+        request_id, impressions, cards = ranking["request_id"], [], []
         for position, item in enumerate(ranking["items"]):
             place = {"article": item["id"], "request_id": request_id, "position": position}
-            showings.append(place | {"user": visitor, "type": "shown"})
+            impressions.append(place | {"user": visitor, "type": "shown"})
             texts = {"query": urlencode(place), "title": item["title"], "reason": item["reason"]}
             cards.append(CARD.format_map({name: escape(text) for name, text in texts.items()}))
-        mynews("/events", showings)
+        mynews("/events", impressions)
         page = HTMLResponse(PAGE.format(title=title, cards="".join(cards)))
         page.set_cookie("visitor", visitor, max_age=365 * 86400, httponly=True)
         return page

@@ -11,7 +11,7 @@ TEST_FROM = START + timedelta(days=2)
 
 
 def test_a_live_replay_with_restarts_gives_the_figures_of_evaluate():
-    log = click_log(showings=False)
+    log = click_log(impressions=False)
     calls = script(log, TEST_FROM, None, Habits())
     live = figures(calls, list(replay(calls, "lexical", restarts=True)))
     offline = evaluate(log, ["default"], test_from=TEST_FROM, settings=Settings(encoder="lexical"))

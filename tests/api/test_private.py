@@ -29,7 +29,7 @@ def private(install):
     imported = Article("import", "Zanzibar rugby scrum lineout")
     with install.database.write() as db:
         articles.put(db, [imported], NOON.timestamp(), origins.of_user("ann"), public=False)
-    install.analyst.analyse_pending()
+    install.analysis.analyse_pending()
     descriptions.describe(install, "ann", "Zanzibar telescope orbit comet", NOON)
     ids = ids_by_title(install)
     feedback.react(install, "ann", [ids[titles[0]], "markets-0"], NOON)

@@ -72,6 +72,27 @@ def test_a_few_weak_reads_teach_but_scrolling_past_everything_does_not():
     assert count("chess", install.ids()) >= 5
 
 
+@pytest.mark.parametrize(("positions", "learned"), [(range(3, 11), 0), (range(0, 16, 2), 8)])
+def test_slow_weak_reads_straight_down_a_list_are_scrolling(positions, learned):
+    install = Install(about("chess", 20))
+    for n in range(20):
+        install.send(EventType.SHOWN, f"chess-{n}", request_id="list", position=n)
+    for n in positions:
+        install.read(f"chess-{n}", weight=0.3, request_id="list", at=NOON + 60 * n)
+        install.restart()
+    nodes = install.engine.profile("ann", NOON + HOUR).walk()
+    assert sum(len(node.articles) for node in nodes) == learned
+    assert len(install.ids(at=NOON + HOUR)) == 12
+
+
+def test_an_event_of_an_unhandled_type_changes_nothing():
+    install = Install(newsstand(5))
+    install.read("chess-0")
+    before = install.edition()
+    install.send("share", "chess-1")
+    assert install.edition() == before
+
+
 def test_an_import_of_old_stars_does_not_erase_interests():
     install = Install([*newsstand(), *about("lifestyle/knitting", 400, hours_old=20_000)])
     install.read(*(f"chess-{n}" for n in range(8)))

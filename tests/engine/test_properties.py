@@ -1,5 +1,6 @@
 """What holds for any log. The logs are random, and use every kind of entry."""
 
+import pickle
 import random
 
 import pytest
@@ -101,6 +102,22 @@ def test_asking_changes_no_later_answer(seed):
             asked.engine.recommend_after(["3"], at, Query())
 
     assert answers(play(asked, seed, ask)) == answers(play(Install(**SMALL), seed))
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_asking_about_archived_articles_writes_nothing_to_the_index(seed):
+    install = play(Install(**SMALL), seed)
+    articles = install.engine._articles
+    old = [d.id for d in install.archive.documents(["1", "2", "3", "4"]) if d.feeds is None]
+    assert -1 in articles.index.rows(old)
+    articles.index._cache.clear()
+    before = pickle.dumps((articles.index, articles.crowd))
+    for user in USERS:
+        assert len(install.rank(user, old, END)) == len(old)
+        assert install.edition(user, NOON + 20 * STEP)
+        install.engine.related(old[0], user, END, Query())
+    articles.index._cache.clear()
+    assert pickle.dumps((articles.index, articles.crowd)) == before
 
 
 @pytest.mark.parametrize("seed", SEEDS)

@@ -18,7 +18,7 @@ from mynews.service.rankers import available_rankers
 from tests.support.click_logs import START, click_log, timeline_of
 
 DAY_3 = START + timedelta(days=2)
-EITHER_PROTOCOL = pytest.mark.parametrize("showings", [True, False], ids=["shown", "all"])
+EITHER_PROTOCOL = pytest.mark.parametrize("impressions", [True, False], ids=["shown", "all"])
 
 
 RANKERS = available_rankers({})
@@ -55,8 +55,8 @@ def small_log(*events, histories=None):
 
 
 @EITHER_PROTOCOL
-def test_changing_all_that_follows_a_moment_changes_no_score_before_it(showings):
-    log, chance = click_log(users=8, days=3, showings=showings), random.Random(1)
+def test_changing_all_that_follows_a_moment_changes_no_score_before_it(impressions):
+    log, chance = click_log(users=8, days=3, impressions=impressions), random.Random(1)
     moment = START + timedelta(days=1, hours=14)
     other = replace(
         log,
@@ -87,12 +87,14 @@ def test_a_list_is_ranked_before_its_own_clicks_are_known():
 
 
 @EITHER_PROTOCOL
-def test_rankers_that_know_the_reader_find_the_planted_taste(showings):
-    timeline = timeline_of(click_log(showings=showings))
+def test_rankers_that_know_the_reader_find_the_planted_taste(impressions):
+    timeline = timeline_of(click_log(impressions=impressions))
     personal = ["default", "tree", "pva", "centroid", "pbcf", "cbcf"]
     comparison = compare(timeline, named(*personal, "random"), DAY_3.timestamp())
     for name in personal:
-        assert comparison.estimate(name, "hr@20" if not showings else "auc", minus="random").low > 0
+        assert (
+            comparison.estimate(name, "hr@20" if not impressions else "auc", minus="random").low > 0
+        )
 
 
 def test_random_is_one_half_within_noise_and_ties_are_exactly_one_half():

@@ -20,7 +20,7 @@ from tests.support.click_logs import START, click_log, timeline_of
 
 @pytest.fixture(scope="module")
 def log():
-    return click_log(users=24, days=6, showings=False, categories=False)
+    return click_log(users=24, days=6, impressions=False, categories=False)
 
 
 def categories(timeline):

@@ -50,7 +50,7 @@ def imported_star(install):
 
 
 def analysed_import(install):
-    install.analyst.analyse([id := imported_star(install)])
+    install.analysis.analyse([id := imported_star(install)])
     return id
 
 

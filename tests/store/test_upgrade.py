@@ -1,5 +1,7 @@
 """A household's install as format 1 saved it, after it had erased a third reader, zebulonq."""
 
+import sqlite3
+from contextlib import closing
 from dataclasses import replace
 
 import pytest
@@ -16,8 +18,10 @@ from mynews.service.intake import full_text, subscribe
 from mynews.service.people import accounts, keys, logins
 from mynews.service.people.logins import TokenKind
 from mynews.service.reading import browse, editions, marking, search
+from mynews.settings import Settings
 from mynews.store.dialects import dialect_of
 from tests.support.formats import unpack
+from tests.support.models import lookup_model
 from tests.support.news import NOON, titles
 from tests.support.readers import deliver, ids_by_title, post, titles_of
 
@@ -110,3 +114,14 @@ def test_what_was_left_of_the_erased_reader_is_gone(install):
     assert "zebulonq" not in repr(rows).lower()
     for file in install.settings.home.glob("mynews.db*"):
         assert b"zebulonq" not in file.read_bytes().lower()
+
+
+@pytest.mark.parametrize("is_custom", [False, True])
+def test_only_the_vectors_of_an_unknown_encoder_are_made_again(tmp_path, is_custom):
+    encoder = lookup_model(tmp_path / "model", {}) if is_custom else "lexical"
+    with closing(sqlite3.connect(unpack("1-household", tmp_path / "mynews.db"))) as old, old:
+        old.execute("UPDATE meta SET value = ? WHERE name = 'analysis method'", [encoder])
+    with Install(Settings(home=tmp_path, encoder=encoder)) as install:
+        stories = [article.story for article in every_article(install)]
+        assert (install.analysis.analyse_pending() == len(stories)) == is_custom
+        assert [article.story for article in every_article(install)] == stories

@@ -20,7 +20,7 @@ SUBJECTS = {
 }
 
 
-def click_log(users=12, days=4, showings=True, categories=True):
+def click_log(users=12, days=4, impressions=True, categories=True):
     """Each day, each user is shown eight of the day's 24 articles and reads two."""
     chance, articles, events = random.Random(0), [], []
     subjects = list(SUBJECTS)
@@ -37,8 +37,8 @@ def click_log(users=12, days=4, showings=True, categories=True):
         for number in range(users):
             user, at = f"u{number}", dawn + timedelta(seconds=chance.randrange(7200, 80_000))
             offer = {subject: chance.sample(news[subject], 2) for subject in subjects}
-            request = f"{user}-{day}" if showings else ""
-            for article in [a for pair in offer.values() for a in pair] if showings else []:
+            request = f"{user}-{day}" if impressions else ""
+            for article in [a for pair in offer.values() for a in pair] if impressions else []:
                 events.append(Event(user, article, at, EventType.SHOWN, request))
             for minute, article in enumerate(offer[subjects[number % 4]], start=1):
                 events.append(

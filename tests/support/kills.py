@@ -75,7 +75,7 @@ def _killed(settings, kind, prefix, moment):
 def _check(settings, acknowledged):
     with Install(settings) as install:
         assert install.database.integrity_errors() == []
-        install.analyst.analyse_pending()
+        install.analysis.analyse_pending()
         ids = [event.id for event in users.events_page(install, "ann", 0, 10**6)[0]]
         ids += [article.id for article in every_article(install) if "/" in article.id]
         batches = Counter(id.partition("/")[0] for id in ids)

@@ -58,7 +58,7 @@ def deliver(install, user, feed, posts, *, at=NOON):
     with install.database.write() as db:
         poll = Poll(Fetched(body=b"", url=stored.url), None, document)
         store_poll(db, stored, poll, at.timestamp())
-    install.analyst.analyse_pending()
+    install.analysis.analyse_pending()
     return ids_by_title(install)
 
 

@@ -17,7 +17,7 @@ def ann(install, publisher):
     """A reader who is logged in, and follows the Harbour Times."""
     visitor = Visitor(install).signed_up("ann")
     visitor.submit("/feeds", address=publisher.serve("/harbour", harbour_feed()), folder="Local")
-    install.analyst.analyse_pending()
+    install.analysis.analyse_pending()
     return visitor
 
 

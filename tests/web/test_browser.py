@@ -113,7 +113,7 @@ def test_first_run_leads_from_nothing_to_an_edition(install, page, publisher):
 
         expect(page.get_by_text("0 of 4")).to_be_visible()
         assert_accessible(page)
-        install.analyst.analyse_pending()
+        install.analysis.analyse_pending()
         button(page, "Open my edition").click()
         expect(page.locator(".headline").first).to_have_text(HEADLINES["comet"])
 

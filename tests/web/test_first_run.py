@@ -57,7 +57,7 @@ def test_starter_packs_and_topics_lead_to_the_progress_page(install):
     page = visitor.press(page, "Continue", topic="science", sentences="Sea otters\n\nRye bread")
     assert f"0 of {len(subscribe.listing(install, 'ann'))}" in text(page)
     assert "on its way" in text(visitor.press(page, "Start with what has arrived"))
-    install.analyst.analyse_pending()
+    install.analysis.analyse_pending()
     tree = text(visitor.page("/interests").find_class("tree")[0])
     assert all(interest in tree for interest in ("Science Boosted", "Sea otters", "Rye bread"))
 

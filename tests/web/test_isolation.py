@@ -26,7 +26,7 @@ def hers(install, ann, publisher):
     ann.submit("/feeds", address=address, folder=f"{SECRET} folder")
     ann.submit("/interests/describe", sentence=f"Holidays in {SECRET}")
     ann.submit("/interests/rules", kind="word-rule", text=SECRET, effect="always")
-    install.analyst.analyse_pending()
+    install.analysis.analyse_pending()
     edition = editions.make(install, "ann", now())
     [id] = [item.article.id for item in edition.items if SECRET in item.article.title]
     for verb in ("open", "star"):

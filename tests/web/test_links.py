@@ -49,7 +49,7 @@ def readers(install, ann, publisher, monkeypatch):
         imports.import_file(install, name, json.dumps({"entries": [star]}).encode(), now())
         reader.submit("/interests/describe", sentence="Wooden boats")
         reader.submit("/interests/documents", {"documents": ("a.txt", "Bees")}, name="Honey")
-        install.analyst.analyse_pending()
+        install.analysis.analyse_pending()
         reader.get("/")
         ids = ids_by_title(install)
         reader.submit("/feedback", id=ids[f"{name}mail choir tours"], verb="star")

@@ -103,7 +103,7 @@ def test_marking_an_open_article_unread_lasts(ann):
 def test_other_coverage_can_be_set_apart_and_put_back(install, ann, publisher):
     wire = item(FERRY, guid="1", summary=f"{FERRY}, it was learned today.", published=now())
     ann.submit("/feeds", address=publisher.serve("/wire", rss(wire, title="Coast Wire")))
-    install.analyst.analyse_pending()
+    install.analysis.analyse_pending()
     page = ann.page("/")
     assert "1 more report" in text(story(page, FERRY))
     assert "2 reports from 2 sources" in text(ann.open(page, "The whole story’s timeline"))

@@ -18,7 +18,7 @@ def test_every_result_can_be_reached_once(ann, publisher, monkeypatch):
     monkeypatch.setattr(search, "RANKED", 40)
     titles = [f"Regatta {'heat ' * (n % 5)}{n}" for n in range(130)]
     ann.submit("/feeds", address=publisher.serve("/races", rss(*map(item, titles))))
-    ann.install.analyst.analyse_pending()
+    ann.install.analysis.analyse_pending()
     page = ann.page("/search?q=regatta")
     found = headlines(page)
     while page.xpath("//a[@rel = 'next']"):

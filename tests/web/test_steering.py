@@ -2,6 +2,7 @@
 
 import pytest
 
+from mynews.service.install import Install
 from mynews.service.intake import subscribe
 from mynews.service.people import accounts
 from mynews.service.reading import preferences
@@ -42,7 +43,7 @@ def test_the_map_labels_what_was_read(ann):
 def test_documents_become_an_interest(install, ann):
     notes = {"documents": ("notes.md", b"# Otters\n\nCounting otters along the estuary.")}
     ann.submit("/interests/documents", notes, name="My survey")
-    install.analyst.analyse_pending()
+    install.analysis.analyse_pending()
     assert "My survey" in text(ann.page("/interests").find_class("tree")[0])
 
 
@@ -95,6 +96,22 @@ def test_a_folder_is_renamed_with_those_inside_it_for_one_reader(install, ann, n
     ann.press(ann.page("/feeds"), "Rename", name=name)
     assert ["".join(own.folders) for own in subscribe.listing(install, "ann")] == expected
     assert ["".join(own.folders) for own in subscribe.listing(install, "bob")] == ["Local"]
+
+
+def test_a_ranker_of_ones_own_is_offered_and_makes_the_edition(settings, publisher):
+    class Oldest:
+        reason = "It has waited longest."
+
+        def score(self, request, candidates):
+            return -candidates.times
+
+    with Install(settings, {"oldest": Oldest()}) as install:
+        ann = Visitor(install).signed_up("ann")
+        ann.submit("/feeds", address=publisher.serve("/harbour", harbour_feed()))
+        assert "oldest" in ann.page("/interests").xpath("//select[@name='ranker']/option/@value")
+        ann.press(ann.page("/interests"), "Save ranker", ranker="oldest")
+        assert headlines(ann.page("/"))[0] == HEADLINES["bread"]
+        assert Oldest.reason in ann.get("/").text
 
 
 def test_the_schedule_is_saved_and_announced(install, ann):

@@ -51,7 +51,7 @@ class Item(StoredArticle):
 
 
 class Ranking(BaseModel):
-    request_id: str = Field(description="Send it back with the showings and reads of this list.")
+    request_id: str = Field(description="Send it back with the impressions and reads of this list.")
     items: list[Item]
 
 

@@ -46,7 +46,7 @@ def refresh(
 
     with open_install() as install, progress() as report:
         totals = poll(install, time_or_now(at), every=every, progress=report)
-        install.analyst.analyse_pending(report)
+        install.analysis.analyse_pending(report)
         install.learner.catch_up()
     _print_totals(totals, json)
     # A feed that is down is ordinary: it is tried again, and `feeds list` shows the cause.
@@ -87,7 +87,7 @@ def search(
     with open_install() as install:
         if meaning:
             with progress() as report:
-                install.analyst.analyse_pending(report)
+                install.analysis.analyse_pending(report)
         find = by_meaning if meaning else by_words
         found = find(install, reader(install, user), " ".join(words), size)
     if json:
@@ -129,7 +129,7 @@ def import_history(
                 with file_errors(Path(source)), Path(source).open("rb") as file:
                     export = file.read(EXPORT_BYTES + 1)
                     imported = imports.import_file(install, name, export, time_or_now(at), report)
-            install.analyst.analyse_pending(report)
+            install.analysis.analyse_pending(report)
     if json:
         print_json(imported)
     else:

@@ -46,7 +46,7 @@ def add(
                 problems.append(f"Not subscribed: {error}")
             report("Adding feeds", done, len(urls))
         if fetch:
-            install.analyst.analyse_pending(report)
+            install.analysis.analyse_pending(report)
     if json:
         print_json([subscription_record(sub) for sub, _ in added])
     else:

@@ -59,7 +59,7 @@ def move(url: Annotated[str, typer.Argument(help="postgresql://… or sqlite:///
 def rebuild() -> None:
     """Learn everything again from the log."""
     with open_install() as install, progress() as report:
-        install.analyst.analyse_pending(report)
+        install.analysis.analyse_pending(report)
         install.learner.rebuild()
         say(f"Learned from the log up to entry {install.learner.position:,}.")
 

@@ -23,7 +23,7 @@ def read_news(path: Path) -> list[Article]:
 
 
 def read_behaviours(paths: list[Path]) -> tuple[list[Event], dict[str, list[str]]]:
-    """The showings and clicks, and each user's history as of their first impression."""
+    """The impressions and clicks, and each user's history as of their first impression."""
     events: list[Event] = []
     histories: dict[str, tuple[datetime, list[str]]] = {}
     for path in paths:
@@ -41,15 +41,15 @@ def read_behaviours(paths: list[Path]) -> tuple[list[Event], dict[str, list[str]
 
 def _impression(user: str, at: datetime, shown: str, request_id: str) -> list[Event]:
     """MIND shuffles each list, so there are no positions."""
-    showings, reads = [], []
+    impressions, reads = [], []
     for entry in shown.split():
         article, _, label = entry.rpartition("-")
         if not article or label not in ("0", "1"):
             raise InputError(f"{quoted(entry)} should end in -1 if it was clicked, or else -0")
-        showings.append(Event(user, article, at, EventType.SHOWN, request_id))
+        impressions.append(Event(user, article, at, EventType.SHOWN, request_id))
         if label == "1":
             reads.append(Event(user, article, at, EventType.READ, request_id))
-    return showings + reads
+    return impressions + reads
 
 
 def _rows(path: Path, columns: tuple[str, ...]) -> Iterator[tuple[int, list[str]]]:

@@ -25,7 +25,7 @@ def is_read(event: Event) -> bool:
 def shown_lists(events: Sequence[Event]) -> dict[int, Trial]:
     """A trial for each list that was partly read, keyed by the place of its first event.
 
-    A list is the showings of one `request_id`, or else of one user at one moment. A read without
+    A list is the impressions of one `request_id`, or else of one user at one moment. A read without
     a `request_id` belongs to the list that last showed the article to that user.
     """
     members: dict[tuple[str, object], list[int]] = defaultdict(list)

@@ -62,7 +62,7 @@ def run(
     install.learner.catch_up()
     gc.freeze()  # what is loaded by now is never freed, so the collector can skip it
     with (
-        install.analyst.method.held(),
+        install.analysis.method.held(),
         BackgroundWorkers(install) as workers,
         running(periodic_tasks(install, workers, polling)),
     ):

@@ -7,7 +7,7 @@ from typing import Self
 from mynews.engine.ranking.ranker import Ranker
 from mynews.engine.ranking.registry import check_ranker
 from mynews.errors import SetupError, StoreError
-from mynews.service.learning.analysis import Analyst
+from mynews.service.learning.analysis_queue import AnalysisQueue
 from mynews.service.learning.backlog import Backlogs
 from mynews.service.learning.learner import Learner
 from mynews.service.learning.neighbours import Neighbours
@@ -34,7 +34,7 @@ class Install:
         self.leases = Leases(self.database, settings.home)
         self.backlogs = Backlogs(self.database)
         self.learner = Learner(self.database, self.backlogs, self.own_rankers)
-        self.analyst = Analyst(self.database, settings, self.leases)
+        self.analysis = AnalysisQueue(self.database, settings, self.leases)
         self.neighbours = Neighbours(self.database)
         self.throttle = Throttle()
         self.tidy()

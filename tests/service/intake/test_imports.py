@@ -11,7 +11,7 @@ from mynews.service import recommend
 from mynews.service.articles import every_article
 from mynews.service.install import Install
 from mynews.service.intake import full_text, imports, subscribe
-from mynews.service.learning import analysis
+from mynews.service.learning import analysis_queue
 from mynews.service.people import erasing, users
 from mynews.service.reading import browse, marking, search
 from mynews.store import articles
@@ -142,7 +142,7 @@ def test_only_the_latest_reads_teach_but_all_stay_read(install, monkeypatch):
 
 
 def test_news_that_arrives_during_a_large_import_goes_ahead_of_it(install, monkeypatch):
-    monkeypatch.setattr(analysis, "IMPORTED_AT_A_TIME", 1)
+    monkeypatch.setattr(analysis_queue, "IMPORTED_AT_A_TIME", 1)
     imports.import_file(install, "ann", export(Comet="read", Tax="read", Cup="read"), NOON)
     found = []
 
@@ -154,16 +154,16 @@ def test_news_that_arrives_during_a_large_import_goes_ahead_of_it(install, monke
             sorted(article.title for article in every_article(install) if article.category)
         )
 
-    install.analyst.analyse_pending(watch)
+    install.analysis.analyse_pending(watch)
     assert found[:2] == [["Comet"], ["Comet", "Fresh"]]
 
 
 def test_a_large_import_does_not_make_a_restart_forget_todays_stories(install, monkeypatch):
-    monkeypatch.setattr(analysis, "REMEMBERED", 2)
+    monkeypatch.setattr(analysis_queue, "REMEMBERED", 2)
     report = post("Ferry crews strike over winter timetable", summary="Crews walked out today.")
     follow(install, "ann", "wire", [report])
     imports.import_file(install, "ann", export(Comet="read", Tax="read"), NOON)
-    install.analyst.analyse_pending()
+    install.analysis.analyse_pending()
     with Install(install.settings) as restarted:
         follow(restarted, "ann", "post", [replace(report, url="https://post.example/ferry")])
     assert len({article.story for article in listed(install, unread=True)}) == 1

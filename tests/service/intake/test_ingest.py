@@ -86,7 +86,7 @@ def test_changing_the_encoder_loses_nothing(install):
     before = list(every_article(install))
     minilm = install.settings.model_copy(update={"encoder": "Xenova/all-MiniLM-L6-v2"})
     with Install(minilm) as changed:
-        assert changed.analyst.analyse_pending() == len(before)
+        assert changed.analysis.analyse_pending() == len(before)
         assert list(every_article(changed)) == before
         assert edition(changed, "ann")[0][0].startswith("chess")
         assert edition(install, "ann") == edition(changed, "ann")

@@ -144,7 +144,7 @@ def test_a_private_feed_lends_no_text_to_another(install, server):
     poll(install)
     follow(install, "bob", server.serve("/free", rss(STRIKE)))
     poll(install)
-    install.analyst.analyse_pending()
+    install.analysis.analyse_pending()
     assert titles(install, "ann") == ["Members only"]
     assert titles(install, "bob") == ["Dockers strike"]
 

@@ -112,7 +112,7 @@ def test_a_private_article_is_neither_shown_nor_overwritten(install, send, origi
     else:
         stars = {"id": "user/-/state/com.google/starred", "items": [{"title": "Diagnosis"}]}
         imports.import_file(install, "ann", json.dumps(stars).encode(), NOON)
-        install.analyst.analyse_pending()
+        install.analysis.analyse_pending()
     before = only(install)
     assert "title is missing" in send({"id": before.id, "source": "Wire"})
     assert "cannot be used" in send({"id": before.id, "title": "Mine now"})

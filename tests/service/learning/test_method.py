@@ -28,20 +28,20 @@ def test_a_command_cannot_change_the_method_under_a_running_server(install, othe
     ingest_articles(install, newsroom(each=1), NOON)
     with started(install.settings, "serve", "--no-refresh"):
         with Install(other) as command, pytest.raises(SetupError, match="A running server"):
-            command.analyst.analyse_pending()
+            command.analysis.analyse_pending()
         monkeypatch.setenv("MYNEWS_TAXONOMY", str(other.taxonomy))
         assert "A running server" in run(other, "serve", "--port", "0", timeout=60).stderr
         assert ingest_articles(install, newsroom(each=2), NOON).added == 5
         assert pending(install) == 0
     with Install(other) as command:
-        assert command.analyst.analyse_pending() == 10
+        assert command.analysis.analyse_pending() == 10
 
 
 def test_a_server_goes_on_after_its_taxonomy_file_is_edited(other):
-    with Install(other) as server, server.analyst.method.held():
+    with Install(other) as server, server.analysis.method.held():
         ingest_articles(server, newsroom(each=1), NOON)
         other.taxonomy.write_text(TAXONOMY.format("bees"))
         with Install(other) as command:
-            command.analyst.analyse_pending()
+            command.analysis.analyse_pending()
         ingest_articles(server, newsroom(each=2), NOON)
         assert pending(server) == 0

@@ -69,7 +69,7 @@ def household(install):
         imports.import_file(install, MARKER, json.dumps({"entries": [starred]}).encode(), now())
         other.submit("/import/file", {"file": (f"{MARKER}.json", f'{{"{MARKER}": 1}}')})
         logins.start(install, MARKER, TokenKind.CLIENT, MARKER)
-        install.analyst.analyse_pending()
+        install.analysis.analyse_pending()
         assert other.get("/").status_code == ann.get("/").status_code == 200
         for article in browse.page(install, MARKER, Selection(), size=500).articles[::9]:
             other.submit("/feedback", id=article.id, verb="open")

@@ -26,7 +26,7 @@ def server(install, monkeypatch):
     with FeedServer() as server:
         subscribe.subscribe(install, "ann", [Outline(server.serve("/feed", rss(*NOTES)))], NOON)
         refresh(install, NOON)
-        install.analyst.analyse_pending()
+        install.analysis.analyse_pending()
         yield server
 
 

@@ -37,7 +37,7 @@ def fill(install: Install, progress: Progress = silent) -> None:
             add_subscription(db, READER, Outline(feed.url), at - timedelta(days=7))
             document = FeedDocument(outlet, site, tuple(published))
             store_poll(db, feed, Poll(Fetched(b"", feed.url), None, document), at.timestamp())
-    install.analyst.analyse_pending(progress)
+    install.analysis.analyse_pending(progress)
 
 
 def _sample() -> list[Article]:

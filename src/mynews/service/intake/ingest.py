@@ -53,7 +53,7 @@ def ingest_files(
         except InputError as error:
             totals.problems.append(str(error))
         progress("Reading files", done, len(files))
-    install.analyst.analyse_pending(progress)
+    install.analysis.analyse_pending(progress)
     install.learner.catch_up()
     return totals
 
@@ -66,7 +66,7 @@ def ingest_articles(
     patches = [ArticlePatch.of(each) if isinstance(each, Article) else each for each in given]
     stored = _store(install, patches, at, totals)
     oldest_first = sorted(stored, key=lambda article: article.published or at)
-    install.analyst.analyse([article.id for article in oldest_first])
+    install.analysis.analyse([article.id for article in oldest_first])
     install.learner.catch_up()
     return totals
 

@@ -83,7 +83,7 @@ def _poll(install: Install) -> None:
 
 
 def _analyse(install: Install) -> None:
-    install.analyst.analyse_pending()
+    install.analysis.analyse_pending()
 
 
 def _run_in_worker(task: Task, settings: Settings) -> None:

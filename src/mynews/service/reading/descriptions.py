@@ -55,7 +55,7 @@ def _describe(install: Install, user: str, name: str, texts: list[str], at: date
     private = [_article(user, name, text) for text in texts]
     with install.database.write() as db:
         articles.put(db, private, at.timestamp(), origins.of_user(user), public=False)
-    install.analyst.analyse([text.id for text in private])
+    install.analysis.analyse([text.id for text in private])
     feedback.act(
         install, [Action(user, ActionType.DESCRIBE, text.id, at, name) for text in private]
     )

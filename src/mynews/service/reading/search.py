@@ -31,7 +31,7 @@ def by_meaning(
     """The articles nearest in meaning, or with any word if the encoder lacks the language."""
     if not _checked(text):
         return []
-    embedding = install.analyst.embedding_of(text)
+    embedding = install.analysis.embedding_of(text)
     if embedding is None:
         return _matching(install, user, text, size, start, every=False)
     candidates = _candidates(
@@ -63,7 +63,7 @@ def _candidates(install: Install, user: str, embedding: Floats, count: int) -> d
 def _matching(
     install: Install, user: str, text: str, size: int, start: int, every: bool
 ) -> list[Article]:
-    install.analyst.index_words()
+    install.analysis.index_words()
     with install.database.read() as db:
         ids = search.matching(db, user, text, now().timestamp(), start + size, every=every)
     return _articles(install, user, ids[start:])

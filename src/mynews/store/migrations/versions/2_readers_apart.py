@@ -43,6 +43,7 @@ def upgrade() -> None:
     op.execute("INSERT INTO unindexed SELECT number FROM articles WHERE pending")
     op.execute("DELETE FROM states")  # they name feeds, and are learned again from the log
     _read_clock()
+    _expire_uncalibrated_vectors()
     dialect_of(op.get_bind()).scrub_words(op.get_bind())
 
 
@@ -259,7 +260,18 @@ def _copy_full_texts() -> None:
 
 
 def _read_clock() -> None:
-    """The clock is believed as far as the articles bear it out."""
+    """The trusted time starts no later than the latest article's arrival."""
     now = time.time()
-    believed = min(now, _run("SELECT max(arrived) FROM articles").scalar() or now)
-    _run("INSERT INTO meta VALUES ('clock', :readings)", readings=f"{believed} {now}")
+    trusted = min(now, _run("SELECT max(arrived) FROM articles").scalar() or now)
+    _run("INSERT INTO meta VALUES ('clock', :readings)", readings=f"{trusted} {now}")
+
+
+def _expire_uncalibrated_vectors() -> None:
+    """Have articles encoded again, unless their encoder is known to need no calibration."""
+    method = _run("SELECT value FROM meta WHERE name = 'analysis method'").scalar()
+    if method and method.partition(" with taxonomy ")[0] not in (
+        "lexical",
+        "Xenova/all-MiniLM-L6-v2",
+        "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    ):
+        _run("UPDATE meta SET value = 'uncalibrated' WHERE name = 'analysis method'")

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 BATCH = 256
 """Articles analysed in one transaction: few enough that other writers hardly wait."""
-YIELDING_BATCH = 16
+LOW_PRIORITY_BATCH = 16
 IMPORTED_AT_A_TIME = 256
 """News that arrives during a large import waits for no more of it than this."""
 
@@ -38,7 +38,7 @@ class _Batch(NamedTuple):
     encoded: "Encoded"
 
 
-class Analyst:
+class AnalysisQueue:
     def __init__(self, database: Database, settings: Settings, leases: Leases) -> None:
         self._database = database
         self._settings = settings
@@ -87,7 +87,7 @@ class Analyst:
 
     def analyse(self, ids: Sequence[str], progress: Progress = silent) -> None:
         """Analyse those of the articles that await it, in this order."""
-        size = YIELDING_BATCH if self._database.low_priority else BATCH
+        size = LOW_PRIORITY_BATCH if self._database.low_priority else BATCH
         parts = [ids[start : start + size] for start in range(0, len(ids), size)]
         for number, batch in enumerate(self._encoded_in_turn(parts), 1):
             while batch:
