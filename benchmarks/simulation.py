@@ -20,12 +20,12 @@ from mynews.domain.articles import Article
 from mynews.domain.events import Event, EventType
 from mynews.domain.queries import Query
 from mynews.domain.times import Seconds, moment
-from mynews.engine.archive import MemoryArchive
 from mynews.engine.documents import Document
 from mynews.engine.engine import Engine
 from mynews.engine.stories.analyser import Analyser
 from mynews.engine.text.tokens import article_terms
 from mynews.errors import InputError
+from mynews.evaluation.replay import MemoryArchive
 from mynews.evaluation.vectors import CachedEncoder
 from mynews.service.rankers import available_rankers
 from mynews.sources.files import files_under, read_articles

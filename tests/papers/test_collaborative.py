@@ -7,10 +7,10 @@ import pytest
 
 from mynews.domain.events import Event
 from mynews.domain.times import DAY, moment
-from mynews.engine.archive import MemoryArchive
 from mynews.engine.engine import Engine
 from mynews.engine.interests.nodes import TreeConfig
 from mynews.engine.interests.tree import InterestTree
+from mynews.evaluation.replay import MemoryArchive
 from mynews.papers.collaborative import CBCF, MBCF, PBCF
 from mynews.papers.ogm import ogm, shared_layers
 from mynews.papers.rankers import LITERAL_RANKERS, RANKERS

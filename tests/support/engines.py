@@ -7,8 +7,8 @@ import numpy as np
 from mynews.domain.events import Action, Event, EventType
 from mynews.domain.queries import Query
 from mynews.domain.times import moment
-from mynews.engine.archive import MemoryArchive
 from mynews.engine.engine import Engine, EngineConfig
+from mynews.evaluation.replay import MemoryArchive
 from mynews.service.rankers import available_rankers, offered_names
 from tests.support.documents import NOON
 

@@ -1,7 +1,6 @@
 """The engine's interface to storage: checkpoints, and articles that are not in memory."""
 
-import heapq
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -47,40 +46,3 @@ class Archive(Protocol):
 
         `marked` holds what they have read, for an archive that has no index of that.
         """
-
-
-class MemoryArchive:
-    """An archive without a database, for evaluation and tests.
-
-    Add each article when the engine is given it and no sooner, or the future leaks in.
-    """
-
-    def __init__(self) -> None:
-        self.accounts: set[str] = set()
-        self._documents: dict[str, Document] = {}
-        self._readers: dict[str, State] = {}
-
-    def add(self, documents: Iterable[Document]) -> None:
-        self._documents.update((document.id, document) for document in documents)
-
-    def remove(self, ids: Iterable[str]) -> None:
-        for article in ids:
-            self._documents.pop(article, None)
-
-    def store(self, snapshot: Snapshot) -> None:
-        self._readers.update(snapshot.readers)
-
-    def documents(self, ids: Sequence[str]) -> list[Document]:
-        return [self._documents[id_] for id_ in ids if id_ in self._documents]
-
-    def reader(self, user: str) -> State | None:
-        return self._readers.get(user)
-
-    def has_account(self, user: str) -> bool:
-        return user in self.accounts
-
-    def latest(
-        self, user: str | None, before: Seconds, count: int, marked: Container[str]
-    ) -> list[Document]:
-        unread = (d for d in self._documents.values() if d.time <= before and d.id not in marked)
-        return heapq.nlargest(count, unread, key=lambda document: (document.time, document.id))

@@ -9,8 +9,7 @@ from mynews.domain.times import Seconds
 from mynews.engine.documents import Doubles, Floats, Mask, Rows
 from mynews.engine.interests.context_map import InterestFactors, MapConfig
 from mynews.engine.ranking.config import DiversityConfig
-from mynews.engine.ranking.folding import story_leads
-from mynews.engine.ranking.rerank import RerankInput, TopicFatigue, diversify
+from mynews.engine.ranking.rerank import RerankInput, TopicFatigue, diversify, story_leads
 from mynews.filtering.annotation import Annotator
 from mynews.filtering.document_map import DocumentMap, Texts
 from mynews.filtering.shortlist import LEAST_COSINE, shortlists

@@ -6,8 +6,8 @@ from mynews.domain.queries import Query
 from mynews.engine.documents import Mask
 from mynews.engine.ranking import pipeline
 from mynews.engine.ranking.candidates import filters
-from mynews.engine.ranking.folding import user_stories
 from mynews.engine.ranking.ranker import Candidates, Ranker, Request
+from mynews.engine.ranking.rerank import user_stories
 from mynews.engine.text.labels import quote_title
 
 

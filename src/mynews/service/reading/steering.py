@@ -9,11 +9,11 @@ from mynews import limits
 from mynews.domain.events import Action, ActionType, RuleEffect
 from mynews.domain.interests import MapUnit, Rule
 from mynews.domain.selections import Selection
-from mynews.engine.text.language import foreign_share
 from mynews.errors import InputError, LimitError, NotFoundError
 from mynews.service import feedback, recommend
 from mynews.service.install import Install
 from mynews.service.reading import browse
+from mynews.sources.language import foreign_share
 from mynews.sources.models.encoders import DEFAULT, MULTILINGUAL
 from mynews.sources.models.taxonomy import load_taxonomy
 from mynews.sources.strings import one_line, quoted

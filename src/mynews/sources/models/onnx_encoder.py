@@ -12,7 +12,7 @@ import onnxruntime
 from tokenizers import Tokenizer, Truncation
 
 from mynews.engine.documents import Floats
-from mynews.engine.text.language import is_english
+from mynews.sources.language import is_english
 
 _THREADS = min(os.cpu_count() or 1, 8)
 _MOST_TOKENS = 512

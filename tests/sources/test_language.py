@@ -1,6 +1,6 @@
 import pytest
 
-from mynews.engine.text.language import foreign_share
+from mynews.sources.language import foreign_share
 from tests.support.analysis import DEFAULT, encoder
 
 ENGLISH = [
