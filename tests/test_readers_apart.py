@@ -56,7 +56,7 @@ def what_ann_is_shown(install):
 
 
 def anns_lists(install):
-    query, at = preferences.of(install, "ann").query, NOON + hours(2)
+    query, at = preferences.edition_query(install, "ann"), NOON + hours(2)
     lists = {
         ranker: recommend.edition(install, "ann", at, replace(query, ranker=ranker))
         for ranker in preferences.rankers(install)

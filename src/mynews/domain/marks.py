@@ -1,6 +1,6 @@
 """A user's marks on an article, and the one rule for how events and actions change them."""
 
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 from mynews.domain.events import ActionType, EventType
 
@@ -35,7 +35,7 @@ class Mark(NamedTuple):
         """
         return -1.0 if self.rating < 0 else self.weight + self.starred + self.rating
 
-    def after(self, type: EventType | ActionType, weight: float = 1.0) -> Self:
+    def after(self, type: EventType | ActionType, weight: float = 1.0) -> "Mark":
         """The mark after an event or action of this type.
 
         >>> mark = Mark().after(EventType.READ).after(EventType.STAR)
@@ -46,5 +46,6 @@ class Mark(NamedTuple):
             return self
         field, value = MARK_CHANGES[type]
         if field == "read":
-            return self._replace(read=value, weight=max(self.weight, weight) if value else 0.0)
+            strongest = max(self.weight, weight) if value else 0.0
+            return Mark(value, self.starred, self.rating, self.separated, strongest)
         return self._replace(**{field: value})

@@ -1,17 +1,20 @@
 import json
 from dataclasses import replace
+from functools import partial
 
 import pytest
 
 from mynews.domain.articles import Article
 from mynews.domain.events import EventType
 from mynews.domain.selections import Selection
+from mynews.engine.stories.analyser import Analyser, AnalyserConfig
+from mynews.engine.stories.window import WindowConfig
 from mynews.errors import AccessError, InputError
 from mynews.service import recommend
 from mynews.service.articles import every_article
 from mynews.service.install import Install
 from mynews.service.intake import full_text, imports, subscribe
-from mynews.service.learning import analysis_queue
+from mynews.service.learning import analysers, analysis_queue
 from mynews.service.people import erasing, users
 from mynews.service.reading import browse, marking, search
 from mynews.store import articles
@@ -159,7 +162,8 @@ def test_news_that_arrives_during_a_large_import_goes_ahead_of_it(install, monke
 
 
 def test_a_large_import_does_not_make_a_restart_forget_todays_stories(install, monkeypatch):
-    monkeypatch.setattr(analysis_queue, "REMEMBERED", 2)
+    small = AnalyserConfig(window=WindowConfig(capacity=2))
+    monkeypatch.setattr(analysers, "Analyser", partial(Analyser, config=small))
     report = post("Ferry crews strike over winter timetable", summary="Crews walked out today.")
     follow(install, "ann", "wire", [report])
     imports.import_file(install, "ann", export(Comet="read", Tax="read"), NOON)

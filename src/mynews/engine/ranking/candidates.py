@@ -42,7 +42,8 @@ def eligible(request: Request, query: Query) -> tuple[Request, Mask]:
 
 def including(request: Request, ids: Sequence[str]) -> Request:
     """The request, with temporary rows for those of the articles that are archived."""
-    return replace(request, archived=request.articles.archived(sorted(ids)))
+    archived = request.articles.archived(sorted(ids))
+    return replace(request, archived=archived) if archived else request
 
 
 def visible_among(request: Request, ids: Sequence[str]) -> Rows:

@@ -107,8 +107,7 @@ class _Sentences:
         return f"You often read {source}." if source and count >= self._config.often else None
 
     def coverage(self, pick: int) -> str | None:
-        story = self._index.stories.codes[self._picks.rows[pick]]
-        sources = user.article_counts(self._request).sources_by_story[story]
+        sources = self._story_sources[pick]
         return f"Covered by {sources:.0f} sources." if sources > 1 else None
 
     def rarity(self, pick: int) -> str | None:
@@ -188,6 +187,11 @@ class _Sentences:
     @cached_property
     def _source_reads(self) -> list[int]:
         return self._reads_sharing(self._index.sources, Read.source)
+
+    @cached_property
+    def _story_sources(self) -> list[float]:
+        stories = self._index.stories.codes[self._picks.rows]
+        return list(user.article_counts(self._request).sources_by_story[stories].tolist())
 
     @cached_property
     def _nearest(self) -> list[tuple[int, float]]:

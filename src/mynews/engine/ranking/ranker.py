@@ -86,8 +86,9 @@ class Request:
         """For each row of the index, whether this request may know that it exists."""
         index, size = self.index, len(self.index)
         live = index.recent[:size].copy() if self.k_anonymous else np.ones(size, np.bool_)
-        live[index.rows(document.id for document in self.archived)] = True
-        if self.public and index.feeds.values != [None]:
+        if self.archived:
+            live[index.rows(document.id for document in self.archived)] = True
+        if self.public and index.has_feeds:
             live &= index.feeds.where(lambda feeds: feeds is None, size)
         return live
 
@@ -208,8 +209,7 @@ def per_candidate(function: Function) -> Function:
             if candidates.parent not in results:
                 results[candidates] = function(request, candidates, *arguments)
             else:
-                whole = results[candidates.parent]
-                results[candidates] = None if whole is None else whole[candidates.places]
+                results[candidates] = results[candidates.parent][candidates.places]
         return results[candidates]
 
     return cast(Function, cached)

@@ -1,9 +1,10 @@
 """Growable columns, for tables with a row for each live article."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections import ChainMap
+from collections.abc import Callable, Hashable, Iterable, Iterator, MutableMapping, Sequence
 from copy import copy
-from itertools import repeat
-from typing import Any, Generic, Self, TypeVar
+from itertools import chain, repeat
+from typing import Any, Generic, Self, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,6 +30,26 @@ def compact(column: NDArray[Any], kept: Rows) -> None:
     column[len(kept) :] = 0
 
 
+class _Extended(Sequence[Value]):
+    def __init__(self, base: list[Value]) -> None:
+        self._base, self._own = base, list[Value]()
+        self.append = self._own.append
+
+    def __len__(self) -> int:
+        return len(self._base) + len(self._own)
+
+    def __getitem__(self, place: Any) -> Any:
+        return self._base[place] if place < len(self._base) else self._own[place - len(self._base)]
+
+    def __iter__(self) -> Iterator[Value]:
+        return chain(self._base, self._own)
+
+
+def fork_list(base: list[Value]) -> list[Value]:
+    """A list to read and append to, which starts with another's items without copying them."""
+    return cast(list[Value], _Extended(base))
+
+
 class Categorical(Generic[Value]):
     """A column of repeated values, held as integer codes.
 
@@ -38,7 +59,7 @@ class Categorical(Generic[Value]):
     def __init__(self) -> None:
         self.codes = np.zeros(0, np.intp)
         self.values: list[Value] = []
-        self._code_of: dict[Value, int] = {}
+        self._code_of: MutableMapping[Value, int] = {}
 
     def __setitem__(self, row: int, value: Value) -> None:
         code = self._code_of.setdefault(value, len(self.values))
@@ -68,10 +89,11 @@ class Categorical(Generic[Value]):
         self.values = [self.values[code] for code in used.tolist()]
         self._code_of = {value: code for code, value in enumerate(self.values)}
 
-    def copy(self) -> Self:
+    def fork(self) -> Self:
+        """A column to append to, which is valid until this one changes."""
         other = copy(self)
-        other.codes, other.values = self.codes.copy(), self.values.copy()
-        other._code_of = self._code_of.copy()
+        other.codes, other.values = self.codes.copy(), fork_list(self.values)
+        other._code_of = ChainMap({}, self._code_of)
         return other
 
 

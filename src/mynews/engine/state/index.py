@@ -14,7 +14,7 @@ from mynews.domain.times import SKEW, Seconds
 from mynews.engine.archive import State
 from mynews.engine.clock import corrected
 from mynews.engine.documents import Document, Doubles, Mask, Rows, Terms
-from mynews.engine.state.columns import Categorical, Vectors, compact, with_room
+from mynews.engine.state.columns import Categorical, Vectors, compact, fork_list, with_room
 
 LEADING_TERMS = 20
 """The width of the `terms` column: a headline and the start of its summary."""
@@ -34,6 +34,7 @@ class LiveIndex:
     def __init__(self) -> None:
         self.documents: list[Document] = []
         self._row_of: dict[str, int] = {}
+        self._temporary_row_of: dict[str, int] = {}
         self._cache: dict[Hashable, Any] = {}
         self._latest_undated: Seconds = -np.inf
 
@@ -65,25 +66,34 @@ class LiveIndex:
         return len(self.documents)
 
     def row(self, article: str) -> int | None:
-        return self._row_of.get(article)
+        return self._row_of.get(article, self._temporary_row_of.get(article))
 
     def document(self, article: str) -> Document | None:
-        row = self._row_of.get(article)
+        row = self.row(article)
         return None if row is None else self.documents[row]
 
     def rows(self, articles: Iterable[str]) -> Rows:
         """One for each id, with -1 for those that are not live."""
-        return np.fromiter(map(self._row_of.get, articles, repeat(-1)), np.intp)
+        defaults: Iterable[int] = repeat(-1)
+        if self._temporary_row_of:
+            articles = list(articles)
+            defaults = map(self._temporary_row_of.get, articles, defaults)
+        return np.fromiter(map(self._row_of.get, articles, defaults), np.intp)
 
     def live_rows(self, articles: Iterable[str]) -> Rows:
         rows = self.rows(articles)
         return rows[rows >= 0]
 
+    @property
+    def has_feeds(self) -> bool:
+        """Whether any article may be hidden from some users."""
+        return any(feeds is not None for feeds in self.feeds.values)
+
     def visible(self, feeds: Set[int], now: Seconds) -> Mask:
         """The articles that a subscriber to these feeds may see, and that are out by `now`."""
         size = len(self)
         published = (self.times[:size] <= now) | ~self.dated[:size]
-        if self.feeds.values == [None]:
+        if not self.has_feeds:
             return published
         return published & self.feeds.where(lambda f: f is None or not f.isdisjoint(feeds), size)
 
@@ -118,14 +128,16 @@ class LiveIndex:
 
     def with_rows(self, documents: Sequence[Document]) -> Self:
         """A view with temporary rows for those of the documents that are not live."""
-        if not (missing := [d for d in documents if d.id not in self._row_of]):
+        if not (missing := {d.id: d for d in documents if d.id not in self._row_of}):
             return self
         view = copy(self)
-        for name, column in self._columns(np.ndarray | Categorical | list | dict).items():
-            setattr(view, name, column.copy())
-        view.vectors = self.vectors.fork(len(self))
-        for document in missing:
-            view.put(document)
+        vars(view).update({name: array.copy() for name, array in self._columns(np.ndarray).items()})
+        vars(view).update({name: each.fork() for name, each in self._columns(Categorical).items()})
+        view.documents, view.vectors = fork_list(self.documents), self.vectors.fork(len(self))
+        view._cache = {}
+        view._temporary_row_of = {id_: row for row, id_ in enumerate(missing, len(self))}
+        for document in missing.values():
+            view._write(len(view), document)
         return view
 
     def with_times(self, times: Doubles, now: Seconds) -> Self:
@@ -144,7 +156,12 @@ class LiveIndex:
 
     def put(self, document: Document) -> int:
         """Add an article, or replace an earlier form of it. Returns its row."""
-        row, time = self._row_of.setdefault(document.id, len(self)), document.time
+        row = self._row_of.setdefault(document.id, len(self))
+        self._write(row, document)
+        return row
+
+    def _write(self, row: int, document: Document) -> None:
+        time = document.time
         if row < len(self):
             self.documents[row] = document
             if not document.dated:
@@ -157,11 +174,8 @@ class LiveIndex:
         self.stated_times[row], self.dated[row] = document.time, document.dated
         if not document.dated:
             self._latest_undated = max(self._latest_undated, document.time)
-        self._put_content(row, document)
         self.set_time(row, time)
-        return row
 
-    def _put_content(self, row: int, document: Document) -> None:
         terms, analysis = document.terms[:LEADING_TERMS], document.analysis
         self.terms[row] = -1
         self.terms[row, : len(terms)] = terms

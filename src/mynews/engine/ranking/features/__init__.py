@@ -8,7 +8,7 @@ from mynews.engine.documents import Floats
 from mynews.engine.ranking.features import co_reading, content, feeds, popularity, steering
 from mynews.engine.ranking.features.feature import Cost, Feature
 from mynews.engine.ranking.features.user import centred_cosines
-from mynews.engine.ranking.ranker import Candidates, Request, per_candidate
+from mynews.engine.ranking.ranker import Candidates, Request, per_candidate, per_request
 
 Features = tuple[Feature, ...]
 
@@ -33,9 +33,9 @@ def rough_scores(
 ) -> Floats:
     """An estimate of `feature_matrix @ weights` from the cheap features and the directions."""
     scores = np.zeros(len(candidates), np.float32)
-    for place, values in _of_cost(Cost.CHEAP, request, candidates, features).items():
+    for place, values in _of_cost(request, candidates, features, Cost.CHEAP).items():
         scores += weights[place] * values
-    if directions := _of_cost(Cost.DIRECTION, request, candidates, features):
+    if directions := _of_cost(request, candidates, features, Cost.DIRECTION):
         # A weighted sum of cosines is one product, with the weighted sum of their directions.
         vectors, mean = np.array(list(directions.values())), request.articles.mean
         extra = np.array([features[place].shortlist_weight for place in directions], np.float32)
@@ -52,7 +52,7 @@ def typical_values(request: Request, candidates: Candidates, features: Features)
     while candidates.parent is not None:
         candidates = candidates.parent
     means = np.zeros(len(features), np.float32)
-    for place, values in _of_cost(Cost.CHEAP, request, candidates, features).items():
+    for place, values in _of_cost(request, candidates, features, Cost.CHEAP).items():
         means[place] = values.sum() / max(len(values), 1)
     return means
 
@@ -61,31 +61,28 @@ def typical_values(request: Request, candidates: Candidates, features: Features)
 def _matrix(request: Request, candidates: Candidates, features: Features) -> Floats:
     matrix = np.zeros((len(features), len(candidates)), np.float32)
     for cost in (Cost.CHEAP, Cost.COSTLY):
-        for place, values in _of_cost(cost, request, candidates, features).items():
+        for place, values in _of_cost(request, candidates, features, cost).items():
             matrix[place] = values
-    if directions := _of_cost(Cost.DIRECTION, request, candidates, features):
+    if directions := _of_cost(request, candidates, features, Cost.DIRECTION):
         vectors = np.array(list(directions.values()))
         matrix[list(directions)] = centred_cosines(request, candidates, vectors).T
     return matrix.T
 
 
+@per_request
 def _of_cost(
-    cost: Cost, request: Request, candidates: Candidates, features: Features
+    request: Request, candidates: Candidates, features: Features, cost: Cost
 ) -> dict[int, Floats]:
     """What the features of one cost return, by their place in `features`."""
-    has_crowd, results = request.crowd.has_quorum, {}
-    for place, each in enumerate(features):
-        if each.cost is cost and (has_crowd or not each.needs_crowd):
-            is_cheap = cost is Cost.CHEAP
-            result = (
-                _cheap(request, candidates, each) if is_cheap else each.compute(request, candidates)
-            )
-            if result is not None:
-                results[place] = result
-    return results
-
-
-@per_candidate
-def _cheap(request: Request, candidates: Candidates, feature: Feature) -> Floats | None:
-    """Cached, so that the shortlist reuses what was computed for the whole pool."""
-    return feature.compute(request, candidates)
+    parent = candidates.parent
+    if cost is Cost.CHEAP and parent is not None:
+        # The shortlist reuses what was computed for the whole pool.
+        whole = _of_cost(request, parent, features, cost)
+        return {place: values[candidates.places] for place, values in whole.items()}
+    has_crowd = request.crowd.has_quorum
+    results = {
+        place: each.compute(request, candidates)
+        for place, each in enumerate(features)
+        if each.cost is cost and (has_crowd or not each.needs_crowd)
+    }
+    return {place: result for place, result in results.items() if result is not None}

@@ -7,7 +7,6 @@ from mynews.engine.ranking.features import user
 from mynews.engine.ranking.features.feature import Cost, Prior, Theme, feature
 from mynews.engine.ranking.ranker import Candidates, Request
 from mynews.engine.state.history import Read
-from mynews.engine.state.index import LEADING_TERMS
 
 _WORD_SLOTS = 2**17
 """Terms are hashed into a table small enough for the processor's cache."""
@@ -38,7 +37,7 @@ def read_density(request: Request, candidates: Candidates) -> Floats | None:
 
     np.minimum(cosines, config.density_cosine_cap, out=cosines)
     cosines *= config.density_sharpness
-    weights, smoothing = user.read_weights(request), config.density_smoothing
+    weights, smoothing = user.read_weights(request, None), config.density_smoothing
     density = np.exp(cosines, out=cosines) @ weights
     return np.asarray(np.log((density + smoothing) / (weights.sum() + smoothing)))
 
@@ -48,10 +47,9 @@ def words(request: Request, candidates: Candidates) -> Floats | None:
     """How much more often than chance the reads use an article's leading words."""
     if not request.reader.history.reads:
         return None
-    leading = [read.document.terms[:LEADING_TERMS] for read in request.reader.history.reads]
-    weights, counts = user.read_weights(request), np.zeros(_WORD_SLOTS, np.float32)
-    slots = np.concatenate(leading) & (_WORD_SLOTS - 1)
-    np.add.at(counts, slots, np.repeat(weights, list(map(len, leading))))
+    read, weights = user.read_terms(request), user.read_weights(request, None)
+    counts = np.zeros(_WORD_SLOTS, np.float32)
+    np.add.at(counts, read[read >= 0] & (_WORD_SLOTS - 1), weights.repeat((read >= 0).sum(axis=1)))
 
     terms = candidates.index.terms[candidates.rows]
     uses = counts[terms & (_WORD_SLOTS - 1)] * (terms >= 0)
@@ -64,9 +62,7 @@ def category(request: Request, candidates: Candidates) -> Floats | None:
     if not request.reader.history.reads:
         return None
     column, offered = request.index.categories, user.article_counts(request).by_category
-    read = request.read_codes(column, Read.category)
-    lifts = user.lift(request, read, user.read_weights(request), offered)
-    return lifts[column.codes[candidates.rows]]
+    return user.lift(request, column, Read.category, offered)[column.codes[candidates.rows]]
 
 
 @feature(Cost.CHEAP, Prior(0.2, 0.15), Theme.CATEGORY)
@@ -74,9 +70,10 @@ def section(request: Request, candidates: Candidates) -> Floats | None:
     if not request.reader.history.reads:
         return None
     column, offered = request.index.sections, user.article_counts(request).by_section
-    weights = user.read_weights(request, request.config.features.medium_half_life)
-    lifts = user.lift(request, request.read_codes(column, Read.section), weights, offered)
-    return lifts[column.codes[candidates.rows]]
+    half_life = request.config.features.medium_half_life
+    return user.lift(request, column, Read.section, offered, half_life)[
+        column.codes[candidates.rows]
+    ]
 
 
 @feature(Cost.COSTLY, Prior(0.5, 0.5), Theme.SUBJECT)

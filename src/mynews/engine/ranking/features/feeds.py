@@ -34,9 +34,7 @@ def source(request: Request, candidates: Candidates) -> Floats | None:
     if not request.reader.history.reads:
         return None
     column, offered = request.index.sources, user.article_counts(request).by_source
-    read = request.read_codes(column, Read.source)
-    lifts = user.lift(request, read, user.read_weights(request), offered)
-    return lifts[column.codes[candidates.rows]]
+    return user.lift(request, column, Read.source, offered)[column.codes[candidates.rows]]
 
 
 @feature(Cost.CHEAP, Prior(0.5, 0.5), Theme.FRESHNESS)

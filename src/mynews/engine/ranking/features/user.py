@@ -1,13 +1,15 @@
 """What several features need to know about a user, computed once for each request."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from mynews.domain.times import Seconds
-from mynews.engine.documents import Doubles, Floats, Mask, Rows
+from mynews.engine.documents import Doubles, Floats, Mask, Rows, Terms
 from mynews.engine.ranking.ranker import Candidates, Request, per_candidate, per_request
 from mynews.engine.state.columns import Categorical
+from mynews.engine.state.history import Read
 from mynews.engine.state.index import LiveIndex
 
 
@@ -32,10 +34,25 @@ def read_vectors(request: Request) -> Floats:
     return np.array([read.analysis.vector for read in reads], np.float32)
 
 
+def read_terms(request: Request) -> Terms:
+    """(reads, leading terms), oldest first, padded with -1."""
+    reads, terms = request.reader.history.reads, request.index.terms[request.read_rows]
+    for place in np.flatnonzero(request.read_rows < 0).tolist():
+        leading = reads[place].document.terms[: terms.shape[1]]
+        terms[place] = -1
+        terms[place, : len(leading)] = leading
+    return terms
+
+
 @per_request
-def read_weights(request: Request, half_life: float | None = None) -> Floats:
-    """Each read's strength, decayed by the number of later reads. The default is the long one."""
-    strengths = np.array([read.weight for read in request.reader.history.reads], np.float32)
+def _read_strengths(request: Request) -> Floats:
+    return np.array([read.weight for read in request.reader.history.reads], np.float32)
+
+
+@per_request
+def read_weights(request: Request, half_life: float | None) -> Floats:
+    """Each read's strength, decayed by the number of later reads. None is the long half-life."""
+    strengths = _read_strengths(request)
     ages = np.arange(len(strengths) - 1, -1, -1, dtype=np.float32)
     ages /= half_life or request.config.features.long_half_life
     return np.asarray(strengths * np.exp2(-np.minimum(ages, 30)))
@@ -102,10 +119,16 @@ def article_counts(request: Request) -> ArticleCounts:
     return index.cached(key, lambda: _count_articles(index, visible))
 
 
-def lift(request: Request, read_codes: Rows, weights: Floats, offered: Floats) -> Floats:
+def lift(
+    request: Request,
+    column: Categorical[str],
+    value_of: Callable[[Read], str],
+    offered: Floats,
+    half_life: float | None = None,
+) -> Floats:
     """By code: the log of its share of the user's reads, over its share of what is offered."""
-    smoothing = request.config.features.lift_smoothing
-    read = np.bincount(read_codes + 1, weights, len(offered) + 1)[1:]
+    weights, smoothing = read_weights(request, half_life), request.config.features.lift_smoothing
+    read = np.bincount(request.read_codes(column, value_of) + 1, weights, len(offered) + 1)[1:]
     expected = offered * (weights.sum() / max(offered.sum(), 1))
     return np.asarray(np.log((read + smoothing) / (expected + smoothing)), np.float32)
 
