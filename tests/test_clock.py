@@ -14,7 +14,7 @@ from mynews.service.articles import every_article
 from mynews.service.intake import subscribe
 from mynews.service.intake.workers import BackgroundWorkers
 from mynews.service.people import logins
-from mynews.service.reading import browse, editions, marking
+from mynews.service.reading import browse, editions, impressions, marking
 from mynews.service.upkeep.doctor import examine
 from mynews.store import retention
 from tests.support.feeds import FeedServer, item, rss
@@ -45,7 +45,7 @@ class Household:
             for task in (by_name.pop("Polling feeds"), *by_name.values()):
                 task.work()
             edition = editions.current(self.install, "ann", now())
-            editions.log_impressions(self.install, "ann", edition, now())
+            impressions.log_impressions(self.install, "ann", edition, now())
             return edition
 
     def listed(self, at):

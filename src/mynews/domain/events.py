@@ -25,7 +25,10 @@ class Event:
     id: str = ""
     """A retry with the same id counts once."""
     weight: float = 1.0
-    """How much it teaches: 1 for an article opened, 0 for one only marked as read."""
+    """How much it teaches: 1 for an article opened, 0 for one only marked as read.
+
+    For an impression: 1 if the user saw it, and 0 if it was only sent to them.
+    """
 
 
 class ActionType(StrEnum):
@@ -44,6 +47,7 @@ class ActionType(StrEnum):
     MUTE = "mute"
     RESET = "reset"  # neither boosted nor muted
     FORGET = "forget"
+    UNFORGET = "unforget"  # takes back the latest `FORGET`
     # The target is words or a source's name, and `detail` a `RuleEffect`, or "" to drop the rule.
     WORD_RULE = "word-rule"
     SOURCE_RULE = "source-rule"

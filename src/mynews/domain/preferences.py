@@ -8,6 +8,8 @@ class Preferences:
     ranker: str = "default"
     paper: bool = False
     size: int = 20
+    explore: int = 1
+    """Stories in every twenty that are there to find new interests."""
     times: tuple[str, ...] = ("07:00",)
     """When a new edition is due each day. With none, editions are made only on demand."""
     time_zone: str = "UTC"

@@ -10,6 +10,8 @@ class Query:
     ranker: str = "default"
     variety: bool = True
     """Fold stories and balance interests. Without it, the order is by relevance alone."""
+    explore: int = 1
+    """Slots in every twenty for stories that the model is least sure of. 0 turns it off."""
     k_anonymous: bool = False
     """Count others' reads of an article only once five have read it. An account's lists do."""
     public: bool = False

@@ -20,6 +20,7 @@ from mynews.engine.ranking.non_personal import Related, Trending
 from mynews.engine.ranking.pipeline import RankedId
 from mynews.engine.ranking.ranker import Candidates, Ranker, Request, Scores
 from mynews.engine.ranking.registry import Rankers
+from mynews.engine.ranking.rules import matches
 from mynews.engine.ranking.training import OnError, Trainer
 from mynews.engine.ranking.why_not import why_not
 from mynews.engine.state.articles import Articles, ArticlesConfig
@@ -150,6 +151,21 @@ class Engine:
         request, row = self._with_article(request, article)
         request, allowed = candidates.eligible(request, query)
         return why_not(ranker, request, query, row, allowed)
+
+    def ruled_out(self, user: str, ids: Sequence[str], now: Seconds) -> set[str]:
+        """Those of the articles that the user's rules and mutes keep out of every list."""
+        request = candidates.including(self._request(user, now, Query()), ids)
+        rows, excluded = request.index.live_rows(ids), set[str]()
+        for each in candidates.user_filters(request):
+            excluded.update(request.index.documents[r].id for r in rows[each.excluded[rows]])
+        return excluded
+
+    def matching(self, user: str, rule: Rule, now: Seconds) -> list[str]:
+        """The recent articles that the user may see and that a rule would match, newest first."""
+        request = self._request(user, now, Query(k_anonymous=True))
+        matched = matches(request.index, rule) & request.visible
+        found = Candidates(request.index, np.flatnonzero(matched))
+        return [document.id for document in found[found.best(found.times)].documents]
 
     # Profiles
 

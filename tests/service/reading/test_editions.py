@@ -8,7 +8,7 @@ from mynews.domain.events import Event, EventType
 from mynews.errors import NotFoundError
 from mynews.service import articles, feedback
 from mynews.service.intake import ingest, subscribe
-from mynews.service.reading import editions, marking, preferences, waiting
+from mynews.service.reading import editions, impressions, marking, preferences, waiting
 from tests.support.news import NOON, hours
 from tests.support.readers import deliver, events_of, follow, post, sign_up, stories, titles_of
 
@@ -80,8 +80,8 @@ def test_requests_at_one_moment_make_one_edition(install, news):
 def test_an_impression_is_logged_once_and_reads_are_joined_to_it(install, news):
     edition = editions.current(install, "ann", NOON)
     assert events_of(install, "ann", "shown") == []
-    editions.log_impressions(install, "ann", edition, NOON)
-    editions.log_impressions(install, "ann", edition, NOON + hours(1))
+    impressions.log_impressions(install, "ann", edition, NOON)
+    impressions.log_impressions(install, "ann", edition, NOON + hours(1))
     shown = [(e.article, e.position, e.request_id) for e in events_of(install, "ann", "shown")]
     assert shown == [(id, rank, edition.request_id) for rank, id in enumerate(leads(edition))]
 

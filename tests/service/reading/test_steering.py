@@ -4,7 +4,7 @@ from mynews.domain.events import ActionType, RuleEffect
 from mynews.errors import InputError, NotFoundError
 from mynews.service import articles, recommend
 from mynews.service.intake import ingest, starter_packs, subscribe
-from mynews.service.reading import descriptions, steering
+from mynews.service.reading import descriptions, rules, steering
 from mynews.sources.models.encoders import DEFAULT, MULTILINGUAL
 from tests.support.news import NOON, edition, newsroom
 from tests.support.readers import follow, ids_by_title, post
@@ -58,10 +58,10 @@ def test_a_picked_category_leads_and_a_muted_one_goes_until_reset(install, news)
 
 
 def test_a_rule_holds_until_it_is_dropped(install, news):
-    steering.set_rule(install, "ann", ActionType.WORD_RULE, " Rugby ", RuleEffect.NEVER, NOON)
-    assert [rule.text for rule in steering.rules(install, "ann")] == ["Rugby"]
+    rules.set_rule(install, "ann", ActionType.WORD_RULE, " Rugby ", RuleEffect.NEVER, NOON)
+    assert [rule.text for rule in rules.of(install, "ann")] == ["Rugby"]
     assert "rugby" not in subjects(install, size=60)
-    steering.set_rule(install, "ann", ActionType.WORD_RULE, "rugby", None, NOON)
+    rules.set_rule(install, "ann", ActionType.WORD_RULE, "rugby", None, NOON)
     assert "rugby" in subjects(install, size=60)
 
 

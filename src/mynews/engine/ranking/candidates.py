@@ -7,16 +7,15 @@ from typing import NamedTuple
 import numpy as np
 
 from mynews.domain.categories import is_under
-from mynews.domain.events import ActionType, RuleEffect
-from mynews.domain.interests import Rule, Stance
+from mynews.domain.events import RuleEffect
+from mynews.domain.interests import Stance
 from mynews.domain.queries import Query
 from mynews.engine.documents import Mask, Rows
 from mynews.engine.ranking.features.steering import interests_with, membership
-from mynews.engine.ranking.ranker import Candidates, Request, per_request
+from mynews.engine.ranking.ranker import Candidates, Request
+from mynews.engine.ranking.rules import from_sources, rules
 from mynews.engine.state.history import Read
-from mynews.engine.state.index import LiveIndex
 from mynews.engine.text.labels import quote_title
-from mynews.engine.text.tokens import terms
 
 
 class Filter(NamedTuple):
@@ -75,7 +74,7 @@ def filters(request: Request, query: Query) -> Iterator[Filter]:
         )
         yield Filter(~asked, "It is not in the categories asked for.")
     if query.sources:
-        yield Filter(~_from_sources(index, query.sources), "It is not from the sources asked for.")
+        yield Filter(~from_sources(index, query.sources), "It is not from the sources asked for.")
     if query.max_age is not None:
         oldest = request.now - query.max_age.total_seconds()
         yield Filter(index.times[:size] < oldest, "It is older than was asked for.")
@@ -96,18 +95,6 @@ def user_filters(request: Request) -> Iterator[Filter]:
         yield Filter(muted, "It belongs to an interest that you have muted.")
 
 
-@per_request
-def rules(request: Request, effect: RuleEffect) -> list[tuple[Rule, Mask]]:
-    """The user's rules with this effect, each with the articles that it matches."""
-
-    def matches(rule: Rule) -> Mask:
-        if rule.type == ActionType.SOURCE_RULE:
-            return _from_sources(request.index, [rule.text])
-        return request.index.containing(terms(rule.text))
-
-    return [(rule, matches(rule)) for rule in request.reader.rules if rule.effect == effect]
-
-
 def _passing(request: Request, query: Query) -> Mask:
     allowed = request.visible.copy()
     for each in filters(request, query):
@@ -119,11 +106,6 @@ def _mask(rows: Rows, size: int) -> Mask:
     mask = np.zeros(size, np.bool_)
     mask[rows] = True
     return mask
-
-
-def _from_sources(index: LiveIndex, sources: Sequence[str]) -> Mask:
-    names = {source.casefold() for source in sources}
-    return index.sources.where(lambda source: source.casefold() in names, len(index))
 
 
 def _copies(request: Request) -> Mask:

@@ -8,9 +8,10 @@ import numpy as np
 from mynews.domain.events import RuleEffect
 from mynews.domain.queries import Query
 from mynews.engine.documents import Mask, Rows
-from mynews.engine.ranking.candidates import pinned, rules, user_filters
+from mynews.engine.ranking.candidates import pinned, user_filters
 from mynews.engine.ranking.ranker import Candidates, Ranker, Request, Scores, per_candidate
 from mynews.engine.ranking.rerank import rerank, story_leads, user_stories
+from mynews.engine.ranking.rules import rules
 from mynews.engine.text.labels import quote_title
 
 

@@ -6,7 +6,6 @@ from datetime import UTC, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 from mynews.domain.articles import Article, Item
-from mynews.domain.events import Event, EventType
 from mynews.domain.marks import Mark
 from mynews.domain.preferences import Preferences
 from mynews.domain.times import SKEW, moment
@@ -16,7 +15,7 @@ from mynews.service.articles import require_visible
 from mynews.service.install import Install
 from mynews.service.people import accounts
 from mynews.service.reading import preferences
-from mynews.store import articles, editions, log, marks
+from mynews.store import articles, editions, marks
 from mynews.store.editions import StoredEdition, StoredItem
 
 READING_GRACE_SECONDS = 20 * 60
@@ -97,19 +96,6 @@ def past(install: Install, user: str) -> list[EditionSummary]:
         EditionSummary(e.number, moment(e.made), len(e.items), headlines.get(e.items[0].ids[0], ""))
         for e in stored
     ]
-
-
-def log_impressions(install: Install, user: str, edition: Edition, at: datetime) -> None:
-    """Log an impression for each story, the first time that the edition is shown."""
-    if not edition.items or edition.stored.shown is not None:
-        return
-    shown = [
-        Event(user, item.article.id, at, EventType.SHOWN, edition.request_id, position)
-        for position, item in enumerate(edition.items)
-    ]
-    with install.database.write() as db:
-        if editions.set_shown(db, edition.number, at.timestamp()):
-            log.append_events(db, shown)
 
 
 def why_not(install: Install, user: str, id: str, at: datetime) -> str:

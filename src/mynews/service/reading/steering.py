@@ -1,25 +1,23 @@
-"""How a reader corrects what was learned: stances on interests, and rules."""
+"""How a reader corrects what was learned: boosting, muting and forgetting interests."""
 
 from collections.abc import Sequence
 from datetime import datetime
 from functools import cache
 from pathlib import Path
 
-from mynews import limits
-from mynews.domain.events import Action, ActionType, RuleEffect
-from mynews.domain.interests import MapUnit, Rule
+from mynews.domain.events import Action, ActionType
+from mynews.domain.interests import MapUnit
 from mynews.domain.selections import Selection
-from mynews.errors import InputError, LimitError, NotFoundError
+from mynews.errors import InputError, NotFoundError
 from mynews.service import feedback, recommend
 from mynews.service.install import Install
 from mynews.service.reading import browse
 from mynews.sources.language import foreign_share
 from mynews.sources.models.encoders import DEFAULT, MULTILINGUAL
 from mynews.sources.models.taxonomy import load_taxonomy
-from mynews.sources.strings import one_line, quoted
+from mynews.sources.strings import quoted
 from mynews.store import articles
 
-MOST_RULES = 500
 FOREIGN_SHARE = 0.2
 """With more of a reader's headlines than this in other languages, the English model falls short."""
 
@@ -50,29 +48,6 @@ def pick_categories(install: Install, user: str, paths: Sequence[str], at: datet
     if unknown := set(paths).difference(categories(install)):
         raise InputError(f"There is no category {quoted(min(unknown))}.")
     feedback.act(install, [Action(user, ActionType.BOOST, path, at) for path in paths])
-
-
-def set_rule(
-    install: Install,
-    user: str,
-    type: ActionType,
-    text: str,
-    effect: RuleEffect | None,
-    at: datetime,
-) -> None:
-    """Always or never show articles with these words, or from this source. None drops the rule."""
-    text = one_line(text)
-    if type not in (ActionType.WORD_RULE, ActionType.SOURCE_RULE):
-        raise InputError("A rule is on words or on a source.")
-    if not 0 < len(text) <= limits.NAME_CHARACTERS:
-        raise InputError(f"A rule's words or source have 1 to {limits.NAME_CHARACTERS} characters.")
-    if effect and len(rules(install, user)) >= MOST_RULES:
-        raise LimitError(f"A reader has at most {MOST_RULES} rules.")
-    feedback.act(install, [Action(user, type, text, at, effect or "")])
-
-
-def rules(install: Install, user: str) -> list[Rule]:
-    return install.learner.ask(lambda engine: engine.rules(user))
 
 
 def context_map(install: Install, user: str, at: datetime) -> list[MapUnit]:

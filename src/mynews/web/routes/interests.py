@@ -7,7 +7,7 @@ from fastapi import APIRouter, File, Form, Response, UploadFile
 from mynews.domain.events import ActionType, RuleEffect
 from mynews.domain.interests import Interest, Stance
 from mynews.service import articles, recommend
-from mynews.service.reading import descriptions, preferences, steering
+from mynews.service.reading import descriptions, preferences, rules, steering
 from mynews.sources.strings import one_line
 from mynews.web.notices import Back
 from mynews.web.reader import Reader
@@ -40,7 +40,7 @@ def show(reader: Reader) -> Response:
         articles=articles.find(install, user, list(shown)),
         units=steering.context_map(install, user, reader.now),
         categories=steering.categories(install),
-        rules=steering.rules(install, user),
+        rules=rules.of(install, user),
         rankers=preferences.rankers(install),
     )
 
@@ -86,11 +86,9 @@ def set_rule(
     back: Back = HERE,
 ) -> Response:
     """Without an `effect`, the rule is dropped."""
-    effects = {
-        (r.type, r.text.casefold()): r.effect for r in steering.rules(reader.install, reader.name)
-    }
+    effects = {(r.type, r.text.casefold()): r.effect for r in rules.of(reader.install, reader.name)}
     was = effects.get((ActionType(kind), one_line(text).casefold()), "")
-    steering.set_rule(reader.install, reader.name, ActionType(kind), text, effect, reader.now)
+    rules.set_rule(reader.install, reader.name, ActionType(kind), text, effect, reader.now)
     if not (effect or was):
         return reader.notify(back, "There was no such rule.")
     notice = "Rule saved. It applies from your next edition." if effect else "Rule removed."

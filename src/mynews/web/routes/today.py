@@ -3,7 +3,7 @@
 from fastapi import APIRouter, Response
 
 from mynews.service.intake import subscribe
-from mynews.service.reading import browse, editions, marking, waiting
+from mynews.service.reading import browse, editions, impressions, marking, waiting
 from mynews.service.reading.editions import Edition
 from mynews.web.notices import redirect
 from mynews.web.reader import Number, Reader
@@ -47,7 +47,7 @@ def one(reader: Reader, number: Number) -> Response:
 
 def _page(reader: Reader, edition: Edition, latest: bool) -> Response:
     install, user = reader.install, reader.name
-    editions.log_impressions(install, user, edition, reader.now)
+    impressions.log_impressions(install, user, edition, reader.now)
     leads = [item.article.id for item in edition.items]
     posts = waiting.posts(install, user, exclude=leads) if latest else []
     return reader.page(
