@@ -29,6 +29,12 @@ class Analysis:
     story: str
     original: str
     """The id of the first article of which this is a near copy, or else its own id."""
+    format: str = ""
+    """A value of `Format`, or "" for an ordinary article."""
+    language: str = ""
+    """An ISO 639-1 code, or "" if the text does not settle it."""
+    url_section: str = ""
+    """The link's host and section, such as ``example.org/sport``, or "" if there is no link."""
 
 
 @dataclass(frozen=True, slots=True, eq=False, weakref_slot=True)

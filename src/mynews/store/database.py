@@ -21,7 +21,7 @@ VALUES: BindParameter[Any] = bindparam("values", expanding=True)
 GAP_SECONDS = 0.003
 """The pause after a low-priority write, so that a writer in another process can take the lock."""
 
-FORMAT = 2
+FORMAT = 3
 VERSION_TABLE = "format_version"
 
 # Alembic keeps the running migration in module globals.

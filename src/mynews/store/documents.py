@@ -25,7 +25,8 @@ CAN_WAIT = _PRIVATE & _ONLY_MARKED.correlate(articles)
 
 _DOCUMENTS = select(
     *articles.c["id", "title", "source", "time", "terms", "published", "public"],
-    *articles.c["analysed", "vector", "category", "story", "original", "extra"],
+    *articles.c["analysed", "vector", "category", "story", "original"],
+    *articles.c["format", "language", "url_section", "extra"],
     func.substr(articles.c.summary, 1, SUMMARY_CHARACTERS),
 ).where(ID_IN_VALUES, articles.c.logged <= bindparam("position"))
 _FEEDS = select(postings.c.article, postings.c.subscription).where(postings.c.article.in_(VALUES))
@@ -127,6 +128,9 @@ def save_analyses(db: Connection, analyses: Mapping[str, Analysis]) -> None:
             "category": analysis.category,
             "story": analysis.story,
             "original": analysis.original,
+            "format": analysis.format,
+            "language": analysis.language,
+            "url_section": analysis.url_section,
         }
         for number, (id, analysis) in zip(numbers, analyses.items(), strict=True)
     ]

@@ -86,6 +86,10 @@ articles = Table(
     Column("summary", Text, nullable=False),
     Column("body", Text, nullable=False),
     Column("html", Text, nullable=False),
+    # These are short, but a migration can add columns only at the end.
+    Column("format", Text, nullable=False, server_default=""),
+    Column("language", Text, nullable=False, server_default=""),
+    Column("url_section", Text, nullable=False, server_default=""),
     # Two covering indexes, so that list queries need not read the long rows.
     Index("articles_by_time", "time", "number", "arrived", "public", "id"),
     Index("articles_by_id", "id", "time", "arrived", "number"),
@@ -253,6 +257,7 @@ editions = Table(
     Column("shown", Double),
     Column("request_id", Text, nullable=False),
     Column("slots", JSON, nullable=False),  # ids and reasons; the text stays with the articles
+    Column("left_out", JSON(none_as_null=True)),
     Index("editions_by_user", "user", "number"),
     sqlite_autoincrement=True,  # phone clients keep ids that are made from these numbers
 )

@@ -59,6 +59,9 @@ class LiveIndex:
         self.sources = Categorical[str]()
         self.stories = Categorical[str]()
         self.originals = Categorical[str]()
+        self.formats = Categorical[str]()
+        self.languages = Categorical[str]()
+        self.url_sections = Categorical[str]()
         self.story_sources = Categorical[tuple[str, str]]()
         self.feeds = Categorical[frozenset[int] | None]()
 
@@ -187,6 +190,9 @@ class LiveIndex:
         self.stories[row] = story = analysis.story if analysis else document.id
         self.story_sources[row] = story, document.source
         self.originals[row] = analysis.original if analysis else document.id
+        self.formats[row] = analysis.format if analysis else ""
+        self.languages[row] = analysis.language if analysis else ""
+        self.url_sections[row] = analysis.url_section if analysis else ""
 
     def set_time(self, row: int, at: Seconds) -> None:
         self.times[row] = at

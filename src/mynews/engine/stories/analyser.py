@@ -1,4 +1,4 @@
-"""Gives each article its vector, its category and its story."""
+"""Gives each article its vector, category, story, format and language."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -11,9 +11,11 @@ from mynews.domain.categories import section_of
 from mynews.engine.documents import Analysis, Document, Floats
 from mynews.engine.stories.categories import Categoriser, CategoryConfig, Taxonomy
 from mynews.engine.stories.clustering import ClusteringConfig, assign, new_story
+from mynews.engine.stories.formats import FormatConfig, format_of, url_section
 from mynews.engine.stories.terms import StoryTerms
 from mynews.engine.stories.window import Assignment, Window, WindowConfig
 from mynews.engine.text.encoder import Calibration, Embedding, Encoder
+from mynews.engine.text.language import LanguageConfig, language_of
 from mynews.engine.text.tfidf import hashed, sketch
 from mynews.engine.text.tokens import article_text
 
@@ -23,6 +25,8 @@ class AnalyserConfig:
     categories: CategoryConfig = field(default_factory=CategoryConfig)
     window: WindowConfig = field(default_factory=WindowConfig)
     clustering: ClusteringConfig = field(default_factory=ClusteringConfig)
+    formats: FormatConfig = field(default_factory=FormatConfig)
+    language: LanguageConfig = field(default_factory=LanguageConfig)
     sketch_dimensions: int = 384
     sketch_label_weight: float = 0.35
     """The length, beside 1 for its words, of an article's category and tags in its sketch."""
@@ -35,6 +39,8 @@ class Encoded:
     embeddings: list[Embedding | None]
     """None where there is no encoder, or it does not know the language."""
     categories: list[str]
+    formats: list[str]
+    languages: list[str]
 
 
 class Analyser:
@@ -53,22 +59,28 @@ class Analyser:
 
     def encode(self, articles: Sequence[Article]) -> Encoded:
         """The slow part. It changes no state, so it needs no lock."""
-        texts = [article_text(article) for article in articles]
-        vectors = list(map(self._vectors(texts).get, texts))
+        vectors = self._vectors(articles)
         categories = [
             article.category or self._categoriser.categorise(article, vector)
             for article, vector in zip(articles, vectors, strict=True)
         ]
         return Encoded(
-            [None if v is None else self._calibration.embed(v) for v in vectors], categories
+            self._calibrated(vectors),
+            categories,
+            [format_of(article, self._config.formats) for article in articles],
+            [language_of(article, self._config.language) for article in articles],
         )
+
+    def embeddings(self, articles: Sequence[Article]) -> list[Embedding | None]:
+        """The embeddings that `encode` gives, without the rest of its work."""
+        return self._calibrated(self._vectors(articles))
 
     def analyse(
         self, articles: Sequence[Article], documents: Sequence[Document], encoded: Encoded
     ) -> list[Analysis]:
         """Analyse in the order given, and remember. The documents are of the same articles."""
-        each = zip(articles, documents, encoded.embeddings, encoded.categories, strict=True)
-        return [self._analyse(*one) for one in each]
+        columns = encoded.embeddings, encoded.categories, encoded.formats, encoded.languages
+        return [self._analyse(*one) for one in zip(articles, documents, *columns, strict=True)]
 
     def remember(self, documents: Iterable[Document]) -> None:
         """Add documents that were analysed earlier or by another process, oldest first."""
@@ -81,13 +93,18 @@ class Analyser:
         for article_id in ids:
             self._window.remove(article_id)
 
-    def _vectors(self, texts: Sequence[str]) -> dict[str, Floats]:
-        """By text, for those that the encoder understands."""
+    def _vectors(self, articles: Sequence[Article]) -> list[Floats | None]:
+        """None for those that the encoder does not understand."""
         if self._encoder is None:
-            return {}
+            return [None] * len(articles)
+        texts = [article_text(article) for article in articles]
         worded = (text for text in dict.fromkeys(texts) if any(map(str.isalpha, text)))
         known = list(filter(self._encoder.knows, worded))
-        return dict(zip(known, self._encoder.encode(known) if known else (), strict=True))
+        by_text = dict(zip(known, self._encoder.encode(known) if known else (), strict=True))
+        return list(map(by_text.get, texts))
+
+    def _calibrated(self, vectors: Sequence[Floats | None]) -> list[Embedding | None]:
+        return [None if v is None else self._calibration.embed(v) for v in vectors]
 
     @cached_property
     def _calibration(self) -> Calibration:
@@ -95,7 +112,13 @@ class Analyser:
         return Calibration(self._encoder)
 
     def _analyse(
-        self, article: Article, document: Document, embedding: Embedding | None, category: str
+        self,
+        article: Article,
+        document: Document,
+        embedding: Embedding | None,
+        category: str,
+        format: str,
+        language: str,
     ) -> Analysis:
         vector = embedding.vector if embedding else self._sketch(article, document, category)
         window, assignment = self._window, new_story(document.id)
@@ -104,7 +127,8 @@ class Analyser:
             before_edit = window.assignment(document.id)
             assignment = before_edit or assign(window, document.id, terms, embedding, config)
             window.add(document.id, terms, vector, assignment)
-        return Analysis(vector, category, assignment.story, assignment.original)
+        story, original, section = assignment.story, assignment.original, url_section(article.url)
+        return Analysis(vector, category, story, original, format, language, section)
 
     def _sketch(self, article: Article, document: Document, category: str) -> Floats:
         """A vector from words, plus the category and tags, since words miss a shared subject."""

@@ -96,7 +96,7 @@ class AnalysisQueue:
 
     def embedding_of(self, text: str) -> "Embedding | None":
         """A sentence vector to compare with articles', if the encoder knows the text's language."""
-        [embedding] = self._for_encoding().encode([Article("", text, category="query")]).embeddings
+        [embedding] = self._for_encoding().embeddings([Article("", text)])
         return embedding
 
     def _encoded_in_turn(self, parts: Sequence[Sequence[str]]) -> Iterator[_Batch | None]:
