@@ -1,5 +1,5 @@
 from collections import Counter
-from dataclasses import replace
+from dataclasses import astuple, replace
 from importlib.resources import files
 
 import numpy as np
@@ -24,7 +24,7 @@ SAMPLE = read_articles(files("mynews") / "data" / "demo" / "articles.jsonl")
 
 
 def plain(analyses):
-    return [(a.vector.tolist(), a.category, a.story, a.original) for a in analyses]
+    return [(a.vector.tolist(), *astuple(a)[1:]) for a in analyses]
 
 
 @pytest.fixture(scope="module")

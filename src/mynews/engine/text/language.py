@@ -1,10 +1,12 @@
 """The language of a text. Function words settle most English, and a model names the rest."""
 
+import logging
 import re
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from itertools import repeat
 from typing import Any
 
 from mynews.domain.articles import Article
@@ -26,7 +28,7 @@ _FOREIGN = OTHER_LANGUAGES | frozenset(
     """.split()  # noqa: SIM905
 )
 _FIRST_NON_LATIN = "\u0370"
-_NOT_PROSE = re.compile(r"(?<!\S)(?:[#@]|https?:|www\.)\S*")
+_NOT_PROSE = re.compile(r"(?<!\S)(?:[#@]|https?:)\S*")
 _VARIETIES = {"ary": "ar", "arz": "ar", "nb": "no", "nn": "no", "wuu": "zh", "yue": "zh"}
 
 
@@ -46,30 +48,46 @@ def language_of(article: Article, config: LanguageConfig) -> str:
     'fr'
     """
     title, lead = headline(article.title), article.summary or article.body
-    text = _NOT_PROSE.sub("", f"{title}\n{lead[: config.lead_characters]}")
+    text = f"{title}\n{lead[: config.lead_characters]}"
+    if any(mark in text for mark in "#@/"):
+        text = _NOT_PROSE.sub("", text)
     evidence = english_evidence(text)
     if evidence >= config.least_english:
         return "en"
     if evidence > config.most_foreign or english_evidence(title) >= config.least_english:
         return ""
-    probabilities = defaultdict[str, float](float)
-    for code, probability in _identifier().rank(text)[:5]:
-        probabilities[_VARIETIES.get(code, code)] += probability
-    best = max(probabilities, key=probabilities.__getitem__)
-    return best if len(best) == 2 and probabilities[best] >= config.least_probability else ""
+    code = _identify(text, config.least_probability)
+    return code if len(code) == 2 else ""
 
 
 def english_evidence(text: str, is_word: Callable[[str], bool] | None = None) -> float:
     """Positive for English, negative for another language, and near 0 for names alone."""
-    return sum(_evidence(token, is_word) for token in tokens(text)[:40])
+    return sum(map(_evidence, tokens(text)[:40], repeat(is_word)))
+
+
+def _identify(text: str, least_probability: float) -> str:
+    if (identifier := _identifier()) is None:
+        return ""
+    code, probability = identifier.classify(text)
+    if probability >= least_probability:
+        return str(_VARIETIES.get(code, code))
+    # The varieties of one language may have split its probability between them.
+    summed = defaultdict[str, float](float)
+    for code, probability in identifier.rank(text)[:5]:
+        summed[_VARIETIES.get(code, code)] += probability
+    return next((code for code, total in summed.items() if total >= least_probability), "")
 
 
 @cache
 def _identifier() -> Any:
-    """Loaded on first use, since it takes 0.4 s and 70 MB."""
+    """Loaded on first use, since it takes 0.4 s and 70 MB. None if that fails."""
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
-    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    try:
+        return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    except OSError as error:  # it is unpacked through a temporary file
+        logging.getLogger(__name__).warning("Cannot load the language model: %s", error)
+        return None
 
 
 @lru_cache(maxsize=20_000)
