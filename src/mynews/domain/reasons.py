@@ -1,0 +1,134 @@
+"""Why an article is in a list, as facts that can be checked against the log.
+
+`str()` gives the sentence that a reader sees.
+"""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from mynews.domain.times import DAY, Seconds
+
+
+def quote_title(title: str, length: int = 50) -> str:
+    """In quotation marks, and short enough for a phone.
+
+    >>> quote_title("Dockers walk out at the country's largest port, as talks over pay collapse")
+    "“Dockers walk out at the country's largest port…”"
+    """
+    if len(title) > length:
+        title = title[:length].rsplit(" ", 1)[0].rstrip(",:;.–—- ") + "…"
+    return f"“{title}”"
+
+
+@dataclass(frozen=True, slots=True)
+class AlwaysRule:
+    text: str
+
+    def __str__(self) -> str:
+        return f"You asked always to see {quote_title(self.text)}."
+
+
+@dataclass(frozen=True, slots=True)
+class TypedInterest:
+    name: str
+
+    def __str__(self) -> str:
+        return f"Matches your interest in {quote_title(self.name)}."
+
+
+@dataclass(frozen=True, slots=True)
+class Boosted:
+    interest: str
+    name: str
+
+    def __str__(self) -> str:
+        return f"You asked for more on {quote_title(self.name)}."
+
+
+@dataclass(frozen=True, slots=True)
+class ReadsOnInterest:
+    name: str
+    articles: tuple[str, ...]
+    """Two or more that the reader has read, and that the interest holds."""
+
+    def __str__(self) -> str:
+        return f"You have read {len(self.articles)} articles on {quote_title(self.name)}."
+
+
+@dataclass(frozen=True, slots=True)
+class SimilarTo:
+    article: str
+    title: str
+    verb: Literal["read", "starred", "liked"]
+
+    def __str__(self) -> str:
+        return f"Because you {self.verb} {quote_title(self.title)}."
+
+
+@dataclass(frozen=True, slots=True)
+class ReadsFromSource:
+    source: str
+    articles: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return f"You have read {len(self.articles)} articles from {self.source}."
+
+
+@dataclass(frozen=True, slots=True)
+class Coverage:
+    sources: int
+    is_top_story: bool = False
+
+    def __str__(self) -> str:
+        start = "A top story, covered" if self.is_top_story else "Covered"
+        return f"{start} by {self.sources} sources."
+
+
+@dataclass(frozen=True, slots=True)
+class Popular:
+    when: Literal["right now", "today", "this week"]
+
+    def __str__(self) -> str:
+        return f"Popular with readers {self.when}."
+
+
+@dataclass(frozen=True, slots=True)
+class ReadTogether:
+    def __str__(self) -> str:
+        return "Read by people who read like you."
+
+
+@dataclass(frozen=True, slots=True)
+class Exploring:
+    subject: str
+    """It may be empty."""
+
+    def __str__(self) -> str:
+        return f"Something different: {self.subject}." if self.subject else "Something different."
+
+
+@dataclass(frozen=True, slots=True)
+class Recent:
+    age: Seconds
+    section: str
+    """As a heading. It may be empty."""
+
+    def __str__(self) -> str:
+        days = int(self.age // DAY)
+        when = "From the last 24 hours" if days < 1 else f"{days} days old" if days > 1 else "A day old"
+        return f"{when}, in {self.section}." if self.section else f"{when}."
+
+
+Fact = (
+    AlwaysRule
+    | TypedInterest
+    | Boosted
+    | ReadsOnInterest
+    | SimilarTo
+    | ReadsFromSource
+    | Coverage
+    | Popular
+    | ReadTogether
+    | Exploring
+    | Recent
+)

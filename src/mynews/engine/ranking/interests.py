@@ -1,0 +1,138 @@
+"""A user's interests as one request sees them, and how far each article belongs to each."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mynews.domain.categories import is_under
+from mynews.domain.interests import Stance
+from mynews.engine.documents import Floats, Rows
+from mynews.engine.interests.nodes import TYPED, is_category
+from mynews.engine.interests.view import TreeView
+from mynews.engine.ranking.ranker import Candidates, Request, per_candidate, per_request
+from mynews.engine.ranking.topics import analysis_topics, candidate_topics, products, unit
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Interests:
+    """Parallel arrays for the top level of the tree, without those that rest on a single read."""
+
+    nodes: list[int]
+    """Their places in the tree's view."""
+    topics: Floats
+    energies: Floats
+
+
+@per_request
+def user_interests(request: Request) -> Interests | None:
+    view, stances = request.reader.tree.view(request.now), request.reader.stances
+    if not request.index.vectors.dimensions:
+        return None
+    branches = [
+        branch
+        for node, parent in enumerate(view.layout.parents)
+        if parent == 0 and stances.get(view.ids[node]) != Stance.MUTED
+        for branch in [view.layout.branch(node)]
+        if view.layout.names[node] or sum(len(view.reads[each]) for each in branch) > 1
+    ]
+    if not branches:
+        return None
+    energies = np.array([view.energies[branch].sum() for branch in branches])
+    return Interests([branch[0] for branch in branches], _topics(request, view, branches), energies)
+
+
+@per_candidate
+def interest_cosines(request: Request, candidates: Candidates) -> Floats:
+    """(candidates, interests)."""
+    interests = user_interests(request)
+    assert interests is not None
+    return _cosines(request, candidates, interests.topics)
+
+
+def nearest_interests(request: Request, candidates: Candidates) -> Rows:
+    """Each candidate's place among `user_interests`, or -1 if it is near none."""
+    if user_interests(request) is None:
+        return np.full(len(candidates), -1)
+    cosines = interest_cosines(request, candidates)
+    is_near = cosines.max(axis=1) >= request.config.interests.unrelated_cosine
+    return np.where(is_near, cosines.argmax(axis=1), -1)
+
+
+def typed_cosines(request: Request, candidates: Candidates, name: str) -> Floats:
+    """To the user's own words alone."""
+    texts = request.reader.history.descriptions[name]
+    topic = unit(analysis_topics(request, [text.analysis for text in texts]).mean(axis=0))
+    return _cosines(request, candidates, topic[None])[:, 0]
+
+
+@per_request
+def stances(request: Request) -> list[tuple[str, Stance]]:
+    """The user's boosts and mutes, least specific first: categories by depth, then nodes."""
+    layout = request.reader.tree.view(request.now).layout
+
+    def specificity(interest: str) -> tuple[int, int]:
+        if is_category(interest):
+            return 0, interest.count("/")
+        return 1, layout.layers[layout.index[interest]]
+
+    known = [id_ for id_ in request.reader.stances if is_category(id_) or id_ in layout.index]
+    return [(id_, request.reader.stances[id_]) for id_ in sorted(known, key=specificity)]
+
+
+@per_candidate
+def membership(request: Request, candidates: Candidates, interest: str) -> Floats:
+    """From 0 to 1, how far each article belongs to a category or to a node of the tree."""
+    if is_category(interest):
+        codes, paths = candidates.categories
+        return np.array([is_under(path, interest) for path in paths], np.float32)[codes]
+    view, config = request.reader.tree.view(request.now), request.config.interests
+    if not request.index.vectors.dimensions:
+        return np.zeros(len(candidates), np.float32)
+    topics = _topics(request, view, [view.layout.branch(view.layout.index[interest])])
+    low, high = config.unrelated_cosine, config.on_subject_cosine
+    if view.layout.layers[view.layout.index[interest]] > 1:
+        low, high = low + config.event_margin, high + config.event_margin
+    cosines = products(request, candidates, topics)[:, 0] / _topic_length(request)
+    return np.asarray(np.clip((cosines - low) / (high - low), 0, 1))
+
+
+def muted(request: Request, candidates: Candidates) -> np.typing.NDArray[np.bool_]:
+    """Where a mute is the most specific stance that applies. A typed interest counts as a boost."""
+    ordered, least = stances(request), request.config.interests.stance_membership
+    found = np.zeros(len(candidates), np.bool_)
+    if not any(stance == Stance.MUTED for _, stance in ordered):
+        return found
+    nodes = request.reader.tree.view(request.now).ids
+    typed = [n for n in nodes if n.startswith(TYPED) and n not in request.reader.stances]
+    categories = sum(is_category(interest) for interest, _ in ordered)
+    ordered = [*ordered[:categories], *((n, Stance.BOOSTED) for n in typed), *ordered[categories:]]
+    for interest, stance in ordered:
+        if found.any() or stance == Stance.MUTED:
+            found[membership(request, candidates, interest) >= least] = stance == Stance.MUTED
+    return found
+
+
+def _cosines(request: Request, candidates: Candidates, topics: Floats) -> Floats:
+    return np.asarray(candidate_topics(request, candidates) @ topics.T / _topic_length(request))
+
+
+def _topic_length(request: Request) -> float:
+    """The usual length of an article's topic vector."""
+    has_subjects = request.articles.mean_subjects.any()
+    return float(np.hypot(1, request.config.model.subject_scale * has_subjects))
+
+
+def _topics(request: Request, view: TreeView, branches: list[list[int]]) -> Floats:
+    """Each branch's direction from the mean article. A typed interest stays near its own words."""
+    shares = np.zeros((len(branches), len(view.ids)), np.float32)
+    for row, branch in zip(shares, branches, strict=True):
+        row[branch] = view.energies[branch] + 1e-9
+    means = unit(shares @ view.vectors)
+    # The tree's vectors are not centred. Remove the mean article's direction from them.
+    common = unit(np.concatenate([request.articles.mean, request.articles.mean_subjects]))
+    topics = unit(means - request.config.interests.centring * np.outer(means @ common, common))
+    for topic, branch in zip(topics, branches, strict=True):
+        if texts := request.reader.history.descriptions.get(view.layout.names[branch[0]]):
+            own = unit(analysis_topics(request, [text.analysis for text in texts]).mean(axis=0))
+            topic[:] = unit(topic + request.config.interests.typed_anchor * own)
+    return topics
