@@ -7,24 +7,29 @@ from functools import cache
 
 from mynews.domain.formats import Format
 
-_WORD = re.compile(r"\w+")
+_SPACE_FOR_PUNCTUATION = bytes(byte if chr(byte).isalnum() else ord(" ") for byte in range(256))
 _compiled = cache(re.compile)
+
+
+def _ascii_words(text: str) -> list[bytes]:
+    """Runs of ASCII letters and digits. This is several times faster than a regular expression."""
+    return text.encode("ascii", "replace").translate(_SPACE_FOR_PUNCTUATION).split()
 
 
 class Signs:
     """Patterns for each format. For speed, each is tried only on texts with one of its keywords."""
 
     def __init__(self, patterns: Mapping[Format, Mapping[str, str]]) -> None:
-        self._by_keyword = defaultdict[str, list[tuple[Format, str]]](list)
+        self._by_keyword = defaultdict[bytes, list[tuple[Format, str]]](list)
         for format, by_keywords in patterns.items():
             for keywords, pattern in by_keywords.items():
                 for keyword in keywords.split():
                     expanded = pattern.replace("@", rf"\b{keyword}\b")
-                    self._by_keyword[keyword].append((format, expanded))
+                    self._by_keyword[_ascii_words(keyword)[0]].append((format, expanded))
 
     def formats(self, text: str) -> Iterator[Format]:
         """Those whose signs are in a lower-case text."""
-        for keyword in self._by_keyword.keys() & _WORD.findall(text):
+        for keyword in self._by_keyword.keys() & _ascii_words(text):
             for format, pattern in self._by_keyword[keyword]:
                 if _compiled(pattern).search(text):
                     yield format

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from urllib.parse import urlsplit
 
 from mynews.domain.articles import Article
 from mynews.domain.formats import Format
@@ -44,6 +43,10 @@ _OWN_WORK = re.compile(r"\bI(?:'ve)? (?:built|created|made|wrote)\b")
 _VIDEO = re.compile(r"youtube\.com/|youtu\.be/|/videos?/")
 _BOARD_LINK = re.compile(r'href="([^"]*)"[^<>]*>\[link\]')
 
+_LINK = re.compile(
+    r"\w+://(?:[^/?#]*@)?(?:www\.)?(?P<host>[^/?#:@\[]+|\[[\w:.]+\])(?::\d*)?"
+    r"(?P<path>(?:/[^?#]*)?)(?:[?#]|$)"
+)
 _SECTION = re.compile(r"[^\W\d_]{2,20}(?:[-_][^\W\d_]{1,20}){0,2}")
 _NOT_SECTIONS = MONTHS | frozenset(
     """
@@ -105,11 +108,8 @@ def url_section(url: str) -> str:
 
 
 def _host_and_path(url: str) -> tuple[str, list[str]]:
-    try:
-        parts = urlsplit(url[:_LINK_CHARACTERS])
-    except ValueError:
-        return "", []
-    return (parts.hostname or "").removeprefix("www."), parts.path.lower().strip("/").split("/")
+    link = _LINK.match(url[:_LINK_CHARACTERS].lower())
+    return (link["host"], link["path"].strip("/").split("/")) if link else ("", [])
 
 
 def _plain(text: str) -> str:
@@ -125,13 +125,13 @@ def _by_title(title: str, config: FormatConfig) -> Iterator[Format]:
         yield Format.LIVE
     if "#" in title and len(_HASHTAG.findall(title)) >= config.title_hashtags:
         yield Format.CLIP
-    if _DIGIT.search(plain) and (_is_dated_issue(plain, config) or _NUMBERED.fullmatch(plain)):
+    if _is_dated_issue(plain, config) or ("#" in plain and _NUMBERED.fullmatch(plain)):
         yield Format.ROUNDUP
 
 
 def _is_dated_issue(title: str, config: FormatConfig) -> bool:
     """Whether a date labels the title, and is not part of its sentence."""
-    if not (date := _DATE.search(title)):
+    if not _DIGIT.search(title) or not (date := _DATE.search(title)):
         return False
     name = _SEPARATOR.split(title[: date.start()])[-1]
     if _BEFORE_A_DEADLINE.search(name):
