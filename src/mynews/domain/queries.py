@@ -12,6 +12,8 @@ class Query:
     """Fold stories and balance interests. Without it, the order is by relevance alone."""
     explore: int = 1
     """Slots in every twenty for stories that the model is least sure of. 0 turns it off."""
+    repeats: bool = False
+    """As in a publisher's list: a story may return, nothing is left out, and the list is full."""
     k_anonymous: bool = False
     """Count others' reads of an article only once five have read it. An account's lists do."""
     public: bool = False
@@ -21,3 +23,7 @@ class Query:
     sources: tuple[str, ...] = ()
     max_age: timedelta | None = None
     exclude: tuple[str, ...] = ()
+
+    @property
+    def is_edition(self) -> bool:
+        return self.variety and not self.repeats

@@ -115,7 +115,13 @@ class Recent:
 
     def __str__(self) -> str:
         days = int(self.age // DAY)
-        when = "From the last 24 hours" if days < 1 else f"{days} days old" if days > 1 else "A day old"
+        when = (
+            "From the last 24 hours"
+            if days < 1
+            else f"{days} days old"
+            if days > 1
+            else "A day old"
+        )
         return f"{when}, in {self.section}." if self.section else f"{when}."
 
 

@@ -1,11 +1,12 @@
 """An article in the form that the engine indexes, and the array types that the engine uses."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from mynews.domain.subjects import SUBJECTS
 from mynews.domain.times import Seconds
 
 Floats = NDArray[np.float32]
@@ -16,6 +17,13 @@ Rows = NDArray[np.intp]
 Terms = NDArray[np.int32]
 """Hashed terms in the order of the text, the title's first, with repeats."""
 
+SubjectTags = NDArray[np.void]
+"""`TAGS` places in `SUBJECTS`, nearest first. Their weights have unit length, or are all zero."""
+
+TAGS = 8
+SUBJECT_TAG = np.dtype([("id", "<u2"), ("weight", "<f4")])
+UNTAGGED: SubjectTags = np.zeros(TAGS, SUBJECT_TAG)
+UNTAGGED["id"] = range(TAGS)
 SUMMARY_CHARACTERS = 1_000
 
 
@@ -35,6 +43,14 @@ class Analysis:
     """An ISO 639-1 code, or "" if the text does not settle it."""
     url_section: str = ""
     """The link's host and section, such as ``example.org/sport``, or "" if there is no link."""
+    subjects: SubjectTags = field(default_factory=lambda: UNTAGGED)
+
+    def topics(self) -> Floats:
+        """The vector, followed by a weight for every subject."""
+        topics = np.zeros(len(self.vector) + len(SUBJECTS), np.float32)
+        topics[: len(self.vector)] = self.vector
+        topics[len(self.vector) :][self.subjects["id"]] = self.subjects["weight"]
+        return topics
 
 
 @dataclass(frozen=True, slots=True, eq=False, weakref_slot=True)

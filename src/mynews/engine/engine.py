@@ -22,14 +22,14 @@ from mynews.engine.ranking.ranker import Candidates, Ranker, Request, Scores
 from mynews.engine.ranking.registry import Rankers
 from mynews.engine.ranking.rules import matches
 from mynews.engine.ranking.training import OnError, Trainer
-from mynews.engine.ranking.why_not import why_not
+from mynews.engine.ranking.why_not import LeftOut, left_out
 from mynews.engine.state.articles import Articles, ArticlesConfig
 from mynews.engine.state.popularity import CrowdConfig
 from mynews.engine.state.user import UserConfig
 from mynews.engine.state.user_cache import UserCache, UserCacheConfig
 from mynews.errors import NotFoundError
 
-STATE_VERSION = 4
+STATE_VERSION = 5
 """Raise it when saved states change in form or meaning, and they are rebuilt from the log."""
 
 
@@ -145,12 +145,12 @@ class Engine:
         request, allowed = candidates.eligible(self._request(user, now, query), query)
         return pipeline.recommend(Trending(), request, query, allowed, personal=False)
 
-    def why_not(self, user: str, article: str, now: Seconds, query: Query) -> str:
-        """Why an article is, or is not, in the edition that `recommend` would give."""
+    def edition(self, user: str, now: Seconds, query: Query) -> tuple[list[RankedId], LeftOut]:
+        """What `recommend` gives, and why each other recent article is not in it."""
         ranker, request = self._rankers.for_request(query.ranker, self._request(user, now, query))
-        request, row = self._with_article(request, article)
         request, allowed = candidates.eligible(request, query)
-        return why_not(ranker, request, query, row, allowed)
+        picks = pipeline.recommend(ranker, request, query, allowed)
+        return picks, left_out(ranker, request, query, picks)
 
     def ruled_out(self, user: str, ids: Sequence[str], now: Seconds) -> set[str]:
         """Those of the articles that the user's rules and mutes keep out of every list."""

@@ -129,15 +129,22 @@ class EventHandler:
                 reader.set_stance(target, _STANCES[action.type])
             case ActionType.FORGET:
                 reader.forget(target, at)
+            case ActionType.UNFORGET:
+                reader.unforget(self._articles.find)
             case ActionType.WORD_RULE | ActionType.SOURCE_RULE:
                 reader.set_rule(action.type, target, action.detail)
 
     def _show(self, reader: UserState, event: Event, at: Seconds) -> None:
         is_new = reader.impressions.add(event.article, at, event.request_id, event.position)
+        document = self._articles.index.document(event.article)
+        analysis = document.analysis if document else None
+        reader.impressions.add_story(event.article, analysis.story if analysis else event.article)
+        if event.weight and not reader.history.mark_on(event.article).strength:
+            reader.impressions.add_skip(event.article, at)
         if is_new and (row := self._articles.index.row(event.article)) is not None:
             self._articles.backdate(row, at)
             self._articles.crowd.show(row, at)
-            if analysis := self._articles.index.documents[row].analysis:
+            if analysis:
                 reader.context_map.show(analysis.vector, at)
 
     def _is_scrolling(self, reader: UserState, event: Event, at: Seconds) -> bool:
@@ -153,6 +160,8 @@ class EventHandler:
 
     def _mark(self, reader: UserState, article: str, mark: Mark, event: PendingEvent) -> None:
         has_changed = reader.history.set_mark(article, mark)
+        if mark.strength:
+            reader.impressions.skips.pop(article, None)
         reader.history.pack(self._articles.index)
         if has_changed:
             self._learn(reader, article, event)

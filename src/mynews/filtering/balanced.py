@@ -1,5 +1,6 @@
 """The default method: relevant by words and meaning, each story once, and interests in balance."""
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,7 +10,7 @@ from mynews.domain.times import Seconds
 from mynews.engine.documents import Doubles, Floats, Mask, Rows
 from mynews.engine.interests.context_map import InterestFactors, MapConfig
 from mynews.engine.ranking.config import DiversityConfig
-from mynews.engine.ranking.rerank import RerankInput, TopicFatigue, diversify, story_leads
+from mynews.engine.ranking.rerank import Grouping, RerankInput, TopicFatigue, diversify, story_leads
 from mynews.filtering.annotation import Annotator
 from mynews.filtering.document_map import DocumentMap, Texts
 from mynews.filtering.shortlist import LEAST_COSINE, shortlists
@@ -20,7 +21,7 @@ from mynews.papers.word_space import Context
 @dataclass(frozen=True, slots=True)
 class BalancedConfig:
     diversity: DiversityConfig = DiversityConfig(  # noqa: RUF009
-        interest=0.87, source=0.97, section=1.0, similarity=0.9, explore_every=0
+        interest=0.87, source=0.97, section=1.0, similarity=0.9
     )
     """Milder than an edition's: costs here come from cosines, which differ less than ranks."""
     loose_by_words: float = 0.02
@@ -72,12 +73,16 @@ def _choose(task: FilterTask, query: FilterQuery, annotator: Annotator) -> Match
     given = RerankInput(
         costs[leads],
         sentences[leads],
-        sources=_codes([article.source for article in articles])[leads],
-        sections=np.zeros(len(leads), np.intp),
+        [
+            Grouping(
+                _codes([each.source for each in articles])[leads],
+                -math.log(CONFIG.diversity.source),
+            )
+        ],
         fatigue=TopicFatigue(cosines[leads], factors.at(task.now)),
         penalties=_penalties(overlaps[np.ix_(leads, leads)]),
     )
-    picks = leads[list(diversify(given, query.size, CONFIG.diversity))]
+    picks = leads[diversify(given, query.size, CONFIG.diversity)]
     for pick in picks:
         _cover(factors, cosines[pick], task.now)
 

@@ -3,8 +3,9 @@
 import numpy as np
 
 from mynews.domain.times import HOUR
-from mynews.engine.ranking.features.user import centred_cosines, live_read_rows, read_centroid
+from mynews.engine.ranking.features.user import live_read_rows
 from mynews.engine.ranking.ranker import Candidates, Request, Scores
+from mynews.engine.ranking.topics import unit
 from mynews.engine.state.index import stable_hash
 from mynews.engine.state.popularity import HALF_LIVES
 
@@ -34,9 +35,14 @@ class Centroid:
     reason = "Ranked by likeness to the average of your reads."
 
     def score(self, request: Request, candidates: Candidates) -> Scores:
-        if (centroid := read_centroid(request, np.inf)) is None:
+        if not (reads := request.reader.history.reads):
             return np.zeros(len(candidates))
-        return centred_cosines(request, candidates, centroid[None])[:, 0]
+        mean, weights = request.articles.mean, [read.weight for read in reads]
+        centroid = unit(np.average([read.analysis.vector for read in reads], 0, weights) - mean)
+        to_centroid, to_mean = candidates.dot(np.array([centroid, mean], np.float32)).T
+        distances = np.sqrt(np.maximum(1 - 2 * to_mean + mean @ mean, 1e-6))
+        analysed = candidates.index.analysed[candidates.rows]
+        return np.asarray((to_centroid - centroid @ mean) * analysed / distances)
 
 
 class ItemNeighbours:

@@ -15,7 +15,7 @@ from mynews.engine.ranking.features.feature import Cost, Prior, Theme, feature
 from mynews.engine.ranking.ranker import Candidates, Request, Scores
 from mynews.engine.state.user import UserState
 from mynews.papers.ogm import ogm, shared_layers
-from mynews.papers.trees import TreeVariant, normalise, tree_of
+from mynews.papers.trees import TUNED, TreeVariant, normalise, predict, tree_of
 
 ENOUGH_READS = 50
 """With this many, a reader's content model is fully trusted (Melville et al., 2002)."""
@@ -37,8 +37,7 @@ class _Collaborative:
 class PBCF(_Collaborative):
     """Profile-based: trees give the pseudo ratings, and their OGM chooses the neighbours."""
 
-    tree: TreeVariant | None = None
-    """By default, each user's own."""
+    tree: TreeVariant = TUNED
     stories: bool = True
     """Whether OGM goes below the categories. In the paper it does not."""
 
@@ -136,7 +135,7 @@ def _tree_scores(views: Sequence[TreeView], batch: Candidates) -> Floats:
     scores = np.zeros((len(views), len(batch)), np.float32)
     for row, view in zip(scores, views, strict=True):
         if view.vectors.size:
-            row[:] = normalise(view.predict(batch.vectors @ view.vectors.T, codes, paths))
+            row[:] = normalise(predict(view, batch.vectors @ view.vectors.T, codes, paths))
     return scores
 
 

@@ -5,18 +5,17 @@ from dataclasses import dataclass
 from mynews.engine.ranking.ranker import Candidates, Ranker, Request, Scores
 from mynews.papers import baselines
 from mynews.papers.collaborative import CBCF, MBCF, PBCF
-from mynews.papers.trees import LITERAL, PVA, TreeVariant, normalise, tree_of
+from mynews.papers.trees import LITERAL, PVA, TUNED, TreeVariant, normalise, predict, tree_of
 
 
 @dataclass(frozen=True)
 class TreeRanker:
-    tree: TreeVariant | None = None
-    """By default, the user's own."""
-    reason: str = "Ranked by your interest tree."
+    tree: TreeVariant = TUNED
+    reason: str = "Ranked by the categories and events that you read."
 
     def score(self, request: Request, candidates: Candidates) -> Scores:
         view = tree_of(request.reader, self.tree, request.now)
-        return normalise(view.predict(candidates.dot(view.vectors), *candidates.categories))
+        return normalise(predict(view, candidates.dot(view.vectors), *candidates.categories))
 
 
 class MapRanker:
@@ -29,17 +28,40 @@ class MapRanker:
         return scores
 
 
+@dataclass(frozen=True)
+class OrNewest:
+    """A ranker that needs other readers. Without any, it says so and gives the newest articles."""
+
+    ranker: Ranker
+
+    @property
+    def reason(self) -> str:
+        return self.ranker.reason
+
+    def score(self, request: Request, candidates: Candidates) -> Scores:
+        ranker = self.ranker if _has_others(request) else baselines.Newest()
+        return ranker.score(request, candidates)
+
+    def explain(self, request: Request, candidates: Candidates) -> list[str]:
+        alone = "Among the newest articles. This ranker needs other readers, and has none."
+        return [self.reason if _has_others(request) else alone] * len(candidates)
+
+
+def _has_others(request: Request) -> bool:
+    return bool(request.peers(1))
+
+
 RANKERS: dict[str, Ranker] = {
     "tree": TreeRanker(),
     "pva": TreeRanker(PVA, "Ranked by the categories that you read."),
     "pbcf": PBCF(),
     "cbcf": CBCF(),
-    "mbcf": MBCF(),
+    "mbcf": OrNewest(MBCF()),
     "som": MapRanker(),
     "newest": baselines.Newest(),
-    "popular": baselines.Popular(),
+    "popular": OrNewest(baselines.Popular()),
     "centroid": baselines.Centroid(),
-    "item-knn": baselines.ItemNeighbours(),
+    "item-knn": OrNewest(baselines.ItemNeighbours()),
     "random": baselines.Random(),
 }
 

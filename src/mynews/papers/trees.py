@@ -1,6 +1,7 @@
-"""The first paper's literal tree, and its baseline PVA."""
+"""The first paper's tree, whose top levels are fixed categories, and its baseline PVA."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
@@ -8,20 +9,87 @@ import numpy as np
 
 from mynews.domain.categories import lineage
 from mynews.domain.times import Seconds
-from mynews.engine.documents import Floats
+from mynews.engine.documents import Floats, Rows
 from mynews.engine.interests.nodes import Node, NodeRead, TreeConfig
 from mynews.engine.interests.structure import should_split
 from mynews.engine.interests.tree import InterestTree
-from mynews.engine.interests.view import TreeView
+from mynews.engine.interests.view import Layout, TreeView
 from mynews.engine.state.history import Read
 from mynews.engine.state.user import UserState
 
-LITERAL_CONFIG = TreeConfig(
+
+@dataclass(frozen=True, slots=True)
+class CategoryTreeConfig(TreeConfig):
+    has_subjects: bool = False
+    threshold: float = 0.5
+    """The cosine that a document needs to join a node of the deepest event layer."""
+    relaxation: float = 0.8
+    """What the threshold is multiplied by for each layer above that."""
+    gated: bool = False
+    """Whether an event takes documents only from its own category."""
+    softness: float = 0.25
+    """The temperature of soft assignment in prediction. At 0, one node scores a document."""
+
+
+LITERAL_CONFIG = CategoryTreeConfig(
     count_decay=1.0, longest_gap=None, gated=True, softness=0.0, split_stories=False
 )
 
 
-class PersonalViewTree(InterestTree):
+class CategoryTree(InterestTree):
+    def _assign(self, read: NodeRead) -> Node:
+        if node := self._holder_of_story(read):
+            return node
+        structure, category = self._structure, lineage(read.analysis.category)[-1]
+        if any(node.layer and node.content.reads for node in reversed(structure.nodes.values())):
+            layout, vectors = structure.arrays()
+            cosines = vectors.dot(read.analysis.vector)[None]
+            if layout.layers[index := assign(layout, cosines, np.zeros(1, np.intp), [category])[0]]:
+                return structure.nodes[layout.ids[index]]
+        return structure.category(category, self._clock.period)
+
+    def _join_nearest(self, node: Node) -> None:
+        """The paper's nodes merge only into their parents."""
+
+
+def assign(layout: Layout, cosines: Floats, codes: Rows, paths: Sequence[str]) -> Rows:
+    """Figure 2: each document's nearest node in the deepest layer that passes, or its category.
+
+    `cosines` has shape (documents, nodes). Document i is of category `paths[codes[i]]`.
+    """
+    config, layers = _config(layout), np.array(layout.layers, np.float32)
+    thresholds = config.threshold * config.relaxation ** (layers.max() - layers)
+    passing = (cosines > thresholds) & (layers > 0)
+    if config.gated:
+        own = np.array([layout.index.get(lineage(path)[-1], -1) for path in paths])[codes]
+        passing &= own[:, None] == [layout.index[category] for category in layout.categories]
+    known = ([layout.index[p] for p in lineage(path) if p in layout.index] for path in paths)
+    categories = np.array([nodes[-1] for nodes in known], np.intp)[codes]
+    # Cosines span less than two, so a deeper layer always wins.
+    priority = np.where(passing, cosines + 2 * layers, 0)
+    return np.where(passing.any(axis=1), priority.argmax(axis=1), categories)
+
+
+def predict(view: TreeView, cosines: Floats, codes: Rows, paths: Sequence[str]) -> Floats:
+    """Section 3.4: a node's energy times the document's cosine to it. Arguments as for `assign`."""
+    if not cosines.size:
+        return np.zeros(len(codes), np.float32)
+    if not (softness := _config(view.layout).softness):
+        nodes = assign(view.layout, cosines, codes, paths)
+        return view.energies[nodes] * cosines[np.arange(len(nodes)), nodes]
+    shares = np.exp(cosines * (1 / softness))
+    totals = shares @ np.ones_like(view.energies)
+    shares *= cosines
+    shares *= view.energies
+    return np.asarray(shares @ np.ones_like(view.energies) / totals)
+
+
+def _config(layout: Layout) -> CategoryTreeConfig:
+    assert isinstance(layout.config, CategoryTreeConfig)
+    return layout.config
+
+
+class PersonalViewTree(CategoryTree):
     """PVA: the same energy, split and merge, but only along the fixed categories."""
 
     def _assign(self, read: NodeRead) -> Node:
@@ -56,26 +124,23 @@ class PersonalViewTree(InterestTree):
 
 @dataclass(frozen=True, slots=True)
 class TreeVariant:
-    config: TreeConfig
-    kind: type[InterestTree] = InterestTree
+    config: CategoryTreeConfig
+    kind: type[CategoryTree] = CategoryTree
 
     def new(self) -> InterestTree:
         return self.kind(self.config)
 
 
+TUNED = TreeVariant(CategoryTreeConfig())
 LITERAL = TreeVariant(LITERAL_CONFIG)
 PVA = TreeVariant(LITERAL_CONFIG, PersonalViewTree)
 
 _grown = WeakKeyDictionary[UserState, dict[TreeVariant, tuple[list[Read], InterestTree]]]()
 
 
-def tree_of(reader: UserState, variant: TreeVariant | None, now: Seconds) -> TreeView:
-    """A tree grown on demand from the user's kept reads, or by default their own."""
-    reads = reader.history.reads
-    # An anonymous peer has reads but no tree.
-    if variant is None and ((own := reader.tree.view(now)).ids or not reads):
-        return own
-    variant, trees = variant or TreeVariant(reader.tree.config), _grown.setdefault(reader, {})
+def tree_of(reader: UserState, variant: TreeVariant, now: Seconds) -> TreeView:
+    """A tree grown on demand from the user's kept reads."""
+    reads, trees = reader.history.reads, _grown.setdefault(reader, {})
     known, tree = trees.get(variant, ([], None))
     if tree is None or known != reads[: len(known)]:
         known, tree = [], variant.new()

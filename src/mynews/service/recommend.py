@@ -9,6 +9,7 @@ from mynews.domain.interests import Interest
 from mynews.domain.queries import Query
 from mynews.engine.engine import Engine
 from mynews.engine.ranking.pipeline import RankedId
+from mynews.engine.ranking.why_not import LeftOut
 from mynews.service.articles import require_visible
 from mynews.service.install import Install
 from mynews.store import accounts
@@ -17,6 +18,14 @@ from mynews.store import accounts
 def edition(install: Install, user: str, at: datetime, query: Query) -> list[Item]:
     query, viewer = _for_user(install, user, query), None if query.public else user
     return _items(install, viewer, lambda engine: engine.recommend(user, at.timestamp(), query))
+
+
+def explained_edition(
+    install: Install, user: str, at: datetime, query: Query
+) -> tuple[list[RankedId], LeftOut]:
+    """An edition as ids, and why each other recent article is not in it."""
+    query = _for_user(install, user, query)
+    return install.learner.ask(lambda engine: engine.edition(user, at.timestamp(), query))
 
 
 def after_reading(install: Install, reads: Sequence[str], at: datetime, query: Query) -> list[Item]:
@@ -56,13 +65,6 @@ def rank(
     lowest = min(0.0, items[-1].score) if items else 0.0
     unknown = (id for id in dict.fromkeys(ids) if id not in ranked)
     return items + [Item(Article(id, ""), lowest, "This article is not known.") for id in unknown]
-
-
-def why_not(install: Install, user: str, id: str, at: datetime, query: Query) -> str:
-    """Why an article is not in the edition."""
-    require_visible(install, user, [id])
-    query = _for_user(install, user, query)
-    return install.learner.ask(lambda engine: engine.why_not(user, id, at.timestamp(), query))
 
 
 def profile(install: Install, user: str, at: datetime, *, public: bool = False) -> Interest:

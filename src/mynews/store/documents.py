@@ -9,7 +9,7 @@ from sqlalchemy import Connection, bindparam, exists, func, select, update
 
 from mynews.domain.articles import Article
 from mynews.domain.times import Seconds
-from mynews.engine.documents import SUMMARY_CHARACTERS, Analysis, Document
+from mynews.engine.documents import SUBJECT_TAG, SUMMARY_CHARACTERS, UNTAGGED, Analysis, Document
 from mynews.store import log, origins, versions
 from mynews.store.articles import COLUMNS, ID_IN_VALUES, article_of
 from mynews.store.database import VALUES, rows_for
@@ -26,7 +26,7 @@ CAN_WAIT = _PRIVATE & _ONLY_MARKED.correlate(articles)
 _DOCUMENTS = select(
     *articles.c["id", "title", "source", "time", "terms", "published", "public"],
     *articles.c["analysed", "vector", "category", "story", "original"],
-    *articles.c["format", "language", "url_section", "extra"],
+    *articles.c["format", "language", "url_section", "subjects", "extra"],
     func.substr(articles.c.summary, 1, SUMMARY_CHARACTERS),
 ).where(ID_IN_VALUES, articles.c.logged <= bindparam("position"))
 _FEEDS = select(postings.c.article, postings.c.subscription).where(postings.c.article.in_(VALUES))
@@ -55,10 +55,11 @@ def load(db: Connection, ids: Collection[str], position: int) -> list[Document]:
     shared = versions.neutral_titles(db, [row[0] for row in rows])
     found = {}
     for id, title, source, time, terms, published, public, *rest in rows:
-        analysed, vector, *labels, extra, summary = rest
+        analysed, vector, *labels, subjects, extra, summary = rest
         analysis = None
         if vector is not None and analysed <= position:
-            analysis = Analysis(np.frombuffer(vector, "<f4"), *labels)
+            tags = np.frombuffer(subjects, SUBJECT_TAG) if subjects else UNTAGGED
+            analysis = Analysis(np.frombuffer(vector, "<f4"), *labels, subjects=tags)  # type: ignore[misc]
         audience = None if public else frozenset(feeds[id])
         terms = np.frombuffer(terms, "<i4")
         dated = published is not None
@@ -131,6 +132,7 @@ def save_analyses(db: Connection, analyses: Mapping[str, Analysis]) -> None:
             "format": analysis.format,
             "language": analysis.language,
             "url_section": analysis.url_section,
+            "subjects": analysis.subjects.tobytes(),
         }
         for number, (id, analysis) in zip(numbers, analyses.items(), strict=True)
     ]

@@ -1,6 +1,6 @@
 """Stored editions: their articles, in order, with scores and reasons."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 from uuid import uuid4
@@ -42,9 +42,18 @@ _LATEST = _THEIRS.order_by(editions.c.number.desc()).limit(bindparam("count"))
 _NUMBERED = _THEIRS.where(editions.c.number == bindparam("number"))
 
 
-def add(db: Connection, user: str, items: list[StoredItem], now: Seconds) -> StoredEdition:
+def add(
+    db: Connection,
+    user: str,
+    items: list[StoredItem],
+    left_out: Mapping[str, list[str]],
+    now: Seconds,
+) -> StoredEdition:
+    """Only the latest edition keeps what it left out, which is many times its own size."""
+    keeping = (editions.c.user == user) & editions.c.left_out.is_not(None)
+    db.execute(update(editions).where(keeping).values(left_out=None))
     row = {"user": user, "made": now, "request_id": uuid4().hex, "slots": items}
-    db.execute(insert(editions), row)
+    db.execute(insert(editions), row | {"left_out": left_out})
     theirs = select(editions.c.number).where(editions.c.user == user)
     stale = theirs.order_by(editions.c.number.desc()).offset(KEPT)
     db.execute(delete(editions).where(editions.c.number.in_(stale)))
@@ -53,6 +62,13 @@ def add(db: Connection, user: str, items: list[StoredItem], now: Seconds) -> Sto
 
 def latest(db: Connection, user: str, count: int = 1) -> list[StoredEdition]:
     return [_edition(row) for row in db.execute(_LATEST, {"user": user, "count": count}).all()]
+
+
+def left_out(db: Connection, number: int) -> dict[str, list[str]] | None:
+    """The ids of the articles that an edition left out, by the reason."""
+    found: dict[str, list[str]] | None
+    found = db.scalar(select(editions.c.left_out).where(editions.c.number == number))
+    return found
 
 
 def last_shown(db: Connection, user: str) -> StoredEdition | None:

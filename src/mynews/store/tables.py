@@ -90,6 +90,7 @@ articles = Table(
     Column("format", Text, nullable=False, server_default=""),
     Column("language", Text, nullable=False, server_default=""),
     Column("url_section", Text, nullable=False, server_default=""),
+    Column("subjects", LargeBinary),
     # Two covering indexes, so that list queries need not read the long rows.
     Index("articles_by_time", "time", "number", "arrived", "public", "id"),
     Index("articles_by_id", "id", "time", "arrived", "number"),

@@ -22,7 +22,9 @@ def node_names(view: TreeView, frequencies: Frequencies) -> list[str]:
     layout, names = view.layout, list(view.layout.names)
     branches = [layout.branch(index) for index in range(len(names))]
     # The strongest interest has the first choice of name.
-    order = sorted(range(len(names)), key=lambda i: (layout.layers[i], -view.energies[branches[i]].sum()))
+    order = sorted(
+        range(len(names)), key=lambda i: (layout.layers[i], -view.energies[branches[i]].sum())
+    )
     for index in order:
         if not layout.layers[index]:
             names[index] = category_name(layout.categories[index])
@@ -41,7 +43,9 @@ def _name(
     used = set(chain.from_iterable(map(stems, taken)))
     analyses = [document.analysis for document in documents if document.analysis]
     words = label(titles, frequencies)
-    choices = [shared_name(titles), *_subjects(analyses), _category(analyses)] if is_interest else []
+    choices = (
+        [shared_name(titles), *_subjects(analyses), _category(analyses)] if is_interest else []
+    )
     for name in filter(None, choices):
         if name.casefold() not in map(str.casefold, taken):
             return name

@@ -6,6 +6,8 @@ from copy import copy
 from dataclasses import astuple, dataclass, field
 from typing import Any, NamedTuple, Self
 
+import numpy as np
+
 from mynews.domain.times import DAY, Seconds
 from mynews.engine.documents import Analysis, Document, Floats
 
@@ -34,14 +36,14 @@ class TreeConfig:
     longest_gap: int | None = 7
     """Time away counts as at most this many periods, and so does the age of an imported read."""
 
-    threshold: float = 0.5
-    """The cosine that a document needs to join a node of the deepest event layer."""
-    relaxation: float = 0.8
-    """What the threshold is multiplied by for each layer above that."""
-    gated: bool = False
-    """Whether an event takes documents only from its own category."""
-    softness: float = 0.25
-    """The temperature of soft assignment in prediction. At 0, one node scores a document."""
+    has_subjects: bool = True
+    """Whether a node's content is of `Analysis.topics`, and not of the vector alone."""
+    interest_cosine: float = 0.25
+    """A read that is no closer than this to any node starts a new interest."""
+    event_cosine: float = 0.6
+    """The cosine that a read needs to join a node beneath an interest, and not the interest."""
+    join_cosine: float = 0.45
+    """Two interests that come this close become one."""
 
     split_stories: bool = True
     """Whether reads of one story split off as an event at once, before k-means would run."""
@@ -60,6 +62,13 @@ class TreeConfig:
     max_reads: int = 256
     """Older reads stay in their node's content and energy, but can no longer be moved."""
     max_nodes: int = 64
+
+    def vector_of(self, analysis: Analysis) -> Floats:
+        """At unit length."""
+        if not self.has_subjects:
+            return analysis.vector
+        topics = analysis.topics()
+        return np.asarray(topics / math.sqrt(topics.dot(topics)))
 
 
 class NodeRead(NamedTuple):
@@ -152,7 +161,7 @@ class Node:
     parent: str | None
     category: str
     layer: int
-    """0 for a category, 1 for an event directly beneath one, and so on down."""
+    """0 for the root and for a category, 1 for a node directly beneath one, and so on down."""
     born: int
     name: str = ""
     """Only an interest that the user typed has a name of its own."""
@@ -173,7 +182,7 @@ class Node:
         else:
             self.reads.append(read)
             self.stories.append(read.analysis.story)
-            self.content.add(read.analysis.vector, read.period, read.weight, config)
+            self.content.add(config.vector_of(read.analysis), read.period, read.weight, config)
 
     def set_reads(self, reads: Iterable[NodeRead], config: TreeConfig) -> None:
         """Replace the reads, and recompute content and energy (equations 2 and 4)."""
@@ -181,12 +190,12 @@ class Node:
         self.stories = [read.analysis.story for read in self.reads]
         self.content = copy(self.past)
         for read in self.reads:
-            self.content.add(read.analysis.vector, read.period, read.weight, config)
+            self.content.add(config.vector_of(read.analysis), read.period, read.weight, config)
 
     def retire_oldest(self, config: TreeConfig) -> None:
         read = self.reads.pop(0)
         del self.stories[0]
-        self.past.add(read.analysis.vector, read.period, read.weight, config)
+        self.past.add(config.vector_of(read.analysis), read.period, read.weight, config)
 
     def write_direction(self, row: Floats) -> None:
         if (direction := self.content.direction) is not None:

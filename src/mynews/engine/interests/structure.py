@@ -72,6 +72,18 @@ class Structure:
         parent.set_reads(parent.reads + self.nodes.pop(leaf.id).reads, self._config)
         self._arrays = None
 
+    def join(self, kept: Node, other: Node) -> None:
+        """Make two siblings one."""
+        kept.past.absorb(other.past, self._config)
+        kept.set_reads(kept.reads + self.nodes.pop(other.id).reads, self._config)
+        moved = {other.id}
+        for node in list(self.nodes.values()):
+            if node.parent in moved:
+                node.parent = kept.id if node.parent == other.id else node.parent
+                moved.add(node.id)
+                self.nodes[node.id] = self.nodes.pop(node.id)  # so that it follows its parent
+        self._arrays = None
+
     def remove_reads(self, article_id: str) -> None:
         for node in self.nodes.values():
             others = [read for read in node.reads if read.document.id != article_id]
@@ -118,7 +130,7 @@ def same_story(node: Node, read: NodeRead) -> list[NodeRead]:
 def strongest_cluster(node: Node, config: TreeConfig) -> list[NodeRead]:
     """The most energetic of the clusters that spherical k-means finds in the node's reads."""
     reads = node.reads
-    vectors = np.array([read.analysis.vector for read in reads])
+    vectors = np.array([config.vector_of(read.analysis) for read in reads])
     cosines = vectors @ vectors.T
     # With only two clusters, each child is most of its parent, and the tree grows into a chain.
     seeds = _seeds(cosines, min(2 + len(reads) // 8, config.most_clusters))

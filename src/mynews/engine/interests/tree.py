@@ -1,16 +1,19 @@
-"""The interest tree of Wang et al. (2006), section 3: fixed categories above, events below."""
+"""The interest tree of Wang et al. (2006), section 3, with the user's own interests on top.
+
+The paper has fixed categories above its events (see `papers/trees.py`). Here the top level too
+comes and goes with the user's reads.
+"""
 
 from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 
-from mynews.domain.categories import lineage
 from mynews.domain.times import Seconds
 from mynews.engine.archive import State
 from mynews.engine.clock import UNDO_DEPTH
 from mynews.engine.documents import Document
-from mynews.engine.interests.nodes import ROOT, TYPED, Node, NodeRead, TreeConfig
+from mynews.engine.interests.nodes import ROOT, TYPED, Node, NodeRead, TreeConfig, is_category
 from mynews.engine.interests.structure import Structure, same_story, should_split, strongest_cluster
 from mynews.engine.interests.view import TreeView
 
@@ -48,6 +51,8 @@ class InterestTree:
             node = self._assign(read)
             self._structure.add(node, read)
             self._split(node, read)
+            if node.layer and node.parent == ROOT and len(node.reads) > 1:
+                self._join_nearest(node)
             self._keep_within_bounds()
 
     def describe(self, document: Document, name: str, at: Seconds) -> None:
@@ -66,6 +71,15 @@ class InterestTree:
         """Drop a node, with its reads and everything beneath it."""
         self._structure.remove_branch(node_id)
         self._view = None
+
+    def resolve(self, node_id: str) -> str:
+        """A node is named after a read. If it has been merged, the node that holds that read."""
+        if node_id in self._structure.nodes or is_category(node_id) or node_id.startswith(TYPED):
+            return node_id
+        article, nodes = node_id.partition("//")[2].rstrip("+"), self._nodes()[1:]
+        return next(
+            (n.id for n in nodes if any(r.document.id == article for r in n.reads)), node_id
+        )
 
     def pin(self, node_id: str, pinned: bool = True) -> None:
         """Exempt a node from merging, as when the user has boosted or muted it."""
@@ -140,35 +154,58 @@ class InterestTree:
         return NodeRead(period, at, weight, document, document.analysis)
 
     def _assign(self, read: NodeRead) -> Node:
-        """Figure 2."""
-        structure, path = self._structure, lineage(read.analysis.category)
-        nodes = structure.nodes
-        if self.config.split_stories and (story := read.analysis.story):
-            # A follow-up belongs with the earlier reports, however differently it is worded.
-            for node in reversed(nodes.values()):
-                if story in node.stories:
-                    return node
-        if any(node.layer and node.content.reads for node in reversed(nodes.values())):
-            layout, vectors = structure.arrays()
-            index = layout.event_for(vectors.dot(read.analysis.vector), path[-1])
-            if index is not None:
-                return nodes[layout.ids[index]]
-        return structure.category(path[-1], self._clock.period)
+        """Figure 2, ending at a new interest where the paper ends at a category."""
+        if node := self._holder_of_story(read):
+            return node
+        structure, config = self._structure, self.config
+        structure.category(ROOT, self._clock.period)
+        layout, vectors = structure.arrays()
+        if vectors.size:
+            cosines = vectors.dot(config.vector_of(read.analysis))
+            cosines[0] = -1  # The root holds only what has faded.
+            if cosines[nearest := int(cosines.argmax())] >= config.interest_cosine:
+                while layout.parents[nearest] and cosines[nearest] < config.event_cosine:
+                    nearest = layout.parents[nearest]
+                return structure.nodes[layout.ids[nearest]]
+        return structure.attach(self._new_child(structure.nodes[ROOT], read))
+
+    def _holder_of_story(self, read: NodeRead) -> Node | None:
+        """A follow-up belongs with the earlier reports, however differently it is worded."""
+        nodes, story = reversed(self._structure.nodes.values()), read.analysis.story
+        holders = (node for node in nodes if story in node.stories and node.id != ROOT)
+        return next(holders, None) if self.config.split_stories and story else None
+
+    def _join_nearest(self, node: Node) -> None:
+        """Join an interest that has just moved to another, if they have come close enough."""
+        layout, vectors = self._structure.arrays()
+        own = layout.index[node.id]
+        cosines = np.where(np.array(layout.parents) == 0, vectors.dot(vectors[own]), -1)
+        cosines[own] = -1
+        if cosines.max() >= self.config.join_cosine:
+            other = self._structure.nodes[layout.ids[int(cosines.argmax())]]
+            # One that the user has typed, boosted or muted keeps its id. Else the older one does.
+            kept, gone = sorted(
+                (node, other), key=lambda n: (not (n.name or n.pinned), layout.index[n.id])
+            )
+            if not (gone.name or gone.pinned):
+                self._structure.join(kept, gone)
+
+    def _new_child(self, parent: Node, read: NodeRead) -> Node:
+        # Unlike a serial number, this id still means the same after a rebuild.
+        child_id = f"{parent.category or 'interest'}//{read.document.id}"
+        while child_id in self._structure.nodes:
+            child_id += "+"
+        return Node(child_id, parent.id, parent.category, parent.layer + 1, self._clock.period)
 
     def _split(self, node: Node, read: NodeRead) -> None:
         """Figure 3. A detected story needs no clustering, so it is split off at once."""
-        config, structure, period = self.config, self._structure, self._clock.period
+        config, structure = self.config, self._structure
         reads = same_story(node, read) if config.split_stories else []
         is_due = node.content.reads % config.split_every == 0
         if not reads and is_due and should_split(node, config):
             reads = strongest_cluster(node, config)
         if reads:
-            # Unlike a serial number, this id still means the same event after a rebuild.
-            child_id = f"{node.category}//{reads[0].document.id}"
-            while child_id in structure.nodes:
-                child_id += "+"
-            child = Node(child_id, node.id, node.category, node.layer + 1, born=period)
-            structure.move(reads, node, structure.attach(child))
+            structure.move(reads, node, structure.attach(self._new_child(node, reads[0])))
 
     def _merge_faded(self, period: int) -> None:
         """Figure 4. Leaves go first, so that a whole faded branch merges in one pass."""

@@ -1,6 +1,6 @@
 """Stage 1: which articles may be offered at all. These filters apply to every ranker."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -10,12 +10,12 @@ from mynews.domain.categories import is_under
 from mynews.domain.events import RuleEffect
 from mynews.domain.interests import Stance
 from mynews.domain.queries import Query
+from mynews.domain.reasons import quote_title
 from mynews.engine.documents import Mask, Rows
-from mynews.engine.ranking.features.steering import interests_with, membership
+from mynews.engine.ranking import interests
 from mynews.engine.ranking.ranker import Candidates, Request
 from mynews.engine.ranking.rules import from_sources, rules
 from mynews.engine.state.history import Read
-from mynews.engine.text.labels import quote_title
 
 
 class Filter(NamedTuple):
@@ -29,14 +29,14 @@ def eligible(request: Request, query: Query) -> tuple[Request, Mask]:
 
     If too few live articles are eligible, that request has temporary rows from the archive.
     """
-    allowed, horizon = _passing(request, query), request.articles.horizon
+    allowed, horizon = passing(request.visible, filters(request, query)), request.articles.horizon
     wanted = request.config.candidates.per_slot * query.size
     if horizon is None or (request.now > horizon and np.count_nonzero(allowed) >= wanted):
         return request, allowed
     reader = request.reader
     latest = request.articles.archive.latest(reader.user, request.now, 3 * wanted, reader.history)
     request = replace(request, archived=[*request.archived, *latest])
-    return request, _passing(request, query)
+    return request, passing(request.visible, filters(request, query))
 
 
 def including(request: Request, ids: Sequence[str]) -> Request:
@@ -53,20 +53,20 @@ def visible_among(request: Request, ids: Sequence[str]) -> Rows:
     return rows[request.visible[rows]]
 
 
-def pinned(request: Request, rows: Rows) -> Rows:
-    """Those of the rows that are recent and match an "always" rule."""
+def pinned(request: Request, allowed: Mask) -> Mask:
+    """Those of the allowed rows that are recent and match an "always" rule."""
     if not (always := rules(request, RuleEffect.ALWAYS)):
-        return rows[:0]
-    times = request.index.times[rows]
-    oldest = min(times.max(initial=0), request.now) - request.config.candidates.pinned_for
-    return np.asarray(rows[np.any([m[rows] for _, m in always], axis=0) & (times >= oldest)])
+        return np.zeros_like(allowed)
+    times = request.index.times[: len(allowed)]
+    oldest = min(times[allowed].max(initial=0), request.now) - request.config.candidates.pinned_for
+    return np.asarray(allowed & np.any([each for _, each in always], axis=0) & (times >= oldest))
 
 
 def filters(request: Request, query: Query) -> Iterator[Filter]:
     index, size = request.index, len(request.index)
-    yield Filter(_mask(request.marked, size), "You have already read, starred or rated it.")
+    yield Filter(_mask(request.marked, size), "You had already read, starred or rated it.")
     if query.variety:
-        yield Filter(_copies(request), "It is a near copy of an article that you have read.")
+        yield Filter(_copies(request), "It is a near copy of an article that you had read.")
     yield from user_filters(request)
     if query.categories:
         asked = index.categories.where(
@@ -86,18 +86,16 @@ def user_filters(request: Request) -> Iterator[Filter]:
     """The user's "never" rules and muted interests. An "always" rule overrides a mute."""
     for rule, matches in rules(request, RuleEffect.NEVER):
         yield Filter(matches, f"You asked never to see {quote_title(rule.text)}.")
-    if interests := interests_with(request, Stance.MUTED):
-        everything = Candidates(request.index, np.arange(len(request.index)))
-        highest = membership(request, interests, everything).max(axis=0)
-        muted = highest >= request.config.candidates.muted_membership
+    if Stance.MUTED in request.reader.stances.values():
+        muted = interests.muted(request, Candidates(request.index, np.arange(len(request.index))))
         for _, matches in rules(request, RuleEffect.ALWAYS):
             muted &= ~matches
         yield Filter(muted, "It belongs to an interest that you have muted.")
 
 
-def _passing(request: Request, query: Query) -> Mask:
-    allowed = request.visible.copy()
-    for each in filters(request, query):
+def passing(allowed: Mask, applied: Iterable[Filter]) -> Mask:
+    allowed = allowed.copy()
+    for each in applied:
         allowed &= ~each.excluded
     return allowed
 

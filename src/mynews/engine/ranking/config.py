@@ -12,8 +12,6 @@ from mynews.domain.times import DAY, HOUR, Seconds
 class CandidateConfig:
     per_slot: int = 10
     """With fewer live candidates than this for each slot, more are loaded from the archive."""
-    muted_membership: float = 0.7
-    """An article that belongs this far to a muted interest is left out."""
     pinned_for: Seconds = 3 * DAY
     """How long an article that matches an "always" rule comes first."""
     shortlist: int = 200
@@ -27,26 +25,79 @@ class CandidateConfig:
 
 
 @dataclass(frozen=True, slots=True)
-class FeatureConfig:
-    long_half_life: float = 100
-    medium_half_life: float = 10
-    short_half_life: float = 4
-    """Half-lives of a user's reads. They count reads and not days, so time away erases nothing."""
+class ModelConfig:
+    subject_scale: float = 0.95
+    """The length of an article's subject weights, beside 1 for its meaning."""
+    label_weights: tuple[tuple[str, float], ...] = (
+        ("sources", 0.05),
+        ("url_sections", 0.08),
+        ("categories", 0.08),
+        ("formats", 0.2),
+    )
+    """What sharing each label adds to the kernel."""
+    ridge: float = 1.8
+    skip_weight: float = 0.5
+    """Beside 1 for a read. People skip some of what they like."""
+    half_life: float = 50
+    lasting_share: float = 0.5
+    """An example's influence falls to this share, with a half-life counted in later examples and
+    not in days, so that time away erases nothing."""
+    typed_target: float = 2.0
+    typed_weight: float = 4.0
+    typed_neighbours: int = 6
+    typed_neighbour_similarity: float = 0.5
+    """This many of the articles nearest to a typed interest count as reads, if they are this near."""
 
-    unrelated_cosine: float = 0.2
-    on_subject_cosine: float = 0.45
+
+@dataclass(frozen=True, slots=True)
+class InterestConfig:
+    unrelated_cosine: float = 0.15
+    on_subject_cosine: float = 0.35
     """Membership of an interest rises from 0 to 1 between these."""
+    event_margin: float = 0.25
+    """Added to both for a node beneath an interest, which is narrower."""
+    stance_membership: float = 0.7
+    """A mute, or a boost that overrides one, applies from this membership."""
+    centring: float = 1.0
+    typed_anchor: float = 1.0
+    """The weight of a typed interest's own words, beside 1 for its reads."""
 
-    density_sharpness: float = 10.0
-    density_cosine_cap: float = 0.6
-    """A closer article is a repeat, and no better a match."""
-    density_smoothing: float = 3.0
-    lift_smoothing: float = 1.0
-    uptake_smoothing: float = 0.5
-    """Reads added to both sides of each feature's ratio."""
-    uptake_decay: float = 0.35
-    """What each list that was read from multiplies the evidence of earlier ones by."""
 
+@dataclass(frozen=True, slots=True)
+class EditionConfig:
+    chances: int = 3
+    shortest_wait: Seconds = 1.5 * DAY
+    longest_wait: Seconds = 14 * DAY
+    """An article is stale once this many editions have passed it over, within these ages."""
+    stale_share: float = 0.4
+    """Stale articles fill an edition only up to this share of its size."""
+
+    same_story_cosine: float = 0.72
+    same_thread_cosine: float = 0.6
+    thread_gap: Seconds = 7 * DAY
+
+    format_reads: float = 2
+    """The reads of a format, such as live pages, that show that the user wants it."""
+    language_reads: int = 20
+    language_share: float = 0.25
+    """Before this many reads, a language is in if it has this share of the commonest's articles."""
+
+    top_story_share: float = 0.15
+    top_story_sources: int = 4
+    reads_to_explore: int = 5
+
+    skips_to_shorten: int = 20
+    least_prediction: float = 0.0
+    least_interest: float = 0.2
+    """After this many skips, a story must reach one of these, or its slot is left empty."""
+
+
+@dataclass(frozen=True, slots=True)
+class FeatureConfig:
+    unrelated_cosine: float = 0.2
+    """A dislike lowers the articles that are closer to it than this."""
+    neighbour_half_life: float = 10
+    """In reads."""
     click_window: int = 30_000
     """Co-reading searches this many of the latest reads."""
     anchors: int = 4
@@ -94,8 +145,10 @@ class DiversityConfig:
     """For a cosine of 1 to the nearest pick, and in proportion for less."""
     fatigue: float = 0.5
     """How much of the damping by earlier impressions carries into this list."""
-    explore_every: int = 5
-    """Every so many slots, one goes to the section with fewest picks so far. 0 is never."""
+    dealing: float = 1.0
+    energy_power: float = 0.5
+    """Each interest has a quota of slots, in proportion to this power of its energy. A pick raises
+    the cost of its interest by `dealing` over that quota."""
     rank_offset: int = 5
     """Added to every rank, since first and second place differ by less than a factor of two."""
     cold_start_power: int = 7
@@ -106,17 +159,24 @@ class DiversityConfig:
 class ExplainConfig:
     least_contribution: float = 0.1
     """In log odds. A theme that adds less to a score is not given as its reason."""
-    similar_cosine: float = 0.45
-    """The least cosine to a read that is named as the reason."""
+    typed_cosine: float = 0.42
+    close_cosine: float = 0.6
+    interest_cosine: float = 0.35
+    similar_cosine: float = 0.3
+    """A reason names the first of these that an article is this near to: a typed interest, a read,
+    an interest, or again a read."""
     often: int = 3
-    """The reads that it takes to say "You often read"."""
-    seldom: int = 3
-    """The most articles of a source that "seldom posts"."""
+    """The reads of a source that it takes to give them as a reason."""
+    answered_articles: int = 5_000
+    """An edition keeps why it left out each of this many of the latest articles."""
 
 
 @dataclass(frozen=True, slots=True)
 class RankingConfig:
     candidates: CandidateConfig = field(default_factory=CandidateConfig)
+    model: ModelConfig = field(default_factory=ModelConfig)
+    interests: InterestConfig = field(default_factory=InterestConfig)
+    edition: EditionConfig = field(default_factory=EditionConfig)
     features: FeatureConfig = field(default_factory=FeatureConfig)
     training: TrainingConfig = field(default_factory=TrainingConfig)
     folding: FoldingConfig = field(default_factory=FoldingConfig)

@@ -134,5 +134,5 @@ def _topics(request: Request, view: TreeView, branches: list[list[int]]) -> Floa
     for topic, branch in zip(topics, branches, strict=True):
         if texts := request.reader.history.descriptions.get(view.layout.names[branch[0]]):
             own = unit(analysis_topics(request, [text.analysis for text in texts]).mean(axis=0))
-            topic[:] = unit(topic + request.config.interests.typed_anchor * own)
+            topic[:] = unit(topic + np.float32(request.config.interests.typed_anchor) * own)
     return topics

@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from mynews.domain.reasons import quote_title
 from mynews.domain.times import DAY
 from mynews.engine.ranking.features.user import article_counts
 from mynews.engine.ranking.ranker import Candidates, Request, Scores
-from mynews.engine.text.labels import quote_title
 
 
 class Related:
@@ -37,7 +37,7 @@ class Trending:
 
     def score(self, request: Request, candidates: Candidates) -> Scores:
         counts = article_counts(request)
-        sources = counts.sources_by_story[request.index.stories.codes[candidates.rows]]
+        sources = counts.story_sources(request.index, candidates.rows)
         coverage = sources / (1 + counts.ages(candidates.times, request.now) / DAY)
         if request.crowd.population < request.config.candidates.trending_users:
             return np.asarray(coverage)

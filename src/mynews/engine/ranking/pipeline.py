@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
@@ -11,11 +10,15 @@ from mynews.domain.queries import Query
 from mynews.domain.reasons import AlwaysRule, Coverage, Fact
 from mynews.engine.documents import Mask, Rows
 from mynews.engine.ranking import edition
-from mynews.engine.ranking.candidates import pinned, user_filters
+from mynews.engine.ranking.candidates import user_filters
+from mynews.engine.ranking.edition import Tier
 from mynews.engine.ranking.explain import exploring
+from mynews.engine.ranking.features.user import article_counts
 from mynews.engine.ranking.ranker import Candidates, Ranker, Request, Scores, per_candidate
 from mynews.engine.ranking.rerank import rerank, story_leads, user_stories
 from mynews.engine.ranking.rules import rules
+
+_NONE: Rows = np.zeros(0, np.intp)
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,96 +36,158 @@ class RankedId:
         return str(self.why)
 
 
-class _Pick(NamedTuple):
-    score: float
-    why: Fact | str
-
-
-Picks = dict[int, _Pick]
-"""By row, in order."""
-
-
 def recommend(
     ranker: Ranker, request: Request, query: Query, allowed: Mask, *, personal: bool = True
 ) -> list[RankedId]:
     """A list from the `allowed` rows. Unless it is `personal`, it keeps the ranker's order."""
     if not allowed.any():
         return []
-    if personal and query.is_edition:
-        picks = _edition(ranker, request, query, allowed)
-    else:
-        picks = _list(ranker, request, query, np.flatnonzero(allowed), personal)
+    slot_of = user_stories(request).codes if query.variety else np.arange(len(allowed))
+    picks: dict[int, tuple[float, Fact | str]] = {}
+    plain = [Tier(allowed, query.size, reranked=False)]
+    for tier in edition.tiers(request, query, allowed) if personal else plain:
+        if (size := tier.fills_to - len(picks)) > 0:
+            rows = np.flatnonzero(tier.allowed)
+            rows = rows[~np.isin(slot_of[rows], slot_of[list(picks)])] if picks else rows
+            picks |= _pick(ranker, request, query, Candidates(request.index, rows), size, tier)
     for rule, matches in rules(request, RuleEffect.ALWAYS) if personal else ():
-        picks |= {row: _Pick(p.score, AlwaysRule(rule.text)) for row, p in picks.items() if matches[row]}
+        picks |= {row: (picks[row][0], AlwaysRule(rule.text)) for row in picks if matches[row]}
 
     leads = Candidates(request.index, np.array(list(picks), np.intp))
-    ids = [document.id for document in leads.documents]
-    if not query.variety:
-        return [RankedId(id_, *pick) for id_, pick in zip(ids, picks.values(), strict=True)]
-    stories = user_stories(request)
-    updates = edition.follows_read(request, leads) if query.is_edition else stories.updates[leads.rows]
-    each = zip(ids, picks.values(), stories.beneath(leads.rows, allowed), updates.tolist(), strict=True)
-    return [RankedId(id_, *pick, also, update) for id_, pick, also, update in each]
-
-
-def _list(ranker: Ranker, request: Request, query: Query, rows: Rows, personal: bool) -> Picks:
-    """Always full, if there are enough stories. Those that the user knows come last."""
-    tiers = [(pinned(request, rows), max(query.size // 2, 1))] if personal else []
-    if personal and query.variety:
+    columns = [[document.id for document in leads.documents], *zip(*picks.values(), strict=True)]
+    if query.variety and picks:
         stories = user_stories(request)
-        tiers.append((rows[~stories.known[rows] | stories.updates[rows]], query.size))
-    picks: Picks = {}
-    for tier, limit in [*tiers, (rows, query.size)]:
-        size = min(limit, query.size - len(picks))
-        if size > 0 and len(pool := _other_stories(request, query, tier, picks)):
-            picks |= _pick(ranker, request, query, pool, size, personal)
-    return picks
+        updates = edition.follows_read(request, leads) | stories.updates[leads.rows]
+        columns += [stories.beneath(leads.rows, allowed), updates.tolist()]
+    return [RankedId(*fields) for fields in zip(*columns, strict=True)]
 
 
-def _edition(ranker: Ranker, request: Request, query: Query, allowed: Mask) -> Picks:
-    config, size = request.config.edition, query.size
-    new = allowed.copy()
-    for each in edition.repeat_filters(request):
-        new &= ~each.excluded
-    picks: Picks = {}
-    if len(always := pinned(request, np.flatnonzero(new))):
-        pool = Candidates(request.index, always)
-        picks = _with_reasons(ranker, request, _best_stories(ranker, request, query, pool, max(size // 2, 1)))
-    for each in edition.unwanted_filters(request):
-        new &= ~each.excluded
-
-    stale = edition.is_stale(request)
-    pool = _other_stories(request, query, np.flatnonzero(new & ~stale), picks)
-    if len(pool) and len(picks) < size:
-        picks |= _fresh_picks(ranker, request, query, pool, size - len(picks))
-    if (room := int(config.stale_share * size + 0.5) - len(picks)) > 0 or not request.reader.impressions.lists:
-        pool = _other_stories(request, query, np.flatnonzero(new & stale), picks)
-        room = room if request.reader.impressions.lists else size - len(picks)
-        if len(pool) and room > 0:
-            shortlist = _wanted(ranker, request, _shortlist(ranker, request, query, pool))
-            picks |= _with_reasons(ranker, request, _reranked(ranker, request, shortlist, room))
-    return picks
+def by_relevance(
+    ranker: Ranker, request: Request, pool: Candidates, size: int | None
+) -> Candidates:
+    """The best `size`, or all, in order of score."""
+    if size is not None:
+        count = max(request.config.candidates.shortlist, 2 * size)
+        pool = pool[pool.best(estimate(ranker, request, pool), count)]
+    return pool[pool.best(score(ranker, request, pool), size)]
 
 
-def _fresh_picks(ranker: Ranker, request: Request, query: Query, pool: Candidates, size: int) -> Picks:
-    """Top stories, the ranker's picks, and exploration. A ranker without `wanted` gets only its own."""
-    config, is_curated = request.config.edition, hasattr(ranker, "wanted")
-    tops = edition.top_stories(request, pool, int(config.top_story_share * size) * is_curated)
-    tops = tops[np.flatnonzero(~edition.repeats_example(request, tops))]
-    shortlist = _shortlist(ranker, request, query, pool, also=tops.rows)
-    scores, stories = score(ranker, request, shortlist), user_stories(request).codes
-    is_top = np.isin(stories[shortlist.rows], stories[tops.rows])
-    rest = shortlist[np.flatnonzero(~is_top & ~edition.repeats_example(request, shortlist))]
+def ruled_out_last(ranker: Ranker, request: Request, pool: Candidates) -> Candidates:
+    """All in order of score, but with those that the user has ruled out at the end."""
+    places = pool.best(score(ranker, request, pool))
+    for each in user_filters(request):
+        places = places[np.argsort(each.excluded[pool.rows[places]], stable=True)]
+    return pool[places]
 
-    explored = min(round(query.explore * size / 20), size - len(tops) - 1) * is_curated
-    explored *= len(request.reader.history.reads) >= config.reads_to_explore
-    own = _reranked(ranker, request, _wanted(ranker, request, rest), size - len(tops) - max(explored, 0), tops)
-    others = np.flatnonzero(~np.isin(stories[rest.rows], stories[own.rows]))
-    others = rest[others[story_leads(stories[rest.rows[others]], -score(ranker, request, rest)[others])]]
-    unknown = others[edition.least_known(request, others, explored)] if explored > 0 else others[:0]
 
-    score_of = dict(zip(shortlist.rows.tolist(), scores.tolist(), strict=True))
-    sources = edition.story_sources(request, tops).tolist()
-    picks = {row: _Pick(score_of[row], Coverage(n, True)) for row, n in zip(tops.rows.tolist(), sources, strict=True)}
-    picks |= _with_reasons(ranker, request, own)
-    return picks | {row: _Pick(score_of[row], exploring(request, row)) for row in unknown.rows.tolist()}
+def estimate(ranker: Ranker, request: Request, candidates: Candidates) -> Scores:
+    """Scores to pick a shortlist by."""
+    return _call(request, candidates, getattr(ranker, "estimate", ranker.score))
+
+
+def score(ranker: Ranker, request: Request, candidates: Candidates) -> Scores:
+    return _call(request, candidates, ranker.score)
+
+
+def explain(ranker: Ranker, request: Request, picks: Candidates) -> list[Fact | str]:
+    if len(picks) and hasattr(ranker, "explain"):
+        return list(ranker.explain(request, picks))
+    return [ranker.reason] * len(picks)
+
+
+def _pick(
+    ranker: Ranker, request: Request, query: Query, pool: Candidates, size: int, tier: Tier
+) -> dict[int, tuple[float, Fact | str]]:
+    """The score and reason of up to `size` picks, by row."""
+    if not len(pool):
+        return {}
+    if not query.variety:
+        picks = by_relevance(ranker, request, pool, size)
+        return _by_row(picks, score(ranker, request, picks), explain(ranker, request, picks))
+
+    is_curated = getattr(ranker, "curated", False)
+    has_extras = is_curated and tier.has_extras
+    top = edition.top_stories(request, pool, size) if has_extras and query.is_edition else _NONE
+    others = _shortlist(request, pool, estimate(ranker, request, pool), query, tier)
+    stories = user_stories(request).codes
+    others = others[~np.isin(stories[pool.rows[others]], stories[pool.rows[top]])]
+    shortlist = pool[np.append(top, others)]
+    scores, stories = score(ranker, request, shortlist), stories[shortlist.rows]
+
+    # From here on, these are places in the shortlist.
+    is_new = (
+        ~edition.repeats_recent(request, shortlist)
+        if tier.is_selective
+        else np.ones(len(shortlist), np.bool_)
+    )
+    top, others = np.flatnonzero(is_new[: len(top)]), len(top) + np.flatnonzero(is_new[len(top) :])
+    others = others[story_leads(stories[others], -scores[others])]
+    spare = edition.exploration_slots(request, query, size - len(top)) if has_extras else 0
+    own = (
+        others[edition.is_wanted(request, shortlist)[others]]
+        if tier.is_selective and is_curated
+        else others
+    )
+    own = (
+        own[rerank(request, shortlist[own], size - len(top) - spare)]
+        if tier.reranked
+        else own[:size]
+    )
+    others = others[~np.isin(others, own)]
+    unknown = others[edition.least_known(request, shortlist[others], spare)] if spare else _NONE
+
+    sources = article_counts(request).story_sources(request.index, shortlist.rows[top])
+    reasons = [
+        *(Coverage(count, is_top_story=True) for count in sources),
+        *explain(ranker, request, shortlist[own]),
+        *map(exploring, shortlist[unknown].documents),
+    ]
+    places = np.concatenate([top, own, unknown])
+    return _by_row(shortlist[places], scores[places], reasons)
+
+
+def _by_row(
+    picks: Candidates, scores: Scores, reasons: list[Fact | str]
+) -> dict[int, tuple[float, Fact | str]]:
+    return dict(zip(picks.rows.tolist(), zip(scores.tolist(), reasons, strict=True), strict=True))
+
+
+def _shortlist(
+    request: Request, pool: Candidates, estimates: Scores, query: Query, tier: Tier
+) -> Rows:
+    """The places of the best stories, and of the best of each source and category."""
+    index, config, stories = request.index, request.config.candidates, user_stories(request)
+    places = _best_of_each(stories.codes[pool.rows], estimates)
+    updates = places[stories.updates[pool.rows[places]]]
+    quota = -(-query.size // request.config.folding.slots_per_update)
+    if tier.reranked and len(updates) > quota and len(places) - len(updates) > query.size:
+        surplus = updates[pool[updates].best(estimates[updates])[quota:]]
+        places = places[~np.isin(places, surplus)]
+
+    leads, estimates = pool[places], estimates[places]
+    chosen = [leads.best(estimates, max(config.shortlist, 2 * query.size))]
+    for column in (index.sections, index.categories, index.sources):
+        best = _best_of_each(column.codes[leads.rows], estimates)
+        chosen.append(best[leads[best].best(estimates[best], config.shortlist_breadth)])
+    kept = np.unique(np.concatenate(chosen))
+    # Later stages leave ties in the order given, so order by hash here.
+    return places[kept[np.argsort(index.hashes[leads.rows[kept]])]]
+
+
+def _best_of_each(codes: Rows, scores: Scores) -> Rows:
+    """The places of the highest score for each code; several, where they tie."""
+    best = np.full(codes.max(initial=0) + 1, -np.inf, scores.dtype)
+    np.maximum.at(best, codes, scores)
+    return np.flatnonzero(scores == best[codes])
+
+
+@per_candidate
+def _call(
+    request: Request, candidates: Candidates, method: Callable[[Request, Candidates], Scores]
+) -> Scores:
+    """Cached, so that a ranker without `estimate` does not score its shortlist a second time."""
+    scores = np.asarray(method(request, candidates) if len(candidates) else [])
+    scores = scores if scores.dtype == np.float32 else scores.astype(np.float64, copy=False)
+    if scores.shape != (len(candidates),) or not np.isfinite(scores).all():
+        raise ValueError(f"{method.__qualname__} must give one finite score for each candidate")
+    return scores

@@ -29,9 +29,9 @@ class Ranker(Protocol):
     """Anything with these two members can be served and evaluated. It may also have:
 
     - `estimate(request, candidates)`: cheap scores. `score` then gets only the best few hundred.
-    - `explain(request, candidates, exploring)`: a reason for each, in place of `reason`.
-      `exploring` says which were picked for variety over something that scored better.
-    - `explain_loss(request, candidate, rivals)`: a phrase for why one scored below the others.
+    - `explain(request, candidates)`: a reason for each, in place of `reason`.
+    - `explain_loss(request, candidates, rivals)`: for each, why it scored below the rivals.
+    - `curated = True`: its editions get top stories and exploration, and may be short.
     - `learn(request, example)`: called with a `TrainingExample` before a read is counted.
     - `state()` and `load(state)`: what it has learned, as a `State`. `learn` needs both.
     """

@@ -5,13 +5,16 @@ like it. Costs are logarithms, so a factor that damps an interest is simply adde
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
 from mynews.domain.times import SKEW
 from mynews.engine.documents import Doubles, Floats, Mask, Rows
 from mynews.engine.ranking.config import DiversityConfig
+from mynews.engine.ranking.interests import nearest_interests, user_interests
 from mynews.engine.ranking.ranker import Candidates, Request, Scores, per_request
 from mynews.engine.state.history import Read
 
@@ -43,12 +46,21 @@ class UserStories:
         read = request.read_codes(index.stories, Read.story)
         read = np.where(request.read_rows < 0, read, self.codes[request.read_rows])
         known_until = self._known_until(request, read)[self.codes]
-        known = known_until > -np.inf
-        self.updates: Mask = known & (index.times[: len(index)] > known_until)
+        self.known: Mask = known_until > -np.inf
+        """Reports of a story that the user has read or disliked."""
+        self.updates: Mask = self.known & (index.times[: len(index)] > known_until)
         """Later reports of a story that the user has read, which add something."""
         self._drop_rewordings(request.reader.history.reads, read)
-        self.repeats: Mask = known & ~self.updates
-        """The other reports of such a story, and those of a story that they dislike."""
+
+    def shown(self, request: Request) -> Mask:
+        """Reports of a story that was sent to the user."""
+        sent = request.reader.impressions.stories
+        # The extra last place takes the -1 of a story that is no longer live.
+        is_shown = np.zeros(self._count + 1, np.bool_)
+        is_shown[self.codes[request.index.live_rows(sent)]] = True
+        joined = (story for id_, story in sent.items() if id_ not in request.reader.separated)
+        is_shown[request.index.stories.codes_of(joined)] = True
+        return is_shown[self.codes]
 
     def beneath(self, leads: Rows, allowed: Mask) -> list[tuple[str, ...]]:
         """The ids of the other reports of each lead's story, newest first."""
@@ -97,6 +109,13 @@ class TopicFatigue:
     factors: Doubles
 
 
+class Grouping(NamedTuple):
+    """Each pick adds `cost` to the candidates that have its code."""
+
+    codes: Rows
+    cost: float | Doubles
+
+
 @dataclass(frozen=True, slots=True, eq=False)
 class RerankInput:
     """Parallel arrays, with one candidate for each story."""
@@ -104,34 +123,39 @@ class RerankInput:
     costs: Scores
     """A candidate with an infinite cost is never picked."""
     vectors: Floats
-    sources: Rows
-    sections: Rows
+    groups: Sequence[Grouping]
     fatigue: TopicFatigue | None = None
     penalties: Floats | None = None
     """Row i is added to the costs when candidate i is picked."""
 
 
-def rerank(request: Request, shortlist: Candidates, scores: Scores, size: int) -> dict[int, bool]:
-    """`diversify` for an edition, from the best report of each story.
+def rerank(request: Request, stories: Candidates, size: int) -> Rows:
+    """The places of `size` picks among one report of each story, which are given best first.
 
     Rankers score on different scales, so only their order is used. A factor of one half counts as
     standing twice as far down the list.
     """
-    index, config = request.index, request.config.diversity
-    costs = np.log(np.argsort(-scores, kind="stable").argsort() + config.rank_offset)
-    leads = story_leads(user_stories(request).codes[shortlist.rows], costs)
-    rows, vectors, fatigue = shortlist.rows[leads], shortlist.vectors[leads], None
+    index, config, rows, fatigue = request.index, request.config.diversity, stories.rows, None
     if context_map := request.reader.context_map:
-        fatigue = TopicFatigue(context_map.cosines(vectors), context_map.factors.at(request.now))
-    else:
+        factors = context_map.factors.at(request.now)
+        fatigue = TopicFatigue(context_map.cosines(stories.vectors), factors)
+    elif not request.reader.history.descriptions:
         config = replace(config, section=config.section**config.cold_start_power)
-    sources, sections = index.sources.codes[rows], index.sections.codes[rows]
-    picks = diversify(RerankInput(costs[leads], vectors, sources, sections, fatigue), size, config)
-    return {int(leads[place]): exploring for place, exploring in picks.items()}
+    groups = [
+        Grouping(index.sources.codes[rows], -math.log(config.source)),
+        Grouping(index.sections.codes[rows], -math.log(config.section)),
+    ]
+    if len(stories) and (interests := user_interests(request)):
+        shares = interests.energies**config.energy_power
+        quotas = np.append(size * shares / (shares.sum() + 1e-9), size)
+        nearest = nearest_interests(request, stories)
+        groups.append(Grouping(nearest, config.dealing / np.maximum(quotas, 0.5)[nearest]))
+    costs = np.log(np.arange(len(stories)) + config.rank_offset)
+    return diversify(RerankInput(costs, stories.vectors, groups, fatigue), size, config)
 
 
-def diversify(given: RerankInput, size: int, config: DiversityConfig) -> dict[int, bool]:
-    """The places of up to `size` picks, in order, and whether each displaced a cheaper one."""
+def diversify(given: RerankInput, size: int, config: DiversityConfig) -> Rows:
+    """The places of up to `size` picks, in order."""
     costs = given.costs.astype(np.float64)
     topics = np.zeros((len(costs), 0), np.float32)
     if given.fatigue:
@@ -139,24 +163,20 @@ def diversify(given: RerankInput, size: int, config: DiversityConfig) -> dict[in
         costs -= topics**2 @ np.log(1 - config.fatigue * (1 - given.fatigue.factors))
 
     nearest_pick = np.zeros(len(costs), np.float32)
-    picks: dict[int, bool] = {}
+    picks: list[int] = []
     while len(picks) < min(size, len(costs)):
-        total = costs - math.log(config.similarity) * nearest_pick
-        best = pick = int(total.argmin())
-        if costs[best] == np.inf:
+        pick = int((costs - math.log(config.similarity) * nearest_pick).argmin())
+        if costs[pick] == np.inf:
             break
-        if config.explore_every and (len(picks) + 1) % config.explore_every == 0:
-            pick = _from_rarest_section(total, given.sections, list(picks))
-        picks[pick] = pick != best
-
+        picks.append(pick)
         costs[pick] = np.inf
         costs -= topics @ (math.log(config.interest) * topics[pick])
-        costs[given.sources == given.sources[pick]] -= math.log(config.source)
-        costs[given.sections == given.sections[pick]] -= math.log(config.section)
+        for codes, cost in given.groups:
+            costs += (codes == codes[pick]) * cost
         np.maximum(nearest_pick, given.vectors @ given.vectors[pick], out=nearest_pick)
         if given.penalties is not None:
             costs += given.penalties[pick]
-    return picks
+    return np.array(picks, np.intp)
 
 
 def _topic_vectors(cosines: Floats) -> Floats:
@@ -169,9 +189,3 @@ def _topic_vectors(cosines: Floats) -> Floats:
     common = np.maximum(cosines.min(axis=1, keepdims=True), 0)
     spread = np.maximum(cosines - common / 2, 0) ** 2
     return np.asarray(spread / np.sqrt(np.vecdot(spread, spread) + 1e-30)[:, None])
-
-
-def _from_rarest_section(costs: Doubles, sections: Rows, picks: list[int]) -> int:
-    counts = (sections[picks, None] == sections).sum(axis=0)
-    rarest = counts == counts[costs < np.inf].min()
-    return int(np.where(rarest, costs, np.inf).argmin())

@@ -13,9 +13,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from mynews.domain.reasons import Fact
 from mynews.engine.archive import State
 from mynews.engine.documents import Doubles, Floats, Rows
-from mynews.engine.ranking.explain import drawback, reasons
+from mynews.engine.ranking.explain import drawbacks, reasons
 from mynews.engine.ranking.features import FEATURES, feature_matrix, rough_scores, typical_values
 from mynews.engine.ranking.features.feature import Feature, Theme
 from mynews.engine.ranking.features.user import is_visiting
@@ -106,6 +107,7 @@ class LinearScorer:
     """
 
     reason = "Picked for you."
+    curated = True
 
     def __init__(
         self, features: Iterable[Feature] = FEATURES, config: WeightsConfig | None = None
@@ -134,17 +136,14 @@ class LinearScorer:
     def score(self, request: Request, candidates: Candidates) -> Scores:
         return feature_matrix(request, candidates, self.features) @ self.weights(request)
 
-    def explain(
-        self, request: Request, candidates: Candidates, exploring: Sequence[bool]
-    ) -> list[str]:
+    def explain(self, request: Request, candidates: Candidates) -> list[Fact]:
         values = feature_matrix(request, candidates, self.features)
         above_typical = values - typical_values(request, candidates, self.features)
-        by_theme = (above_typical * self.weights(request)) @ self._themes
-        return reasons(request, candidates, by_theme, exploring)
+        return reasons(request, candidates, (above_typical * self.weights(request)) @ self._themes)
 
-    def explain_loss(self, request: Request, candidate: Candidates, rivals: Candidates) -> str:
-        own, theirs = (feature_matrix(request, c, self.features) for c in (candidate, rivals))
-        return drawback(((own[0] - theirs.mean(axis=0)) * self.weights(request)) @ self._themes)
+    def explain_loss(self, request: Request, losers: Candidates, rivals: Candidates) -> list[str]:
+        own, theirs = (feature_matrix(request, each, self.features) for each in (losers, rivals))
+        return drawbacks(((own - theirs.mean(axis=0)) * self.weights(request)) @ self._themes)
 
     def learn(self, request: Request, example: TrainingExample) -> None:
         shown, visiting = request.impression is not None, is_visiting(request)

@@ -19,7 +19,9 @@ def candidate_topics(request: Request, candidates: Candidates) -> Floats:
 
 def row_topics(request: Request, rows: Rows) -> Floats:
     index = request.index
-    topics = _centred(request, index.vectors[rows], index.subjects[rows], index.subject_weights[rows])
+    topics = _centred(
+        request, index.vectors[rows], index.subjects[rows], index.subject_weights[rows]
+    )
     topics[~index.analysed[rows]] = 0
     return topics
 
@@ -27,7 +29,9 @@ def row_topics(request: Request, rows: Rows) -> Floats:
 def analysis_topics(request: Request, analyses: Sequence[Analysis]) -> Floats:
     """The same for articles that need not be live."""
     tags = np.array([each.subjects for each in analyses])
-    return _centred(request, np.array([each.vector for each in analyses]), tags["id"], tags["weight"])
+    return _centred(
+        request, np.array([each.vector for each in analyses]), tags["id"], tags["weight"]
+    )
 
 
 def products(request: Request, candidates: Candidates, topics: Floats) -> Floats:
@@ -37,15 +41,17 @@ def products(request: Request, candidates: Candidates, topics: Floats) -> Floats
     """
     index, articles, rows = request.index, request.articles, candidates.rows
     meanings, subjects = np.split(topics, [len(articles.mean)], axis=1)
-    meanings = meanings / np.sqrt(max(1 - articles.mean @ articles.mean, 1e-2), dtype=np.float32)
+    meanings = meanings / max(1 - float(articles.mean @ articles.mean), 0.01) ** 0.5
     subjects = subjects * np.float32(request.config.model.subject_scale)
-    result = candidates.dot(meanings) - (meanings @ articles.mean + subjects @ articles.mean_subjects)
+    result = candidates.dot(meanings) - (
+        meanings @ articles.mean + subjects @ articles.mean_subjects
+    )
     if articles.mean_subjects.any():
         ids, weights = index.subjects.take(rows, axis=0), index.subject_weights.take(rows, axis=0)
         for column, each in zip(result.T, subjects, strict=True):
             column += np.einsum("ij,ij->i", each.take(ids), weights)
     result[~index.analysed[rows]] = 0
-    return result
+    return np.asarray(result)
 
 
 def unit(vectors: Floats) -> Floats:

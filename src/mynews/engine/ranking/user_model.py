@@ -9,6 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from operator import attrgetter
+from typing import Any
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from mynews.domain.interests import Stance
 from mynews.engine.documents import Document, Floats, Rows, Terms
 from mynews.engine.interests.nodes import TYPED
 from mynews.engine.ranking.config import ModelConfig
-from mynews.engine.ranking.ranker import Candidates, Request, per_candidate, per_request
+from mynews.engine.ranking.ranker import Candidates, Request, per_request
 from mynews.engine.ranking.topics import analysis_topics, candidate_topics, products, row_topics
 from mynews.engine.state.columns import Categorical
 
@@ -65,12 +66,14 @@ def user_model(request: Request) -> UserModel | None:
     return request.index.cached((key, examples.rows.tobytes()), lambda: _fit(request, examples))
 
 
-@per_candidate
-def example_similarities(request: Request, candidates: Candidates) -> Floats:
-    """(candidates, examples): the products of their topics."""
-    model = user_model(request)
+def prediction(request: Request, candidates: Candidates) -> Floats:
+    """Roughly the chance that the user opens each."""
+    model, index = user_model(request), request.index
     assert model is not None
-    return candidate_topics(request, candidates) @ model.topics.T
+    labels = (
+        values[getattr(index, name).codes[candidates.rows]] for name, values in model.labels.items()
+    )
+    return np.asarray(sum(labels, candidate_topics(request, candidates) @ model.direction))
 
 
 def word_vectors(request: Request, terms: Terms) -> Floats:
@@ -92,7 +95,7 @@ def _examples(request: Request) -> Examples | None:
 
     documents = [read.document for read in reads]
     documents += [index.documents[row] for row in skipped[usable].tolist()]
-    parts = [
+    parts: list[tuple[Any, ...]] = [
         (request.read_rows, [read.at for read in reads], 1.0, [read.weight for read in reads]),
         (skipped[usable], np.fromiter(skips.values(), float)[usable], 0.0, config.skip_weight),
     ]
@@ -167,9 +170,13 @@ def _fit(request: Request, examples: Examples) -> UserModel:
         sums = np.bincount(codes[name] + 1, coefficients, len(getattr(index, name).values) + 1)
         labels[name] = (weight * sums[1:]).astype(np.float32)
     distinct, which = np.unique(terms, return_inverse=True)
-    term_weights = np.bincount(which.ravel(), (coefficients[:, None] * word_vectors(request, terms)).ravel())
+    term_weights = np.bincount(
+        which.ravel(), (coefficients[:, None] * word_vectors(request, terms)).ravel()
+    )
     direction = coefficients @ topics
-    return UserModel(examples, topics, coefficients, direction, labels, distinct, term_weights.astype(np.float32))
+    return UserModel(
+        examples, topics, coefficients, direction, labels, distinct, term_weights.astype(np.float32)
+    )
 
 
 def _known(column: Categorical[str], codes: Rows) -> Rows:

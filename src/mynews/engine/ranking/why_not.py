@@ -1,50 +1,77 @@
-"""The answer to "why wasn't this in my edition?"."""
+"""Why each recent article was left out of an edition. It is worked out with the edition, and stored."""
+
+from collections import defaultdict
 
 import numpy as np
 
 from mynews.domain.queries import Query
-from mynews.engine.documents import Mask
-from mynews.engine.ranking import pipeline
-from mynews.engine.ranking.candidates import filters
+from mynews.engine.documents import Mask, Rows
+from mynews.engine.ranking import edition, pipeline
+from mynews.engine.ranking.candidates import Filter, filters
+from mynews.engine.ranking.pipeline import RankedId
 from mynews.engine.ranking.ranker import Candidates, Ranker, Request
 from mynews.engine.ranking.rerank import user_stories
-from mynews.engine.text.labels import quote_title
+
+LeftOut = dict[str, list[str]]
+"""The ids of the articles to which each answer applies."""
 
 
-def why_not(ranker: Ranker, request: Request, query: Query, row: int, allowed: Mask) -> str:
-    index = request.index
-    if not allowed[row]:
-        whys = (each.why for each in filters(request, query) if each.excluded[row])
-        if index.documents[row].is_published(request.now):
-            return next(whys, "It is not in any feed that you follow.")
-        return next(whys, "It has not been published yet.")
-    for place, pick in enumerate(pipeline.recommend(ranker, request, query, allowed), start=1):
-        if pick.id == index.documents[row].id:
-            return f"An edition made now would have it at number {place}. {pick.reason}"
-        if index.documents[row].id in pick.also:
-            lead = quote_title(index.documents[index.rows([pick.id])[0]].title)
-            return f"It is folded beneath {lead}, another report of the same story."
-    if query.variety and user_stories(request).repeats[row]:
-        return "You have read or disliked another report of this story, and this one adds little."
-    return _why_outranked(ranker, request, query, row, Candidates(index, np.flatnonzero(allowed)))
+def left_out(ranker: Ranker, request: Request, query: Query, picks: list[RankedId]) -> LeftOut:
+    index, stories = request.index, user_stories(request).codes
+    visible = Candidates(index, np.flatnonzero(request.visible))
+    rows = visible.rows[visible.best(visible.times, request.config.explain.answered_articles)]
+    leads = index.rows(pick.id for pick in picks)
+    rows = rows[~np.isin(rows, leads)]
+
+    answers: defaultdict[str, list[str]] = defaultdict(list)
+    for each in [
+        *filters(request, query),
+        *edition.repeat_filters(request),
+        Filter(np.isin(stories, stories[leads]), "Another report of its story was in the edition."),
+        *edition.unwanted_filters(request),
+        Filter(
+            edition.is_stale(request), "It was too old, or earlier editions had passed it over."
+        ),
+    ]:
+        if (excluded := each.excluded[rows]).any():
+            answers[each.why] += [index.documents[row].id for row in rows[excluded].tolist()]
+            rows = rows[~excluded]
+    for row, answer in _outranked(ranker, request, rows, leads).items():
+        answers[answer].append(index.documents[row].id)
+    return dict(answers)
 
 
-def _why_outranked(
-    ranker: Ranker, request: Request, query: Query, row: int, pool: Candidates
-) -> str:
-    own, count = np.searchsorted(pool.rows, [row]), request.config.candidates.shortlist
-    estimates = pipeline.estimate(ranker, request, pool)
-    rough_place = int(np.count_nonzero(estimates > estimates[own])) + 1
-    shortlist = pool[np.union1d(pool.best(estimates, count), own)]
-
-    own = np.searchsorted(shortlist.rows, [row])
-    order = shortlist.best(pipeline.score(ranker, request, shortlist))
-    place = int(np.flatnonzero(order == own)[0]) + 1
-    rank = f"about {rough_place:,}" if rough_place > count and place > query.size else place
-    standing = f"It ranks {rank} of {len(pool):,} unread articles"
-    if place <= query.size:
-        return f"{standing}, but gave way to keep the edition varied."
-    loss = ""
-    if hasattr(ranker, "explain_loss"):
-        loss = ranker.explain_loss(request, shortlist[own], shortlist[order[: query.size]])
-    return f"{standing}: {loss}." if loss else f"{standing}."
+def _outranked(ranker: Ranker, request: Request, rows: Rows, leads: Rows) -> dict[int, str]:
+    pool, count = (
+        Candidates(request.index, np.append(leads, rows)),
+        request.config.candidates.shortlist,
+    )
+    answers = dict.fromkeys(
+        rows.tolist(), f"It was not among the best {count} of {len(pool):,} new articles."
+    )
+    if not len(rows):
+        return answers
+    best = pool.best(pipeline.estimate(ranker, request, pool), count)
+    shortlist = pool[np.union1d(np.arange(len(leads)), best)]
+    scores = pipeline.score(ranker, request, shortlist)
+    losses = [""] * len(shortlist)
+    if hasattr(ranker, "explain_loss") and len(leads):
+        losses = ranker.explain_loss(request, shortlist, shortlist[np.arange(len(leads))])
+    repeats = edition.repeats_recent(request, shortlist)
+    wanted: Mask = edition.is_wanted(request, shortlist) | (not getattr(ranker, "curated", False))
+    for rank, place in enumerate(shortlist.best(scores).tolist(), start=1):
+        standing = f"It ranked {rank} of {len(pool):,} new articles"
+        if place < len(leads):
+            continue
+        if repeats[place]:
+            answer = "It says nearly the same as a story that you had read or been shown."
+        elif not wanted[place] and rank <= len(leads) + 20:
+            answer = (
+                f"{standing}, but nothing that you had opened suggested that you would want it."
+            )
+        elif rank <= len(leads):
+            answer = f"{standing}, but gave way to keep the edition varied."
+        else:
+            answer = f"{standing}: {losses[place]}." if losses[place] else f"{standing}."
+        answers[int(shortlist.rows[place])] = answer
+    return answers

@@ -6,6 +6,7 @@ from weakref import WeakValueDictionary
 
 import numpy as np
 
+from mynews.domain.subjects import SUBJECTS
 from mynews.domain.times import DAY, Seconds
 from mynews.engine.archive import Archive, State
 from mynews.engine.clock import MedianClock
@@ -35,6 +36,7 @@ class Articles:
         self.frequencies = Frequencies()
         self.mean: Floats = np.zeros(0, np.float32)
         """The mean vector, which features subtract because it says nothing about a user."""
+        self.mean_subjects: Floats = np.zeros(len(SUBJECTS), np.float32)
         self.horizon: Seconds | None = None
         """No article that was evicted for its age is later than this. None if all are live."""
         self._config = config
@@ -67,6 +69,8 @@ class Articles:
                 self._analysed += 1
                 window = min(self._analysed, self._config.mean_window)
                 self.mean = self.mean + (vector - self.mean) / window
+                subjects = document.analysis.topics()[len(vector) :]
+                self.mean_subjects = self.mean_subjects + (subjects - self.mean_subjects) / window
         if earlier:
             self._in_use[document.id] = document
         row = self._put(document)
@@ -181,6 +185,7 @@ class Articles:
             "crowd": self.crowd.state(len(self.index)),
             "frequencies": self.frequencies.state(),
             "mean": self.mean,
+            "mean_subjects": self.mean_subjects,
             "analysed": self._analysed,
             "horizon": self.horizon,
             "read_times": np.array(self._read_clock.times),
@@ -194,7 +199,7 @@ class Articles:
         self.crowd.keep(kept, len(ids))
         self.frequencies.load(state["frequencies"])
         self.mean, self._analysed = state["mean"], state["analysed"]
-        self.horizon = state["horizon"]
+        self.mean_subjects, self.horizon = state["mean_subjects"], state["horizon"]
         self._read_clock.times.extend(state["read_times"].tolist())
         self._added, self._revived, self._eviction_due = state["eviction"]
 
@@ -202,5 +207,11 @@ class Articles:
 def _content(document: Document) -> tuple[object, ...]:
     analysis = document.analysis
     text = document.title, document.summary, document.source, document.terms.tobytes()
-    meaning = analysis and (analysis.vector.tobytes(), analysis.category, analysis.story)
+    meaning = analysis and (
+        analysis.vector.tobytes(),
+        analysis.category,
+        analysis.story,
+        analysis.format,
+        analysis.subjects.tobytes(),
+    )
     return text, meaning, document.extra, document.embargo_end, document.feeds is None

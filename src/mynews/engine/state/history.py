@@ -1,13 +1,12 @@
 """What one user has read, starred and rated."""
 
 from bisect import insort
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from mynews.domain.categories import section_of
 from mynews.domain.marks import Mark
 from mynews.domain.times import Seconds
 from mynews.engine.archive import State
@@ -45,12 +44,6 @@ class Read(NamedTuple):
     def category(self) -> str:
         return self.analysis.category
 
-    def section(self) -> str:
-        return section_of(self.analysis.category)
-
-    def source(self) -> str:
-        return self.document.source
-
 
 class History:
     def __init__(self, config: HistoryConfig) -> None:
@@ -58,6 +51,8 @@ class History:
         self.reads: list[Read] = []
         """The latest that taught something, in order of time."""
         self.dislikes: list[Read] = []
+        self.descriptions: dict[str, list[Read]] = {}
+        """The texts of each typed interest, by its name."""
         self.marks: dict[str, Mark] = {}
         """The latest marks. Every marked article is hidden from the user's editions."""
         self._hashes = np.zeros(0, np.int64)
@@ -141,7 +136,7 @@ class History:
         return None
 
     def redate(self, after: Seconds, to: Seconds) -> None:
-        for reads in (self.reads, self.dislikes):
+        for reads in (self.reads, self.dislikes, *self.descriptions.values()):
             moved = [read._replace(at=to) for read in reads if read.at > after]
             sound = [read for read in reads if read.at <= after]
             reads[:] = sorted(moved + sound, key=lambda read: read.at)
@@ -151,13 +146,30 @@ class History:
             "marks": dict(self.marks),
             "packed": [self._hashes, self._packed],
             "learned": dict(self._learned),
-            "kept": [[r.document.id, r.at, r.weight] for r in self.reads + self.dislikes],
+            "kept": saved_reads(self.reads + self.dislikes),
+            "descriptions": {name: saved_reads(texts) for name, texts in self.descriptions.items()},
         }
 
     def load(self, state: State, documents: Mapping[str, Document]) -> None:
         self.marks = {article: Mark(*mark) for article, mark in state["marks"].items()}
         self._hashes, self._packed = state["packed"]
         self._learned = dict(state["learned"])
-        for article, at, weight in state["kept"]:
-            if (document := documents.get(article)) and document.analysis:
-                self.add(Read(document, document.analysis, at, weight))
+        for read in loaded_reads(state["kept"], documents):
+            self.add(read)
+        texts = {
+            name: loaded_reads(saved, documents) for name, saved in state["descriptions"].items()
+        }
+        self.descriptions = {name: texts[name] for name in texts if texts[name]}
+
+
+def saved_reads(reads: Iterable[Read]) -> list[list[Any]]:
+    return [[read.document.id, read.at, read.weight] for read in reads]
+
+
+def loaded_reads(saved: list[list[Any]], documents: Mapping[str, Document]) -> list[Read]:
+    """Those whose articles still exist."""
+    return [
+        Read(document, document.analysis, at, weight)
+        for article, at, weight in saved
+        if (document := documents.get(article)) and document.analysis
+    ]

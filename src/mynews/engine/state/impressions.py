@@ -7,6 +7,7 @@ weak read (one with a weight below 1). A quick run of those, or a run down a lis
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import groupby
+from typing import Any
 
 from mynews.domain.times import Seconds
 from mynews.engine.archive import State
@@ -19,6 +20,9 @@ class ImpressionsConfig:
     list_length: int = 200
     same_list_gap: Seconds = 60.0
     """Events with no request id belong to one list if they are this close in time."""
+    kept_skips: int = 200
+    kept_stories: int = 1_000
+    """The stories that are remembered as shown: fifty editions' worth."""
     quick_run: int = 12
     quick_gap: Seconds = 10.0
     """More than `quick_run` weak reads, each within this gap of the last, are scrolling."""
@@ -42,6 +46,10 @@ class Impressions:
     def __init__(self, config: ImpressionsConfig) -> None:
         self._config = config
         self.lists: list[Impression] = []
+        self.stories: dict[str, str] = {}
+        """The latest articles that were sent to the user, each with its story at the time."""
+        self.skips: dict[str, Seconds] = {}
+        """The latest that they saw and did not open, each with the time."""
         self._quick_run: list[str] = []
         self._quick_run_at: Seconds = 0.0
 
@@ -59,6 +67,17 @@ class Impressions:
             return False
         impression.positions[article] = -1 if position is None else position
         return True
+
+    def add_story(self, article: str, story: str) -> None:
+        _remember(self.stories, article, story, self._config.kept_stories)
+
+    def add_skip(self, article: str, at: Seconds) -> None:
+        _remember(self.skips, article, at, self._config.kept_skips)
+
+    def redate(self, after: Seconds, to: Seconds) -> None:
+        self.skips = {article: to if at > after else at for article, at in self.skips.items()}
+        for impression in self.lists:
+            impression.at = to if impression.at > after else impression.at
 
     def source_of(self, article: str, request_id: str) -> Impression | None:
         """The list from which a read was chosen: the one it names, or else the last that had it."""
@@ -104,11 +123,24 @@ class Impressions:
 
     def state(self) -> State:
         lists = [[i.request_id, i.at, dict(i.positions), dict(i.weak_reads)] for i in self.lists]
-        return {"lists": lists, "quick_run": [list(self._quick_run), self._quick_run_at]}
+        return {
+            "lists": lists,
+            "stories": dict(self.stories),
+            "skips": dict(self.skips),
+            "quick_run": [list(self._quick_run), self._quick_run_at],
+        }
 
     def load(self, state: State) -> None:
         self.lists = [Impression(id_, at, dict(a), dict(b)) for id_, at, a, b in state["lists"]]
+        self.stories, self.skips = dict(state["stories"]), dict(state["skips"])
         self._quick_run, self._quick_run_at = list(state["quick_run"][0]), state["quick_run"][1]
+
+
+def _remember(latest: dict[str, Any], key: str, value: object, most: int) -> None:
+    latest.pop(key, None)
+    latest[key] = value
+    if len(latest) > most:
+        del latest[next(iter(latest))]
 
 
 def unbroken_run(weak: Mapping[int, Seconds], opened: set[int]) -> list[int]:

@@ -13,7 +13,7 @@ from mynews.domain.categories import section_of
 from mynews.domain.times import SKEW, Seconds
 from mynews.engine.archive import State
 from mynews.engine.clock import corrected
-from mynews.engine.documents import Document, Doubles, Mask, Rows, Terms
+from mynews.engine.documents import TAGS, UNTAGGED, Document, Doubles, Mask, Rows, Terms
 from mynews.engine.state.columns import Categorical, Vectors, compact, fork_list, with_room
 
 LEADING_TERMS = 20
@@ -42,6 +42,8 @@ class LiveIndex:
         """Zero for an article that is not yet analysed."""
         self.terms = np.zeros((0, LEADING_TERMS), np.int32)
         """Padded with -1."""
+        self.subjects = np.zeros((0, TAGS), np.intp)
+        self.subject_weights = np.zeros((0, TAGS), np.float32)
         self.stated_times = np.zeros(0)
         """Each document's own `time`."""
         self.times = np.zeros(0)
@@ -120,11 +122,10 @@ class LiveIndex:
 
     def cached(self, key: Hashable, compute: Callable[[], Result]) -> Result:
         """Compute something from the rows, and keep it until one of them changes."""
-        if key not in self._cache:
-            if len(self._cache) >= _CACHE_SIZE:
-                self._cache.clear()
-            self._cache[key] = compute()
-        result: Result = self._cache[key]
+        result: Result | None = self._cache.pop(key, None)
+        self._cache[key] = result = compute() if result is None else result
+        if len(self._cache) > _CACHE_SIZE:
+            del self._cache[next(iter(self._cache))]
         return result
 
     # Views, for one request. They leave this index unchanged.
@@ -185,6 +186,8 @@ class LiveIndex:
         self.sources[row], self.feeds[row] = document.source, document.feeds
         self.analysed[row] = analysis is not None
         self.vectors[row] = analysis.vector if analysis else None
+        tags = analysis.subjects if analysis else UNTAGGED
+        self.subjects[row], self.subject_weights[row] = tags["id"], tags["weight"]
         self.categories[row] = category = analysis.category if analysis else ""
         self.sections[row] = section_of(category)
         self.stories[row] = story = analysis.story if analysis else document.id

@@ -4,6 +4,9 @@ import math
 from collections.abc import Callable, Iterable
 from copy import copy, deepcopy
 from dataclasses import dataclass, field
+from itertools import chain
+
+import numpy as np
 
 from mynews.domain.categories import is_under
 from mynews.domain.events import ActionType, RuleEffect
@@ -13,9 +16,10 @@ from mynews.engine.archive import State, Stateful
 from mynews.engine.clock import UserClock
 from mynews.engine.documents import Document
 from mynews.engine.interests.context_map import ContextMap, MapConfig
-from mynews.engine.interests.nodes import TreeConfig, is_category
+from mynews.engine.interests.nodes import TYPED, TreeConfig, is_category
 from mynews.engine.interests.tree import InterestTree
-from mynews.engine.state.history import History, HistoryConfig, Read
+from mynews.engine.interests.view import TreeView
+from mynews.engine.state.history import History, HistoryConfig, Read, loaded_reads, saved_reads
 from mynews.engine.state.impressions import Impressions, ImpressionsConfig
 
 Find = Callable[[Iterable[str]], dict[str, Document]]
@@ -27,6 +31,9 @@ class UserConfig:
     impressions: ImpressionsConfig = field(default_factory=ImpressionsConfig)
     tree: TreeConfig = field(default_factory=TreeConfig)
     context_map: MapConfig = field(default_factory=MapConfig)
+    texts_per_interest: int = 50
+    forget_cosine: float = 0.45
+    """Forgetting an interest also drops the reads this close to it, wherever they were filed."""
 
 
 class UserState:
@@ -47,6 +54,8 @@ class UserState:
         self.rules: list[Rule] = []
         self.separated: set[str] = set()
         """Articles that they said are not part of the story they were put in."""
+        self.forgotten: State | None = None
+        """What the latest `forget` dropped, so that it can be taken back."""
         self.has_private_reads = False
         """Whether the profile has ever learned from an article that is not public."""
         self.embargo_end: Seconds = -math.inf
@@ -60,7 +69,13 @@ class UserState:
     def bytes(self) -> int:
         """Roughly its size in memory. The tree, which is most of it, grows with the reads."""
         rankers = 90_000 * len(self.own_rankers)
-        return 50_000 + 1_400 * len(self.history.reads) + self.history.bytes + rankers
+        return (
+            50_000
+            + 1_400 * len(self.history.reads)
+            + self.history.bytes
+            + rankers
+            + 150 * len(self.impressions.stories)
+        )
 
     def tick(self, at: Seconds, article: Document | None) -> None:
         """Record the time of one of their events, and correct any that it shows to be wrong."""
@@ -70,6 +85,7 @@ class UserState:
     def redate(self, after: Seconds, to: Seconds) -> None:
         """Move everything that is dated after one time to another, earlier one."""
         self.history.redate(after, to)
+        self.impressions.redate(after, to)
         self.tree.redate(after, to)
         self.context_map.factors.redate(after, to)
 
@@ -92,11 +108,18 @@ class UserState:
         if strength:
             self.history.add(Read(document, document.analysis, at, strength))
 
-    def describe(self, text: Document, interest: str, at: Seconds) -> None:
-        self.has_private_reads = True
-        self.tree.describe(text, interest or text.title, at)
+    def describe(self, text: Document, name: str, at: Seconds) -> None:
+        assert text.analysis is not None
+        self.has_private_reads, name = True, name or text.title
+        texts = self.history.descriptions.setdefault(name, [])
+        if all(earlier.document.id != text.id for earlier in texts):
+            texts[:] = [*texts, Read(text, text.analysis, at, 1.0)][
+                -self.config.texts_per_interest :
+            ]
+            self.tree.describe(text, name, at)
 
     def set_stance(self, interest: str, stance: Stance) -> None:
+        interest = self.tree.resolve(interest)
         self.stances.pop(interest, None)
         if stance != Stance.NEUTRAL:
             self.stances[interest] = stance
@@ -110,24 +133,73 @@ class UserState:
             self.rules.append(Rule(kind, text, RuleEffect(effect)))
 
     def forget(self, interest: str, now: Seconds) -> None:
-        """Drop an interest and the reads behind it. They stay read."""
-        nodes, articles = self.tree.view(now).ids, set(self.tree.article_ids())
+        """Drop an interest, with every read, text and stance that is about it. Reads stay marked."""
+        interest, view, history = self.tree.resolve(interest), self.tree.view(now), self.history
+        reads, stances = self._reads_about(interest, view), dict(self.stances)
         self.tree.forget(interest)
-        articles.difference_update(self.tree.article_ids())
-        reads = self.history.reads
-        articles.update(read.document.id for read in reads if is_under(read.category(), interest))
-        for article in sorted(articles):
-            self.history.drop(article)
-            self.tree.unlearn(article)
-            self.context_map.unlearn(article)
-        for gone in {interest, *nodes}.difference(self.tree.view(now).ids):
-            self.stances.pop(gone, None)
+        for read in reads:
+            history.drop(read.document.id)
+            self.tree.unlearn(read.document.id)
+            self.context_map.unlearn(read.document.id)
+        nodes = self.tree.view(now).ids
+        typed = [name for name in history.descriptions if TYPED + name not in nodes]
+        self.stances = {
+            id_: stance
+            for id_, stance in stances.items()
+            if (not is_under(id_, interest) if is_category(id_) else id_ in nodes)
+        }
+        self.forgotten = {
+            "at": now,
+            "reads": saved_reads(reads),
+            "texts": {name: saved_reads(history.descriptions.pop(name)) for name in typed},
+            "stances": {
+                id_: stance.value for id_, stance in stances.items() if id_ not in self.stances
+            },
+        }
+
+    def unforget(self, find: Find) -> None:
+        """Take back the latest `forget`, by learning again what it dropped."""
+        forgotten, self.forgotten = self.forgotten, None
+        if forgotten is None:
+            return
+        for name, saved in forgotten["texts"].items():
+            for text in loaded_reads(saved, find(article for article, *_ in saved)):
+                self.describe(text.document, name, text.at)
+        saved = forgotten["reads"]
+        for read in loaded_reads(saved, find(article for article, *_ in saved)):
+            if (strength := self.history.mark_on(read.document.id).strength) > 0:
+                self.history.drop(read.document.id)
+                self.tree.unlearn(read.document.id)
+                self.learn(read.document, read.at, 0.0, strength)
+        for interest, stance in forgotten["stances"].items():
+            self.set_stance(interest, Stance(stance))
+
+    def _reads_about(self, interest: str, view: TreeView) -> list[Read]:
+        """Those under a category or node, and any others that are close to them, oldest first."""
+        marked = [r for reads in view.reads for r in reads if r.document.id in self.history]
+        every = {r.document.id: Read(r.document, r.analysis, r.at, r.weight) for r in marked}
+        every |= {read.document.id: read for read in self.history.reads}
+        if is_category(interest):
+            own = [r.document for r in every.values() if is_under(r.category(), interest)]
+        else:
+            place = view.layout.index.get(interest)
+            own = [] if place is None else view.documents(*view.layout.branch(place))
+        if not (analyses := [document.analysis for document in own if document.analysis]):
+            return []
+        vector_of, ids = self.config.tree.vector_of, {document.id for document in own}
+        centre = np.mean([vector_of(analysis) for analysis in analyses], axis=0)
+        least = self.config.forget_cosine * np.linalg.norm(centre)
+        about = (
+            r for id_, r in every.items() if id_ in ids or vector_of(r.analysis) @ centre >= least
+        )
+        return sorted(about, key=lambda read: read.at)
 
     def public_part(self, now: Seconds) -> "UserState":
         """A copy whose interests are learned again from their reads of public articles alone."""
         part = UserState(self.user, self.config)
         part.history = history = copy(self.history)
         history.reads = [read for read in history.reads if read.document.feeds is None]
+        history.descriptions = {}
         history.dislikes = [read for read in history.dislikes if read.document.feeds is None]
         for read in history.reads:
             part.tree.learn(read.document, read.at, read.weight)
@@ -138,7 +210,11 @@ class UserState:
         return part
 
     def state(self) -> State:
-        kept = [read.document.id for read in self.history.reads + self.history.dislikes]
+        history = self.history
+        kept = [
+            r.document.id
+            for r in chain(history.reads, history.dislikes, *history.descriptions.values())
+        ]
         own = {key: r if isinstance(r, dict) else r.state() for key, r in self.own_rankers.items()}
         return {
             "articles": list(dict.fromkeys([*kept, *self.tree.article_ids()])),
@@ -151,6 +227,7 @@ class UserState:
             "stances": {interest: stance.value for interest, stance in self.stances.items()},
             "rules": [[rule.type.value, rule.text, rule.effect.value] for rule in self.rules],
             "separated": sorted(self.separated),
+            "forgotten": self.forgotten,
             "has_private_reads": self.has_private_reads,
             "rankers": deepcopy([self.ranker_states, own]),
         }
@@ -168,5 +245,5 @@ class UserState:
         for kind, text, effect in state["rules"]:
             self.set_rule(ActionType(kind), text, effect)
         self.separated = set(state["separated"])
-        self.has_private_reads = state["has_private_reads"]
+        self.forgotten, self.has_private_reads = state["forgotten"], state["has_private_reads"]
         self.ranker_states, self.own_rankers = deepcopy(state["rankers"])

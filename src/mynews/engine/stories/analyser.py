@@ -1,17 +1,18 @@
-"""Gives each article its vector, category, story, format and language."""
+"""Gives each article its vector, subjects, category, story, format and language."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
 from mynews.domain.articles import Article
 from mynews.domain.categories import section_of
-from mynews.engine.documents import Analysis, Document, Floats
+from mynews.engine.documents import UNTAGGED, Analysis, Document, Floats, SubjectTags
 from mynews.engine.stories.categories import Categoriser, CategoryConfig, Taxonomy
 from mynews.engine.stories.clustering import ClusteringConfig, assign, new_story
 from mynews.engine.stories.formats import FormatConfig, format_of, url_section
+from mynews.engine.stories.subjects import SubjectTagger
 from mynews.engine.stories.terms import StoryTerms
 from mynews.engine.stories.window import Assignment, Window, WindowConfig
 from mynews.engine.text.encoder import Calibration, Embedding, Encoder
@@ -27,6 +28,7 @@ class AnalyserConfig:
     clustering: ClusteringConfig = field(default_factory=ClusteringConfig)
     formats: FormatConfig = field(default_factory=FormatConfig)
     language: LanguageConfig = field(default_factory=LanguageConfig)
+    subject_temperature: float = 0.14
     sketch_dimensions: int = 384
     sketch_label_weight: float = 0.35
     """The length, beside 1 for its words, of an article's category and tags in its sketch."""
@@ -41,6 +43,7 @@ class Encoded:
     categories: list[str]
     formats: list[str]
     languages: list[str]
+    subjects: list[SubjectTags]
 
 
 class Analyser:
@@ -53,7 +56,7 @@ class Analyser:
         self.dimensions = encoder.dimensions if encoder else config.sketch_dimensions
         self.capacity = config.window.capacity
         """How many of the latest articles it remembers."""
-        self._encoder, self._fallback = encoder, taxonomy.fallback
+        self._encoder, self._taxonomy = encoder, taxonomy
         self._categoriser = Categoriser(taxonomy, encoder, config.categories)
         self._window = Window(config.window, self.dimensions)
 
@@ -69,6 +72,7 @@ class Analyser:
             categories,
             [format_of(article, self._config.formats) for article in articles],
             [language_of(article, self._config.language) for article in articles],
+            [UNTAGGED if vector is None else self._tagger.tag(vector) for vector in vectors],
         )
 
     def embeddings(self, articles: Sequence[Article]) -> list[Embedding | None]:
@@ -79,7 +83,13 @@ class Analyser:
         self, articles: Sequence[Article], documents: Sequence[Document], encoded: Encoded
     ) -> list[Analysis]:
         """Analyse in the order given, and remember. The documents are of the same articles."""
-        columns = encoded.embeddings, encoded.categories, encoded.formats, encoded.languages
+        columns = (
+            encoded.embeddings,
+            encoded.categories,
+            encoded.formats,
+            encoded.languages,
+            encoded.subjects,
+        )
         return [self._analyse(*one) for one in zip(articles, documents, *columns, strict=True)]
 
     def remember(self, documents: Iterable[Document]) -> None:
@@ -111,6 +121,12 @@ class Analyser:
         assert self._encoder is not None
         return Calibration(self._encoder)
 
+    @cached_property
+    def _tagger(self) -> SubjectTagger:
+        assert self._encoder is not None
+        encode = partial(self._taxonomy.encode_examples, self._encoder)
+        return SubjectTagger(encode, self._config.subject_temperature)
+
     def _analyse(
         self,
         article: Article,
@@ -119,6 +135,7 @@ class Analyser:
         category: str,
         format: str,
         language: str,
+        subjects: SubjectTags,
     ) -> Analysis:
         vector = embedding.vector if embedding else self._sketch(article, document, category)
         window, assignment = self._window, new_story(document.id)
@@ -128,13 +145,13 @@ class Analyser:
             assignment = before_edit or assign(window, document.id, terms, embedding, config)
             window.add(document.id, terms, vector, assignment)
         story, original, section = assignment.story, assignment.original, url_section(article.url)
-        return Analysis(vector, category, story, original, format, language, section)
+        return Analysis(vector, category, story, original, format, language, section, subjects)
 
     def _sketch(self, article: Article, document: Document, category: str) -> Floats:
         """A vector from words, plus the category and tags, since words miss a shared subject."""
         ids, weights = self._window.frequencies.weigh(document.terms)
         labels = {tag.casefold() for tag in article.tags}
-        if category != self._fallback:
+        if category != self._taxonomy.fallback:
             labels |= {category, section_of(category)}
         if not labels and not len(ids):
             labels = {document.id}  # so that it is similar to nothing

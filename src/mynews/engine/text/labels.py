@@ -65,15 +65,14 @@ _Use = tuple[tuple[_Word, ...], int]
 """A headline, and the place of a word in it."""
 
 
-def quote_title(title: str, length: int = 50) -> str:
-    """In quotation marks, and short enough for a phone.
+def shared_name(titles: Sequence[str]) -> str:
+    """A name, such as a club's, that most of several headlines have; else "".
 
-    >>> quote_title("Dockers walk out at the country's largest port, as talks over pay collapse")
-    "“Dockers walk out at the country's largest port…”"
+    >>> shared_name(["Late goal saves Averly Town", "Injury hits Averly Town", "Can Averly Town win?"])
+    'Averly Town'
     """
-    if len(title) > length:
-        title = title[:length].rsplit(" ", 1)[0].rstrip(",:;.–—- ") + "…"
-    return f"“{title}”"
+    titles = list(dict.fromkeys(titles[:_MOST_TITLES]))
+    return _Group(titles).commonest_name(least=max(3, 0.7 * len(titles)))
 
 
 def label(titles: Sequence[str], frequencies: Frequencies, count: int = 3) -> str:
@@ -113,6 +112,12 @@ class _Group:
         scores = {t: self._score(t) * idf**0.5 for t, idf in zip(common, rarities, strict=True)}
         ranked = sorted(scores, key=scores.__getitem__, reverse=True)
         return [found for found in ranked if scores[found] >= 0.3 * scores[ranked[0]]]
+
+    def commonest_name(self, least: float) -> str:
+        names = [t for t, uses in self._uses.items() if len(uses) >= least and self._is_name(t)]
+        names = [found for found in names if _is_informative(self._word(found))]
+        best = max(names, key=lambda found: len(self._uses[found]), default=None)
+        return "" if best is None else self.written(self.phrase(best, set()))
 
     def stands_alone(self, found: int) -> bool:
         """Whether it is a name or is shared, and not just some word of one headline."""

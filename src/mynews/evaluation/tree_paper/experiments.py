@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 
-from mynews.engine.interests.nodes import TreeConfig
 from mynews.engine.ranking.ranker import Ranker
 from mynews.engine.stories.analyser import Analyser
 from mynews.errors import InputError
@@ -14,7 +13,7 @@ from mynews.evaluation.tree_paper.hierarchy import with_hierarchy
 from mynews.evaluation.tree_paper.sweep import Mapper, periods, sweep
 from mynews.papers.collaborative import PBCF
 from mynews.papers.rankers import LITERAL_RANKERS, RANKERS, literal_name
-from mynews.papers.trees import LITERAL, LITERAL_CONFIG
+from mynews.papers.trees import LITERAL, LITERAL_CONFIG, CategoryTreeConfig
 from mynews.service.progress import Progress
 
 COMPARED = ["tree", "pva", "pbcf", "cbcf", "mbcf", "centroid", "popular", "random"]
@@ -31,7 +30,7 @@ class Reading:
     """One reading of the paper: the settings that its methods are run with."""
 
     rankers: dict[str, Ranker]
-    tree: TreeConfig
+    tree: CategoryTreeConfig
     pbcf: PBCF
 
 
@@ -42,7 +41,7 @@ LITERAL_READING = Reading(
 )
 OUR_READING = Reading(
     {name: RANKERS[name] for name in COMPARED} | {CATEGORY_OGM: PBCF(stories=False)},
-    TreeConfig(),
+    CategoryTreeConfig(),
     PBCF(),
 )
 

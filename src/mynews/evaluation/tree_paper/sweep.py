@@ -10,11 +10,10 @@ import numpy as np
 
 from mynews.domain.times import Seconds
 from mynews.engine.documents import Analysis, Document
-from mynews.engine.interests.nodes import TreeConfig
 from mynews.evaluation.metrics import Ranking
 from mynews.evaluation.timeline import Timeline
 from mynews.evaluation.trials import is_read
-from mynews.papers.trees import PersonalViewTree, TreeVariant
+from mynews.papers.trees import CategoryTreeConfig, PersonalViewTree, TreeVariant, predict
 
 VALUES: dict[str, Sequence[Any]] = {
     "softness": [0.0, 0.1, 0.25, 1.0],
@@ -72,7 +71,7 @@ def rankings(users: list[list[Period]], variant: TreeVariant) -> Iterable[Rankin
             vectors = np.array([candidate.vector for candidate in period.candidates])
             cosines = vectors @ view.vectors.reshape(-1, vectors.shape[1]).T
             paths = [candidate.category for candidate in period.candidates]
-            scores = view.predict(cosines, np.arange(len(paths)), paths)
+            scores = predict(view, cosines, np.arange(len(paths)), paths)
             yield Ranking.by_score(scores, period.relevant)
 
 
@@ -82,7 +81,7 @@ def mean_auc(users: list[list[Period]], variant: TreeVariant) -> float:
 
 
 def sweep(
-    users: list[list[Period]], base: TreeConfig, mapper: Mapper = map
+    users: list[list[Period]], base: CategoryTreeConfig, mapper: Mapper = map
 ) -> dict[str, dict[str, float]]:
     """The AUC for each of the `VALUES`, with the other settings as in `base`."""
     tried = {

@@ -20,7 +20,6 @@ from mynews.store.editions import StoredEdition, StoredItem
 
 READING_GRACE_SECONDS = 20 * 60
 """An edition that is due is not replaced this soon after its first impression or latest read."""
-MOST_COVERAGE = 50
 SEPARATED_REASON = "You said that this is a different story."
 
 
@@ -98,19 +97,26 @@ def past(install: Install, user: str) -> list[EditionSummary]:
     ]
 
 
-def why_not(install: Install, user: str, id: str, at: datetime) -> str:
-    """Why an article is not in the current edition, or where in it it is."""
+def why_not(install: Install, user: str, id: str) -> str:
+    """Why an article is not in the reader's latest edition, or where in it it is."""
     require_visible(install, user, [id])
-    if (latest := _latest(install, user)) is not None:
-        for rank, item in enumerate(_load(install, user, latest).items, 1):
-            if item.article.id == id:
-                return f"It is in your edition, at number {rank}."
-            if any(other.id == id for other in item.also):
-                return f"It is in your edition, beneath number {rank}: {item.article.title}"
-        with install.database.read() as db:
-            if articles.stored_rows(db, [id])[id].arrived > latest.made:
-                return "It arrived after your edition was made, so the next one may have it."
-    return recommend.why_not(install, user, id, at, preferences.edition_query(install, user))
+    if (latest := _latest(install, user)) is None:
+        return "You have not had an edition yet."
+    for rank, item in enumerate(_load(install, user, latest).items, 1):
+        if item.article.id == id:
+            return f"It is in your edition, at number {rank}."
+        if any(other.id == id for other in item.also):
+            return f"It is in your edition, beneath number {rank}: {item.article.title}"
+    with install.database.read() as db:
+        arrived = articles.stored_rows(db, [id])[id].arrived
+        answers = editions.left_out(db, latest.number)
+    if answer := next((answer for answer, ids in (answers or {}).items() if id in ids), None):
+        return answer
+    if arrived > latest.made:
+        return "It arrived after your edition was made, so the next one may have it."
+    if answers is None:
+        return "Your edition was made before MyNews kept such answers. The next one will have them."
+    return "It was not among the recent articles of your feeds when your edition was made."
 
 
 def _latest(install: Install, user: str) -> StoredEdition | None:
@@ -139,12 +145,9 @@ def _is_due(install: Install, user: str, latest: StoredEdition, at: datetime) ->
 def _make_next(
     install: Install, user: str, replaced: StoredEdition | None, at: datetime
 ) -> Edition:
-    stored_items = [
-        StoredItem(
-            [a.id for a in (i.article, *i.also[:MOST_COVERAGE])], i.score, i.reason, i.update
-        )
-        for i in recommend.edition(install, user, at, preferences.edition_query(install, user))
-    ]
+    query = preferences.edition_query(install, user)
+    picks, left_out = recommend.explained_edition(install, user, at, query)
+    stored_items = [StoredItem([p.id, *p.also], p.score, p.reason, p.update) for p in picks]
     empty = StoredEdition(0, at.timestamp(), None, "", [])
     if not stored_items:
         return _load(install, user, empty)
@@ -152,7 +155,7 @@ def _make_next(
         stored = next(iter(editions.latest(db, user)), None)
         # Otherwise another request has just made one, or the reader has just been erased.
         if (stored and stored.number) == (replaced and replaced.number):
-            stored = editions.add(db, user, stored_items, at.timestamp())
+            stored = editions.add(db, user, stored_items, left_out, at.timestamp())
     return _load(install, user, stored or empty)
 
 

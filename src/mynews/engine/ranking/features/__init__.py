@@ -7,7 +7,6 @@ import numpy as np
 from mynews.engine.documents import Floats
 from mynews.engine.ranking.features import co_reading, content, feeds, popularity, steering
 from mynews.engine.ranking.features.feature import Cost, Feature
-from mynews.engine.ranking.features.user import centred_cosines
 from mynews.engine.ranking.ranker import Candidates, Request, per_candidate, per_request
 
 Features = tuple[Feature, ...]
@@ -31,19 +30,13 @@ def feature_matrix(
 def rough_scores(
     request: Request, candidates: Candidates, features: Features, weights: Floats
 ) -> Floats:
-    """An estimate of `feature_matrix @ weights` from the cheap features and the directions."""
+    """An estimate of `feature_matrix @ weights` from the cheap features and the costly ones' estimates."""
     scores = np.zeros(len(candidates), np.float32)
     for place, values in _of_cost(request, candidates, features, Cost.CHEAP).items():
         scores += weights[place] * values
-    if directions := _of_cost(request, candidates, features, Cost.DIRECTION):
-        # A weighted sum of cosines is one product, with the weighted sum of their directions.
-        vectors, mean = np.array(list(directions.values())), request.articles.mean
-        extra = np.array([features[place].shortlist_weight for place in directions], np.float32)
-        direction = weights[list(directions)] @ vectors + extra @ vectors
-        products = candidates.dot(direction[None])[:, 0] - direction @ mean
-        # Unlike `centred_cosines`, take all articles to be equally far from the mean.
-        length = np.sqrt(np.maximum(1 - mean @ mean, 1e-6), dtype=np.float32)
-        scores += products * candidates.index.analysed[candidates.rows] / length
+    for weight, each in zip(weights, features, strict=True):
+        if each.estimate and (estimated := each.estimate(request, candidates)) is not None:
+            scores += weight * estimated
     return scores
 
 
@@ -60,12 +53,9 @@ def typical_values(request: Request, candidates: Candidates, features: Features)
 @per_candidate
 def _matrix(request: Request, candidates: Candidates, features: Features) -> Floats:
     matrix = np.zeros((len(features), len(candidates)), np.float32)
-    for cost in (Cost.CHEAP, Cost.COSTLY):
+    for cost in Cost:
         for place, values in _of_cost(request, candidates, features, cost).items():
             matrix[place] = values
-    if directions := _of_cost(request, candidates, features, Cost.DIRECTION):
-        vectors = np.array(list(directions.values()))
-        matrix[list(directions)] = centred_cosines(request, candidates, vectors).T
     return matrix.T
 
 

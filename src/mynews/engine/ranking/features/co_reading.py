@@ -111,6 +111,6 @@ def item_neighbours(request: Request, candidates: Candidates) -> Floats | None:
     if not len(own := live_read_rows(request)):
         return None
     config, clicks = request.config.features, request.crowd.clicks
-    weights = np.exp2(np.arange(1 - len(own), 1) / config.medium_half_life) / np.sqrt(len(own))
+    weights = np.exp2(np.arange(1 - len(own), 1) / config.neighbour_half_life) / np.sqrt(len(own))
     cosines = clicks.item_similarities(own, weights, len(request.index), config.click_window)
     return np.log1p(30 * cosines.astype(np.float32)[candidates.rows])

@@ -42,7 +42,11 @@ def interest(request: Request, candidates: Candidates) -> Floats | None:
 
 def _label(request: Request, candidates: Candidates, column: str) -> Floats | None:
     model = user_model(request)
-    return model.labels[column][getattr(request.index, column).codes[candidates.rows]] if model else None
+    return (
+        model.labels[column][getattr(request.index, column).codes[candidates.rows]]
+        if model
+        else None
+    )
 
 
 @feature(Cost.CHEAP, Prior(5.0, 2.0), Theme.SUBJECT)

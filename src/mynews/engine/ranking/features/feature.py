@@ -17,9 +17,6 @@ class Cost(Enum):
     """Computed for every candidate."""
     COSTLY = auto()
     """Computed for the shortlist only."""
-    DIRECTION = auto()
-    """The function returns a unit vector, and the feature is each candidate's cosine to it.
-    All such features share one pass over the candidates' vectors."""
 
 
 class Prior(NamedTuple):
@@ -34,11 +31,9 @@ class Theme(Enum):
     """What a reader would say that a feature is about. Reasons are given by theme."""
 
     SUBJECT = auto()
-    CATEGORY = auto()
     SOURCE = auto()
     FRESHNESS = auto()
     COVERAGE = auto()
-    RARITY = auto()
     POPULARITY = auto()
     CO_READING = auto()
     BOOST = auto()
@@ -57,8 +52,8 @@ class Feature:
     """Without one, it is never given as a reason."""
     needs_crowd: bool
     """If so, it is zero until a quorum of users has read something."""
-    shortlist_weight: float
-    """Added to a direction's weight when the shortlist is picked, in place of costly features."""
+    estimate: Compute | None
+    """For a costly feature: a cheap approximation, which is used to pick the shortlist."""
 
 
 def feature(
@@ -67,7 +62,7 @@ def feature(
     theme: Theme | None = None,
     *,
     needs_crowd: bool = False,
-    shortlist_weight: float = 0.0,
+    estimate: Compute | None = None,
 ) -> Callable[[Compute], Feature]:
     """Make a function into a `Feature` of the same name."""
-    return lambda f: Feature(f.__name__, f, cost, prior, theme, needs_crowd, shortlist_weight)
+    return lambda f: Feature(f.__name__, f, cost, prior, theme, needs_crowd, estimate)

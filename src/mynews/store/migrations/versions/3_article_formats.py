@@ -1,6 +1,6 @@
-"""Format 3: each article's format, language and URL section, and what an edition left out.
+"""Format 3: each article's format, language, URL section and subjects; what an edition left out.
 
-Articles that were analysed before have "" for all three.
+The latest articles, and those that teach a reader's model, are queued to be analysed again.
 """
 
 import sqlalchemy as sa
@@ -13,4 +13,14 @@ down_revision = "2"
 def upgrade() -> None:
     for name in ("format", "language", "url_section"):
         op.add_column("articles", sa.Column(name, sa.Text(), nullable=False, server_default=""))
+    op.add_column("articles", sa.Column("subjects", sa.LargeBinary()))
     op.add_column("editions", sa.Column("left_out", sa.JSON(none_as_null=True)))
+    op.execute("""
+        UPDATE articles SET pending = TRUE
+        WHERE number IN (SELECT number FROM articles ORDER BY time DESC LIMIT 10000)
+        OR id IN (SELECT target FROM log WHERE type = 'describe')
+        OR id IN (
+            SELECT article FROM marks WHERE weight > 0 OR starred IS NOT NULL OR rating IS NOT NULL
+            ORDER BY coalesce("read", starred, 0) DESC LIMIT 10000
+        )
+    """)
