@@ -12,7 +12,7 @@ from tests.support.news import newsroom
 def test_a_big_refresh_is_polled_and_analysed_by_other_processes(install, monkeypatch):
     # A worker imports the modules afresh, so these break only this process.
     monkeypatch.setattr(workers, "refresh", None)
-    monkeypatch.setattr(install, "analyst", None)
+    monkeypatch.setattr(install, "analysis", None)
     with FeedServer() as server, workers.BackgroundWorkers(install) as background:
         for feed in range(workers.MOST_FEEDS_IN_PROCESS + 1):
             items = [item(f"Report {feed} {number}", guid=str(number)) for number in range(10)]
