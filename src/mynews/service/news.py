@@ -21,6 +21,7 @@ from mynews.service.install import Install
 from mynews.service.intake import ingest
 from mynews.service.intake.ingest import IngestResult
 from mynews.service.people import users
+from mynews.service.reading import descriptions
 from mynews.service.records import event_record
 from mynews.settings import load_settings
 from mynews.sources.records import ArticlePatch, Record, event_from, patch_from
@@ -58,6 +59,10 @@ class News:
     def read(self, *ids: str, user: str | None = None, at: Time | None = None) -> None:
         """Record that the user has read these articles."""
         feedback.react(self._install, self._reader(user), ids, _clock(at))
+
+    def describe(self, text: str, user: str | None = None, at: Time | None = None) -> None:
+        """Add a lasting interest, in the user's own words."""
+        descriptions.describe(self._install, self._reader(user), text, _clock(at))
 
     def record(self, events: Iterable[Event]) -> int:
         """Record events of any type, and count those that were not recorded before."""
