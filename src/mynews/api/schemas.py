@@ -65,8 +65,15 @@ class Event(BaseModel):
     id: str | None = Field(None, description="A retry with the same id counts once.")
 
 
+class LoggedEvent(Event):
+    weight: float = Field(
+        description="For `shown`, 1 if the user saw it and 0 if it was only sent to them. "
+        "For `read`, 1 if they opened it, and less if they only marked it."
+    )
+
+
 class EventPage(BaseModel):
-    items: list[Event]
+    items: list[LoggedEvent]
     next: str | None
 
 

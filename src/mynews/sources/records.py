@@ -89,7 +89,7 @@ def article_in_utc(article: Article) -> Article:
 
 def event_from(record: Record, now: datetime, order: DateOrder | None = None) -> Event:
     """The event, or an InputError that names the field. One without a time is dated `now`."""
-    return Event(
+    event = Event(
         user=required_name(record, "user"),
         article=required_name(record, "article"),
         at=_time(record, "at", order) or now,
@@ -98,6 +98,9 @@ def event_from(record: Record, now: datetime, order: DateOrder | None = None) ->
         position=_position(_text(record, "position").strip()),
         id=_name(record, "id"),
     )
+    # An exported impression that was only sent must not come back as one that was seen.
+    only_sent = event.type is EventType.SHOWN and str(record.get("weight")) in ("0", "0.0")
+    return replace(event, weight=0.0) if only_sent else event
 
 
 def _text(record: Record, field: str) -> str:
