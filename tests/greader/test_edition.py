@@ -15,7 +15,7 @@ from mynews.service.people import logins
 from mynews.service.reading import editions, marking, syncing
 from tests.support.news import NOON, hours
 from tests.support.phones import EDITION, READ, STARRED
-from tests.support.readers import events_of, follow, post, stories
+from tests.support.readers import events_of, follow, post, seen_positions, stories
 
 ATOM = {"": "http://www.w3.org/2005/Atom"}
 
@@ -54,12 +54,34 @@ def test_sorting_by_date_gives_the_rank_order_and_no_date_is_in_the_future(insta
         assert fact in text
 
 
-def test_an_edition_is_shown_when_its_text_is_fetched_and_only_once(install, phone, wire):
+def test_an_edition_is_sent_when_its_text_is_fetched_and_only_once(install, phone, wire):
     phone.ids(EDITION)
     assert events_of(install, "ann", "shown") == []
     phone.items(EDITION)
     phone.items(EDITION)
     assert [event.position for event in events_of(install, "ann", "shown")] == list(range(20))
+    assert seen_positions(install, "ann") == []
+
+
+def test_one_mark_a_star_or_a_vote_shows_how_far_the_reader_came(install, phone, stranger, wire):
+    items = phone.items(EDITION)
+    phone.tell("edit-tag", i=items[2]["id"], a=READ)
+    assert seen_positions(install, "ann") == list(range(3))
+    phone.tell("edit-tag", i=[items[1]["id"], items[4]["id"]], a=STARRED)
+    link = links_in(items[6]["summary"]["content"])["More like this"]
+    stranger.get(link)
+    assert seen_positions(install, "ann") == list(range(5))
+    stranger.post(link)
+    assert seen_positions(install, "ann") == list(range(7))
+
+
+def test_marking_many_or_marking_in_another_feed_shows_nothing_seen(install, phone, wire):
+    items = phone.items(EDITION)
+    [own] = [item for item in phone.items(wire) if item["title"] == items[9]["title"]]
+    phone.tell("edit-tag", i=own["id"], a=[READ, STARRED])
+    phone.tell("edit-tag", i=[item["id"] for item in items[:5]], a=READ)
+    phone.tell("mark-all-as-read", s=EDITION)
+    assert seen_positions(install, "ann") == []
 
 
 def test_marks_are_mirrored_both_ways_even_from_an_earlier_edition(install, phone, wire):
@@ -117,8 +139,9 @@ def test_the_private_feeds_links_record_the_read_but_a_prefetch_does_not(
     assert feed_url.rpartition("/")[2] not in link
     stranger.head(link)
     stranger.get(link, headers={"Sec-Purpose": "prefetch"})
-    assert events_of(install, "ann", "read") == []
+    assert events_of(install, "ann", "read") == seen_positions(install, "ann") == []
     answer = stranger.get(link)
+    assert seen_positions(install, "ann") == [0, 1, 2]
     assert answer.headers["location"] == articles[2].url
     assert answer.headers["referrer-policy"] == "no-referrer"
     [read] = events_of(install, "ann", "read")

@@ -73,3 +73,7 @@ def titles_of(found):
 
 def events_of(install, user, type):
     return [event for event in events_page(install, user, 0, 10_000)[0] if event.type == type]
+
+
+def seen_positions(install, user):
+    return [event.position for event in events_of(install, user, "shown") if event.weight]

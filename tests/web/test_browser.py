@@ -18,6 +18,7 @@ from mynews.settings import Settings
 from mynews.web.app import Access
 from tests.support.feeds import LOOPBACK, Response, item, rss
 from tests.support.pages import HEADLINES, PASSWORD, harbour_feed, serve_otters
+from tests.support.readers import seen_positions, stories
 from tests.support.serving import serving
 
 FERRY, CHESS = HEADLINES["ferry"], HEADLINES["chess"]
@@ -127,6 +128,63 @@ def test_feedback_is_given_and_undone_in_place(today):
     button(today, "Undo").click()
     expect(button(story, "Less like this")).to_have_attribute("aria-pressed", "false")
     assert today.evaluate("window.stayed")
+
+
+@pytest.fixture
+def long_edition(install, ann, page):
+    """Its timers run only when a test moves the clock on."""
+    ingest.ingest_articles(install, stories(at=now()), now())
+    page.clock.install()
+    page.clock.pause_at(now() + timedelta(minutes=1))
+    with serving(install, Access(demo_user="ann")) as address:
+        page.goto(address)
+        yield page
+
+
+def stay(page, milliseconds):
+    page.wait_for_timeout(300)  # for the observer, which follows the frames and not the clock
+    page.clock.run_for(milliseconds)
+
+
+def seen_once_reported(install, page):
+    for _ in range(100):
+        if positions := seen_positions(install, "ann"):
+            return positions
+        page.wait_for_timeout(100)
+    return []
+
+
+def test_stories_that_stay_on_screen_are_seen_but_not_those_rushed_past(install, long_edition):
+    page, listed = long_edition, long_edition.locator(".story")
+    stay(page, 1100)
+    listed.nth(9).evaluate("story => story.scrollIntoView()")
+    stay(page, 500)
+    listed.nth(15).evaluate("story => story.scrollIntoView({block: 'center'})")
+    stay(page, 3000)
+    seen = set(seen_once_reported(install, page))
+    assert {0, 15} <= seen
+    assert not seen & {6, 9, 10, 19}
+
+
+def test_what_was_seen_is_reported_when_the_page_is_left(install, long_edition):
+    stay(long_edition, 1100)
+    assert seen_positions(install, "ann") == []
+    long_edition.context.unroute_all()  # an intercepted request does not outlive its page
+    link(long_edition, "Latest").click()
+    assert seen_once_reported(install, long_edition)[0] == 0
+
+
+def test_a_hidden_tab_sees_nothing(install, long_edition):
+    hide = """hidden => {
+        Object.defineProperty(document, "hidden", {value: hidden, configurable: true});
+        document.dispatchEvent(new Event("visibilitychange"));
+    }"""
+    long_edition.evaluate(hide, True)
+    stay(long_edition, 10_000)
+    long_edition.locator(".story").nth(15).evaluate("story => story.scrollIntoView()")
+    long_edition.evaluate(hide, False)
+    stay(long_edition, 4000)
+    assert min(seen_once_reported(install, long_edition)) > 10
 
 
 def test_an_edition_is_read_from_the_keyboard(today):

@@ -46,7 +46,7 @@ def test_opening_a_story_teaches_once_and_is_joined_to_its_impression(install, a
     for _ in range(2):
         ann.open(ann.page("/"), CHESS)
     [read] = events(install, "read")
-    assert [shown["request_id"] for shown in events(install, "shown")] == [read["request_id"]] * 4
+    assert {shown["request_id"] for shown in events(install, "shown")} == {read["request_id"]}
     assert CHESS in text(ann.page("/interests").find_class("tree")[0])
 
 

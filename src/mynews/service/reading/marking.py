@@ -13,7 +13,7 @@ from mynews.errors import InputError
 from mynews.service import feedback
 from mynews.service.articles import require_visible
 from mynews.service.install import Install
-from mynews.service.reading import browse
+from mynews.service.reading import browse, impressions
 from mynews.store import articles, editions, listings
 from mynews.store import marks as stored_marks
 
@@ -35,8 +35,12 @@ def opened(install: Install, user: str, id: str, at: datetime, edition: int = 0)
 def react(
     install: Install, user: str, id: str, at: datetime, type: EventType, edition: int = 0
 ) -> None:
-    """Read, star or vote. It is joined to the edition given, or else the last shown."""
+    """Read, star or vote. It is joined to the edition given, or else the last shown.
+
+    Only in an edition that is given does it show that the stories down to this one were seen.
+    """
     require_visible(install, user, [id])
+    impressions.log_seen_down_to(install, user, edition, [id], at)
     if type != EventType.READ:
         mark(install, user, [id], at, type, edition=edition)
     elif not was_opened(install, user, id):  # if it was only marked as read, this still teaches
@@ -47,9 +51,13 @@ def was_opened(install: Install, user: str, id: str) -> bool:
     return marks(install, user, [id])[id].weight >= 1
 
 
-def mark_read(install: Install, user: str, ids: Sequence[str], at: datetime) -> None:
-    """Mark articles as read without teaching anything. Any that are gone are passed over."""
-    mark(install, user, ids, at, EventType.READ, weight=0)
+def mark_read(
+    install: Install, user: str, ids: Sequence[str], at: datetime, edition: int = 0
+) -> None:
+    """Mark articles as read without having opened them. Any that are gone are passed over."""
+    if len(ids) == 1:
+        impressions.log_seen_down_to(install, user, edition, ids, at)
+    mark(install, user, ids, at, EventType.READ, weight=0, edition=edition)
 
 
 def mark_all_read(

@@ -61,7 +61,7 @@ def places(
 
 
 def entries(install: Install, user: str, numbers: Sequence[int], at: datetime) -> list[SyncEntry]:
-    """Those that the reader may see, in the order asked. This shows any edition among them."""
+    """Those that the reader may see, in the order asked. This sends any edition among them."""
     found: dict[int, SyncEntry] = {}
     for number in _by_edition(numbers).keys() - {0}:
         if edition := editions.lookup(install, user, number):
@@ -89,6 +89,9 @@ def set_mark(
             weight = 1.0
             if type == EventType.READ:
                 weight = WEAK_READ if len(numbers) <= MOST_CHOSEN else 0
+            # Several reads at once may be "mark all as read", which does not show what was seen.
+            if type != EventType.READ or len(numbers) == 1:
+                impressions.log_seen_down_to(install, user, edition, ids, at)
             marking.mark(install, user, ids, at, type, weight=weight, edition=edition)
         else:
             marking.undo(install, user, ids, at, type)

@@ -77,7 +77,7 @@ def _undo_for(reader: Reader, ids: list[str], verb: Verb) -> tuple[list[str], Ve
 def _record(reader: Reader, ids: list[str], verb: Verb, edition: int) -> None:
     install, user, at = reader.install, reader.name, reader.now
     if verb == "read":
-        marking.mark_read(install, user, ids, at)
+        marking.mark_read(install, user, ids, at, edition)
     elif verb in _UNDONE_EVENTS:
         for type in _UNDONE_EVENTS[verb]:
             marking.undo(install, user, ids, at, type)

@@ -1,7 +1,11 @@
 """Today's edition, and past ones."""
 
-from fastapi import APIRouter, Response
+from http import HTTPStatus
+from typing import Annotated
 
+from fastapi import APIRouter, Form, Response
+
+from mynews import limits
 from mynews.service.intake import subscribe
 from mynews.service.reading import browse, editions, impressions, marking, waiting
 from mynews.service.reading.editions import Edition
@@ -43,6 +47,15 @@ def one(reader: Reader, number: Number) -> Response:
     edition = editions.find(reader.install, reader.name, number)
     newest = editions.past(reader.install, reader.name)[0]
     return _page(reader, edition, latest=newest.number == number)
+
+
+@router.post("/editions/{number}/seen")
+def seen(
+    reader: Reader, number: Number, id: Annotated[list[str], Form(max_length=limits.BATCH)]
+) -> Response:
+    """The page's script reports the stories that have been on screen."""
+    impressions.log_seen(reader.install, reader.name, number, id, reader.now)
+    return Response(status_code=HTTPStatus.NO_CONTENT)
 
 
 def _page(reader: Reader, edition: Edition, latest: bool) -> Response:

@@ -1,4 +1,5 @@
-// Everything works without this file. It submits forms without a reload, and adds shortcuts.
+// Everything works without this file. It submits forms without a reload, adds shortcuts, and
+// reports which stories were seen.
 
 const one = (selector, within = document) => within.querySelector(selector);
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
@@ -72,6 +73,7 @@ async function send(form, body, regionId) {
       if (part?.isConnected) replace(part, page);
     }
     pollProgress();
+    watchStories();
   } catch {
     showError(form, "MyNews cannot be reached. Check your connection, and try again.");
   }
@@ -101,6 +103,75 @@ for (const type of ["click", "auxclick"]) {
     if (form) form.requestSubmit(one("[value=open]", form));
   });
 }
+
+// Seen stories. One counts once most of it has been on screen for a second, in a visible tab.
+
+const SEEN_SHARE = 0.6;
+const SEEN_AFTER_MS = 1000;
+const REPORT_AFTER_MS = 2000;
+
+const seen = new Set();
+const unreported = new Set();
+const onScreen = new Map(); // by article id, the timer that will count it as seen
+const seenAddress = one("[data-seen]")?.dataset.seen;
+let reportTimer;
+
+const observer = new IntersectionObserver(
+  (entries) => {
+    for (const { target, intersectionRect, boundingClientRect } of entries) {
+      const id = target.dataset.article;
+      // A story that is taller than the window need only fill most of the window.
+      const height = Math.min(boundingClientRect.height, innerHeight);
+      if (intersectionRect.height <= SEEN_SHARE * height) {
+        clearTimeout(onScreen.get(id));
+        onScreen.delete(id);
+      } else if (!onScreen.has(id) && !seen.has(id)) {
+        onScreen.set(id, setTimeout(markSeen, SEEN_AFTER_MS, id));
+      }
+    }
+  },
+  { threshold: Array.from({ length: 21 }, (_, step) => step / 20) },
+);
+
+function markSeen(id) {
+  seen.add(id);
+  unreported.add(id);
+  reportTimer ??= setTimeout(reportSeen, REPORT_AFTER_MS);
+}
+
+async function reportSeen() {
+  clearTimeout(reportTimer);
+  reportTimer = null;
+  const ids = [...unreported];
+  if (!ids.length) return;
+  unreported.clear();
+  const body = new URLSearchParams(ids.map((id) => ["id", id]));
+  body.set("csrf", one("[name=csrf]").value);
+  // With keepalive, the request outlives the page.
+  const options = { method: "POST", body, keepalive: true, redirect: "manual" };
+  const response = await fetch(seenAddress, options).catch(() => null);
+  if (!response || response.status >= 500) ids.forEach((id) => unreported.add(id));
+}
+
+function stopWatching() {
+  observer.disconnect();
+  onScreen.forEach((timer) => clearTimeout(timer));
+  onScreen.clear();
+}
+
+// Called again whenever stories have been replaced, or the tab is shown or hidden.
+function watchStories() {
+  stopWatching();
+  if (document.hidden) return reportSeen();
+  for (const story of all("[data-seen] [data-article]")) observer.observe(story);
+}
+
+document.addEventListener("visibilitychange", watchStories);
+addEventListener("pageshow", watchStories);
+addEventListener("pagehide", () => {
+  stopWatching();
+  reportSeen();
+});
 
 // Progress, while feeds load or an import runs.
 
