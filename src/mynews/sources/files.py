@@ -51,7 +51,7 @@ _EVENTS = _Layout(
     "events",
     ("user", "article"),
     "at",
-    ("type", "request_id", "position", "id"),
+    ("type", "request_id", "position", "id", "weight"),
     (("userid", "user"), ("articleid", "article"), ("timestamp", "at")),
 )
 
