@@ -237,6 +237,8 @@ def test_a_read_grows_an_interest_that_can_be_steered(today):
     button(today, "Forget it").click()
     expect(link(today, CHESS)).to_have_count(0)
     today.get_by_label("Words or source").fill("ferry")
+    today.keyboard.press("Enter")
+    expect(link(today.locator("#rule-preview"), FERRY)).to_be_visible()
     button(today, "Add rule").click()
     expect(today.get_by_text("Never show articles with ferry")).to_be_visible()
 
@@ -293,6 +295,7 @@ def test_every_page_is_accessible_and_fits_its_screen(install, page, scheme, wid
             *(f"/{view}{id}" for view in ("article", "story", "why")),
             *("/", "/editions", f"/latest?feed={feed}", "/starred", "/search?q=bees"),
             *("/interests", "/feeds", f"/feeds/{feed}", "/settings", "/missing"),
+            *("/interests?text=the", "/interests?kind=source-rule&text=e"),
         ):
             page.goto(address + path)
             page.evaluate("document.querySelectorAll('details').forEach(d => d.open = true)")

@@ -5,15 +5,16 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, File, Form, Response, UploadFile
 
 from mynews.domain.events import ActionType, RuleEffect
-from mynews.domain.interests import Interest, Stance
+from mynews.domain.interests import Interest, Rule, Stance
 from mynews.service import articles, recommend
 from mynews.service.reading import descriptions, preferences, rules, steering
-from mynews.sources.strings import one_line
-from mynews.web.notices import Back
+from mynews.web.formatting import count, link
+from mynews.web.notices import Back, redirect
 from mynews.web.reader import Reader
 
 READS_SHOWN = 5
 HERE = "/interests"
+RuleKind = Literal["word-rule", "source-rule"]
 
 _NOTICES = {
     "boost": "Boosted. Your next edition will have more of it.",
@@ -27,8 +28,15 @@ router = APIRouter()
 
 
 @router.get("/interests")
-def show(reader: Reader) -> Response:
+def show(
+    reader: Reader,
+    kind: RuleKind = "word-rule",
+    text: str = "",
+    effect: RuleEffect = RuleEffect.NEVER,
+) -> Response:
+    """With `text`, the page shows what that rule would match."""
     install, user = reader.install, reader.name
+    draft = Rule(ActionType(kind), text.strip(), effect)
     root = recommend.profile(install, user, reader.now)
     reads_of = {node.id: _reads_under(node) for node in root.walk()}
     shown = {id for ids in reads_of.values() for id in ids[:READS_SHOWN]}
@@ -41,7 +49,10 @@ def show(reader: Reader) -> Response:
         units=steering.context_map(install, user, reader.now),
         categories=steering.categories(install),
         rules=rules.of(install, user),
+        draft=draft,
+        preview=rules.preview(install, user, draft, reader.now) if draft.text else None,
         rankers=preferences.rankers(install),
+        here=HERE,
     )
 
 
@@ -80,19 +91,31 @@ def describe_by_documents(
 @router.post("/interests/rules")
 def set_rule(
     reader: Reader,
-    kind: Annotated[Literal["word-rule", "source-rule"], Form()],
+    kind: Annotated[RuleKind, Form()],
     text: Annotated[str, Form()],
     effect: Annotated[RuleEffect | None, Form()] = None,
+    step: Annotated[Literal["preview", "save", "undo"], Form()] = "save",
     back: Back = HERE,
 ) -> Response:
-    """Without an `effect`, the rule is dropped."""
-    effects = {(r.type, r.text.casefold()): r.effect for r in rules.of(reader.install, reader.name)}
-    was = effects.get((ActionType(kind), one_line(text).casefold()), "")
-    rules.set_rule(reader.install, reader.name, ActionType(kind), text, effect, reader.now)
+    """Without an `effect`, the rule is dropped. An undo restores one even if its source is gone."""
+    install, user, type = reader.install, reader.name, ActionType(kind)
+    was, notice = rules.find(install, user, type, text), "Rule removed."
+    if effect:
+        preview = rules.preview(install, user, Rule(type, text, effect), reader.now)
+        previewing = link(HERE, kind=kind, text=preview.rule.text, effect=effect) + "#rule-form"
+        if step == "preview":
+            return redirect(previewing)
+        if preview.near_names is not None and step != "undo":
+            cause = f"Not saved: none of your sources is named “{preview.rule.text}”."
+            offer = "".join(f" Did you mean “{name}”?" for name in preview.near_names[:1])
+            return reader.notify(previewing, cause + offer)
+        matched = count(preview.count, "recent article")
+        notice = f"Rule saved. It matches {matched}, and applies from your next edition."
+    rules.set_rule(install, user, type, text, effect, reader.now)
     if not (effect or was):
         return reader.notify(back, "There was no such rule.")
-    notice = "Rule saved. It applies from your next edition." if effect else "Rule removed."
-    return reader.notify(back, notice, action="/interests/rules", kind=kind, text=text, effect=was)
+    earlier = {"text": was.text, "effect": was.effect} if was else {"text": text}
+    return reader.notify(back, notice, action="/interests/rules", kind=kind, step="undo", **earlier)
 
 
 @router.post("/interests/ranker")

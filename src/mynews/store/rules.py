@@ -1,0 +1,29 @@
+"""What a reader's rules and mutes need from the database. The engine holds the rules themselves."""
+
+from sqlalchemy import Connection, bindparam, exists, select
+
+from mynews.domain.events import ActionType, RuleEffect
+from mynews.domain.times import Seconds
+from mynews.store.tables import articles, log
+from mynews.store.versions import has_main_text
+from mynews.store.visibility import is_released, offered_to
+
+_IS_RULE = (log.c.type == ActionType.WORD_RULE) | (log.c.type == ActionType.SOURCE_RULE)
+_EVER_EXCLUDED = select(
+    exists().where(
+        log.c.user == bindparam("user"),
+        log.c.fingerprint.is_(None),  # only actions have none, so the index skips every event
+        (log.c.type == ActionType.MUTE) | (_IS_RULE & (log.c.detail == RuleEffect.NEVER)),
+    )
+)
+
+
+def ever_excluded(db: Connection, user: str) -> bool:
+    """Whether the user has ever muted an interest or made a "never" rule."""
+    return bool(db.scalar(_EVER_EXCLUDED, {"user": user}))
+
+
+def source_names(db: Connection, user: str, now: Seconds) -> list[str]:
+    """The sources of the articles that reach the user, in order of name."""
+    theirs = offered_to(user), has_main_text(user), is_released(now), articles.c.source != ""
+    return sorted(db.scalars(select(articles.c.source).where(*theirs).distinct()))
