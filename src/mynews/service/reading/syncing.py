@@ -15,7 +15,7 @@ from mynews.domain.marks import Mark
 from mynews.domain.selections import NO_FEED, Place, Selection
 from mynews.domain.times import Seconds
 from mynews.service.install import Install
-from mynews.service.reading import browse, editions, impressions, marking
+from mynews.service.reading import browse, editions, exclusions, impressions, marking
 from mynews.service.reading.editions import Edition
 from mynews.store import editions as stored_editions
 from mynews.store import full_texts, listings, marks
@@ -66,6 +66,7 @@ def entries(install: Install, user: str, numbers: Sequence[int], at: datetime) -
     for number in _by_edition(numbers).keys() - {0}:
         if edition := editions.lookup(install, user, number):
             impressions.log_impressions(install, user, edition, at)
+            edition = exclusions.applied_to(install, user, edition, at)
             found |= {entry.number: entry for entry in _ranked(edition)}
     with install.database.read() as db:
         listed = listings.by_number(db, user, [n for n in numbers if n < _FIRST_NUMBER])

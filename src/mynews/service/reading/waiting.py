@@ -2,37 +2,66 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
+from datetime import datetime
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mynews.domain.articles import Article
-from mynews.domain.times import Seconds
+from mynews.domain.times import Seconds, now
 from mynews.service.install import Install
 from mynews.service.learning.backlog import Backlog
+from mynews.service.reading import exclusions
 from mynews.store import listings, subscriptions
 
 MOST_PER_FEED = 10
 MOST_POSTS = 50
 """The newest are shown. Older ones appear as those are read or dismissed."""
+_REACHES = (1, 4, 16)
+"""While posts turn out to be hidden, each round checks this many times the limits."""
 
 
-def posts(install: Install, user: str, exclude: Collection[str] = ()) -> list[Article]:
+def posts(
+    install: Install, user: str, exclude: Collection[str] = (), at: datetime | None = None
+) -> list[Article]:
     """Newest first. A post is new if it came after the reader subscribed, whatever its date."""
     with install.database.read() as db:
         watched = subscriptions.quiet_or_never_miss(db, user)
     backlog = install.backlogs.of(user)
-    backlog = backlog.compress(_is_new(backlog, watched))[::-1]
-    taken, numbers = Counter[int](), dict[int, None]()
-    for feed, number in backlog[["feed", "number"]].tolist():
-        taken[feed] += 1
-        if taken[feed] <= MOST_PER_FEED:
-            numbers[number] = None
-        if len(numbers) == MOST_POSTS:
-            break
+    rows = backlog.compress(_is_new(backlog, watched))[::-1][["feed", "number"]].tolist()
+    numbers = _allowed(install, user, rows, at or now())
     with install.database.read() as db:
         found = listings.by_number(db, user, numbers)
     return [post.article for post in found if post.article.id not in exclude]
+
+
+def _allowed(install: Install, user: str, rows: list[tuple[int, int]], at: datetime) -> list[int]:
+    """The newest that are not ruled out. Hidden posts stay unread, so take up no place."""
+    checked, hidden, chosen = set[int](), set[int](), _newest(rows, ())
+    for reach in _REACHES:
+        if checked.issuperset(chosen):
+            break
+        unchecked = set(_newest(rows, hidden, reach)) - checked
+        with install.database.read() as db:
+            ids = listings.ids_of(db, user, unchecked)
+        excluded = exclusions.ruled_out(install, user, list(ids.values()), at)
+        checked |= unchecked
+        hidden.update(number for number, id in ids.items() if id in excluded)
+        chosen = _newest(rows, hidden)
+    return [number for number in chosen if number in checked]
+
+
+def _newest(rows: list[tuple[int, int]], hidden: Collection[int], reach: int = 1) -> list[int]:
+    """Article numbers from rows of feed and number, up to `reach` times the limits."""
+    taken, numbers = Counter[int](), dict[int, None]()
+    for feed, number in rows:
+        if number not in hidden:
+            taken[feed] += 1
+            if taken[feed] <= reach * MOST_PER_FEED:
+                numbers[number] = None
+            if len(numbers) == reach * MOST_POSTS:
+                break
+    return list(numbers)
 
 
 def _is_new(

@@ -10,7 +10,7 @@ from mynews.domain.articles import Article
 from mynews.domain.queries import Query
 from mynews.service import articles, recommend
 from mynews.service.intake import full_text
-from mynews.service.reading import editions, marking
+from mynews.service.reading import editions, exclusions, marking
 from mynews.sources.markup import TAGS, sanitise, text_as_html
 from mynews.web.cookies import opened_by_reader
 from mynews.web.formatting import link
@@ -58,7 +58,7 @@ def read(
         extract_now=reading and full_text.wanted(install, user, id),
         mark=mark._replace(read=mark.read or reading),
         feeds=articles.feeds_of(install, user, id),
-        reports=len(articles.timeline(install, user, id)),
+        reports=len(exclusions.timeline(install, user, id, reader.now).reports),
         related=recommend.related(install, id, user, reader.now, RELATED),
         edition=edition,
         next_article=_next_unread(reader, edition, id),
@@ -87,9 +87,9 @@ def switch_text(
 @router.get("/story")
 def timeline(reader: Reader, id: str) -> Response:
     article = articles.article(reader.install, reader.name, id)
-    reports = articles.timeline(reader.install, reader.name, id)
+    reports, hidden = exclusions.timeline(reader.install, reader.name, id, reader.now)
     marks = marking.marks(reader.install, reader.name, [report.id for report in reports])
-    return reader.page("timeline", article=article, reports=reports, marks=marks)
+    return reader.page("timeline", article=article, reports=reports, left_out=hidden, marks=marks)
 
 
 @router.get("/why")

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Form, Response
 
 from mynews import limits
 from mynews.service.intake import subscribe
-from mynews.service.reading import browse, editions, impressions, marking, waiting
+from mynews.service.reading import browse, editions, exclusions, impressions, marking, waiting
 from mynews.service.reading.editions import Edition
 from mynews.web.notices import redirect
 from mynews.web.reader import Number, Reader
@@ -62,10 +62,10 @@ def _page(reader: Reader, edition: Edition, latest: bool) -> Response:
     install, user = reader.install, reader.name
     impressions.log_impressions(install, user, edition, reader.now)
     leads = [item.article.id for item in edition.items]
-    posts = waiting.posts(install, user, exclude=leads) if latest else []
+    posts = waiting.posts(install, user, leads, reader.now) if latest else []
     return reader.page(
         "today",
-        edition=edition,
+        edition=exclusions.applied_to(install, user, edition, reader.now),
         latest=latest,
         read=sum(edition.marks[id].read for id in leads),
         posts=posts,
