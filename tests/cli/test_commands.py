@@ -47,7 +47,13 @@ def test_a_bad_file_exits_1_with_one_message(settings, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "arguments", [("read", "\udcff"), ("search", "a", "-n", 10**20), ("keys", "create", "")]
+    "arguments",
+    [
+        ("read", "\udcff"),
+        ("search", "a", "-n", 10**20),
+        ("keys", "create", ""),
+        ("edition", "--explore", 6),
+    ],
 )
 def test_an_unusable_argument_gets_a_message_and_no_traceback(settings, arguments):
     finished = run(settings, *arguments)

@@ -24,3 +24,10 @@ def test_a_described_interest_leads_only_that_users_edition(news, user):
 def test_a_description_needs_words(news):
     with pytest.raises(InputError, match="few words"):
         news.describe(" ?! ")
+
+
+@pytest.mark.parametrize("explore", [-1, 6, 1.5, "1", None])
+def test_exploration_is_from_0_to_5(news, explore):
+    assert news.edition(at=NOON, explore=0)
+    with pytest.raises(InputError, match="0 to 5"):
+        news.edition(at=NOON, explore=explore)

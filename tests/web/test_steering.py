@@ -124,6 +124,16 @@ def test_the_schedule_is_saved_and_announced(install, ann):
     assert preferences.of(install, "ann").times == ()
 
 
+def test_exploration_is_chosen_and_kept(install, ann):
+    assert ann.page("/settings").get_element_by_id("explore").value_options == ["0", "1", "3"]
+    for level in (0, 5):
+        page = ann.press(ann.page("/settings"), "Save edition", explore=level)
+        assert page.get_element_by_id("explore").value == str(level)
+        ann.submit("/settings/edition", time_zone="UTC", size=10)
+        assert preferences.edition_query(install, "ann").explore == level
+    assert "0 to 5" in problem(ann.press(page, "Save edition", explore=6))
+
+
 def test_the_atom_address_is_shown_once(ann):
     page = ann.press(ann.page("/settings"), "Make an address")
     [address] = page.xpath("//input[@readonly]/@value")

@@ -26,15 +26,20 @@ def edition(
     size: Size = 20,
     ranker: Ranker = "default",
     paper: Paper = False,
+    explore: Annotated[
+        int, typer.Option(help="Stories in every twenty that look for new interests, 0 to 5.")
+    ] = 1,
     json: Json = False,
 ) -> None:
     """Rank the stories that you most want now."""
     from mynews.papers.rankers import literal_name
     from mynews.service import recommend
+    from mynews.service.reading import preferences
     from mynews.service.records import item_record
 
+    preferences.check_explore(explore)
     with open_install() as install:
-        query = Query(size=size, ranker=literal_name(ranker) if paper else ranker)
+        query = Query(size, literal_name(ranker) if paper else ranker, explore=explore)
         items = recommend.edition(install, reader(install, user), time_or_now(at), query)
     if json:
         print_json({"items": [item_record(item) for item in items]})

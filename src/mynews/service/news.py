@@ -21,7 +21,7 @@ from mynews.service.install import Install
 from mynews.service.intake import ingest
 from mynews.service.intake.ingest import IngestResult
 from mynews.service.people import users
-from mynews.service.reading import descriptions
+from mynews.service.reading import descriptions, preferences
 from mynews.service.records import event_record
 from mynews.settings import load_settings
 from mynews.sources.records import ArticlePatch, Record, event_from, patch_from
@@ -109,6 +109,7 @@ def _query(given: dict[str, Any]) -> Query:
     query = Query(**given)
     if query.size < 1:
         raise InputError("An edition's size is at least 1.")
+    preferences.check_explore(query.explore)
     return query
 
 

@@ -18,6 +18,7 @@ from mynews.store import accounts
 
 LARGEST_EDITION = 100
 MOST_EDITIONS_A_DAY = 24
+MOST_EXPLORED = 5
 
 
 def of(install: Install, user: str) -> Preferences:
@@ -35,7 +36,9 @@ def edition_query(install: Install, user: str) -> Query:
     """If the ranker that they chose is no longer installed, they get the default."""
     chosen = of(install, user)
     ranker = chosen.ranker if chosen.ranker in rankers(install) else "default"
-    return Query(chosen.size, literal_name(ranker) if chosen.paper else ranker)
+    return Query(
+        chosen.size, literal_name(ranker) if chosen.paper else ranker, explore=chosen.explore
+    )
 
 
 def change(install: Install, user: str, **fields: object) -> Preferences:
@@ -66,7 +69,13 @@ def adopt_zone(install: Install, user: str, zone: str) -> None:
             change(install, user, time_zone=zone)
 
 
+def check_explore(explore: object) -> None:
+    if type(explore) is not int or not 0 <= explore <= MOST_EXPLORED:
+        raise InputError(f"Exploration is a whole number from 0 to {MOST_EXPLORED}.")
+
+
 def _check(wanted: Preferences) -> None:
+    check_explore(wanted.explore)
     if not 1 <= wanted.size <= LARGEST_EDITION:
         raise InputError(f"An edition has 1 to {LARGEST_EDITION} stories.")
     if len(wanted.times) > MOST_EDITIONS_A_DAY:

@@ -30,9 +30,12 @@ def schedule(
     times: Annotated[list[str], Form(default_factory=list)],
     time_zone: Annotated[str, Form()],
     size: Annotated[int, Form()],
+    explore: Annotated[int | None, Form()] = None,
 ) -> Response:
     filled = tuple(time for time in times if time)
-    preferences.change(reader.install, reader.name, times=filled, time_zone=time_zone, size=size)
+    fields = {"times": filled, "time_zone": time_zone, "size": size, "explore": explore}
+    given = {name: value for name, value in fields.items() if value is not None}
+    preferences.change(reader.install, reader.name, **given)
     return reader.notify(HERE, "Saved.")
 
 
