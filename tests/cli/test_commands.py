@@ -5,7 +5,11 @@ import sys
 import httpx2
 import pytest
 
+from mynews.domain.events import ActionType, RuleEffect
 from mynews.domain.times import iso
+from mynews.service.install import Install
+from mynews.service.people.users import UNNAMED
+from mynews.service.reading import rules
 from mynews.service.records import article_record
 from tests.support.commands import run, run_json, started
 from tests.support.feeds import FeedServer, item, rss
@@ -24,6 +28,17 @@ def test_reading_chess_leans_the_edition_to_chess_and_keeps_other_news(settings,
     assert 7 <= sum(item["category"] == "sport/chess" for item in items) <= 16
     assert all(item["reason"] for item in items)
     assert run_json(settings, "profile", *AT)["children"][0]["id"] == "sport"
+
+
+def test_a_short_or_empty_edition_says_why(settings, tmp_path):
+    (tmp_path / "a.csv").write_text("id,title\n1,Ferry late\n")
+    assert "Nothing is unread" in run(settings, "edition").stdout
+    run(settings, "ingest", tmp_path / "a.csv")
+    assert "no more that seemed worth" in run(settings, "edition", "--explore", 0).stdout
+    assert "no more" not in run(settings, "edition", "-n", 1).stdout
+    with Install(settings) as install:
+        rules.set_rule(install, UNNAMED, ActionType.WORD_RULE, "ferry", RuleEffect.NEVER, NOON)
+    assert "Nothing new seems worth your time" in run(settings, "edition").stdout
 
 
 def test_feeds_are_added_refreshed_and_listed(settings):

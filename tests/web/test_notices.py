@@ -42,6 +42,25 @@ def test_an_edition_that_is_held_for_its_reader_says_when_the_next_one_comes(ins
         assert "is due, and comes once you have left this one" in text(ann.page("/"))
 
 
+def test_a_short_edition_says_why_unless_more_was_asked_for_since(install, ann):
+    thin = "no more that seemed worth your time"
+    assert thin in text(ann.page("/").find_class("end")[0])
+    for size in (4, 30):
+        preferences.change(install, "ann", size=size)
+        assert thin not in text(ann.page("/"))
+
+
+def test_an_empty_edition_does_not_claim_that_all_is_read(ann):
+    ann.submit("/interests/rules", kind="source-rule", text="Harbour Times", effect="never")
+    page = parsed(ann.submit("/editions"))
+    assert text(page.find(".//h1")) == "Nothing new seems worth your time"
+    assert notice(page).startswith("Nothing new seems worth your time")
+    ann.press(ann.page("/latest"), "Mark these as read")
+    page = parsed(ann.submit("/editions"))
+    assert text(page.find(".//h1")) == "You have read everything"
+    assert notice(page) == "There is nothing unread to make an edition from."
+
+
 def test_logging_in_keeps_a_saved_time_zone(install):
     Visitor(install).signed_up("ann")
     for zone in ("Asia/Tokyo", "America/Lima"):

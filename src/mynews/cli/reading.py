@@ -34,17 +34,25 @@ def edition(
     """Rank the stories that you most want now."""
     from mynews.papers.rankers import literal_name
     from mynews.service import recommend
-    from mynews.service.reading import preferences
+    from mynews.service.reading import marking, preferences
     from mynews.service.records import item_record
 
     preferences.check_explore(explore)
     with open_install() as install:
         query = Query(size, literal_name(ranker) if paper else ranker, explore=explore)
-        items = recommend.edition(install, reader(install, user), time_or_now(at), query)
+        user, at = reader(install, user), time_or_now(at)
+        items = recommend.edition(install, user, at, query)
+        has_unread = bool(items) or marking.has_unread(install, user, at)
     if json:
         print_json({"items": [item_record(item) for item in items]})
     elif items:
         print_items(items)
+        if len(items) < size:
+            say()
+            say("There was no more that seemed worth your time.")
+    elif has_unread:
+        say("Nothing new seems worth your time. Your unread articles were shown before,")
+        say("are held back by your rules and mutes, or are unlikely to interest you.")
     else:
         say("Nothing is unread. Bring in news with `mynews feeds add URL` or `mynews refresh`.")
 

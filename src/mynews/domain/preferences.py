@@ -8,6 +8,8 @@ class Preferences:
     ranker: str = "default"
     paper: bool = False
     size: int = 20
+    size_raised: float = 0.0
+    """When `size` last grew. An edition from before then may be short for that reason alone."""
     explore: int = 1
     """Stories in every twenty that are there to find new interests."""
     times: tuple[str, ...] = ("07:00",)

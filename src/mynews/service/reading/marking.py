@@ -13,6 +13,7 @@ from mynews.errors import InputError
 from mynews.service import feedback
 from mynews.service.articles import require_visible
 from mynews.service.install import Install
+from mynews.service.learning.backlog import until
 from mynews.service.reading import browse, impressions
 from mynews.store import articles, editions, listings
 from mynews.store import marks as stored_marks
@@ -49,6 +50,10 @@ def react(
 
 def was_opened(install: Install, user: str, id: str) -> bool:
     return marks(install, user, [id])[id].weight >= 1
+
+
+def has_unread(install: Install, user: str, at: datetime) -> bool:
+    return len(until(install.backlogs.of(user), at.timestamp())) > 0
 
 
 def mark_read(

@@ -9,6 +9,7 @@ import msgspec
 
 from mynews.domain.preferences import Preferences
 from mynews.domain.queries import Query
+from mynews.domain.times import now
 from mynews.errors import InputError, NotFoundError
 from mynews.papers.rankers import literal_name
 from mynews.service.install import Install
@@ -56,6 +57,8 @@ def change(install: Install, user: str, **fields: object) -> Preferences:
         # Only what was chosen is stored, so that the rest follows the defaults.
         chosen = asdict(wanted) | {"times": sorted(set(map(_time_of_day, wanted.times)))}
         changed = account.preferences | {name: chosen[name] for name in fields}
+        if wanted.size > account.preferences.get("size", Preferences().size):
+            changed["size_raised"] = now().timestamp()
         accounts.change(db, user, preferences=changed)
     return msgspec.convert(changed, Preferences)
 

@@ -6,6 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Response
 
 from mynews import limits
+from mynews.domain.preferences import Preferences
 from mynews.service.intake import subscribe
 from mynews.service.reading import browse, editions, exclusions, impressions, marking, waiting
 from mynews.service.reading.editions import Edition
@@ -27,13 +28,16 @@ def today(reader: Reader) -> Response:
     )
     if not (articles or progress.feeds or reader.preferences.welcomed):
         return redirect("/welcome")
-    return reader.page("no_edition", progress=progress, has_articles=articles)
+    unread = marking.has_unread(install, user, reader.now)
+    return reader.page("no_edition", progress=progress, has_articles=articles, has_unread=unread)
 
 
 @router.post("/editions")
 def make(reader: Reader) -> Response:
     if editions.make(reader.install, reader.name, reader.now).items:
         return redirect("/")
+    if marking.has_unread(reader.install, reader.name, reader.now):
+        return reader.notify("/", "Nothing new seems worth your time. What is unread is in Latest.")
     return reader.notify("/", "There is nothing unread to make an edition from.")
 
 
@@ -67,6 +71,7 @@ def _page(reader: Reader, edition: Edition, latest: bool) -> Response:
         "today",
         edition=exclusions.applied_to(install, user, edition, reader.now),
         latest=latest,
+        thin=latest and _is_thin(edition, reader.preferences),
         read=sum(edition.marks[id].read for id in leads),
         posts=posts,
         marks=marking.marks(install, user, [post.id for post in posts]),
@@ -75,3 +80,8 @@ def _page(reader: Reader, edition: Edition, latest: bool) -> Response:
         # By number, so that a form returns to this edition even if a newer one is due.
         here=f"/editions/{edition.number}",
     )
+
+
+def _is_thin(edition: Edition, chosen: Preferences) -> bool:
+    """Whether it has fewer stories than were asked for when it was made."""
+    return len(edition.stored.items) < chosen.size and edition.stored.made >= chosen.size_raised
