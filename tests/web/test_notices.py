@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+import pytest
 import time_machine
 
 from mynews.domain.times import now
@@ -59,6 +60,19 @@ def test_an_empty_edition_does_not_claim_that_all_is_read(ann):
     page = parsed(ann.submit("/editions"))
     assert text(page.find(".//h1")) == "You have read everything"
     assert notice(page) == "There is nothing unread to make an edition from."
+
+
+@pytest.mark.parametrize("ranker", ["default", "newest"])
+def test_a_ranker_that_ignores_boosts_says_so(ann, ranker):
+    page = ann.press(ann.page("/interests"), "Save ranker", ranker=ranker)
+    notes = {"documents": ("notes.md", b"Counting otters along the estuary.")}
+    for said in (
+        text(page.get_element_by_id("ranking")),
+        notice(ann.press(page, "Boost topic")),
+        notice(ann.press(page, "Add", sentence="Comets")),
+        notice(parsed(ann.submit("/interests/documents", notes, name="Otters"))),
+    ):
+        assert ("ignores boosts" in said) == (ranker != "default")
 
 
 def test_logging_in_keeps_a_saved_time_zone(install):

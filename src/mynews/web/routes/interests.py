@@ -21,6 +21,7 @@ _NOTICES = {
     "mute": "Muted. It will stay out of your editions.",
     "reset": "Neither boosted nor muted.",
     "forget": "Forgotten.",
+    "unforget": "That interest is back.",
 }
 _UNDO_VERBS = {Stance.NEUTRAL: "reset", Stance.BOOSTED: "boost", Stance.MUTED: "mute"}
 
@@ -52,6 +53,7 @@ def show(
         draft=draft,
         preview=rules.preview(install, user, draft, reader.now) if draft.text else None,
         rankers=preferences.rankers(install),
+        other_ranker=_other_ranker(reader),
         here=HERE,
     )
 
@@ -60,23 +62,25 @@ def show(
 def steer(
     reader: Reader,
     id: Annotated[str, Form()],
-    verb: Annotated[Literal["boost", "mute", "reset", "forget"], Form()],
+    verb: Annotated[Literal["boost", "mute", "reset", "forget", "unforget"], Form()],
     back: Back = HERE,
 ) -> Response:
     nodes = recommend.profile(reader.install, reader.name, reader.now).walk()
     was = next((node.stance for node in nodes if node.id == id), Stance.NEUTRAL)
     steering.steer(reader.install, reader.name, id, ActionType(verb), reader.now)
-    if verb == "forget":
-        return reader.notify(back, _NOTICES[verb])
-    return reader.notify(
-        back, _NOTICES[verb], action="/interests/steer", id=id, verb=_UNDO_VERBS[was]
-    )
+    notice = _NOTICES[verb]
+    if verb == "boost" and (ranker := _other_ranker(reader)):
+        notice = f"Boosted, but your ranker, “{ranker}”, ignores boosts."
+    if verb == "unforget":
+        return reader.notify(back, notice)
+    undo = "unforget" if verb == "forget" else _UNDO_VERBS[was]
+    return reader.notify(back, notice, action="/interests/steer", id=id, verb=undo)
 
 
 @router.post("/interests/describe")
 def describe(reader: Reader, sentence: Annotated[str, Form()]) -> Response:
     descriptions.describe(reader.install, reader.name, sentence, reader.now)
-    return reader.notify(HERE, "Interest added.")
+    return _added(reader)
 
 
 @router.post("/interests/documents")
@@ -85,7 +89,7 @@ def describe_by_documents(
 ) -> Response:
     files = [(document.filename or "", document.file.read()) for document in documents]
     descriptions.describe_by_documents(reader.install, reader.name, name, files, reader.now)
-    return reader.notify(HERE, "Interest added.")
+    return _added(reader)
 
 
 @router.post("/interests/rules")
@@ -124,6 +128,19 @@ def choose_ranker(
 ) -> Response:
     preferences.change(reader.install, reader.name, ranker=ranker, paper=paper)
     return reader.notify(HERE, "Saved. It applies from your next edition.")
+
+
+def _other_ranker(reader: Reader) -> str:
+    """The ranker that makes the reader's editions, or "" for the default: only it obeys boosts."""
+    ranker = preferences.edition_query(reader.install, reader.name).ranker
+    return "" if ranker == "default" else reader.preferences.ranker
+
+
+def _added(reader: Reader) -> Response:
+    if ranker := _other_ranker(reader):
+        caveat = f"your ranker, “{ranker}”, ignores boosts, so it may change little"
+        return reader.notify(HERE, f"Interest added, but {caveat}.")
+    return reader.notify(HERE, "Interest added.")
 
 
 def _reads_under(node: Interest) -> list[str]:
