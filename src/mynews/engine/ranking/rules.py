@@ -34,10 +34,10 @@ from mynews.engine.text.tokens import (
 _CACHED_RULES = 2_000
 _CACHED_WORDS = 2**15
 
-_MEN = ("", "air", "bats", "business", "chair", "congress", "crafts", "fire", "fisher", "gentle")
-_MEN += ("gun", "police", "sales", "service", "spokes", "sports", "states")
+_ROLES = "air bats business chair congress crafts fire fisher gentle gun police spokes sports"
 _PLURALS = {
-    **{f"{kind}{sex}man": f"{kind}{sex}men" for kind in _MEN for sex in ("", "wo")},
+    **{f"{sex}man": f"{sex}men" for sex in ("", "wo")},
+    **{f"{role}{sex}man": f"{role}{sex}men" for role in _ROLES.split() for sex in ("", "wo")},
     **{f"{kind}child": f"{kind}children" for kind in ("", "grand", "school", "step")},
     **{f"{start}f": f"{start}ves" for start in ("cal", "hal", "loa", "shel", "thie", "wol")},
     **{f"{start}fe": f"{start}ves" for start in ("kni", "midwi", "wi")},

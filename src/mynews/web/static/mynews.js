@@ -130,7 +130,8 @@ const observer = new IntersectionObserver(
       }
     }
   },
-  { threshold: Array.from({ length: 21 }, (_, step) => step / 20) },
+  // The margin leaves out what the menu covers on a phone.
+  { rootMargin: "0px 0px -64px", threshold: Array.from({ length: 21 }, (_, step) => step / 20) },
 );
 
 function markSeen(id) {
