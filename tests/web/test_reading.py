@@ -4,6 +4,7 @@ import pytest
 
 from mynews.domain.articles import Article
 from mynews.domain.times import now
+from mynews.service import recommend
 from mynews.service.intake import ingest
 from mynews.service.people import users
 from mynews.service.reading import marking
@@ -122,6 +123,16 @@ def test_a_never_miss_post_waits_until_it_is_dismissed(ann, publisher):
     page = ann.page("/")
     assert "Notes from the shed" in headlines(page.find_class("compact")[0])
     assert not ann.press(page, "Dismiss all").find_class("compact")
+
+
+def test_a_never_miss_post_waits_on_a_day_without_an_edition(ann, publisher, monkeypatch):
+    monkeypatch.setattr(recommend, "edition", lambda *_: [])
+    ann.submit("/feeds/1", never_miss="on")
+    publisher.serve("/harbour", harbour_feed(item("From the shed", guid="s", published=now())))
+    ann.submit("/feeds/1/check")
+    page = ann.page("/")
+    assert headlines(page) == ["From the shed"]
+    assert not headlines(ann.press(page, "Dismiss all"))
 
 
 def test_latest_is_newest_first_with_unread_counts(ann):

@@ -28,8 +28,15 @@ def today(reader: Reader) -> Response:
     )
     if not (articles or progress.feeds or reader.preferences.welcomed):
         return redirect("/welcome")
-    unread = marking.has_unread(install, user, reader.now)
-    return reader.page("no_edition", progress=progress, has_articles=articles, has_unread=unread)
+    posts = waiting.posts(install, user, at=reader.now)
+    return reader.page(
+        "no_edition",
+        progress=progress,
+        has_articles=articles,
+        has_unread=marking.has_unread(install, user, reader.now),
+        posts=posts,
+        marks=marking.marks(install, user, [post.id for post in posts]),
+    )
 
 
 @router.post("/editions")
