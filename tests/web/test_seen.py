@@ -114,10 +114,11 @@ def test_a_file_of_events_keeps_only_the_weight_that_means_sent(tmp_path):
     assert [event.weight for event in read_events(file)] == [0, 0, 1, 1, 1]
 
 
-def test_an_evaluation_of_the_export_ranks_only_what_was_seen_from_before_it_was_sent(install, ann):
+def test_an_evaluation_of_the_export_ranks_an_edition_once_from_before_it_was_sent(install, ann):
     page = ann.page("/")
     ann.open(page, headlines(page)[1])
     events = [event_from(record, now()) for record in users.export(install, "ann")["events"]]
+    assert [event.weight for event in events] == [0, 0, 0, 0, 1, 1, 1]
     [(place, trial)] = shown_lists(events).items()
     assert (place, trial.wanted) == (0, {leads(page)[1]})
-    assert sorted(trial.candidates) == sorted(leads(page)[:2])
+    assert sorted(trial.candidates) == sorted(leads(page))

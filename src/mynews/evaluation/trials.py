@@ -22,17 +22,11 @@ def is_read(event: Event) -> bool:
     return event.type is EventType.READ and event.weight > 0
 
 
-def is_seen(event: Event) -> bool:
-    """An impression with weight 0 was only sent, so leaving it unread was no choice."""
-    return event.type is EventType.SHOWN and event.weight > 0
-
-
 def shown_lists(events: Sequence[Event]) -> dict[int, Trial]:
     """A trial for each list that was partly read, keyed by the place of its first event.
 
     A list is the impressions of one `request_id`, or else of one user at one moment. A read without
-    a `request_id` belongs to the list that last showed the article to that user. Only what
-    was seen is a candidate, but the trial comes before the list was sent.
+    a `request_id` belongs to the list that last showed the article to that user.
     """
     members: dict[tuple[str, object], list[int]] = defaultdict(list)
     last_shown: dict[tuple[str, str], object] = {}
@@ -46,7 +40,7 @@ def shown_lists(events: Sequence[Event]) -> dict[int, Trial]:
 
     trials = {}
     for (user, _), places in members.items():
-        shown = {events[p].article for p in places if is_seen(events[p])}
+        shown = {events[p].article for p in places if events[p].type is EventType.SHOWN}
         wanted = shown & {events[p].article for p in places if events[p].type is EventType.READ}
         if wanted and wanted != shown:
             at = events[places[0]].at.timestamp()

@@ -4,10 +4,10 @@ import random
 from collections import defaultdict
 from dataclasses import replace
 
-from mynews.domain.events import Event
+from mynews.domain.events import Event, EventType
 from mynews.domain.times import DAY, Seconds
 from mynews.evaluation.timeline import Step, Timeline
-from mynews.evaluation.trials import Trial, is_read, is_seen
+from mynews.evaluation.trials import Trial, is_read
 
 CANDIDATES = 50
 REGULAR_DAYS = 8
@@ -80,7 +80,7 @@ def _trial(step: Step, events: list[Event], offered: list[str]) -> Trial | None:
     """The day's reads, then what was shown and passed over, then others of the last 24 hours."""
     user = events[0].user
     read = {event.article for event in events if is_read(event)}
-    shown = {event.article for event in events if is_seen(event)}
+    shown = {event.article for event in events if event.type is EventType.SHOWN}
     random.Random(f"{user} {step.at}").shuffle(offered)
     wanted = [article for article in offered if article in read][: CANDIDATES // 2]
     others = sorted((a for a in offered if a not in read), key=lambda a: a not in shown)
