@@ -9,6 +9,7 @@ import msgspec
 
 from mynews.domain.preferences import Preferences
 from mynews.domain.queries import Query
+from mynews.domain.times import now
 from mynews.errors import InputError, NotFoundError
 from mynews.papers.rankers import literal_name
 from mynews.service.install import Install
@@ -18,6 +19,7 @@ from mynews.store import accounts
 
 LARGEST_EDITION = 100
 MOST_EDITIONS_A_DAY = 24
+MOST_EXPLORED = 5
 
 
 def of(install: Install, user: str) -> Preferences:
@@ -35,7 +37,9 @@ def edition_query(install: Install, user: str) -> Query:
     """If the ranker that they chose is no longer installed, they get the default."""
     chosen = of(install, user)
     ranker = chosen.ranker if chosen.ranker in rankers(install) else "default"
-    return Query(chosen.size, literal_name(ranker) if chosen.paper else ranker)
+    return Query(
+        chosen.size, literal_name(ranker) if chosen.paper else ranker, explore=chosen.explore
+    )
 
 
 def change(install: Install, user: str, **fields: object) -> Preferences:
@@ -53,6 +57,8 @@ def change(install: Install, user: str, **fields: object) -> Preferences:
         # Only what was chosen is stored, so that the rest follows the defaults.
         chosen = asdict(wanted) | {"times": sorted(set(map(_time_of_day, wanted.times)))}
         changed = account.preferences | {name: chosen[name] for name in fields}
+        if wanted.size > account.preferences.get("size", Preferences().size):
+            changed["size_raised"] = now().timestamp()
         accounts.change(db, user, preferences=changed)
     return msgspec.convert(changed, Preferences)
 
@@ -66,7 +72,13 @@ def adopt_zone(install: Install, user: str, zone: str) -> None:
             change(install, user, time_zone=zone)
 
 
+def check_explore(explore: object) -> None:
+    if type(explore) is not int or not 0 <= explore <= MOST_EXPLORED:
+        raise InputError(f"Exploration is a whole number from 0 to {MOST_EXPLORED}.")
+
+
 def _check(wanted: Preferences) -> None:
+    check_explore(wanted.explore)
     if not 1 <= wanted.size <= LARGEST_EDITION:
         raise InputError(f"An edition has 1 to {LARGEST_EDITION} stories.")
     if len(wanted.times) > MOST_EDITIONS_A_DAY:

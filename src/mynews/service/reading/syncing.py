@@ -15,7 +15,7 @@ from mynews.domain.marks import Mark
 from mynews.domain.selections import NO_FEED, Place, Selection
 from mynews.domain.times import Seconds
 from mynews.service.install import Install
-from mynews.service.reading import browse, editions, impressions, marking
+from mynews.service.reading import browse, editions, exclusions, impressions, marking
 from mynews.service.reading.editions import Edition
 from mynews.store import editions as stored_editions
 from mynews.store import full_texts, listings, marks
@@ -61,11 +61,12 @@ def places(
 
 
 def entries(install: Install, user: str, numbers: Sequence[int], at: datetime) -> list[SyncEntry]:
-    """Those that the reader may see, in the order asked. This shows any edition among them."""
+    """Those that the reader may see, in the order asked. This sends any edition among them."""
     found: dict[int, SyncEntry] = {}
     for number in _by_edition(numbers).keys() - {0}:
         if edition := editions.lookup(install, user, number):
             impressions.log_impressions(install, user, edition, at)
+            edition = exclusions.applied_to(install, user, edition, at)
             found |= {entry.number: entry for entry in _ranked(edition)}
     with install.database.read() as db:
         listed = listings.by_number(db, user, [n for n in numbers if n < _FIRST_NUMBER])
@@ -89,6 +90,9 @@ def set_mark(
             weight = 1.0
             if type == EventType.READ:
                 weight = WEAK_READ if len(numbers) <= MOST_CHOSEN else 0
+            # Several reads at once may be "mark all as read", which does not show what was seen.
+            if type != EventType.READ or len(numbers) == 1:
+                impressions.log_seen_down_to(install, user, edition, ids, at)
             marking.mark(install, user, ids, at, type, weight=weight, edition=edition)
         else:
             marking.undo(install, user, ids, at, type)

@@ -1,9 +1,14 @@
 """Today's edition, and past ones."""
 
-from fastapi import APIRouter, Response
+from http import HTTPStatus
+from typing import Annotated
 
+from fastapi import APIRouter, Form, Response
+
+from mynews import limits
+from mynews.domain.preferences import Preferences
 from mynews.service.intake import subscribe
-from mynews.service.reading import browse, editions, impressions, marking, waiting
+from mynews.service.reading import browse, editions, exclusions, impressions, marking, waiting
 from mynews.service.reading.editions import Edition
 from mynews.web.notices import redirect
 from mynews.web.reader import Number, Reader
@@ -23,13 +28,23 @@ def today(reader: Reader) -> Response:
     )
     if not (articles or progress.feeds or reader.preferences.welcomed):
         return redirect("/welcome")
-    return reader.page("no_edition", progress=progress, has_articles=articles)
+    posts = waiting.posts(install, user, at=reader.now)
+    return reader.page(
+        "no_edition",
+        progress=progress,
+        has_articles=articles,
+        has_unread=marking.has_unread(install, user, reader.now),
+        posts=posts,
+        marks=marking.marks(install, user, [post.id for post in posts]),
+    )
 
 
 @router.post("/editions")
 def make(reader: Reader) -> Response:
     if editions.make(reader.install, reader.name, reader.now).items:
         return redirect("/")
+    if marking.has_unread(reader.install, reader.name, reader.now):
+        return reader.notify("/", "Nothing new seems worth your time. What is unread is in Latest.")
     return reader.notify("/", "There is nothing unread to make an edition from.")
 
 
@@ -45,15 +60,25 @@ def one(reader: Reader, number: Number) -> Response:
     return _page(reader, edition, latest=newest.number == number)
 
 
+@router.post("/editions/{number}/seen")
+def seen(
+    reader: Reader, number: Number, id: Annotated[list[str], Form(max_length=limits.BATCH)]
+) -> Response:
+    """The page's script reports the stories that have been on screen."""
+    impressions.log_seen(reader.install, reader.name, number, id, reader.now)
+    return Response(status_code=HTTPStatus.NO_CONTENT)
+
+
 def _page(reader: Reader, edition: Edition, latest: bool) -> Response:
     install, user = reader.install, reader.name
     impressions.log_impressions(install, user, edition, reader.now)
     leads = [item.article.id for item in edition.items]
-    posts = waiting.posts(install, user, exclude=leads) if latest else []
+    posts = waiting.posts(install, user, leads, reader.now) if latest else []
     return reader.page(
         "today",
-        edition=edition,
+        edition=exclusions.applied_to(install, user, edition, reader.now),
         latest=latest,
+        thin=latest and _is_thin(edition, reader.preferences),
         read=sum(edition.marks[id].read for id in leads),
         posts=posts,
         marks=marking.marks(install, user, [post.id for post in posts]),
@@ -62,3 +87,8 @@ def _page(reader: Reader, edition: Edition, latest: bool) -> Response:
         # By number, so that a form returns to this edition even if a newer one is due.
         here=f"/editions/{edition.number}",
     )
+
+
+def _is_thin(edition: Edition, chosen: Preferences) -> bool:
+    """Whether it has fewer stories than were asked for when it was made."""
+    return len(edition.stored.items) < chosen.size and edition.stored.made >= chosen.size_raised
