@@ -81,6 +81,7 @@ class ListRequest(TimedRequest):
             size=self.n,
             ranker=self.ranker,
             variety=self.variety,
+            repeats=True,
             categories=tuple(self.category),
             sources=tuple(self.source),
             max_age=timedelta(hours=self.max_age_hours) if self.max_age_hours else None,

@@ -177,6 +177,17 @@ class Engine:
         reader = self._readers.for_request(user, now, public=False)
         return profile.map_units(reader, self._articles, now)
 
+    def forgotten(self, user: str) -> str | None:
+        """The interest that `UNFORGET` would bring back."""
+        forgotten = self._readers.get(user).forgotten
+        return str(forgotten["interest"]) if forgotten else None
+
+    def typed_interests(self, user: str, since: Seconds) -> set[str]:
+        """Their names, including any that was forgotten after `since` and can be brought back."""
+        reader = self._readers.get(user)
+        undoable = reader.forgotten and reader.forgotten["at"] > since and reader.forgotten["texts"]
+        return {*reader.history.descriptions, *(undoable or ())}
+
     def rules(self, user: str) -> list[Rule]:
         return list(self._readers.get(user).rules)
 

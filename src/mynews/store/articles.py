@@ -165,10 +165,11 @@ def description_id(user: str, interest: str, text: str) -> str:
     return _DESCRIPTION_PREFIX + short_id(origins.of_user(user), interest, text)
 
 
-def descriptions(db: Connection, user: str) -> dict[str, str]:
+def descriptions(db: Connection, user: str, before: Seconds) -> dict[str, str]:
     """By article id, the name of the interest that each of the user's descriptions belongs to."""
     query = select(articles.c.id, articles.c.source).where(
         articles.c.id.between(f"{_DESCRIPTION_PREFIX}0", f"{_DESCRIPTION_PREFIX}g"),
         articles.c.origin == origins.of_user(user),
+        articles.c.arrived < before,
     )
     return dict(db.execute(query).all())

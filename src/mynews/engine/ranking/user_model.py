@@ -20,6 +20,7 @@ from mynews.engine.ranking.config import ModelConfig
 from mynews.engine.ranking.ranker import Candidates, Request, per_request
 from mynews.engine.ranking.topics import analysis_topics, candidate_topics, products, row_topics
 from mynews.engine.state.columns import Categorical
+from mynews.engine.state.history import Read
 
 LABELS: dict[str, Callable[[Document], str]] = {
     "sources": attrgetter("source"),
@@ -60,7 +61,7 @@ class UserModel:
 @per_request
 def user_model(request: Request) -> UserModel | None:
     """None for a user who has neither read nor skipped anything."""
-    if (examples := _examples(request)) is None or not request.index.vectors.dimensions:
+    if not request.index.vectors.dimensions or (examples := _examples(request)) is None:
         return None
     key = (*examples.documents, examples.targets.tobytes(), examples.weights.tobytes())
     return request.index.cached((key, examples.rows.tobytes()), lambda: _fit(request, examples))
@@ -89,6 +90,8 @@ def _examples(request: Request) -> Examples | None:
         skips = {id_: at for id_, at in skips.items() if id_ not in request.impression.positions}
     skipped = index.rows(skips)
     usable = (skipped >= 0) & request.live[skipped] & index.analysed[skipped]
+    # Opening any report of a story means that it was not skipped.
+    usable &= ~np.isin(index.stories.codes[skipped], request.read_codes(index.stories, Read.story))
     typed = _typed_examples(request)
     if not (reads or usable.any() or typed):
         return None
@@ -120,7 +123,7 @@ def _typed_examples(request: Request) -> list[tuple[Document, int, float, float,
     config, index, stances = request.config.model, request.index, request.reader.stances
     examples = []
     for name, texts in request.reader.history.descriptions.items():
-        if stances.get(TYPED + name) == Stance.MUTED or not index.vectors.dimensions:
+        if stances.get(TYPED + name) == Stance.MUTED:
             continue
         share = config.typed_weight / len(texts)
         examples += [(text.document, -1, text.at, config.typed_target, share) for text in texts]

@@ -134,6 +134,7 @@ class UserState:
 
     def forget(self, interest: str, now: Seconds) -> None:
         """Drop an interest, with every read, text and stance that is about it. Reads stay marked."""
+        asked = interest
         interest, view, history = self.tree.resolve(interest), self.tree.view(now), self.history
         reads, stances = self._reads_about(interest, view), dict(self.stances)
         self.tree.forget(interest)
@@ -149,6 +150,7 @@ class UserState:
             if (not is_under(id_, interest) if is_category(id_) else id_ in nodes)
         }
         self.forgotten = {
+            "interest": asked,
             "at": now,
             "reads": saved_reads(reads),
             "texts": {name: saved_reads(history.descriptions.pop(name)) for name in typed},

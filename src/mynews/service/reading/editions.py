@@ -97,7 +97,7 @@ def past(install: Install, user: str) -> list[EditionSummary]:
     ]
 
 
-def why_not(install: Install, user: str, id: str) -> str:
+def why_not(install: Install, user: str, id: str, at: datetime) -> str:
     """Why an article is not in the reader's latest edition, or where in it it is."""
     require_visible(install, user, [id])
     if (latest := _latest(install, user)) is None:
@@ -106,6 +106,8 @@ def why_not(install: Install, user: str, id: str) -> str:
         if item.article.id == id:
             return f"It is in your edition, at number {rank}."
         if any(other.id == id for other in item.also):
+            if install.learner.ask(lambda engine: engine.ruled_out(user, [id], at.timestamp())):
+                return f"Its story is at number {rank}, but a rule or mute now hides this report."
             return f"It is in your edition, beneath number {rank}: {item.article.title}"
     with install.database.read() as db:
         arrived = articles.stored_rows(db, [id])[id].arrived

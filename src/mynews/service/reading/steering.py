@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from datetime import datetime
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from mynews.domain.events import Action, ActionType
 from mynews.domain.interests import MapUnit
 from mynews.domain.selections import Selection
+from mynews.domain.times import HOUR
+from mynews.engine.engine import Engine
 from mynews.errors import InputError, NotFoundError
 from mynews.service import feedback, recommend
 from mynews.service.install import Install
@@ -16,27 +18,42 @@ from mynews.sources.language import foreign_share
 from mynews.sources.models.encoders import DEFAULT, MULTILINGUAL
 from mynews.sources.models.taxonomy import load_taxonomy
 from mynews.sources.strings import quoted
-from mynews.store import articles
+from mynews.store import articles, log
 
 FOREIGN_SHARE = 0.2
 """With more of a reader's headlines than this in other languages, the English model falls short."""
 
-_STANCES = (ActionType.BOOST, ActionType.MUTE, ActionType.RESET, ActionType.FORGET)
+UNDO_SECONDS = HOUR
+"""A forgotten interest's own texts are kept for at least this long, so that Undo can restore it."""
+
+_ON_INTERESTS = (ActionType.BOOST, ActionType.MUTE, ActionType.RESET, ActionType.FORGET)
 
 
 def steer(install: Install, user: str, interest: str, action: ActionType, at: datetime) -> None:
-    """Boost, mute, reset or forget a node of the reader's tree, or any category."""
-    if action not in _STANCES:
+    """Boost, mute, reset or forget a node of the reader's tree or any category, or unforget it."""
+    if action == ActionType.UNFORGET:
+        if install.learner.ask(lambda engine: engine.forgotten(user)) != interest:
+            raise NotFoundError("Only the interest that was forgotten last can be brought back.")
+    elif action not in _ON_INTERESTS:
         raise InputError("An interest can be boosted, muted, reset or forgotten.")
-    nodes = {node.id: node for node in recommend.profile(install, user, at).walk()}
-    if interest not in nodes and interest not in categories(install):
-        raise NotFoundError("There is no such interest. It may have faded, or joined another.")
+    elif interest not in categories(install):
+        if all(node.id != interest for node in recommend.profile(install, user, at).walk()):
+            raise NotFoundError("There is no such interest. It may have faded, or joined another.")
     feedback.act(install, [Action(user, action, interest, at)])
-    if action == ActionType.FORGET and interest in nodes:
-        names = {node.id[2:] for node in nodes[interest].walk() if node.id.startswith("//")}
-        with install.database.write() as db:
-            texts = articles.descriptions(db, user)
-            articles.remove(db, [id for id, name in texts.items() if name in names])
+
+
+def remove_forgotten_texts(install: Install, at: datetime) -> None:
+    """Delete the descriptions and documents of the typed interests that have been forgotten."""
+    with install.database.read() as db:
+        forgetting = log.users_who(db, ActionType.FORGET)
+    for user in forgetting:
+        with install.database.read() as db:
+            texts = articles.descriptions(db, user, before=at.timestamp() - UNDO_SECONDS)
+        if texts:
+            since = at.timestamp() - UNDO_SECONDS
+            in_use = install.learner.ask(partial(Engine.typed_interests, user=user, since=since))
+            with install.database.write() as db:
+                articles.remove(db, [id for id, name in texts.items() if name not in in_use])
 
 
 def categories(install: Install) -> list[str]:
