@@ -74,8 +74,11 @@ def prune(
     at: At = None,
 ) -> None:
     """Remove old articles that nobody opened, starred or rated."""
+    from mynews.domain.times import now
+    from mynews.service.reading import steering
     from mynews.service.upkeep import retention
 
     with open_install() as install:
+        steering.remove_forgotten_texts(install, at or now())
         removed = retention.prune(install, at, days, ingested)
     say(f"Removed {count(removed, 'article')}.")

@@ -3,7 +3,7 @@
 import numpy as np
 
 from mynews.domain.times import HOUR
-from mynews.engine.ranking.features.user import live_read_rows
+from mynews.engine.ranking.counts import live_read_rows
 from mynews.engine.ranking.ranker import Candidates, Request, Scores
 from mynews.engine.ranking.topics import unit
 from mynews.engine.state.index import stable_hash

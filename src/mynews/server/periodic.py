@@ -12,7 +12,7 @@ from mynews.service.install import Install
 from mynews.service.intake import full_text
 from mynews.service.intake.workers import BackgroundWorkers
 from mynews.service.learning.learner import TAIL_WORTH_SAVING
-from mynews.service.reading import editions
+from mynews.service.reading import editions, steering
 from mynews.service.upkeep.retention import prune
 
 WAIT_AFTER_FAILURE = 30
@@ -38,6 +38,11 @@ def periodic_tasks(
         ),
         PeriodicTask("Making editions", 60, lambda: editions.make_due(install, now())),
         PeriodicTask("Tidying", 30, install.tidy),
+        PeriodicTask(
+            "Removing forgotten texts",
+            3600,
+            lambda: steering.remove_forgotten_texts(install, now()),
+        ),
         PeriodicTask("Pruning", 6 * 3600, lambda: prune(install)),
     ]
     if polling:

@@ -23,6 +23,11 @@ def ever_excluded(db: Connection, user: str) -> bool:
     return bool(db.scalar(_EVER_EXCLUDED, {"user": user}))
 
 
+def users_who_forgot(db: Connection) -> list[str]:
+    forgot = log.c.fingerprint.is_(None), log.c.type == ActionType.FORGET
+    return list(db.scalars(select(log.c.user).where(*forgot).distinct()))
+
+
 def source_names(db: Connection, user: str, now: Seconds) -> list[str]:
     """The sources of the articles that reach the user, in order of name."""
     theirs = offered_to(user), has_main_text(user), is_released(now), articles.c.source != ""

@@ -58,7 +58,13 @@ class InterestConfig:
     """Added to both for a node beneath an interest, which is narrower."""
     stance_membership: float = 0.7
     """A mute, or a boost that overrides one, applies from this membership."""
-    centring: float = 1.0
+    uptake_half_life: float = 7
+    uptake_prior: float = 0.4
+    uptake_smoothing: float = 2.0
+    """An interest's uptake is the share of its latest examples that were reads. The half-life is in
+    its own examples, and it starts from the prior with the weight of this many."""
+    centring: float = 0.7
+    """The share of an interest's likeness to the mean article that is removed from it."""
     typed_anchor: float = 1.0
     """The weight of a typed interest's own words, beside 1 for its reads."""
 
@@ -72,7 +78,7 @@ class EditionConfig:
     stale_share: float = 0.4
     """Stale articles fill an edition only up to this share of its size."""
 
-    same_story_cosine: float = 0.72
+    same_story_cosine: float = 0.76
     same_thread_cosine: float = 0.6
     thread_gap: Seconds = 7 * DAY
 
@@ -83,8 +89,13 @@ class EditionConfig:
     """Before this many reads, a language is in if it has this share of the commonest's articles."""
 
     top_story_share: float = 0.15
-    top_story_sources: int = 4
+    top_story_sources: int = 3
+    top_story_breadth: float = 3.3
+    same_event_cosine: float = 0.55
+    """A top story has a report that this many sources have one this close to."""
     reads_to_explore: int = 5
+    explored: int = 20
+    """Exploration picks the least known of this many runners-up."""
 
     skips_to_shorten: int = 20
     least_prediction: float = 0.0
@@ -137,22 +148,23 @@ class FoldingConfig:
 class DiversityConfig:
     """The first four are what each pick multiplies the worth of similar candidates by."""
 
-    interest: float = 0.85
+    interest: float = 0.97
     """For an article on the same part of the context map, and in proportion for one near it."""
-    source: float = 0.75
-    section: float = 0.95
-    similarity: float = 0.3
+    source: float = 1.0
+    section: float = 1.0
+    similarity: float = 0.7
     """For a cosine of 1 to the nearest pick, and in proportion for less."""
     fatigue: float = 0.5
     """How much of the damping by earlier impressions carries into this list."""
-    dealing: float = 1.0
-    energy_power: float = 0.5
-    """Each interest has a quota of slots, in proportion to this power of its energy. A pick raises
-    the cost of its interest by `dealing` over that quota."""
+    dealing: float = 0.3
+    energy_power: float = 0.3
+    convexity: float = 1.3
+    """An interest's quota of slots is in proportion to its energy, to `energy_power`. A pick adds
+    `dealing` over that quota to the interest's cost, times `convexity` for each earlier pick."""
     rank_offset: int = 5
     """Added to every rank, since first and second place differ by less than a factor of two."""
-    cold_start_power: int = 7
-    """For a user with no reads, `section` is raised to this power."""
+    cold_start: float = 0.7
+    """In place of `source` and `section`, for a user who has read nothing."""
 
 
 @dataclass(frozen=True, slots=True)

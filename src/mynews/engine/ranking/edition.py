@@ -10,7 +10,7 @@ from mynews.domain.interests import Stance
 from mynews.domain.queries import Query
 from mynews.engine.documents import Analysis, Mask, Rows
 from mynews.engine.ranking.candidates import Filter, passing, pinned
-from mynews.engine.ranking.features.user import article_counts
+from mynews.engine.ranking.counts import article_counts
 from mynews.engine.ranking.interests import interest_cosines, membership, stances, user_interests
 from mynews.engine.ranking.ranker import Candidates, Request
 from mynews.engine.ranking.rerank import user_stories
@@ -113,19 +113,33 @@ def top_stories(request: Request, pool: Candidates, size: int) -> Rows:
     config, stories = request.config.edition, user_stories(request).codes[pool.rows]
     sources = np.array(article_counts(request).story_sources(request.index, pool.rows))
     wide = np.flatnonzero(sources >= config.top_story_sources)
-    # The time breaks ties in favour of the later story.
-    wide = wide[pool[wide].best(sources[wide] + pool.times[wide] / 2**33)]
+    reports = Candidates(request.index, pool.rows[wide[pool[wide].best(sources[wide], 200)]])
+    codes, cosines = (
+        stories[np.searchsorted(pool.rows, reports.rows)],
+        reports.vectors @ reports.vectors.T,
+    )
+    # A story may hold several events, so count the sources that are close to each report.
+    closeness = np.clip((cosines - config.same_event_cosine) / 0.2 + 0.5, 0, 1) * (
+        codes[:, None] == codes
+    )
+    outlets = request.index.sources.codes[reports.rows]
+    breadth = sum(
+        (closeness[:, outlets == each].max(axis=1) for each in np.unique(outlets)),
+        np.zeros(len(reports)),
+    )
     picks: list[int] = []
-    for story in dict.fromkeys(stories[wide].tolist()):
-        if len(picks) >= int(config.top_story_share * size):
+    for place in reports.best(breadth + 0.1 * (closeness * cosines).sum(axis=1)).tolist():
+        if (
+            len(picks) >= int(config.top_story_share * size)
+            or breadth[place] < config.top_story_breadth
+        ):
             break
-        places = wide[stories[wide] == story]
-        vectors = pool[places].vectors
-        lead = places[pool[places].best(vectors @ vectors.sum(axis=0), 1)]
-        cosines = pool[np.array(picks, np.intp)].vectors @ pool[lead].vectors.T
-        if not (cosines > config.same_thread_cosine).any():
-            picks += lead.tolist()
-    return np.array(picks, np.intp)
+        if (
+            codes[place] not in codes[picks]
+            and not (cosines[place, picks] > config.same_thread_cosine).any()
+        ):
+            picks.append(place)
+    return np.searchsorted(pool.rows, reports.rows[picks])
 
 
 def repeats_recent(request: Request, candidates: Candidates) -> Mask:

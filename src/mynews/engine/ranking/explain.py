@@ -17,8 +17,8 @@ from mynews.engine.documents import Document, Floats
 from mynews.engine.interests.names import node_names
 from mynews.engine.interests.nodes import is_category
 from mynews.engine.ranking import interests
+from mynews.engine.ranking.counts import article_counts
 from mynews.engine.ranking.features.feature import Theme
-from mynews.engine.ranking.features.user import article_counts
 from mynews.engine.ranking.ranker import Candidates, Request
 from mynews.engine.ranking.topics import candidate_topics, unit
 from mynews.engine.ranking.user_model import user_model

@@ -11,6 +11,7 @@ from mynews.engine.interests.nodes import TYPED, is_category
 from mynews.engine.interests.view import TreeView
 from mynews.engine.ranking.ranker import Candidates, Request, per_candidate, per_request
 from mynews.engine.ranking.topics import analysis_topics, candidate_topics, products, unit
+from mynews.engine.ranking.user_model import user_model
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -21,6 +22,8 @@ class Interests:
     """Their places in the tree's view."""
     topics: Floats
     energies: Floats
+    uptakes: Floats
+    """The share of each one's latest stories that the user opened. It shows a loss of interest."""
 
 
 @per_request
@@ -38,7 +41,22 @@ def user_interests(request: Request) -> Interests | None:
     if not branches:
         return None
     energies = np.array([view.energies[branch].sum() for branch in branches])
-    return Interests([branch[0] for branch in branches], _topics(request, view, branches), energies)
+    topics = _topics(request, view, branches)
+    return Interests(
+        [branch[0] for branch in branches], topics, energies, _uptakes(request, topics)
+    )
+
+
+def _uptakes(request: Request, topics: Floats) -> Floats:
+    config, model = request.config.interests, user_model(request)
+    if model is None:
+        return np.full(len(topics), config.uptake_prior, np.float32)
+    cosines = model.topics @ topics.T / _topic_length(request)
+    is_own = (cosines == cosines.max(axis=1, keepdims=True)) & (cosines >= config.unrelated_cosine)
+    weights = is_own * np.exp2(-is_own[::-1].cumsum(axis=0)[::-1] / config.uptake_half_life)
+    opened = np.minimum(model.examples.targets, 1) @ weights
+    smoothed = opened + config.uptake_smoothing * config.uptake_prior
+    return np.asarray(smoothed / (weights.sum(axis=0) + config.uptake_smoothing), np.float32)
 
 
 @per_candidate

@@ -4,7 +4,7 @@ import numpy as np
 
 from mynews.domain.reasons import quote_title
 from mynews.domain.times import DAY
-from mynews.engine.ranking.features.user import article_counts
+from mynews.engine.ranking.counts import article_counts
 from mynews.engine.ranking.ranker import Candidates, Request, Scores
 
 

@@ -11,9 +11,9 @@ from mynews.domain.reasons import AlwaysRule, Coverage, Fact
 from mynews.engine.documents import Mask, Rows
 from mynews.engine.ranking import edition
 from mynews.engine.ranking.candidates import user_filters
+from mynews.engine.ranking.counts import article_counts
 from mynews.engine.ranking.edition import Tier
 from mynews.engine.ranking.explain import exploring
-from mynews.engine.ranking.features.user import article_counts
 from mynews.engine.ranking.ranker import Candidates, Ranker, Request, Scores, per_candidate
 from mynews.engine.ranking.rerank import rerank, story_leads, user_stories
 from mynews.engine.ranking.rules import rules
@@ -133,7 +133,7 @@ def _pick(
         if tier.reranked
         else own[:size]
     )
-    others = others[~np.isin(others, own)]
+    others = others[~np.isin(others, own)][: spare * request.config.edition.explored]
     unknown = others[edition.least_known(request, shortlist[others], spare)] if spare else _NONE
 
     sources = article_counts(request).story_sources(request.index, shortlist.rows[top])

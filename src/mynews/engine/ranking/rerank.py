@@ -110,10 +110,11 @@ class TopicFatigue:
 
 
 class Grouping(NamedTuple):
-    """Each pick adds `cost` to the candidates that have its code."""
+    """Each pick adds `cost` to the candidates that have its code, growing by `convexity` each time."""
 
     codes: Rows
     cost: float | Doubles
+    convexity: float = 1.0
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -140,7 +141,7 @@ def rerank(request: Request, stories: Candidates, size: int) -> Rows:
         factors = context_map.factors.at(request.now)
         fatigue = TopicFatigue(context_map.cosines(stories.vectors), factors)
     elif not request.reader.history.descriptions:
-        config = replace(config, section=config.section**config.cold_start_power)
+        config = replace(config, source=config.cold_start, section=config.cold_start)
     groups = [
         Grouping(index.sources.codes[rows], -math.log(config.source)),
         Grouping(index.sections.codes[rows], -math.log(config.section)),
@@ -149,7 +150,9 @@ def rerank(request: Request, stories: Candidates, size: int) -> Rows:
         shares = interests.energies**config.energy_power
         quotas = np.append(size * shares / (shares.sum() + 1e-9), size)
         nearest = nearest_interests(request, stories)
-        groups.append(Grouping(nearest, config.dealing / np.maximum(quotas, 0.5)[nearest]))
+        groups.append(
+            Grouping(nearest, config.dealing / np.maximum(quotas, 0.5)[nearest], config.convexity)
+        )
     costs = np.log(np.arange(len(stories)) + config.rank_offset)
     return diversify(RerankInput(costs, stories.vectors, groups, fatigue), size, config)
 
@@ -171,8 +174,12 @@ def diversify(given: RerankInput, size: int, config: DiversityConfig) -> Rows:
         picks.append(pick)
         costs[pick] = np.inf
         costs -= topics @ (math.log(config.interest) * topics[pick])
-        for codes, cost in given.groups:
-            costs += (codes == codes[pick]) * cost
+        for codes, cost, convexity in given.groups:
+            costs += (
+                (codes == codes[pick])
+                * cost
+                * convexity ** np.count_nonzero(codes[picks] == codes[pick])
+            )
         np.maximum(nearest_pick, given.vectors @ given.vectors[pick], out=nearest_pick)
         if given.penalties is not None:
             costs += given.penalties[pick]

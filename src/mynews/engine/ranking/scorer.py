@@ -16,10 +16,10 @@ import numpy as np
 from mynews.domain.reasons import Fact
 from mynews.engine.archive import State
 from mynews.engine.documents import Doubles, Floats, Rows
+from mynews.engine.ranking.counts import is_visiting
 from mynews.engine.ranking.explain import drawbacks, reasons
 from mynews.engine.ranking.features import FEATURES, feature_matrix, rough_scores, typical_values
 from mynews.engine.ranking.features.feature import Feature, Theme
-from mynews.engine.ranking.features.user import is_visiting
 from mynews.engine.ranking.ranker import Candidates, Request, Scores, TrainingExample
 
 

@@ -18,7 +18,7 @@ from mynews.sources.language import foreign_share
 from mynews.sources.models.encoders import DEFAULT, MULTILINGUAL
 from mynews.sources.models.taxonomy import load_taxonomy
 from mynews.sources.strings import quoted
-from mynews.store import articles, log
+from mynews.store import articles, rules
 
 FOREIGN_SHARE = 0.2
 """With more of a reader's headlines than this in other languages, the English model falls short."""
@@ -45,7 +45,7 @@ def steer(install: Install, user: str, interest: str, action: ActionType, at: da
 def remove_forgotten_texts(install: Install, at: datetime) -> None:
     """Delete the descriptions and documents of the typed interests that have been forgotten."""
     with install.database.read() as db:
-        forgetting = log.users_who(db, ActionType.FORGET)
+        forgetting = rules.users_who_forgot(db)
     for user in forgetting:
         with install.database.read() as db:
             texts = articles.descriptions(db, user, before=at.timestamp() - UNDO_SECONDS)

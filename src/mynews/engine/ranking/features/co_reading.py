@@ -8,8 +8,8 @@ import numpy as np
 from mynews.domain.times import HOUR, SKEW
 from mynews.engine.clock import corrected
 from mynews.engine.documents import Doubles, Floats, Mask, Rows
+from mynews.engine.ranking.counts import live_read_rows
 from mynews.engine.ranking.features.feature import Cost, Prior, Theme, feature
-from mynews.engine.ranking.features.user import live_read_rows
 from mynews.engine.ranking.ranker import Candidates, Request, per_request
 
 crowd_feature = partial(feature, Cost.CHEAP, theme=Theme.CO_READING, needs_crowd=True)

@@ -17,13 +17,13 @@ def _rough_meaning(request: Request, candidates: Candidates) -> Floats | None:
     return np.asarray(1.5 * products(request, candidates, model.direction[None])[:, 0])
 
 
-@feature(Cost.COSTLY, Prior(5.0, 1.0), Theme.SUBJECT, estimate=_rough_meaning)
+@feature(Cost.COSTLY, Prior(5.0, 0.5), Theme.SUBJECT, estimate=_rough_meaning)
 def meaning(request: Request, candidates: Candidates) -> Floats | None:
     model = user_model(request)
     return candidate_topics(request, candidates) @ model.direction if model else None
 
 
-@feature(Cost.COSTLY, Prior(3.0, 1.0), Theme.SUBJECT)
+@feature(Cost.COSTLY, Prior(3.0, 0.5), Theme.SUBJECT)
 def words(request: Request, candidates: Candidates) -> Floats | None:
     """Weighted by IDF, so names count most."""
     if not (model := user_model(request)):
@@ -34,10 +34,13 @@ def words(request: Request, candidates: Candidates) -> Floats | None:
     return np.asarray(np.vecdot(learned, word_vectors(request, terms)))
 
 
-@feature(Cost.COSTLY, Prior(2.0, 0.5), Theme.SUBJECT)
+@feature(Cost.COSTLY, Prior(6.0, 0.5), Theme.SUBJECT)
 def interest(request: Request, candidates: Candidates) -> Floats | None:
-    """The cosine to the nearest of the tree's interests."""
-    return interest_cosines(request, candidates).max(axis=1) if user_interests(request) else None
+    """The cosine to the nearest of the tree's interests, times the uptake of that."""
+    if not (interests := user_interests(request)):
+        return None
+    cosines = interest_cosines(request, candidates)
+    return np.asarray(cosines.max(axis=1) * interests.uptakes[cosines.argmax(axis=1)])
 
 
 def _label(request: Request, candidates: Candidates, column: str) -> Floats | None:
@@ -49,21 +52,21 @@ def _label(request: Request, candidates: Candidates, column: str) -> Floats | No
     )
 
 
-@feature(Cost.CHEAP, Prior(5.0, 2.0), Theme.SUBJECT)
+@feature(Cost.CHEAP, Prior(5.0, 1.0), Theme.SUBJECT)
 def category(request: Request, candidates: Candidates) -> Floats | None:
     return _label(request, candidates, "categories")
 
 
-@feature(Cost.CHEAP, Prior(5.0, 2.0), Theme.SOURCE)
+@feature(Cost.CHEAP, Prior(5.0, 1.0), Theme.SOURCE)
 def source(request: Request, candidates: Candidates) -> Floats | None:
     return _label(request, candidates, "sources")
 
 
-@feature(Cost.CHEAP, Prior(5.0, 2.0), Theme.SOURCE)
+@feature(Cost.CHEAP, Prior(5.0, 1.0), Theme.SOURCE)
 def url_section(request: Request, candidates: Candidates) -> Floats | None:
     return _label(request, candidates, "url_sections")
 
 
-@feature(Cost.CHEAP, Prior(5.0, 2.0))
+@feature(Cost.CHEAP, Prior(5.0, 1.0))
 def article_format(request: Request, candidates: Candidates) -> Floats | None:
     return _label(request, candidates, "formats")
