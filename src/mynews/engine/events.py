@@ -125,6 +125,12 @@ class EventHandler:
                 reader.separated.discard(target)
             case ActionType.DESCRIBE:
                 self._learn(reader, target, PendingEvent(action.user, at, interest=action.detail))
+            case _:
+                self._steer(reader, action, at)
+
+    def _steer(self, reader: UserState, action: Action, at: Seconds) -> None:
+        target = action.target
+        match action.type:
             case ActionType.BOOST | ActionType.MUTE | ActionType.RESET:
                 reader.set_stance(target, _STANCES[action.type])
             case ActionType.FORGET:
@@ -135,17 +141,24 @@ class EventHandler:
                 reader.set_rule(action.type, target, action.detail)
 
     def _show(self, reader: UserState, event: Event, at: Seconds) -> None:
-        is_new = reader.impressions.add(event.article, at, event.request_id, event.position)
-        document = self._articles.index.document(event.article)
+        article, impressions, seen = event.article, reader.impressions, bool(event.weight)
+        is_new, is_newly_seen = impressions.add(
+            article, at, event.request_id, event.position, seen=seen
+        )
+        row = self._articles.index.row(article)
+        # An edition may hold archived articles, whose stories must not return either.
+        document = self._articles.index.document(article) or self._articles.find([article]).get(
+            article
+        )
         analysis = document.analysis if document else None
-        reader.impressions.add_story(event.article, analysis.story if analysis else event.article)
-        if event.weight and not reader.history.mark_on(event.article).strength:
-            reader.impressions.add_skip(event.article, at)
-        if is_new and (row := self._articles.index.row(event.article)) is not None:
+        impressions.add_story(article, analysis.story if analysis else article)
+        if seen and not reader.history.mark_on(article).strength:
+            impressions.add_skip(article, at)
+        if is_new and row is not None:
             self._articles.backdate(row, at)
             self._articles.crowd.show(row, at)
-            if analysis:
-                reader.context_map.show(analysis.vector, at)
+        if is_newly_seen and row is not None and analysis:
+            reader.context_map.show(analysis.vector, at)
 
     def _is_scrolling(self, reader: UserState, event: Event, at: Seconds) -> bool:
         """If so, also unlearn the earlier weak reads of the same run."""

@@ -40,6 +40,8 @@ class Impression:
     positions: dict[str, int] = field(default_factory=dict)
     """By article; -1 where the position was not reported."""
     weak_reads: dict[str, Seconds] = field(default_factory=dict)
+    unseen: list[str] = field(default_factory=list)
+    """The articles that were sent, and that the user has not yet seen."""
 
 
 class Impressions:
@@ -53,8 +55,10 @@ class Impressions:
         self._quick_run: list[str] = []
         self._quick_run_at: Seconds = 0.0
 
-    def add(self, article: str, at: Seconds, request_id: str, position: int | None) -> bool:
-        """Whether it counts: an article is shown once in a list, however often it is reported."""
+    def add(
+        self, article: str, at: Seconds, request_id: str, position: int | None, *, seen: bool
+    ) -> tuple[bool, bool]:
+        """Whether the article is new to its list, and whether it is newly seen there."""
         config = self._config
         for impression in reversed(self.lists):
             is_recent = abs(at - impression.at) < config.same_list_gap
@@ -63,10 +67,15 @@ class Impressions:
         else:
             impression = Impression(request_id, at)
             self.lists = [*self.lists, impression][-config.kept_lists :]
+        if seen and article in impression.unseen:
+            impression.unseen.remove(article)
+            return False, True
         if article in impression.positions or len(impression.positions) >= config.list_length:
-            return False
+            return False, False
         impression.positions[article] = -1 if position is None else position
-        return True
+        if not seen:
+            impression.unseen.append(article)
+        return True, seen
 
     def add_story(self, article: str, story: str) -> None:
         _remember(self.stories, article, story, self._config.kept_stories)
@@ -122,7 +131,10 @@ class Impressions:
         return [listed[position] for position in run] if len(run) >= least else []
 
     def state(self) -> State:
-        lists = [[i.request_id, i.at, dict(i.positions), dict(i.weak_reads)] for i in self.lists]
+        lists = [
+            [i.request_id, i.at, dict(i.positions), dict(i.weak_reads), list(i.unseen)]
+            for i in self.lists
+        ]
         return {
             "lists": lists,
             "stories": dict(self.stories),
@@ -131,7 +143,10 @@ class Impressions:
         }
 
     def load(self, state: State) -> None:
-        self.lists = [Impression(id_, at, dict(a), dict(b)) for id_, at, a, b in state["lists"]]
+        self.lists = [
+            Impression(id_, at, dict(positions), dict(weak), list(unseen))
+            for id_, at, positions, weak, unseen in state["lists"]
+        ]
         self.stories, self.skips = dict(state["stories"]), dict(state["skips"])
         self._quick_run, self._quick_run_at = list(state["quick_run"][0]), state["quick_run"][1]
 
