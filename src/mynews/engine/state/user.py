@@ -133,7 +133,7 @@ class UserState:
             self.rules.append(Rule(kind, text, RuleEffect(effect)))
 
     def forget(self, interest: str, now: Seconds) -> None:
-        """Drop an interest, with every read, text and stance that is about it. Reads stay marked."""
+        """Drop an interest, with every read, text and stance about it. Reads stay marked."""
         asked = interest
         interest, view, history = self.tree.resolve(interest), self.tree.view(now), self.history
         reads, stances = self._reads_about(interest, view), dict(self.stances)
@@ -149,6 +149,9 @@ class UserState:
             for id_, stance in stances.items()
             if (not is_under(id_, interest) if is_category(id_) else id_ in nodes)
         }
+        is_repeat = self.forgotten is not None and self.forgotten["interest"] == asked
+        if is_repeat and not (reads or typed or self.stances != stances):
+            return  # Keep what the first request dropped, for Undo.
         self.forgotten = {
             "interest": asked,
             "at": now,
