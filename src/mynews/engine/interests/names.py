@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import chain
+from itertools import chain, count
 
 import numpy as np
 
@@ -32,7 +32,8 @@ def node_names(view: TreeView, frequencies: Frequencies) -> list[str]:
             taken = [name for name in names if name]
             documents = view.documents(*branches[index])
             is_interest = layout.parents[index] == 0
-            names[index] = _name(documents, taken, frequencies, is_interest=is_interest)
+            name = _name(documents, taken, frequencies, is_interest=is_interest)
+            names[index] = _numbered(name, taken)
     return names
 
 
@@ -56,6 +57,17 @@ def _name(
     return label(rest, frequencies) or words or "Other articles"
 
 
+def _numbered(name: str, taken: list[str]) -> str:
+    """The name, with a number if it is taken.
+
+    >>> _numbered("Ferry", ["ferry", "Ferry (2)"])
+    'Ferry (3)'
+    """
+    used = set(map(str.casefold, taken))
+    choices = chain([name], (f"{name} ({number})" for number in count(2)))
+    return next(choice for choice in choices if choice.casefold() not in used)
+
+
 def _subjects(analyses: Sequence[Analysis]) -> list[str]:
     """The subject that the articles have most of, and the next if it is nearly as strong."""
     if not (tags := [each.subjects for each in analyses if each.subjects["weight"].any()]):
@@ -68,7 +80,7 @@ def _subjects(analyses: Sequence[Analysis]) -> list[str]:
 
 def _category(analyses: Sequence[Analysis]) -> str:
     """The category of most of the articles, if it says anything."""
-    for path, count in Counter(each.category for each in analyses).most_common(1):
-        if 2 * count > len(analyses) and path.rpartition("/")[2] not in _VAGUE_CATEGORIES:
+    for path, most in Counter(each.category for each in analyses).most_common(1):
+        if 2 * most > len(analyses) and path.rpartition("/")[2] not in _VAGUE_CATEGORIES:
             return category_name(path)
     return ""
