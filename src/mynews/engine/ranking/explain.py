@@ -15,7 +15,7 @@ from mynews.domain.reasons import Fact
 from mynews.domain.subjects import SUBJECT_NAMES
 from mynews.engine.documents import Document, Floats
 from mynews.engine.interests.names import node_names
-from mynews.engine.interests.nodes import is_category
+from mynews.engine.interests.nodes import TYPED, is_category
 from mynews.engine.ranking import interests
 from mynews.engine.ranking.counts import article_counts
 from mynews.engine.ranking.features.feature import Theme
@@ -89,7 +89,7 @@ class _Facts:
         self._by_interest: dict[int, Fact | None] = {}
 
     def subject(self, pick: int) -> Fact | None:
-        """Their own words if those match, else a close read, else an interest, else any like read."""
+        """The first that is near enough: a typed interest, a close read, an interest, a read."""
         config, (read, cosine) = self._config, self._most_influential[pick]
         if name := self._typed[pick]:
             return facts.TypedInterest(name)
@@ -171,7 +171,7 @@ class _Facts:
     def _typed(self) -> list[str]:
         """For each pick, the name of the typed interest that it matches best, if any."""
         stances, names = self._request.reader.stances, ["", *self._history.descriptions]
-        names = [name for name in names if stances.get(f"//{name}") != Stance.MUTED]
+        names = [name for name in names if stances.get(TYPED + name) != Stance.MUTED]
         scores = [interests.typed_cosines(self._request, self._picks, name) for name in names[1:]]
         least = np.full(len(self._picks), self._config.typed_cosine)
         return [names[best] for best in np.argmax([least, *scores], axis=0).tolist()]

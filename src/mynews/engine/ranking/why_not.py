@@ -1,4 +1,4 @@
-"""Why each recent article was left out of an edition. It is worked out with the edition, and stored."""
+"""Why each recent article was left out of an edition, worked out when the edition is made."""
 
 from collections import defaultdict
 

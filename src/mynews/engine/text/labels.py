@@ -68,7 +68,7 @@ _Use = tuple[tuple[_Word, ...], int]
 def shared_name(titles: Sequence[str]) -> str:
     """A name, such as a club's, that most of several headlines have; else "".
 
-    >>> shared_name(["Late goal saves Averly Town", "Injury hits Averly Town", "Can Averly Town win?"])
+    >>> shared_name(["Goal saves Averly Town", "Injury hits Averly Town", "Can Averly Town win?"])
     'Averly Town'
     """
     titles = list(dict.fromkeys(titles[:_MOST_TITLES]))
