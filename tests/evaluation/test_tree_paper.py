@@ -5,7 +5,6 @@ import numpy as np
 import pytest
 
 from mynews.domain.times import DAY
-from mynews.engine.interests.nodes import TreeConfig
 from mynews.errors import InputError
 from mynews.evaluation.comparison import compare
 from mynews.evaluation.reproduce import reproduce
@@ -13,7 +12,7 @@ from mynews.evaluation.tree_paper.daily import daily_lists, day_of, halfway
 from mynews.evaluation.tree_paper.hierarchy import with_hierarchy
 from mynews.evaluation.tree_paper.sweep import VALUES, mean_auc, periods, sweep
 from mynews.papers.rankers import RANKERS
-from mynews.papers.trees import TreeVariant
+from mynews.papers.trees import CategoryTreeConfig, TreeVariant
 from mynews.settings import Settings
 from tests.support.click_logs import START, click_log, timeline_of
 
@@ -72,7 +71,7 @@ def test_given_levels_are_kept(log):
 def test_the_sweep_measures_the_tree_that_the_engine_serves(log):
     daily = daily_lists(timeline_of(log))
     served = compare(daily, {"tree": RANKERS["tree"]}, 0).means()["tree"]["auc"]
-    assert mean_auc(periods(daily), TreeVariant(TreeConfig())) == pytest.approx(served)
+    assert mean_auc(periods(daily), TreeVariant(CategoryTreeConfig())) == pytest.approx(served)
 
 
 def test_the_sweep_includes_the_defaults_and_can_be_sent_to_other_processes(log):
@@ -81,10 +80,10 @@ def test_the_sweep_includes_the_defaults_and_can_be_sent_to_other_processes(log)
     def elsewhere(function, settings):
         return map(*pickle.loads(pickle.dumps((function, settings))))
 
-    found = sweep(users, TreeConfig(), elsewhere)
+    found = sweep(users, CategoryTreeConfig(), elsewhere)
     for name in VALUES:
-        assert found[name][str(getattr(TreeConfig(), name))] == mean_auc(
-            users, TreeVariant(TreeConfig())
+        assert found[name][str(getattr(CategoryTreeConfig(), name))] == mean_auc(
+            users, TreeVariant(CategoryTreeConfig())
         )
 
 

@@ -8,13 +8,11 @@ import pytest
 from mynews.domain.events import Event
 from mynews.domain.times import DAY, moment
 from mynews.engine.engine import Engine
-from mynews.engine.interests.nodes import TreeConfig
-from mynews.engine.interests.tree import InterestTree
 from mynews.evaluation.replay import MemoryArchive
 from mynews.papers.collaborative import CBCF, MBCF, PBCF
 from mynews.papers.ogm import ogm, shared_layers
 from mynews.papers.rankers import LITERAL_RANKERS, RANKERS
-from mynews.papers.trees import LITERAL
+from mynews.papers.trees import LITERAL, CategoryTree, CategoryTreeConfig, predict
 from tests.support.topics import report
 
 NOW = 9 * DAY
@@ -41,7 +39,7 @@ def engine_with(reads, news=NEWS, rankers=RANKERS):
 
 
 def view_of(documents, settings):
-    tree = InterestTree(settings)
+    tree = CategoryTree(settings)
     for number, document in enumerate(documents):
         tree.learn(document, number * DAY / 2)
     return tree.view(NOW)
@@ -77,7 +75,9 @@ def pseudo_ratings(documents, predicted):
 def tree_ratings(documents, settings):
     view = view_of(documents, settings)
     predicted = [
-        view.predict((view.vectors @ d.analysis.vector)[None], np.array([0]), [d.analysis.category])
+        predict(
+            view, (view.vectors @ d.analysis.vector)[None], np.array([0]), [d.analysis.category]
+        )
         for d in NEWS
     ]
     return pseudo_ratings(documents, [float(scores[0]) for scores in predicted])
@@ -110,7 +110,7 @@ def served(ranker, reads):
 
 @pytest.mark.parametrize("paper", [True, False])
 def test_pbcf_is_equation_5_over_the_neighbours_by_ogm(paper):
-    reads, settings = histories(9), LITERAL.config if paper else TreeConfig()
+    reads, settings = histories(9), LITERAL.config if paper else CategoryTreeConfig()
     views = {user: view_of(documents, settings) for user, documents in reads.items()}
     likeness = {user: slow_ogm(views["u0"], view, not paper) for user, view in views.items()}
     ratings = {user: tree_ratings(documents, settings) for user, documents in reads.items()}
@@ -144,7 +144,7 @@ def test_mbcf_is_equation_5_on_real_reads_without_the_self_term():
 
 def test_two_readers_of_one_story_meet_below_the_category():
     one, same, other = (
-        view_of([report(event, number) for number in numbers], TreeConfig())
+        view_of([report(event, number) for number in numbers], CategoryTreeConfig())
         for event, numbers in [("final", [1, 2]), ("final", [3, 4]), ("derby", [1, 2])]
     )
     for stories, expected in [(False, [1, 1]), (True, [1, 0.5])]:

@@ -4,8 +4,9 @@ import zlib
 
 import numpy as np
 
+from mynews.domain.subjects import SUBJECT_NAMES
 from mynews.domain.times import HOUR
-from mynews.engine.documents import Analysis, Document
+from mynews.engine.documents import TAGS, UNTAGGED, Analysis, Document
 from mynews.engine.text.tokens import terms
 
 DIMENSIONS = 96
@@ -28,6 +29,14 @@ def direction(name):
     return vector / np.linalg.norm(vector)
 
 
+def tags(subject):
+    """All of the weight on one subject."""
+    found = UNTAGGED.copy()
+    found["id"] = (SUBJECT_NAMES.index(subject) + np.arange(TAGS)) % len(SUBJECT_NAMES)
+    found["weight"][0] = 1
+    return found
+
+
 def document(id, topic, *, hours_old=1.0, source="", story=None, original=None, **fields):
     """Cosines are about 0.55 within a topic, 0.85 within a story and 0.15 within a section."""
     category = TOPICS.get(topic, topic)
@@ -40,8 +49,18 @@ def document(id, topic, *, hours_old=1.0, source="", story=None, original=None, 
     )
     vector = (vector / np.linalg.norm(vector)).astype(np.float32)
     title = fields.pop("title", f"{topic.capitalize()} report {id}")
-    fields.setdefault("analysis", Analysis(vector, category, story, original or id))
+    labels = {name: fields.pop(name) for name in ("format", "language") if name in fields}
+    if subject := fields.pop("subject", None):
+        labels["subjects"] = tags(subject)
+    fields.setdefault("analysis", Analysis(vector, category, story, original or id, **labels))
     return Document(id, title, source, NOON - hours_old * HOUR, terms(title), **fields)
+
+
+def between(id, category="world", story=None, **shares):
+    """An article whose vector mixes the named directions."""
+    vector = sum(share * direction(name) for name, share in shares.items())
+    vector = (vector / np.linalg.norm(vector)).astype(np.float32)
+    return document(id, category, analysis=Analysis(vector, category, story or id, id))
 
 
 def about(topic, count, **fields):

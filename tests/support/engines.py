@@ -44,6 +44,14 @@ class Install:
     def read(self, *ids, user="ann", **fields):
         self.send(EventType.READ, *ids, user=user, **fields)
 
+    def open_edition(self, wants, user="ann", at=NOON, **query):
+        """Sees every story of an edition, and reads those whose ids start with `wants`."""
+        ids, fields = self.ids(user, at, **query), {"user": user, "request_id": str(at)}
+        for position, id in enumerate(ids):
+            self.send(EventType.SHOWN, id, at=at, position=position, **fields)
+        self.read(*(id for id in ids if id.startswith(wants)), at=at + 60, **fields)
+        return ids
+
     def act(self, type, target, detail="", user="ann", at=NOON):
         self.engine.act(Action(user, type, target, moment(at), detail))
 

@@ -1,311 +1,185 @@
-from dataclasses import replace
+"""The product's tree, whose top level is the reader's own interests."""
+
+import random
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import settings as examples
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mynews.domain.times import DAY
 from mynews.engine.interests.nodes import TreeConfig
+from mynews.engine.interests.tree import InterestTree
 from mynews.engine.profile import named_tree
 from mynews.engine.text.tfidf import Frequencies
-from mynews.papers.trees import LITERAL, PVA, TreeVariant, normalise
-from tests.support.topics import report
+from tests.support.documents import TOPICS, about, between, document
+from tests.support.trees import assert_same, equations_2_and_4
 
-OURS = TreeVariant(TreeConfig())
-EVERY_TREE = pytest.mark.parametrize("variant", [OURS, LITERAL, PVA], ids=["ours", "paper", "pva"])
-CATEGORIES = ["sport/tennis", "sport/golf", "world", "a/b/c/d/e", ""]
-READS = st.lists(st.tuples(st.integers(0, 9), st.integers(0, 40)), min_size=1, max_size=80)
-
-
-def follow(tree, event, day, count=6, category="sport"):
-    for number in range(count):
-        tree.learn(report(event, f"{day}.{number}", category), day * DAY + number)
-
-
-def predict(tree, documents, day):
-    view = tree.view(day * DAY)
-    cosines = np.array([document.analysis.vector for document in documents]) @ view.vectors.T
-    paths = [document.analysis.category for document in documents]
-    return view.predict(cosines, np.arange(len(paths)), paths)
-
-
-def scores(tree, events, day, category="sport"):
-    return predict(tree, [report(event, "new", category) for event in events], day)
-
-
-def node_of(tree, event, day, category="sport"):
-    view = tree.view(day * DAY)
-    cosines = view.vectors @ report(event, "new", category).analysis.vector
-    return view.ids[view.layout.assign(cosines[None], np.array([0]), [category])[0]]
+READS = st.lists(st.tuples(st.integers(0, 23), st.integers(0, 40)), min_size=1, max_size=80)
 
 
 def dated(reads):
+    """Three stories on each topic, and two subjects that cut across the topics."""
     return [
-        (report(f"event{event}", number, CATEGORIES[event % 5]), day * DAY)
-        for number, (event, day) in enumerate(reads)
+        (
+            document(
+                str(n),
+                list(TOPICS)[story % 8],
+                story=f"story {story}",
+                subject=["Canada", "Mexico", None][story % 3],
+            ),
+            day * DAY,
+        )
+        for n, (story, day) in enumerate(reads)
     ]
 
 
-def grown(variant, reads, **settings):
-    tree = variant.kind(replace(variant.config, **settings))
-    for document, at in reads:
-        tree.learn(document, at)
+def grown(reads, **config):
+    tree = InterestTree(TreeConfig(**config))
+    for each, at in reads:
+        tree.learn(each, at)
     return tree
 
 
-def assert_same(tree, other, now):
-    view, other_view = tree.view(now), other.view(now)
-    assert view.ids == other_view.ids
-    np.testing.assert_array_equal(view.vectors, other_view.vectors)
-    np.testing.assert_array_equal(view.energies, other_view.energies)
+def tree_of(*documents):
+    return grown((each, number) for number, each in enumerate(documents))
 
 
-def equations_2_and_4(vectors_by_period, today, alpha, beta):
-    periods = sorted(vectors_by_period)
-    energy = 0
-    for k, period in enumerate(periods):
-        # An empty period leaves the content alone, so only periods with reads are counted.
-        content = (1 - alpha) * sum(
-            alpha ** (k - j) * np.mean(vectors_by_period[periods[j]], axis=0) for j in range(k + 1)
-        )
-        content /= np.linalg.norm(content)
-        energy += beta ** (today - period) * sum(content @ d for d in vectors_by_period[period])
-    return content, energy
+def interests(tree, now=0):
+    return named_tree(tree.view(now), Frequencies()).children
 
 
-@EVERY_TREE
+def held(node):
+    return {id for each in node.walk() for id in each.articles}
+
+
+def converging(tree):
+    """Reads that draw the interests of east and west together."""
+    for number in range(12):
+        tree.learn(between(f"both-{number}", east=1.1, west=1), 10 + number)
+    return tree
+
+
 @given(READS)
-@examples(derandomize=True, deadline=None, max_examples=30)
-def test_every_node_follows_equations_2_and_4_whatever_the_order_of_reads(variant, reads):
-    view = grown(variant, dated(reads), longest_gap=None).view(45 * DAY)
+@settings(derandomize=True, deadline=None, max_examples=30)
+def test_every_node_follows_equations_2_and_4_whatever_the_order_of_reads(reads):
+    view, config = grown(dated(reads), longest_gap=None).view(45 * DAY), TreeConfig()
 
     assert sum(map(len, view.reads)) == len(reads)
-    for held, vector, energy in zip(view.reads, view.vectors, view.energies, strict=True):
+    assert all(parent < node for node, parent in enumerate(view.layout.parents))
+    for own, vector, energy in zip(view.reads, view.vectors, view.energies, strict=True):
         by_period = {}
-        for read in held:
-            by_period.setdefault(read.at // DAY, []).append(read.analysis.vector.astype(float))
-        alpha, beta = variant.config.content_decay, variant.config.energy_decay
-        expected = equations_2_and_4(by_period, 45, alpha, beta) if held else (0, 0)
+        for read in own:
+            topics = read.analysis.topics().astype(float)
+            by_period.setdefault(read.at // DAY, []).append(topics / np.linalg.norm(topics))
+        decays = config.content_decay, config.energy_decay
+        expected = equations_2_and_4(by_period, 45, *decays) if own else (0, 0)
         np.testing.assert_allclose(vector, expected[0], atol=1e-5)
         assert energy == pytest.approx(expected[1], abs=1e-4)
 
 
-def figure_2(view, document, settings):
-    layout, category = view.layout, document.analysis.category
-    cosines, threshold = view.vectors @ document.analysis.vector, settings.threshold
-    for layer in range(max(layout.layers), 0, -1):
-        nodes = [
-            node
-            for node in range(len(view.ids))
-            if layout.layers[node] == layer
-            and (not settings.gated or layout.categories[node] == category)
-        ]
-        if nodes and cosines[nearest := max(nodes, key=lambda node: cosines[node])] > threshold:
-            return nearest
-        threshold *= 0.8
-    while category not in view.ids:
-        category = category.rpartition("/")[0]
-    return view.ids.index(category)
-
-
-@pytest.mark.parametrize("gated", [True, False])
-def test_a_document_scores_energy_times_cosine_at_the_node_of_figure_2(gated):
-    reads = dated([(number**2 % 23, number // 60) for number in range(240)])
-    tree = grown(LITERAL, reads, gated=gated, threshold=0.4, split_energy=1, split_diversity=0.95)
-    view = tree.view(4 * DAY)
-    documents = [report(f"event{n}", "new", c) for n in range(24) for c in [*CATEGORIES, "a/z"]]
-
-    found = predict(tree, documents, 4)
-
-    assert max(view.layout.layers) > 1
-    for document, score in zip(documents, found, strict=True):
-        cosines = view.vectors @ document.analysis.vector
-        node = figure_2(view, document, tree.config)
-        assert score == pytest.approx(view.energies[node] * cosines[node], abs=1e-5)
-        event = view.layout.event_for(cosines, document.analysis.category)
-        assert event == (node if view.layout.layers[node] else None)
-    assert normalise(found).max() == 1
-
-
-@pytest.mark.parametrize("variant", [OURS, LITERAL], ids=["ours", "paper"])
-def test_on_day_3_one_sport_event_ends_another_begins_and_the_tree_follows(variant):
-    tree, pva = variant.new(), PVA.new()
-    for profile in tree, pva:
-        for day in 1, 2:
-            for number in range(4):
-                profile.learn(report(f"minor{day}{number}", 0), day * DAY)
-            follow(profile, "final", day, count=4)
-        assert np.argmax(scores(profile, ["final", "marathon"], 3)) == 0
-        follow(profile, "marathon", 3, count=16)
-
-    assert node_of(tree, "marathon", 4) not in ("sport", node_of(tree, "final", 4))
-    assert node_of(pva, "marathon", 4) == node_of(pva, "final", 4) == "sport"
-    marathon, final, darts = scores(tree, ["marathon", "final", "darts"], 4)
-    assert marathon > final > darts
-
-
-def test_a_faded_event_merges_into_its_category_which_keeps_its_reads():
-    tree = OURS.new()
-    follow(tree, "final", 0, count=3)
-    assert len(tree.view(0).ids) == 3
-
-    for day in range(1, 100):
-        tree.learn(report(f"news{day}", 0, "world"), day * DAY)
-
-    view = tree.view(100 * DAY)
-    assert not any(node.startswith("sport//") for node in view.ids)
-    assert len(view.documents(view.ids.index("sport"))) == 3
-
-
-def test_reports_of_one_story_make_one_event_however_they_are_worded_or_filed():
-    tree = OURS.new()
-    for number, category in enumerate(["world", "business", "world", "world"]):
-        tree.learn(report(f"angle{number}", 0, category, story="strike"), number)
-    assert [len(reads) for reads in tree.view(0).reads] == [0, 0, 4]
-
-
-def test_a_pinned_event_is_never_merged():
-    tree = OURS.new()
-    follow(tree, "final", 0, count=3)
-    tree.pin(event := node_of(tree, "final", 0))
-    for day in range(1, 100):
-        tree.learn(report(f"news{day}", 0, "world"), day * DAY)
-    assert event in tree.view(100 * DAY).ids
-
-
-def test_pva_splits_only_along_the_fixed_categories():
-    tree = PVA.new()
-    follow(tree, "open", 0, count=1, category="sport/tennis")
-    assert tree.view(0).ids == ("", "sport")
-    for number in range(30):
-        tree.learn(report(f"match{number}", 0, "sport/tennis" if number % 4 else "sport/golf"), 0)
-    assert tree.view(0).ids[:3] == ("", "sport", "sport/tennis")
-    assert not any(tree.view(0).layout.layers)
-
-
-def test_a_read_counts_at_once():
-    tree = OURS.new()
-    follow(tree, "final", 0)
-    before = scores(tree, ["chess"], 0, "games")
-    follow(tree, "chess", 0, count=1, category="games")
-    assert scores(tree, ["chess"], 0, "games") > before + 0.3
-
-
-def test_a_view_stays_as_it_was_after_later_reads():
-    tree = OURS.new()
-    follow(tree, "final", 0)
-    vectors = (view := tree.view(0)).vectors.copy()
-    follow(tree, "final", 1)
-    np.testing.assert_array_equal(view.vectors, vectors)
-
-
-def test_a_year_away_does_not_erase_an_interest():
-    tree = OURS.new()
-    follow(tree, "chess", 0, count=10, category="games")
-    follow(tree, "budget", 365, count=1, category="politics")
-    assert scores(tree, ["chess"], 365, "games") > scores(tree, ["budget"], 365, "politics")
-
-
-def test_stars_from_years_ago_count_and_do_not_erase_todays_interests():
-    tree = OURS.new()
-    follow(tree, "chess", 5000, count=10, category="games")
-    before = tree.view(5000 * DAY).energies.copy()
-
-    for number in range(600):
-        tree.learn(report("opera", number, "music"), (4000 - 3 * number) * DAY)
-
-    np.testing.assert_array_equal(tree.view(5000 * DAY).energies[: len(before)], before)
-    assert "chess 5000.0" in tree.article_ids()
-    assert scores(tree, ["opera"], 5000, "music") > 1
-
-
-@EVERY_TREE
 @given(READS, st.integers(0, 80))
-@examples(derandomize=True, deadline=None, max_examples=30)
-def test_neither_looking_nor_a_restart_changes_the_tree(variant, reads, stop):
-    variant = replace(variant, config=replace(variant.config, max_reads=20, max_nodes=10))
-    tree, reads = variant.new(), dated(reads)
-    tree.load(
-        grown(variant, reads[:stop]).state(), {document.id: document for document, _ in reads}
-    )
-    for document, at in reads[stop:]:
+@settings(derandomize=True, deadline=None, max_examples=30)
+def test_neither_looking_nor_a_restart_changes_the_tree(reads, stop):
+    limits, reads = {"max_reads": 20, "max_nodes": 10}, dated(reads)
+    tree = grown([], **limits)
+    tree.load(grown(reads[:stop], **limits).state(), {each.id: each for each, _ in reads})
+    for each, at in reads[stop:]:
         tree.view(at + 90 * DAY)
-        tree.learn(document, at)
-    assert_same(tree, grown(variant, reads), 50 * DAY)
+        tree.learn(each, at)
+    assert_same(tree, grown(reads, **limits), 50 * DAY)
 
 
-@EVERY_TREE
-def test_a_long_history_stays_within_bounds(variant):
-    tree = variant.new()
-    for number in range(2000):
-        category = f"desk{number % 97}/beat{number % 3}"
-        tree.learn(report(f"event{number // 3}", number, category), number * DAY / 20)
+def test_a_long_history_stays_within_bounds():
+    tree = grown((document(str(n), f"desk{n % 197}"), n * DAY / 20) for n in range(1000))
     assert len(tree.view(0).ids) <= tree.config.max_nodes
     assert len(tree.article_ids()) == tree.config.max_reads
 
 
-def test_reads_that_are_no_longer_held_still_count():
-    reads = [(report("final", number), number * DAY / 3) for number in range(30)]
-    assert_same(grown(PVA, reads, max_reads=5), grown(PVA, reads), 10 * DAY)
+def test_an_interest_gathers_its_reads_from_any_category_and_is_named_for_its_subject():
+    desks = ["budget", "comet", "opera", "harbour"]
+    china = [document(f"china-{desk}", desk, subject="China") for desk in desks]
+    found = interests(tree_of(*china, *about("chess", 3)))
+    assert {node.name: held(node) for node in found} == {
+        "China": {each.id for each in china},
+        "Chess": {"chess-0", "chess-1", "chess-2"},
+    }
+
+
+def test_an_interest_in_one_club_has_the_clubs_name():
+    titles = ["Late goal saves Averly Town", "Injury hits Averly Town", "Can Averly Town win?"]
+    [club] = interests(tree_of(*(document(title, "rugby", title=title) for title in titles)))
+    assert club.name == "Averly Town"
+
+
+def test_reports_of_one_story_split_off_beneath_their_interest():
+    final = [document(f"final-{n}", "chess", story="final") for n in range(3)]
+    [chess] = interests(tree_of(*about("chess", 4), *final))
+    assert [held(child) for child in chess.children] == [{each.id for each in final}]
+
+
+def test_two_interests_that_come_close_join_under_the_older_id():
+    tree = tree_of(between("west", west=1), between("east", east=1))
+    assert len(interests(tree)) == 2
+    [joined] = interests(converging(tree))
+    assert (joined.id, len(held(joined))) == ("interest//west", 14)
+    assert tree.resolve("interest//east") == joined.id
+
+
+@pytest.mark.parametrize("pinned", [["west"], ["east"], ["east", "west"]], ids=str)
+def test_a_pinned_interest_keeps_its_id_through_a_join(pinned):
+    tree = tree_of(between("west", west=1), between("east", east=1))
+    for name in pinned:
+        tree.pin(f"interest//{name}")
+    found = sorted(node.id for node in interests(converging(tree)))
+    assert found == [f"interest//{name}" for name in pinned]
+
+
+@pytest.mark.parametrize("pinned", [False, True])
+def test_an_interest_fades_unless_it_is_pinned(pinned):
+    tree = tree_of(*about("chess", 3))
+    tree.pin("interest//chess-0", pinned)
+    for day in range(1, 60):
+        tree.learn(document(str(day), "opera"), day * DAY)
+    assert ("interest//chess-0" in tree.view(60 * DAY).ids) == pinned
+
+
+def test_a_typed_interest_lasts_and_what_splits_off_from_it_is_not_typed():
+    tree = tree_of()
+    tree.describe(document("note", "chess"), "Board games", 0)
+    for each in [*about("chess", 3), *(document(f"f{n}", "chess", story="f") for n in range(3))]:
+        tree.learn(each, 0)
+    [typed] = interests(tree)
+    [child] = typed.children
+    assert (typed.id, typed.name) == ("//Board games", "Board games")
+    assert not child.id.startswith("//")
+    assert child.name.lower().startswith("chess")
+    assert child.energy < tree.config.typed_energy
+    for day in range(1, 60):
+        tree.learn(document(str(day), "opera"), day * DAY)
+    assert {node.id: node for node in interests(tree, 60 * DAY)}[typed.id].children == ()
 
 
 def test_undoing_a_read_leaves_no_trace():
-    tree, untouched = OURS.new(), OURS.new()
-    for profile in tree, untouched:
-        follow(profile, "final", 0)
-    tree.learn(mistake := report("gossip", 0, "entertainment/people"), 9)
-    tree.unlearn(mistake.id)
-    assert_same(tree, untouched, 0)
+    tree = tree_of(*about("chess", 6), document("mistake", "opera"))
+    tree.unlearn("mistake")
+    assert_same(tree, tree_of(*about("chess", 6)), 0)
 
 
-def test_forgetting_a_category_drops_all_beneath_it():
-    tree = OURS.new()
-    follow(tree, "open", 0, category="sport/tennis")
-    follow(tree, "budget", 0, count=1, category="politics")
-    tree.forget("sport")
-    assert tree.view(0).ids == ("", "politics")
-    assert tree.article_ids() == ["budget 0.0"]
+@pytest.mark.parametrize("seed", range(8))
+def test_no_two_interests_share_a_name_and_no_node_has_its_parents(seed):
+    chance, tree = random.Random(seed), tree_of()
+    tree.describe(document("note", "opera"), "canada", 0)
+    for number in range(80):
+        topic, story = chance.randrange(12), chance.randrange(3)
+        title = chance.choice(
+            ["", "Ferry late", "Rain over Averly", "Ferry late again"][seed % 4 :]
+        )
+        fields = {"story": f"{topic} {story}", "title": title if seed else ""}
+        each = document(str(number), f"desk{topic}/general", **fields)
+        tree.learn(each, number)
 
-
-def test_a_described_interest_lasts():
-    tree = OURS.new()
-    tree.describe(report("fusion", "typed", "science"), "Fusion power", 0)
-    for day in range(200):
-        tree.learn(report(f"news{day}", 0, "world"), day * DAY)
-    assert node_of(tree, "fusion", 200, "science") == "//Fusion power"
-
-
-def test_a_new_reader_sees_named_events_beneath_their_categories():
-    tree, frequencies = OURS.new(), Frequencies()
-    follow(tree, "Wimbledon", 0, count=5, category="sport/tennis")
-    follow(tree, "Masters", 0, count=3, category="sport/golf")
-    frequencies.add(report("budget", 0).terms)
-
-    root = named_tree(tree.view(0), frequencies)
-
-    (sport,) = root.children
-    assert [child.name for child in sport.children] == ["Tennis", "Golf"]
-    assert [child.children[0].name.lower() for child in sport.children] == ["wimbledon", "masters"]
-    assert sport.children[1].children[0].articles == ("Masters 0.2", "Masters 0.1", "Masters 0.0")
-    assert root.energy == pytest.approx(tree.view(0).energies.sum())
-
-
-def test_events_about_one_subject_are_named_by_what_sets_them_apart():
-    tree = OURS.new()
-    for event, titles in [
-        ("a", ["Virus: masks", "Virus: vaccine"]),
-        ("b", ["Virus: jobs", "Virus: rents"]),
-    ]:
-        for number, title in enumerate(titles):
-            tree.learn(replace(report(event, number), title=title), 0)
-    (category,) = named_tree(tree.view(0), Frequencies()).children
-    assert len({event.name for event in category.children}) == 2
-
-
-def test_an_empty_tree_scores_nothing():
-    tree = OURS.new()
-    found = tree.view(0).predict(np.zeros((2, 0), np.float32), np.zeros(2, int), ["sport"])
-    assert found.tolist() == [0, 0]
-    assert named_tree(tree.view(0), Frequencies()).children == ()
+    names = [node.name.casefold() for node in interests(tree)]
+    assert len(names) == len(set(names)) > 5
+    for node in named_tree(tree.view(0), Frequencies()).walk():
+        assert node.name not in ["", "General", *(child.name for child in node.children)]
