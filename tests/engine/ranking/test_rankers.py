@@ -79,3 +79,19 @@ def test_rank_gives_each_known_id_once_even_if_read_or_archived():
 def test_an_unknown_ranker_is_refused_with_the_choices():
     with pytest.raises(InputError, match=r"no ranker 'best'.*default, tree"):
         Install().edition(ranker="best")
+
+
+@pytest.mark.parametrize("ranker", ["popular", "item-knn", "mbcf"])
+@pytest.mark.parametrize("k_anonymous", [False, True])
+def test_a_ranker_that_needs_a_crowd_says_when_it_has_none(ranker, k_anonymous):
+    def says_so():
+        edition = install.edition(ranker=ranker, k_anonymous=k_anonymous)
+        return {"needs other readers" in pick.reason for pick in edition}
+
+    install = Install(newsstand(12))
+    install.read("chess-1", "chess-2")
+    assert says_so() == {True}
+    assert install.ids(ranker=ranker) == install.ids(ranker="newest")
+    for n in range(8):
+        install.read("chess-1", "opera-5", user=str(n))
+    assert says_so() == {False}
