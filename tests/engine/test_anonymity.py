@@ -64,11 +64,13 @@ def told(install, now, step):
     for ranker in RANKERS:
         for variety in (True, False):
             query = Query(size=2 + 6 * variety, ranker=ranker, variety=variety, k_anonymous=True)
-            picks += engine.recommend("ann", now, query)
-        whys += [engine.why_not("ann", str(n), now, query) for n in (1, step - 2)]
+            edition, left_out = engine.edition("ann", now, query)
+            picks += edition
+            whys.append(left_out)
+        picks += engine.recommend("ann", now, Query(8, ranker, repeats=True, k_anonymous=True))
     picks += engine.related(str(step), "ann", now, Query(k_anonymous=True))
     picks += engine.trending(None, now, Query(size=2, k_anonymous=True))
-    return [(p.id, p.reason, p.also, p.update) for p in picks] + whys, [p.score for p in picks]
+    return [(p.id, p.why, p.also, p.update) for p in picks] + whys, [p.score for p in picks]
 
 
 @pytest.mark.parametrize("seed", range(6))

@@ -82,7 +82,7 @@ def test_slow_weak_reads_straight_down_a_list_are_scrolling(positions, learned):
         install.restart()
     nodes = install.engine.profile("ann", NOON + HOUR).walk()
     assert sum(len(node.articles) for node in nodes) == learned
-    assert len(install.ids(at=NOON + HOUR)) == 12
+    assert len(install.ids(at=NOON + HOUR, repeats=True)) == 12
 
 
 def test_an_event_of_an_unhandled_type_changes_nothing():

@@ -2,6 +2,7 @@
 
 import pickle
 import random
+from itertools import product
 
 import pytest
 
@@ -121,13 +122,13 @@ def test_asking_about_archived_articles_writes_nothing_to_the_index(seed):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_an_edition_has_each_story_once_and_nothing_read_or_hidden(seed):
+def test_a_list_has_each_story_once_and_nothing_read_or_hidden(seed):
     install = play(Install(**SMALL), seed)
     readers = install.engine.save().readers
     for user in USERS:
         marks, feeds = readers[user]["history"]["marks"], set(readers[user]["feeds"])
-        for ranker in RANKERS:
-            edition = install.edition(user, END, ranker=ranker)
+        for ranker, repeats in product(RANKERS, (True, False)):
+            edition = install.edition(user, END, ranker=ranker, repeats=repeats)
             ids = [id for pick in edition for id in (pick.id, *pick.also)]
             documents = install.archive.documents(ids)
             stories = [
@@ -135,7 +136,7 @@ def test_an_edition_has_each_story_once_and_nothing_read_or_hidden(seed):
                 for d in install.archive.documents([pick.id for pick in edition])
                 if d.id not in readers[user]["separated"]
             ]
-            assert len(edition) == 20
+            assert len(edition) == 20 if repeats else 0 < len(edition) <= 20
             assert len(documents) == len(set(ids))
             assert len(stories) == len(set(stories))
             assert not set(ids) & set(marks)

@@ -1,6 +1,7 @@
 """Wrong dates, ahead and back, by hours and by years. Each log is compared with a sound twin."""
 
 import random
+from collections import Counter
 from dataclasses import replace
 
 import pytest
@@ -26,7 +27,11 @@ def popularity(install, id, at):
 
 
 def energies(install, at):
-    return {node.id: node.energy for node in install.engine.profile("ann", at).children}
+    """By the topic of the read that each interest began with."""
+    found = Counter()
+    for node in install.engine.profile("ann", at).children:
+        found[node.id.partition("//")[2].partition("-")[0]] += node.energy
+    return dict(found)
 
 
 def least_interest(install, at):
@@ -125,13 +130,13 @@ def test_a_burst_of_wrong_dates_leaves_a_readers_decay_order_and_map(seed, error
     twins = zip(fortnight(seed, errors), fortnight(seed, [0] * 5), strict=True)
     for (wrong, now), (sound, _) in twins:
         for at in (now, now + 30 * 60):
-            for section in energies(sound, at).keys() & {"sport", "entertainment"}:
-                expected = energies(sound, at)[section]
-                assert energies(wrong, at)[section] == pytest.approx(expected, rel=0.02)
+            for topic in energies(sound, at).keys() & {"chess", "opera"}:
+                expected = energies(sound, at)[topic]
+                assert energies(wrong, at)[topic] == pytest.approx(expected, rel=0.02)
         assert order_read(wrong, now)[-2:] == order_read(sound, now)[-2:]
     assert least_interest(wrong, now) == pytest.approx(least_interest(sound, now), abs=0.01)
     later = now + 5 * DAY
-    assert energies(wrong, later)["sport"] == pytest.approx(energies(sound, later)["sport"])
+    assert energies(wrong, later)["chess"] == pytest.approx(energies(sound, later)["chess"])
 
 
 @pytest.mark.parametrize("kind", list(EventType))
@@ -139,9 +144,9 @@ def test_interests_fade_as_usual_while_the_last_event_is_dated_ahead(kind):
     install = Install(newsstand())
     install.read("chess-0", "chess-1")
     install.send(EventType.SHOWN, "chess-2", "chess-3")
-    before = energies(install, NOON + 3 * DAY)["sport"], least_interest(install, NOON + HOUR)
+    before = energies(install, NOON + 3 * DAY)["chess"], least_interest(install, NOON + HOUR)
     install.send(kind, "chess-9" if kind == EventType.SHOWN else "opera-0", at=NOON + YEAR)
-    assert energies(install, NOON + 3 * DAY)["sport"] == pytest.approx(before[0])
+    assert energies(install, NOON + 3 * DAY)["chess"] == pytest.approx(before[0])
     assert least_interest(install, NOON + HOUR) == pytest.approx(before[1])
     assert least_interest(install, NOON + 9 * DAY) > 0.75
 
@@ -153,7 +158,7 @@ def test_a_lone_reader_who_comes_back_counts_at_once_in_any_century(start, away)
     install.read("chess-0", at=start)
     install.read("opera-0", at=start + away)
     faded = 0.9 ** min(away / DAY, 7)
-    assert energies(install, start + away) == pytest.approx({"sport": faded, "entertainment": 1})
+    assert energies(install, start + away) == pytest.approx({"chess": faded, "opera": 1})
     assert popularity(install, "opera-0", start + away + HOUR) == pytest.approx(0.5)
 
 
@@ -200,7 +205,7 @@ def test_a_read_report_that_is_dated_ahead_does_not_hold_back_updates():
     install = Install([document("wrong", "comet", story="s", hours_old=-9000)])
     install.read("wrong", at=NOON - DAY)
     install.add(replace(document("later", "opera", story="s"), title="Later"))
-    assert [pick.update for pick in install.edition()] == [True]
+    assert [pick.update for pick in install.edition(repeats=True)] == [True]
 
 
 def replayed(seed, arrival, pace):

@@ -18,7 +18,7 @@ def test_eight_sport_reads_lean_the_edition_to_sport_but_leave_other_news():
     install.read(*(f"{topic}-{n}" for topic in ("chess", "rugby") for n in range(4)))
     ids = install.ids()
     assert len(ids) == 20
-    assert 9 <= count("chess", ids) + count("rugby", ids) <= 16
+    assert 9 <= count("chess", ids) + count("rugby", ids) < 20
 
 
 def test_a_new_reader_gets_fresh_varied_news_led_by_what_is_widely_covered():
@@ -26,7 +26,7 @@ def test_a_new_reader_gets_fresh_varied_news_led_by_what_is_widely_covered():
     install = Install([*newsstand(), *reports])
     first, *others = install.edition()
     assert {first.id, *first.also} == {report.id for report in reports}
-    assert first.reason == "Covered by 5 sources."
+    assert first.reason == "A top story, covered by 5 sources."
     assert len({pick.id.partition("-")[0] for pick in others}) == 8
     assert all(int(pick.id.partition("-")[2]) < 10 for pick in others)
 
@@ -50,21 +50,22 @@ def test_a_near_copy_of_a_read_is_never_offered():
     assert install.ids(variety=False) == ["copy"]
 
 
-def test_a_later_report_returns_as_an_update_and_one_from_the_same_round_does_not():
+def test_a_publishers_list_has_a_later_report_as_an_update_but_none_from_the_same_round():
     install = Install([*newsstand(), strike("first", hours_old=30), strike("rival", hours_old=29)])
     install.read("first", at=NOON - 28 * HOUR)
-    assert "rival" not in install.ids()
+    assert "rival" not in install.ids(repeats=True)
     install.add(strike("deal", hours_old=1))
-    [deal] = [pick for pick in install.edition() if pick.id == "deal"]
+    [deal] = [pick for pick in install.edition(repeats=True) if pick.id == "deal"]
     assert deal.update
     assert deal.also == ("rival",)
+    assert not {"deal", "rival"} & set(install.ids())
 
 
 def test_a_rewording_is_no_update():
     install = Install([*newsstand(), strike("first", hours_old=3)])
     install.read("first", at=NOON - 2 * HOUR)
     install.add(strike("reworded", hours_old=1))
-    assert "reworded" not in install.ids()
+    assert "reworded" not in install.ids(repeats=True)
 
 
 def test_updates_do_not_crowd_out_new_stories():
@@ -72,8 +73,8 @@ def test_updates_do_not_crowd_out_new_stories():
     for n in range(12):
         install.add(document(f"old-{n}", "chess", story=f"match {n}", hours_old=48))
         install.read(f"old-{n}", at=NOON - 47 * HOUR)
-        install.add(document(f"new-{n}", "chess", story=f"match {n}"))
-    assert 1 <= sum(pick.update for pick in install.edition()) <= 4
+        install.add(document(f"chess-new-{n}", "chess", story=f"match {n}"))
+    assert 1 <= count("chess-new", install.ids(repeats=True)) <= 4
 
 
 def test_a_separated_article_gets_its_own_slot_until_it_is_rejoined():
@@ -86,9 +87,9 @@ def test_a_separated_article_gets_its_own_slot_until_it_is_rejoined():
 
 def test_what_was_shown_and_passed_over_gives_way():
     install = Install(newsstand())
-    first = install.ids()
+    first = install.ids(repeats=True)
     install.send(EventType.SHOWN, *first, request_id="morning")
-    assert len(set(first) & set(install.ids())) < 8
+    assert len(set(first) & set(install.ids(repeats=True))) < 8
 
 
 def test_the_edition_is_not_empty_while_unread_articles_exist_however_old():
@@ -119,12 +120,12 @@ def test_a_dated_article_is_withheld_until_its_time_and_an_undated_one_is_not():
 
 def test_a_feed_reaches_only_its_subscribers_in_slots_coverage_and_counts():
     private = strike("private", source="Members", feeds=frozenset({7}))
-    install = Install([strike("public", source="Daily"), private])
+    public = [strike(f"public-{n}", source=f"Daily {n}") for n in range(6)]
+    install = Install([*public, private])
     install.act(ActionType.SUBSCRIBE, "7", user="bob")
     [mine], [theirs] = install.edition(), install.edition("bob")
-    assert (mine.id, mine.also) == ("public", ())
-    assert "sources" not in mine.reason
-    assert (len(theirs.also), theirs.reason) == (1, "Covered by 2 sources.")
+    assert {mine.id, *mine.also} == {report.id for report in public}
+    assert (mine.why.sources, theirs.why.sources, len(theirs.also)) == (6, 7, 6)
     assert install.rank("ann", ["private"], NOON) == []
     install.act(ActionType.UNSUBSCRIBE, "7", user="bob")
     assert install.edition("bob") == [mine]

@@ -13,12 +13,12 @@ def reason(install, id, user="ann"):
     return next(pick.reason for pick in picks if pick.id == id)
 
 
-def test_a_running_story_is_named_and_its_reports_are_counted():
+def test_a_report_of_a_running_story_cites_a_report_that_was_read():
     titles = ["Port strike begins", "Talks fail in port strike", "Port strike bites", "A deal"]
     install = Install(newsstand())
     install.add(*(document(t, "harbour", story="s", title=t, hours_old=30) for t in titles))
     install.read(*titles[:3], at=NOON - 20 * HOUR)
-    assert reason(install, "A deal") == "You read 3 reports on “Port strike” this week."
+    assert reason(install, "A deal") in [f"Because you read “{title}”." for title in titles[:3]]
 
 
 def test_a_reason_names_the_nearest_read_and_what_was_done_with_it():
@@ -27,12 +27,12 @@ def test_a_reason_names_the_nearest_read_and_what_was_done_with_it():
     assert reason(install, "comet-0") == "Because you starred “Comet report comet-1”."
 
 
-def test_only_an_unfamiliar_section_is_called_something_different():
+def test_only_an_unfamiliar_subject_is_called_something_different():
     install = Install(newsstand(60))
     install.read(*(f"{topic}-{n}" for topic in ("chess", "rugby", "budget") for n in range(8)))
     different = [pick.id for pick in install.edition() if "different" in pick.reason]
     assert different
-    assert not any(id.startswith(("chess", "rugby", "budget", "election")) for id in different)
+    assert not any(id.startswith(("chess", "rugby", "budget")) for id in different)
 
 
 @pytest.mark.parametrize("ranker", RANKERS)
@@ -54,7 +54,7 @@ def test_popularity_is_a_reason_only_with_a_crowd_behind_it():
     assert "read" not in reason(install, "vaccine-9").lower()
 
 
-def test_any_article_can_say_why_it_is_not_in_the_edition():
+def test_an_edition_says_why_it_left_out_each_other_article():
     extras = [
         document("copy", "chess", original="chess-0"),
         document("soon", "chess", hours_old=-1),
@@ -63,15 +63,19 @@ def test_any_article_can_say_why_it_is_not_in_the_edition():
     install.read(*(f"chess-{n}" for n in range(5)))
     install.act(ActionType.MUTE, "health")
 
-    def why(id):
-        return install.engine.why_not("ann", id, NOON, Query())
+    install.send(EventType.SHOWN, "opera-0", weight=0)
+    picks, left_out = install.engine.edition("ann", NOON, Query())
+    answers = [(id, answer) for answer, ids in left_out.items() for id in ids]
+    why = dict(answers).get
 
+    assert picks == install.edition()
+    published = [each.id for each in [*newsstand(), extras[0]]]
+    assert sorted([*(id for id, _ in answers), *(pick.id for pick in picks)]) == sorted(published)
     assert "already read" in why("chess-0")
     assert "near copy" in why("copy")
-    assert "not been published" in why("soon")
+    assert "earlier edition" in why("opera-0")
     assert "muted" in why("vaccine-0")
-    assert "at number 1" in why(install.ids()[0])
-    assert "unread articles: it is further from what you have been reading" in why("budget-29")
+    assert any("it is further from what you have been opening" in each for each in left_out)
 
 
 def test_an_article_that_the_engine_has_not_been_given_is_found_in_the_archive():
@@ -79,4 +83,4 @@ def test_an_article_that_the_engine_has_not_been_given_is_found_in_the_archive()
     install.archive.add([document("new", "chess")])
     assert install.engine.related("new", "ann", NOON, Query())[0].id.startswith("chess")
     with pytest.raises(NotFoundError):
-        install.engine.why_not("ann", "nowhere", NOON, Query())
+        install.engine.related("nowhere", "ann", NOON, Query())

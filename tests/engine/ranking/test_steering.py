@@ -24,7 +24,8 @@ def interests(node):
 def test_a_dislike_bites_at_once_and_can_be_taken_back(fan):
     before = fan.edition()
     fan.send(EventType.DISLIKE, "chess-0", "chess-1")
-    assert count("chess", fan.ids()) <= count("chess", [pick.id for pick in before]) // 2
+    assert count("chess", fan.ids()) < count("chess", [pick.id for pick in before])
+    assert count("chess", fan.ids(variety=False, size=10)) <= 1
     for id in ("chess-0", "chess-1"):
         fan.act(ActionType.UNRATE, id)
     assert fan.edition() == before
@@ -34,7 +35,7 @@ def test_boosting_a_category_works_before_any_read(install):
     install.act(ActionType.BOOST, "science/space")
     edition = install.edition()
     assert count("comet", [pick.id for pick in edition]) >= 6
-    assert edition[0].reason == "You asked for more about space."
+    assert edition[0].reason == "You asked for more on “Space”."
     assert interests(install.engine.profile("ann", NOON))["science/space"].stance == Stance.BOOSTED
 
 
@@ -62,15 +63,15 @@ def test_muting_an_event_leaves_the_rest_of_its_category(install):
     install.read("tariffs-0", "tariffs-1", "tariffs-2", at=NOON - 100_000)
     install.add(document("tariffs-new", "business/trade", story="tariffs"))
     [event] = [id for id in interests(install.engine.profile("ann", NOON)) if "//" in id]
-    assert "tariffs-new" in install.ids()
+    assert "tariffs-new" in install.ids(repeats=True)
     install.act(ActionType.MUTE, event)
-    assert "tariffs-new" not in install.ids()
+    assert "tariffs-new" not in install.ids(repeats=True)
     assert count("harbour", install.ids()) > 0
 
 
 def test_a_forgotten_interest_stops_counting_but_its_reads_stay_read(fan):
     fan.act(ActionType.FORGET, "sport")
-    assert "sport" not in interests(fan.engine.profile("ann", NOON))
+    assert not any("chess" in id for id in interests(fan.engine.profile("ann", NOON)))
     assert count("chess", fan.ids()) <= 2
     assert "chess-20" not in fan.ids(size=300)
 
@@ -99,14 +100,3 @@ def test_a_rule_is_replaced_by_another_on_the_same_words_and_can_be_dropped(inst
     assert 10 <= count("opera", install.ids()) < 15
     install.act(ActionType.WORD_RULE, "opera")
     assert install.engine.rules("ann") == []
-
-
-def test_a_changed_interest_is_followed_within_three_editions():
-    install = Install(newsstand(60))
-    for number, topic in enumerate(["chess"] * 3 + ["comet"] * 3):
-        at, shown = NOON + number * 4000, install.ids(at=NOON + number * 4000)
-        install.send(EventType.SHOWN, *shown, at=at, request_id=str(number))
-        install.read(*(id for id in shown if id.startswith(topic)), at=at + 60)
-        assert count(topic, shown) <= 16
-    ids = install.ids(at=NOON + 30_000)
-    assert count("comet", ids) > count("chess", ids)

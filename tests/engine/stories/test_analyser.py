@@ -24,7 +24,7 @@ SAMPLE = read_articles(files("mynews") / "data" / "demo" / "articles.jsonl")
 
 
 def plain(analyses):
-    return [(a.vector.tolist(), *astuple(a)[1:]) for a in analyses]
+    return [(a.vector.tolist(), *astuple(a)[1:-1], a.subjects.tolist()) for a in analyses]
 
 
 @pytest.fixture(scope="module")

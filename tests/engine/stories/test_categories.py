@@ -66,8 +66,12 @@ def test_an_article_that_tells_nothing_goes_to_the_fallback(name, title):
     assert category(name, title) == built_in().fallback
 
 
-def test_a_given_category_is_kept_and_no_example_is_encoded(name):
-    taxonomy = replace(built_in(), encode_examples=lambda *_: pytest.fail("examples were encoded"))
+def test_a_given_category_is_kept_and_only_the_subjects_are_encoded(name):
+    def encode_examples(*arguments):
+        assert "Canada news" in repr(arguments)
+        return built_in().encode_examples(*arguments)
+
+    taxonomy = replace(built_in(), encode_examples=encode_examples)
     assert category(name, "Wimbledon final", category="My Desk", taxonomy=taxonomy) == "My Desk"
 
 
