@@ -75,6 +75,7 @@ def test_every_article_mark_and_feed_is_still_there(install):
     assert marking.marks(install, "ann", ids.values())[ids["Otters return"]].rating == 1
     assert listed(install, "bob", starred=True) == ["Regatta results"]
     assert titles(install, "bob") == ["Dockers strike", "Otters return"]
+    assert not editions.make(install, "bob", NOON).items  # he was shown both before the upgrade
     assert [
         (s.number, s.feed.url, s.folders, s.never_miss) for s in subscribe.listing(install, "ann")
     ] == [
@@ -117,11 +118,15 @@ def test_what_was_left_of_the_erased_reader_is_gone(install):
 
 
 @pytest.mark.parametrize("is_custom", [False, True])
-def test_only_the_vectors_of_an_unknown_encoder_are_made_again(tmp_path, is_custom):
+def test_only_the_vectors_of_an_unknown_encoder_are_discarded(tmp_path, is_custom):
     encoder = lookup_model(tmp_path / "model", {}) if is_custom else "lexical"
     with closing(sqlite3.connect(unpack("1-household", tmp_path / "mynews.db"))) as old, old:
         old.execute("UPDATE meta SET value = ? WHERE name = 'analysis method'", [encoder])
     with Install(Settings(home=tmp_path, encoder=encoder)) as install:
         stories = [article.story for article in every_article(install)]
-        assert (install.analysis.analyse_pending() == len(stories)) == is_custom
+        install.analysis.method.adopt()
+        with install.database.read() as db:
+            kept = db.exec_driver_sql("SELECT count(vector) FROM articles").scalar()
+        assert kept == (0 if is_custom else len(stories))
+        assert install.analysis.analyse_pending() == len(stories)
         assert [article.story for article in every_article(install)] == stories

@@ -58,6 +58,6 @@ def edition(install, user, at=NOON, **query):
 
 
 def titles(install, user, at=NOON):
-    """Every title that the user's edition shows, other coverage included."""
-    items = recommend.edition(install, user, at, Query(size=100))
+    """Every title that may be offered to the user, with other coverage and those shown before."""
+    items = recommend.edition(install, user, at, Query(size=100, repeats=True))
     return sorted(article.title for item in items for article in (item.article, *item.also))

@@ -66,8 +66,8 @@ def latest(db: Connection, user: str, count: int = 1) -> list[StoredEdition]:
 
 def left_out(db: Connection, number: int) -> dict[str, list[str]] | None:
     """The ids of the articles that an edition left out, by the reason."""
-    found: dict[str, list[str]] | None
-    found = db.scalar(select(editions.c.left_out).where(editions.c.number == number))
+    query = select(editions.c.left_out).where(editions.c.number == number)
+    found: dict[str, list[str]] | None = db.scalar(query)
     return found
 
 

@@ -24,3 +24,9 @@ def upgrade() -> None:
             ORDER BY coalesce("read", starred, 0) DESC LIMIT 10000
         )
     """)
+    # With this set, everything is learned again from the log once the last has been analysed.
+    op.execute("DELETE FROM meta WHERE name = 're-encoding'")
+    op.execute("""
+        INSERT INTO meta (name, value) SELECT 're-encoding', 'yes'
+        WHERE EXISTS (SELECT 1 FROM articles)
+    """)
