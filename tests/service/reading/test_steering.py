@@ -6,7 +6,7 @@ from mynews.service import articles, recommend
 from mynews.service.intake import ingest, starter_packs, subscribe
 from mynews.service.reading import descriptions, rules, steering
 from mynews.sources.models.encoders import DEFAULT, MULTILINGUAL
-from tests.support.news import NOON, edition, newsroom
+from tests.support.news import NOON, edition, hours, newsroom
 from tests.support.readers import follow, ids_by_title, post
 
 
@@ -35,8 +35,11 @@ def test_working_documents_describe_an_interest_and_go_when_it_is_forgotten(inst
     descriptions.describe_by_documents(install, "ann", "My trial", [("plan.md", notes)], NOON)
     assert subjects(install)[0] == "medicine"
     steering.steer(install, "ann", "//My trial", ActionType.FORGET, NOON)
-    assert "Trial plan" not in ids_by_title(install)
     assert recommend.profile(install, "ann", NOON).children == ()
+    steering.remove_forgotten_texts(install, NOON + hours(0.9))
+    assert "Trial plan" in ids_by_title(install)
+    steering.remove_forgotten_texts(install, NOON + hours(1.1))
+    assert "Trial plan" not in ids_by_title(install)
 
 
 @pytest.mark.parametrize("file", [("plan.pdf", b"%PDF"), ("plan.txt", b" "), ("plan.txt", b"\0")])

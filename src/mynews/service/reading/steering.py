@@ -1,5 +1,6 @@
 """How a reader corrects what was learned: boosting, muting and forgetting interests."""
 
+import math
 from collections.abc import Sequence
 from datetime import datetime
 from functools import cache, partial
@@ -10,6 +11,7 @@ from mynews.domain.interests import MapUnit
 from mynews.domain.selections import Selection
 from mynews.domain.times import HOUR
 from mynews.engine.engine import Engine
+from mynews.engine.interests.nodes import TYPED
 from mynews.errors import InputError, NotFoundError
 from mynews.service import feedback, recommend
 from mynews.service.install import Install
@@ -32,14 +34,26 @@ _ON_INTERESTS = (ActionType.BOOST, ActionType.MUTE, ActionType.RESET, ActionType
 def steer(install: Install, user: str, interest: str, action: ActionType, at: datetime) -> None:
     """Boost, mute, reset or forget a node of the reader's tree or any category, or unforget it."""
     if action == ActionType.UNFORGET:
-        if install.learner.ask(lambda engine: engine.forgotten(user)) != interest:
-            raise NotFoundError("Only the interest that was forgotten last can be brought back.")
+        _require_undoable(install, user, interest)
     elif action not in _ON_INTERESTS:
         raise InputError("An interest can be boosted, muted, reset or forgotten.")
-    elif interest not in categories(install):
-        if all(node.id != interest for node in recommend.profile(install, user, at).walk()):
-            raise NotFoundError("There is no such interest. It may have faded, or joined another.")
+    elif interest not in categories(install) and all(
+        node.id != interest for node in recommend.profile(install, user, at).walk()
+    ):
+        raise NotFoundError("There is no such interest. It may have faded, or joined another.")
     feedback.act(install, [Action(user, action, interest, at)])
+
+
+def _require_undoable(install: Install, user: str, interest: str) -> None:
+    if install.learner.ask(lambda engine: engine.forgotten(user)) != interest:
+        raise InputError("Only the interest that was forgotten last can be brought back.")
+    if interest.startswith(TYPED):
+        with install.database.read() as db:
+            names = articles.descriptions(db, user, before=math.inf).values()
+        if interest.removeprefix(TYPED) not in names:
+            raise InputError(
+                "It is too late to undo: that interest has been deleted. Add it again."
+            )
 
 
 def remove_forgotten_texts(install: Install, at: datetime) -> None:
