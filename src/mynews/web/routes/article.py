@@ -97,6 +97,7 @@ def why(reader: Reader, id: str) -> Response:
     return reader.page(
         "why",
         article=articles.article(reader.install, reader.name, id),
+        edition=next(iter(editions.past(reader.install, reader.name)), None),
         answer=editions.why_not(reader.install, reader.name, id, reader.now),
         marks=marking.marks(reader.install, reader.name, [id]),
     )
