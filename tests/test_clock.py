@@ -19,9 +19,11 @@ from mynews.service.upkeep.doctor import examine
 from mynews.store import retention
 from tests.support.feeds import FeedServer, item, rss
 from tests.support.news import hours
-from tests.support.readers import sign_up
+from tests.support.readers import sign_up, stories
 
 DAY, YEAR = timedelta(days=1), timedelta(days=365)
+TITLES = [article.title.rpartition(" ")[0] for article in stories()]
+"""Each is a story of its own, since an edition never repeats one."""
 
 
 class Household:
@@ -34,7 +36,7 @@ class Household:
 
     def publish(self, dated):
         number = len(self.items)
-        self.items.append(item(f"Report {number}", guid=str(number), published=dated))
+        self.items.append(item(TITLES[number], guid=str(number), published=dated))
         self.server.serve("/feed", rss(*self.items))
 
     def run(self, at):
@@ -115,8 +117,10 @@ def test_wrong_clocks_and_dates_lose_hide_and_stall_nothing(home, seed):
     for _ in range(8):
         for _ in range(rng.randrange(3)):
             home.publish(rng.choice([None, true, true + error()]))
+        home.publish(true)
         wrong = home.run(true + error())
-        assert wrong.items
+        is_fetched = len(list(every_article(home.install))) == len(home.items)
+        assert wrong.items or not is_fetched
         # Longer than any feed's interval, and long enough for the next edition to be due.
         true += hours(rng.uniform(25, 40))
         home.publish(true)

@@ -79,7 +79,7 @@ def test_a_day_of_use_contacts_the_publisher_alone(trace, settings, tmp_path, us
                 submit(browser, setup, "/setup", name="ann", password=PASSWORD)
                 run(settings, "feeds", "add", serve_otters(publisher))
                 run(settings, "refresh", "--all")
-                assert "Ferry" in run(settings, "edition")
+                assert "Otters" in run(settings, "edition")
                 pages = [browser.get(page).raise_for_status().text for page in PAGES]
                 [otters] = html.fromstring(pages[1]).xpath("//a[. = 'Otters']/@href")
                 pages.append(submit(browser, otters, "full").text)

@@ -115,4 +115,5 @@ def test_an_unknown_ranker_is_told_the_choices(api):
 
 def test_a_profile_names_the_interests(api):
     profile = api.get("/users/ann/profile", params=AT).json()
-    assert [child["id"] for child in profile["children"]] == ["sport"]
+    assert "chess" in profile["children"][0]["name"].lower()
+    assert all(id.startswith("chess") for child in profile["children"] for id in child["articles"])

@@ -62,7 +62,8 @@ def test_a_default_key_is_told_only_the_public_part_of_an_account(api, private):
         assert not any(id in answered[name].text for id in private)
     assert answered["list"].json()["items"][0]["id"].startswith("markets")
     assert [event["article"] for event in answered["events"].json()["items"]] == ["markets-0"]
-    assert [node["id"] for node in answered["profile"].json()["children"]] == ["business"]
+    interests = answered["profile"].json()["children"]
+    assert [(node["articles"], node["children"]) for node in interests] == [(["markets-0"], [])]
     assert answered["export"].status_code == 403
 
 

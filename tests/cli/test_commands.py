@@ -27,7 +27,7 @@ def test_reading_chess_leans_the_edition_to_chess_and_keeps_other_news(settings,
     assert len({item["story"] for item in items}) == 20
     assert 7 <= sum(item["category"] == "sport/chess" for item in items) <= 16
     assert all(item["reason"] for item in items)
-    assert run_json(settings, "profile", *AT)["children"][0]["id"] == "sport"
+    assert "chess" in run_json(settings, "profile", *AT)["children"][0]["name"].lower()
 
 
 def test_a_short_or_empty_edition_says_why(settings, tmp_path):

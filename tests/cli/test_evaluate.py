@@ -21,7 +21,7 @@ def test_evaluate_prints_each_rankers_figures_and_writes_a_report(settings, tmp_
 
 
 def test_an_installs_own_history_gives_the_figures_of_the_same_log(settings):
-    log = click_log(showings=False)
+    log = click_log(impressions=False)
     with mynews.open(**settings.model_dump()) as news:
         news.ingest(log.articles)
         news.record(log.events)

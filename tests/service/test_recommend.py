@@ -9,7 +9,7 @@ from mynews.errors import NotFoundError
 from mynews.service import feedback, recommend
 from mynews.service.intake import subscribe
 from mynews.service.intake.ingest import ingest_articles
-from mynews.service.reading import descriptions
+from mynews.service.reading import descriptions, editions
 from mynews.store import articles, origins
 from tests.support.news import NOON, hours, newsroom, reads
 from tests.support.readers import follow, post, sign_up
@@ -23,7 +23,7 @@ def lists(install, user):
         *(recommend.edition(install, user, NOON, Query(ranker=r)) for r in ("default", "popular")),
         recommend.rank(install, user, ids, NOON),
         recommend.related(install, "rugby-0", user, NOON, Query()),
-        recommend.why_not(install, user, "rugby-7", NOON, Query()),
+        recommend.explained_edition(install, user, NOON, Query()),
     ]
 
 
@@ -75,11 +75,12 @@ def test_any_article_that_a_reader_may_see_has_related_ones_and_a_why_not(instal
     id = own(install)
     assert recommend.related(install, id, "ann", NOON, Query())
     feedback.act(install, [Action("ann", ActionType.UNSTAR, id, NOON)])
-    why = recommend.why_not(install, "ann", id, NOON, Query(variety=False))
-    assert why == "It is not in any feed that you follow."
-    for ask in (
-        recommend.related,
-        lambda i, id, user, *rest: recommend.why_not(i, user, id, *rest),
-    ):
-        with pytest.raises(NotFoundError):
-            ask(install, id, "bob", NOON, Query())
+    for user in ("ann", "bob"):
+        assert editions.make(install, user, NOON).items
+    assert "not among the recent articles of your feeds" in editions.why_not(
+        install, "ann", id, NOON
+    )
+    with pytest.raises(NotFoundError):
+        recommend.related(install, id, "bob", NOON, Query())
+    with pytest.raises(NotFoundError):
+        editions.why_not(install, "bob", id, NOON)

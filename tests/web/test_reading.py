@@ -33,12 +33,17 @@ def test_today_gives_each_story_its_source_age_and_reason(ann):
     assert all(text(each.find_class("reason")[0]) for each in page.find_class("edition")[0])
 
 
-def test_an_edition_holds_still_until_a_new_one_is_asked_for(ann):
+def test_an_edition_holds_still_until_a_new_one_is_asked_for(ann, publisher):
     first = ann.page("/")
     ann.open(first, FERRY)
     assert headlines(ann.page("/")) == headlines(first)
     assert "read" in story(ann.page("/"), FERRY).classes
-    assert FERRY not in headlines(ann.press(first, "Make a new edition"))
+    unchanged = ann.press(first, "Make a new edition")
+    assert notice(unchanged).startswith("Nothing new")
+    assert headlines(unchanged) == headlines(first)
+    publisher.serve("/harbour", harbour_feed(item("Volcano erupts", guid="v", published=now())))
+    ann.submit("/feeds/1/check")
+    assert headlines(ann.press(first, "Make a new edition")) == ["Volcano erupts"]
     older = ann.page("/editions").xpath("//main//a/@href")[1]
     assert headlines(ann.page(older)) == headlines(first)
 
@@ -126,7 +131,7 @@ def test_a_never_miss_post_waits_until_it_is_dismissed(ann, publisher):
 
 
 def test_a_never_miss_post_waits_on_a_day_without_an_edition(ann, publisher, monkeypatch):
-    monkeypatch.setattr(recommend, "edition", lambda *_: [])
+    monkeypatch.setattr(recommend, "explained_edition", lambda *_: ([], {}))
     ann.submit("/feeds/1", never_miss="on")
     publisher.serve("/harbour", harbour_feed(item("From the shed", guid="s", published=now())))
     ann.submit("/feeds/1/check")

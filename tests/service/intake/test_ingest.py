@@ -98,7 +98,9 @@ def test_the_python_api_opens_ingests_reads_and_ranks(tmp_path):
         news.read("chess-0", "chess-1", "chess-2", at=NOON)
         items = news.edition(at=NOON, size=5)
         assert (len(items), items[0].article.category) == (5, "sport/chess")
-        assert [interest.id for interest in news.profile(at=NOON).children] == ["sport"]
+        assert {id[:5] for node in news.profile(at=NOON).walk() for id in node.articles} == {
+            "chess"
+        }
 
 
 @pytest.mark.parametrize(

@@ -103,8 +103,10 @@ def test_an_entry_that_raises_is_skipped_and_reported(install, damage):
     feedback.act(install, [Action("ann", ActionType.BOOST, t, NOON) for t in ("x", "science")])
     with install.database.write() as db:
         db.execute(update(log_table).where(log_table.c.target == "x").values(damage))
-    feedback.record(install, reads("ann", "chess", 3))
+    feedback.record(install, reads("ann", "rugby", 3))
     assert edition(install, "ann")
     profile = recommend.profile(install, "ann", NOON)
-    assert {child.id for child in profile.children} == {"science", "sport"}
+    assert [child.id for child in profile.children if child.stance == "boosted"] == ["science"]
+    held = {id for node in profile.walk() for id in node.articles}
+    assert held >= {"chess-0", "rugby-0", "rugby-2"}
     assert [f.part for f in examine(install.settings) if not f.ok] == ["learning"]

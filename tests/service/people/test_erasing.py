@@ -102,7 +102,7 @@ def test_nothing_of_an_erased_reader_is_left(install):
     erasing.erase(install, MARKER)
     assert traces(install) == []
     assert titles_of(articles_of(install, "ann")) == before
-    assert len(edition(install, "ann", now())) == len(before)
+    assert len(edition(install, "ann", now(), repeats=True)) == len(before)
 
 
 @pytest.mark.usefixtures("household")
