@@ -173,6 +173,14 @@ def exploration_slots(request: Request, query: Query, size: int) -> int:
     return int(query.explore * query.size / 20 + 0.25) if size > query.explore else 0
 
 
+def is_unfamiliar(request: Request, candidates: Candidates) -> Mask:
+    """Whether each is outside all of the user's interests."""
+    if not user_interests(request):
+        return np.ones(len(candidates), np.bool_)
+    nearest = interest_cosines(request, candidates).max(axis=1)
+    return np.asarray(nearest < request.config.interests.on_subject_cosine)
+
+
 def least_known(request: Request, candidates: Candidates, count: int) -> Rows:
     """The places of the candidates with fewest reads and skips near them, or each other."""
     if not (model := user_model(request)) or not len(candidates):

@@ -133,7 +133,8 @@ def _pick(
         if tier.reranked
         else own[:size]
     )
-    others = others[~np.isin(others, own)][: spare * request.config.edition.explored]
+    others = others[~np.isin(others, own) & edition.is_unfamiliar(request, shortlist)[others]]
+    others = others[: spare * request.config.edition.explored]
     unknown = others[edition.least_known(request, shortlist[others], spare)] if spare else _NONE
 
     sources = article_counts(request).story_sources(request.index, shortlist.rows[top])
@@ -157,7 +158,7 @@ def _shortlist(
 ) -> Rows:
     """The places of the best stories, and of the best of each source and category."""
     index, config, stories = request.index, request.config.candidates, user_stories(request)
-    places = _best_of_each(stories.codes[pool.rows], estimates)
+    places = _best_of_each(pool, stories.codes[pool.rows], estimates)
     updates = places[stories.updates[pool.rows[places]]]
     quota = -(-query.size // request.config.folding.slots_per_update)
     if tier.reranked and len(updates) > quota and len(places) - len(updates) > query.size:
@@ -166,19 +167,24 @@ def _shortlist(
 
     leads, estimates = pool[places], estimates[places]
     chosen = [leads.best(estimates, max(config.shortlist, 2 * query.size))]
-    for column in (index.sections, index.categories, index.sources):
-        best = _best_of_each(column.codes[leads.rows], estimates)
+    for column in (index.sections, index.categories, index.sources, index.sources):
+        best = _best_of_each(leads, column.codes[leads.rows], estimates)
         chosen.append(best[leads[best].best(estimates[best], config.shortlist_breadth)])
+        estimates[chosen[-1]] = -np.inf  # so that the next column adds other stories
     kept = np.unique(np.concatenate(chosen))
     # Later stages leave ties in the order given, so order by hash here.
     return places[kept[np.argsort(index.hashes[leads.rows[kept]])]]
 
 
-def _best_of_each(codes: Rows, scores: Scores) -> Rows:
-    """The places of the highest score for each code; several, where they tie."""
+def _best_of_each(pool: Candidates, codes: Rows, scores: Scores) -> Rows:
+    """The place of the highest score for each code. A hash of the id breaks ties."""
     best = np.full(codes.max(initial=0) + 1, -np.inf, scores.dtype)
     np.maximum.at(best, codes, scores)
-    return np.flatnonzero(scores == best[codes])
+    tied = np.flatnonzero(scores == best[codes])
+    hashes = pool.index.hashes[pool.rows[tied]]
+    least = np.full(len(best), hashes.max(initial=0))
+    np.minimum.at(least, codes[tied], hashes)
+    return np.asarray(tied[hashes == least[codes[tied]]])
 
 
 @per_candidate

@@ -87,6 +87,9 @@ class UserStories:
         read_at = np.array([each.at for each in history.reads])
         np.maximum.at(until, read, np.minimum(read_at, published + self._config.same_development))
         until[self.codes[request.live_rows(each.document.id for each in history.dislikes)]] = np.inf
+        # A disliked report may have been evicted while others of its story are live.
+        disliked = (d for d in history.dislikes if d.document.id not in request.reader.separated)
+        until[index.stories.codes_of(map(Read.story, disliked))] = np.inf
         return until
 
     def _drop_rewordings(self, reads: list[Read], stories: Rows) -> None:
