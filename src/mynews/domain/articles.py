@@ -27,6 +27,19 @@ class Article:
     """A feed's own labels, which are evidence for the category."""
     versions: tuple["Article", ...] = ()
     """What other feeds that carry it wrote, such as a board's link to its comments."""
+    thread: str = ""
+    """The id shared by the stories of one running event. A story in no thread has its own id."""
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    """One sentence of a story's brief, quoted exactly from a report."""
+
+    text: str
+    article: str
+    """The id of that report."""
+    new: bool = False
+    """Whether it adds to what the reader has already read of the story's thread."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,3 +52,6 @@ class Item:
     also: tuple[Article, ...] = ()
     update: bool = False
     """Whether the reader has read an earlier report of this story."""
+    section: str = ""
+    """The heading under which it stands in an edition."""
+    brief: tuple[Sentence, ...] = ()

@@ -44,6 +44,7 @@ class Analysis:
     url_section: str = ""
     """The link's host and section, such as ``example.org/sport``, or "" if there is no link."""
     subjects: SubjectTags = field(default_factory=lambda: UNTAGGED)
+    thread: str = ""
 
     def topics(self) -> Floats:
         """The vector, followed by a weight for every subject."""
