@@ -8,6 +8,8 @@ from typing import Literal
 
 from mynews.domain.times import DAY, Seconds
 
+Verb = Literal["read", "starred", "liked"]
+
 
 def quote_title(title: str, length: int = 50) -> str:
     """In quotation marks, and short enough for a phone.
@@ -37,6 +39,14 @@ class TypedInterest:
 
 
 @dataclass(frozen=True, slots=True)
+class NearTypedInterest:
+    name: str
+
+    def __str__(self) -> str:
+        return f"Somewhat related to {quote_title(self.name)}, which you asked for."
+
+
+@dataclass(frozen=True, slots=True)
 class Boosted:
     interest: str
     name: str
@@ -46,10 +56,10 @@ class Boosted:
 
 
 @dataclass(frozen=True, slots=True)
-class ReadsOnInterest:
+class ReadsOnSubject:
     name: str
     articles: tuple[str, ...]
-    """Two or more that the reader has read, and that the interest holds."""
+    """Two or more that the reader has read, whose main subject is the same as this one's."""
 
     def __str__(self) -> str:
         return f"You have read {len(self.articles)} articles on {quote_title(self.name)}."
@@ -59,7 +69,7 @@ class ReadsOnInterest:
 class SimilarTo:
     article: str
     title: str
-    verb: Literal["read", "starred", "liked"]
+    verb: Verb
 
     def __str__(self) -> str:
         return f"Because you {self.verb} {quote_title(self.title)}."
@@ -115,21 +125,16 @@ class Recent:
 
     def __str__(self) -> str:
         days = int(self.age // DAY)
-        when = (
-            "From the last 24 hours"
-            if days < 1
-            else f"{days} days old"
-            if days > 1
-            else "A day old"
-        )
+        when = {0: "From the last 24 hours", 1: "A day old"}.get(days, f"{days} days old")
         return f"{when}, in {self.section}." if self.section else f"{when}."
 
 
 Fact = (
     AlwaysRule
     | TypedInterest
+    | NearTypedInterest
     | Boosted
-    | ReadsOnInterest
+    | ReadsOnSubject
     | SimilarTo
     | ReadsFromSource
     | Coverage

@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from mynews.domain.subjects import SUBJECTS
+from mynews.domain.subjects import SUBJECT_NAMES, SUBJECTS
 from mynews.domain.times import Seconds
 
 Floats = NDArray[np.float32]
@@ -24,6 +24,7 @@ TAGS = 8
 SUBJECT_TAG = np.dtype([("id", "<u2"), ("weight", "<f4")])
 UNTAGGED: SubjectTags = np.zeros(TAGS, SUBJECT_TAG)
 UNTAGGED["id"] = range(TAGS)
+CLEAR_SUBJECT = 0.6
 SUMMARY_CHARACTERS = 1_000
 
 
@@ -44,6 +45,12 @@ class Analysis:
     url_section: str = ""
     """The link's host and section, such as ``example.org/sport``, or "" if there is no link."""
     subjects: SubjectTags = field(default_factory=lambda: UNTAGGED)
+
+    @property
+    def subject(self) -> str:
+        """The name of the nearest subject, if it stands out from the others; else ""."""
+        nearest, weight = self.subjects.item(0)
+        return SUBJECT_NAMES[nearest] if weight >= CLEAR_SUBJECT else ""
 
     def topics(self) -> Floats:
         """The vector, followed by a weight for every subject."""

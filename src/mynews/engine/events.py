@@ -147,18 +147,17 @@ class EventHandler:
         )
         row = self._articles.index.row(article)
         # An edition may hold archived articles, whose stories must not return either.
-        document = self._articles.index.document(article) or self._articles.find([article]).get(
-            article
-        )
+        document = self._articles.find([article]).get(article)
         analysis = document.analysis if document else None
         impressions.add_story(article, analysis.story if analysis else article)
         if seen and not reader.history.mark_on(article).strength:
             impressions.add_skip(article, at)
         if is_new and row is not None:
             self._articles.backdate(row, at)
+        if is_newly_seen and row is not None:
             self._articles.crowd.show(row, at)
-        if is_newly_seen and row is not None and analysis:
-            reader.context_map.show(analysis.vector, at)
+            if analysis:
+                reader.context_map.show(analysis.vector, at)
 
     def _is_scrolling(self, reader: UserState, event: Event, at: Seconds) -> bool:
         """If so, also unlearn the earlier weak reads of the same run."""
@@ -205,6 +204,9 @@ class EventHandler:
         self._trainer.train(reader, row, at, impression)
         articles.crowd.read(event.user, row, at)
         if impression:
-            rows = articles.index.rows(impression.positions)
-            positions = np.fromiter(impression.positions.values(), np.float32)
+            if document.id in impression.unseen:
+                impression.unseen.remove(document.id)
+                articles.crowd.show(row, at)
+            seen = impression.seen()
+            rows, positions = articles.index.rows(seen), np.fromiter(seen.values(), np.float32)
             articles.crowd.choose(row, rows[rows >= 0], positions[rows >= 0], at)

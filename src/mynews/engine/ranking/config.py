@@ -38,6 +38,8 @@ class ModelConfig:
     ridge: float = 1.8
     skip_weight: float = 0.5
     """Beside 1 for a read. People skip some of what they like."""
+    sought_target: float = 1.5
+    """Beside 1 for a read from a list, where some things are opened only for being there."""
     half_life: float = 50
     lasting_share: float = 0.5
     """An example's influence falls to this share, with a half-life counted in later examples and
@@ -46,7 +48,7 @@ class ModelConfig:
     typed_weight: float = 4.0
     typed_neighbours: int = 6
     typed_neighbour_similarity: float = 0.5
-    """This many of the articles nearest to a typed interest count as reads, if they are this near."""
+    """This many articles nearest to a typed interest count as reads, if they are this near."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -171,12 +173,11 @@ class DiversityConfig:
 class ExplainConfig:
     least_contribution: float = 0.1
     """In log odds. A theme that adds less to a score is not given as its reason."""
-    typed_cosine: float = 0.42
+    typed_cosine: float = 0.5
     close_cosine: float = 0.6
-    interest_cosine: float = 0.35
-    similar_cosine: float = 0.3
-    """A reason names the first of these that an article is this near to: a typed interest, a read,
-    an interest, or again a read."""
+    similar_cosine: float = 0.25
+    """How near an article must be to match a typed interest, for one read to be its reason above
+    all others, and for a read or typed interest to be its reason at all."""
     often: int = 3
     """The reads of a source that it takes to give them as a reason."""
     answered_articles: int = 5_000

@@ -1,4 +1,4 @@
-"""What makes a list an edition: nothing twice, nothing unwanted, top stories, and exploration."""
+"""What makes a list an edition: nothing twice, nothing stale and nothing unwanted."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -6,15 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from mynews.domain.formats import Format
-from mynews.domain.interests import Stance
 from mynews.domain.queries import Query
 from mynews.engine.documents import Analysis, Mask, Rows
 from mynews.engine.ranking.candidates import Filter, passing, pinned
 from mynews.engine.ranking.counts import article_counts
-from mynews.engine.ranking.interests import interest_cosines, membership, stances, user_interests
+from mynews.engine.ranking.interests import boosted, interest_cosines, membership, user_interests
 from mynews.engine.ranking.ranker import Candidates, Request
 from mynews.engine.ranking.rerank import user_stories
-from mynews.engine.ranking.topics import candidate_topics
 from mynews.engine.ranking.user_model import prediction, user_model
 
 
@@ -85,7 +83,7 @@ def _wanted_languages(request: Request, opened: list[Analysis]) -> set[str]:
 
 
 def is_stale(request: Request) -> Mask:
-    """For each row, whether it is too old, or too many of the user's editions have passed it over."""
+    """For each row, whether it is too old, or too many editions have passed it over."""
     index, config, lists = request.index, request.config.edition, request.reader.impressions.lists
     present = min(request.now, article_counts(request).newest)
     oldest = present - config.longest_wait
@@ -102,44 +100,9 @@ def is_wanted(request: Request, candidates: Candidates) -> Mask:
     wanted = prediction(request, candidates) >= config.least_prediction
     if user_interests(request):
         wanted |= interest_cosines(request, candidates).max(axis=1) >= config.least_interest
-    for interest, stance in stances(request):
-        if stance == Stance.BOOSTED:
-            wanted |= membership(request, candidates, interest) >= 0.5
+    for interest in boosted(request):
+        wanted |= membership(request, candidates, interest) >= 0.5
     return wanted
-
-
-def top_stories(request: Request, pool: Candidates, size: int) -> Rows:
-    """The places of the most typical report of each story that most sources carry."""
-    config, stories = request.config.edition, user_stories(request).codes[pool.rows]
-    sources = np.array(article_counts(request).story_sources(request.index, pool.rows))
-    wide = np.flatnonzero(sources >= config.top_story_sources)
-    reports = Candidates(request.index, pool.rows[wide[pool[wide].best(sources[wide], 200)]])
-    codes, cosines = (
-        stories[np.searchsorted(pool.rows, reports.rows)],
-        reports.vectors @ reports.vectors.T,
-    )
-    # A story may hold several events, so count the sources that are close to each report.
-    closeness = np.clip((cosines - config.same_event_cosine) / 0.2 + 0.5, 0, 1) * (
-        codes[:, None] == codes
-    )
-    outlets = request.index.sources.codes[reports.rows]
-    breadth = sum(
-        (closeness[:, outlets == each].max(axis=1) for each in np.unique(outlets)),
-        np.zeros(len(reports)),
-    )
-    picks: list[int] = []
-    for place in reports.best(breadth + 0.1 * (closeness * cosines).sum(axis=1)).tolist():
-        if (
-            len(picks) >= int(config.top_story_share * size)
-            or breadth[place] < config.top_story_breadth
-        ):
-            break
-        if (
-            codes[place] not in codes[picks]
-            and not (cosines[place, picks] > config.same_thread_cosine).any()
-        ):
-            picks.append(place)
-    return np.searchsorted(pool.rows, reports.rows[picks])
 
 
 def repeats_recent(request: Request, candidates: Candidates) -> Mask:
@@ -164,33 +127,3 @@ def _near(request: Request, candidates: Candidates, rows: Rows, cosine: float) -
     places, others = np.nonzero(candidates.vectors @ index.vectors[rows].T > cosine)
     later = candidates.times[places] - index.times[rows[others]]
     return places[np.abs(later) < gap], later[np.abs(later) < gap] > 0
-
-
-def exploration_slots(request: Request, query: Query, size: int) -> int:
-    """None for a new user, whose whole list is exploration."""
-    if len(request.reader.history.reads) < request.config.edition.reads_to_explore:
-        return 0
-    return int(query.explore * query.size / 20 + 0.25) if size > query.explore else 0
-
-
-def is_unfamiliar(request: Request, candidates: Candidates) -> Mask:
-    """Whether each is outside all of the user's interests."""
-    if not user_interests(request):
-        return np.ones(len(candidates), np.bool_)
-    nearest = interest_cosines(request, candidates).max(axis=1)
-    return np.asarray(nearest < request.config.interests.on_subject_cosine)
-
-
-def least_known(request: Request, candidates: Candidates, count: int) -> Rows:
-    """The places of the candidates with fewest reads and skips near them, or each other."""
-    if not (model := user_model(request)) or not len(candidates):
-        return np.zeros(0, np.intp)
-    topics = candidate_topics(request, candidates)
-    evidence = (np.maximum(topics @ model.topics.T, 0) ** 2).sum(axis=1)
-    evidence[~request.index.analysed[candidates.rows]] = np.inf
-    picks: list[int] = []
-    while len(picks) < count and evidence.min() < np.inf:
-        picks.append(pick := int(evidence.argmin()))
-        evidence += np.maximum(topics @ topics[pick], 0) ** 2
-        evidence[pick] = np.inf
-    return np.array(picks, np.intp)

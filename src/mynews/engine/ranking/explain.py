@@ -3,19 +3,17 @@
 A theme is skipped if none of its facts holds for the article. Age is the last resort.
 """
 
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
 
 from mynews.domain import reasons as facts
 from mynews.domain.categories import category_name, section_of
-from mynews.domain.interests import Stance
 from mynews.domain.reasons import Fact
-from mynews.domain.subjects import SUBJECT_NAMES
 from mynews.engine.documents import Document, Floats
-from mynews.engine.interests.names import node_names
-from mynews.engine.interests.nodes import TYPED, is_category
 from mynews.engine.ranking import interests
 from mynews.engine.ranking.counts import article_counts
 from mynews.engine.ranking.features.feature import Theme
@@ -23,6 +21,8 @@ from mynews.engine.ranking.ranker import Candidates, Request
 from mynews.engine.ranking.topics import candidate_topics, unit
 from mynews.engine.ranking.user_model import user_model
 from mynews.engine.state.popularity import HALF_LIVES
+
+Thing = TypeVar("Thing")
 
 _DRAWBACKS = {
     Theme.SUBJECT: "it is further from what you have been opening",
@@ -68,10 +68,11 @@ def drawbacks(by_theme: Floats) -> list[str]:
 
 
 def exploring(document: Document) -> Fact:
-    if not (analysis := document.analysis):
-        return facts.Exploring("")
-    subject, weight = analysis.subjects[0].item()
-    return facts.Exploring(SUBJECT_NAMES[subject] if weight > 0.6 else _section(document))
+    return facts.Exploring(_subject(document))
+
+
+def _subject(document: Document) -> str:
+    return document.analysis.subject if document.analysis else ""
 
 
 def _section(document: Document) -> str:
@@ -85,46 +86,34 @@ class _Facts:
     def __init__(self, request: Request, picks: Candidates) -> None:
         self._request, self._picks, self._config = request, picks, request.config.explain
         self._documents, self._history = picks.documents, request.reader.history
-        self._view = request.reader.tree.view(request.now)
-        self._by_interest: dict[int, Fact | None] = {}
 
     def subject(self, pick: int) -> Fact | None:
-        """The first that is near enough: a typed interest, a close read, an interest, a read."""
-        config, (read, cosine) = self._config, self._most_influential[pick]
-        if name := self._typed[pick]:
+        """The most telling fact that holds."""
+        config, (read, cosine) = self._config, self._nearest_read[pick]
+        name, typed_cosine = self._nearest_typed[pick]
+        if typed_cosine >= config.typed_cosine:
             return facts.TypedInterest(name)
-        if cosine < config.close_cosine and (fact := self._interest(pick)):
-            return fact
-        if read is None or cosine < config.similar_cosine:
-            return None
-        mark = self._history.mark_on(read.id)
-        return facts.SimilarTo(
-            read.id,
-            read.title,
-            "starred" if mark.starred else "liked" if mark.rating > 0 else "read",
-        )
+        if read and cosine >= config.close_cosine:
+            return self._similar_to(read)
+        subject = _subject(self._documents[pick])
+        if subject and len(reads := self._opened(self._reads_by_subject[subject])) > 1:
+            return facts.ReadsOnSubject(subject, reads)
+        if typed_cosine >= max(cosine, config.similar_cosine):
+            return facts.NearTypedInterest(name)
+        return self._similar_to(read) if read and cosine >= config.similar_cosine else None
 
     def boost(self, pick: int) -> Fact | None:
-        for interest, stance in reversed(interests.stances(self._request)):
-            if (
-                stance == Stance.BOOSTED
-                and interests.membership(self._request, self._picks, interest)[pick] >= 0.5
-            ):
-                if is_category(interest):
-                    return facts.Boosted(interest, category_name(interest))
-                return facts.Boosted(interest, self._names[self._view.layout.index[interest]])
+        request = self._request
+        for interest in reversed(interests.boosted(request)):
+            if interests.membership(request, self._picks, interest)[pick] >= 0.5:
+                return facts.Boosted(interest, interests.interest_name(request, interest))
         return None
 
     def source(self, pick: int) -> Fact | None:
         source = self._documents[pick].source
-        reads = self._opened(
-            [r.document for r in self._history.reads if r.document.source == source]
-        )
-        return (
-            facts.ReadsFromSource(source, reads)
-            if source and len(reads) >= self._config.often
-            else None
-        )
+        reads = self._opened(r.document for r in self._history.reads if r.document.source == source)
+        is_often = source and len(reads) >= self._config.often
+        return facts.ReadsFromSource(source, reads) if is_often else None
 
     def coverage(self, pick: int) -> Fact | None:
         return facts.Coverage(self._sources[pick]) if self._sources[pick] > 1 else None
@@ -143,19 +132,12 @@ class _Facts:
         age = max(self._request.now - float(self._times[pick]), 0)
         return facts.Recent(age, _section(self._documents[pick]))
 
-    def _interest(self, pick: int) -> Fact | None:
-        node, cosine = self._nearest_interest[pick]
-        if cosine < self._config.interest_cosine:
-            return None
-        if node not in self._by_interest:
-            reads = self._opened(self._view.documents(*self._view.layout.branch(node)))
-            is_learned = len(reads) > 1 and not self._view.layout.names[node]
-            self._by_interest[node] = (
-                facts.ReadsOnInterest(self._names[node], reads) if is_learned else None
-            )
-        return self._by_interest[node]
+    def _similar_to(self, read: Document) -> Fact:
+        mark = self._history.mark_on(read.id)
+        verb: facts.Verb = "starred" if mark.starred else "liked" if mark.rating > 0 else "read"
+        return facts.SimilarTo(read.id, read.title, verb)
 
-    def _opened(self, documents: list[Document]) -> tuple[str, ...]:
+    def _opened(self, documents: Iterable[Document]) -> tuple[str, ...]:
         """Not those that were only starred or liked."""
         return tuple(each.id for each in documents if self._history.mark_on(each.id).read)
 
@@ -164,28 +146,22 @@ class _Facts:
         return list(self._picks.times.tolist())
 
     @cached_property
-    def _names(self) -> list[str]:
-        return node_names(self._view, self._request.articles.frequencies)
+    def _reads_by_subject(self) -> dict[str, list[Document]]:
+        found = defaultdict(list)
+        for read in self._history.reads:
+            found[read.analysis.subject].append(read.document)
+        return found
 
     @cached_property
-    def _typed(self) -> list[str]:
-        """For each pick, the name of the typed interest that it matches best, if any."""
-        stances, names = self._request.reader.stances, ["", *self._history.descriptions]
-        names = [name for name in names if stances.get(TYPED + name) != Stance.MUTED]
-        scores = [interests.typed_cosines(self._request, self._picks, name) for name in names[1:]]
-        least = np.full(len(self._picks), self._config.typed_cosine)
-        return [names[best] for best in np.argmax([least, *scores], axis=0).tolist()]
+    def _nearest_typed(self) -> list[tuple[str, float]]:
+        """For each pick, the name of the nearest typed interest, and its cosine to that."""
+        if not (typed := interests.typed_topics(self._request)):
+            return [("", 0.0)] * len(self._picks)
+        cosines = interests.cosines(self._request, self._picks, np.array(list(typed.values())))
+        return _nearest(list(typed), cosines)
 
     @cached_property
-    def _nearest_interest(self) -> list[tuple[int, float]]:
-        if not (held := interests.user_interests(self._request)):
-            return [(0, 0.0)] * len(self._picks)
-        cosines = interests.interest_cosines(self._request, self._picks)
-        nodes = [held.nodes[best] for best in cosines.argmax(axis=1).tolist()]
-        return list(zip(nodes, cosines.max(axis=1).tolist(), strict=True))
-
-    @cached_property
-    def _most_influential(self) -> list[tuple[Document | None, float]]:
+    def _nearest_read(self) -> Sequence[tuple[Document | None, float]]:
         """For each pick, the nearest of the reads that raise scores, and its cosine to that."""
         model, reads = user_model(self._request), {r.document for r in self._history.reads}
         documents = model.examples.documents if model else []
@@ -193,15 +169,12 @@ class _Facts:
         if not model or not (places := [i for i in places if model.coefficients[i] > 0]):
             return [(None, 0.0)] * len(self._picks)
         topics = unit(candidate_topics(self._request, self._picks))
-        cosines = topics @ unit(model.topics[places]).T
-        nearest = [documents[places[best]] for best in cosines.argmax(axis=1).tolist()]
-        return list(zip(nearest, cosines.max(axis=1).tolist(), strict=True))
+        return _nearest([documents[i] for i in places], topics @ unit(model.topics[places]).T)
 
     @cached_property
     def _sources(self) -> list[int]:
-        return list(
-            article_counts(self._request).story_sources(self._picks.index, self._picks.rows)
-        )
+        counts = article_counts(self._request).story_sources(self._picks.index, self._picks.rows)
+        return list(counts.tolist())
 
     @cached_property
     def _has_quorum(self) -> dict[str, list[bool]]:
@@ -209,3 +182,9 @@ class _Facts:
         crowd = self._request.crowd
         counts = crowd.reads.at(self._picks.rows, self._request.now)
         return dict(zip(HALF_LIVES, (counts >= crowd.config.quorum).tolist(), strict=True))
+
+
+def _nearest(things: Sequence[Thing], cosines: Floats) -> list[tuple[Thing, float]]:
+    """For each row of cosines, the nearest of the things and the cosine to that."""
+    nearest = [things[best] for best in cosines.argmax(axis=1).tolist()]
+    return list(zip(nearest, cosines.max(axis=1).tolist(), strict=True))

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mynews.domain.categories import is_under
+from mynews.domain.categories import category_name, is_under
 from mynews.domain.interests import Stance
 from mynews.engine.documents import Floats, Rows
+from mynews.engine.interests.names import node_names
 from mynews.engine.interests.nodes import TYPED, is_category
 from mynews.engine.interests.view import TreeView
 from mynews.engine.ranking.ranker import Candidates, Request, per_candidate, per_request
@@ -16,7 +17,7 @@ from mynews.engine.ranking.user_model import user_model
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Interests:
-    """Parallel arrays for the top level of the tree, without those that rest on a single read."""
+    """Parallel arrays for the tree's top level, without any that rests on one offered read."""
 
     nodes: list[int]
     """Their places in the tree's view."""
@@ -31,13 +32,14 @@ def user_interests(request: Request) -> Interests | None:
     view, stances = request.reader.tree.view(request.now), request.reader.stances
     if not request.index.vectors.dimensions:
         return None
-    branches = [
-        branch
-        for node, parent in enumerate(view.layout.parents)
-        if parent == 0 and stances.get(view.ids[node]) != Stance.MUTED
-        for branch in [view.layout.branch(node)]
-        if view.layout.names[node] or sum(len(view.reads[each]) for each in branch) > 1
-    ]
+    layout, branches = view.layout, []
+    sought = {read.document for read in request.reader.history.reads if read.sought}
+    for node, parent in enumerate(layout.parents):
+        if parent == 0 and stances.get(view.ids[node]) != Stance.MUTED:
+            branch = layout.branch(node)
+            reads = [read for each in branch for read in view.reads[each]]
+            if layout.names[node] or len(reads) > 1 or any(r.document in sought for r in reads):
+                branches.append(branch)
     if not branches:
         return None
     energies = np.array([view.energies[branch].sum() for branch in branches])
@@ -51,8 +53,8 @@ def _uptakes(request: Request, topics: Floats) -> Floats:
     config, model = request.config.interests, user_model(request)
     if model is None:
         return np.full(len(topics), config.uptake_prior, np.float32)
-    cosines = model.topics @ topics.T / _topic_length(request)
-    is_own = (cosines == cosines.max(axis=1, keepdims=True)) & (cosines >= config.unrelated_cosine)
+    near = model.topics @ topics.T / _topic_length(request)
+    is_own = (near == near.max(axis=1, keepdims=True)) & (near >= config.unrelated_cosine)
     weights = is_own * np.exp2(-is_own[::-1].cumsum(axis=0)[::-1] / config.uptake_half_life)
     opened = np.minimum(model.examples.targets, 1) @ weights
     smoothed = opened + config.uptake_smoothing * config.uptake_prior
@@ -64,23 +66,40 @@ def interest_cosines(request: Request, candidates: Candidates) -> Floats:
     """(candidates, interests)."""
     interests = user_interests(request)
     assert interests is not None
-    return _cosines(request, candidates, interests.topics)
+    return cosines(request, candidates, interests.topics)
 
 
 def nearest_interests(request: Request, candidates: Candidates) -> Rows:
     """Each candidate's place among `user_interests`, or -1 if it is near none."""
     if user_interests(request) is None:
         return np.full(len(candidates), -1)
-    cosines = interest_cosines(request, candidates)
-    is_near = cosines.max(axis=1) >= request.config.interests.unrelated_cosine
-    return np.where(is_near, cosines.argmax(axis=1), -1)
+    near = interest_cosines(request, candidates)
+    is_near = near.max(axis=1) >= request.config.interests.unrelated_cosine
+    return np.where(is_near, near.argmax(axis=1), -1)
 
 
-def typed_cosines(request: Request, candidates: Candidates, name: str) -> Floats:
-    """To the user's own words alone."""
-    texts = request.reader.history.descriptions[name]
-    topic = unit(analysis_topics(request, [text.analysis for text in texts]).mean(axis=0))
-    return _cosines(request, candidates, topic[None])[:, 0]
+@per_request
+def typed_topics(request: Request) -> dict[str, Floats]:
+    """By name, the direction of the user's own words for each typed interest that is not muted."""
+    return {
+        name: unit(analysis_topics(request, [text.analysis for text in texts]).mean(axis=0))
+        for name, texts in request.reader.history.descriptions.items()
+        if request.reader.stances.get(TYPED + name) != Stance.MUTED
+    }
+
+
+@per_request
+def interest_name(request: Request, interest: str) -> str:
+    """That of a category, or of a node of the tree."""
+    if is_category(interest):
+        return category_name(interest)
+    view = request.reader.tree.view(request.now)
+    return node_names(view, request.articles.frequencies)[view.layout.index[interest]]
+
+
+def boosted(request: Request) -> list[str]:
+    """The ids of the boosted interests, least specific first."""
+    return [interest for interest, stance in stances(request) if stance == Stance.BOOSTED]
 
 
 @per_request
@@ -110,8 +129,8 @@ def membership(request: Request, candidates: Candidates, interest: str) -> Float
     low, high = config.unrelated_cosine, config.on_subject_cosine
     if view.layout.layers[view.layout.index[interest]] > 1:
         low, high = low + config.event_margin, high + config.event_margin
-    cosines = products(request, candidates, topics)[:, 0] / _topic_length(request)
-    return np.asarray(np.clip((cosines - low) / (high - low), 0, 1))
+    near = products(request, candidates, topics)[:, 0] / _topic_length(request)
+    return np.asarray(np.clip((near - low) / (high - low), 0, 1))
 
 
 def muted(request: Request, candidates: Candidates) -> np.typing.NDArray[np.bool_]:
@@ -130,7 +149,7 @@ def muted(request: Request, candidates: Candidates) -> np.typing.NDArray[np.bool
     return found
 
 
-def _cosines(request: Request, candidates: Candidates, topics: Floats) -> Floats:
+def cosines(request: Request, candidates: Candidates, topics: Floats) -> Floats:
     return np.asarray(candidate_topics(request, candidates) @ topics.T / _topic_length(request))
 
 
@@ -142,15 +161,15 @@ def _topic_length(request: Request) -> float:
 
 def _topics(request: Request, view: TreeView, branches: list[list[int]]) -> Floats:
     """Each branch's direction from the mean article. A typed interest stays near its own words."""
+    config = request.config.interests
     shares = np.zeros((len(branches), len(view.ids)), np.float32)
     for row, branch in zip(shares, branches, strict=True):
         row[branch] = view.energies[branch] + 1e-9
     means = unit(shares @ view.vectors)
     # The tree's vectors are not centred. Remove the mean article's direction from them.
     common = unit(np.concatenate([request.articles.mean, request.articles.mean_subjects]))
-    topics = unit(means - request.config.interests.centring * np.outer(means @ common, common))
+    topics = unit(means - np.outer(config.centring * means @ common, common).astype(np.float32))
     for topic, branch in zip(topics, branches, strict=True):
-        if texts := request.reader.history.descriptions.get(view.layout.names[branch[0]]):
-            own = unit(analysis_topics(request, [text.analysis for text in texts]).mean(axis=0))
-            topic[:] = unit(topic + np.float32(request.config.interests.typed_anchor) * own)
+        if (own := typed_topics(request).get(view.layout.names[branch[0]])) is not None:
+            topic[:] = unit(topic + np.float32(config.typed_anchor) * own)
     return topics

@@ -9,7 +9,7 @@ from mynews.domain.events import RuleEffect
 from mynews.domain.queries import Query
 from mynews.domain.reasons import AlwaysRule, Coverage, Fact
 from mynews.engine.documents import Mask, Rows
-from mynews.engine.ranking import edition
+from mynews.engine.ranking import edition, extras
 from mynews.engine.ranking.candidates import user_filters
 from mynews.engine.ranking.counts import article_counts
 from mynews.engine.ranking.edition import Tier
@@ -107,7 +107,7 @@ def _pick(
 
     is_curated = getattr(ranker, "curated", False)
     has_extras = is_curated and tier.has_extras
-    top = edition.top_stories(request, pool, size) if has_extras and query.is_edition else _NONE
+    top = extras.top_stories(request, pool, size) if has_extras and query.is_edition else _NONE
     others = _shortlist(request, pool, estimate(ranker, request, pool), query, tier)
     stories = user_stories(request).codes
     others = others[~np.isin(stories[pool.rows[others]], stories[pool.rows[top]])]
@@ -115,27 +115,18 @@ def _pick(
     scores, stories = score(ranker, request, shortlist), stories[shortlist.rows]
 
     # From here on, these are places in the shortlist.
-    is_new = (
-        ~edition.repeats_recent(request, shortlist)
-        if tier.is_selective
-        else np.ones(len(shortlist), np.bool_)
-    )
-    top, others = np.flatnonzero(is_new[: len(top)]), len(top) + np.flatnonzero(is_new[len(top) :])
-    others = others[story_leads(stories[others], -scores[others])]
-    spare = edition.exploration_slots(request, query, size - len(top)) if has_extras else 0
-    own = (
-        others[edition.is_wanted(request, shortlist)[others]]
-        if tier.is_selective and is_curated
-        else others
-    )
-    own = (
-        own[rerank(request, shortlist[own], size - len(top) - spare)]
-        if tier.reranked
-        else own[:size]
-    )
-    others = others[~np.isin(others, own) & edition.is_unfamiliar(request, shortlist)[others]]
-    others = others[: spare * request.config.edition.explored]
-    unknown = others[edition.least_known(request, shortlist[others], spare)] if spare else _NONE
+    places = np.arange(len(shortlist))
+    if tier.is_selective:
+        places = places[~edition.repeats_recent(request, shortlist)]
+    top, others = places[places < len(top)], places[places >= len(top)]
+    own = others = others[story_leads(stories[others], -scores[others])]
+    spare = extras.exploration_slots(request, query, size - len(top)) if has_extras else 0
+    if tier.is_selective and is_curated:
+        own = own[edition.is_wanted(request, shortlist)[own]]
+    room = size - len(top) - spare
+    own = own[rerank(request, shortlist[own], room)] if tier.reranked else own[:room]
+    others = others[~np.isin(others, own)]
+    unknown = others[extras.least_known(request, shortlist[others], spare)]
 
     sources = article_counts(request).story_sources(request.index, shortlist.rows[top])
     reasons = [

@@ -113,7 +113,7 @@ class TopicFatigue:
 
 
 class Grouping(NamedTuple):
-    """Each pick adds `cost` to the candidates that have its code, growing by `convexity` each time."""
+    """A pick adds `cost` to the candidates with its code, times `convexity` per earlier pick."""
 
     codes: Rows
     cost: float | Doubles
@@ -153,9 +153,8 @@ def rerank(request: Request, stories: Candidates, size: int) -> Rows:
         shares = interests.energies**config.energy_power
         quotas = np.append(size * shares / (shares.sum() + 1e-9), size)
         nearest = nearest_interests(request, stories)
-        groups.append(
-            Grouping(nearest, config.dealing / np.maximum(quotas, 0.5)[nearest], config.convexity)
-        )
+        dealing = config.dealing / np.maximum(quotas, 0.5)
+        groups.append(Grouping(nearest, dealing[nearest], config.convexity))
     costs = np.log(np.arange(len(stories)) + config.rank_offset)
     return diversify(RerankInput(costs, stories.vectors, groups, fatigue), size, config)
 
@@ -178,11 +177,8 @@ def diversify(given: RerankInput, size: int, config: DiversityConfig) -> Rows:
         costs[pick] = np.inf
         costs -= topics @ (math.log(config.interest) * topics[pick])
         for codes, cost, convexity in given.groups:
-            costs += (
-                (codes == codes[pick])
-                * cost
-                * convexity ** np.count_nonzero(codes[picks] == codes[pick])
-            )
+            same = codes == codes[pick]
+            costs += same * (cost * convexity ** np.count_nonzero(same[picks]))
         np.maximum(nearest_pick, given.vectors @ given.vectors[pick], out=nearest_pick)
         if given.penalties is not None:
             costs += given.penalties[pick]

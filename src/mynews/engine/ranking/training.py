@@ -64,8 +64,7 @@ def training_example(ranker: Ranker, request: Request, row: int) -> TrainingExam
     if not request.impression:
         others = np.flatnonzero(unread)
         return _with_sampled_negatives(ranker, request, row, others) if len(others) else None
-    positions, unseen = request.impression.positions, request.impression.unseen
-    shown = request.index.live_rows(id_ for id_ in positions if id_ not in unseen)
+    shown = request.index.live_rows(request.impression.seen())
     candidates = Candidates(request.index, np.append(row, shown[unread[shown]]))
     counts = np.ones(len(candidates), np.float32)
     return TrainingExample(candidates, counts) if len(candidates) > 1 else None

@@ -98,8 +98,9 @@ def _examples(request: Request) -> Examples | None:
 
     documents = [read.document for read in reads]
     documents += [index.documents[row] for row in skipped[usable].tolist()]
+    read_targets = [config.sought_target if read.sought else 1.0 for read in reads]
     parts: list[tuple[Any, ...]] = [
-        (request.read_rows, [read.at for read in reads], 1.0, [read.weight for read in reads]),
+        (request.read_rows, [r.at for r in reads], read_targets, [r.weight for r in reads]),
         (skipped[usable], np.fromiter(skips.values(), float)[usable], 0.0, config.skip_weight),
     ]
     for document, row, at, target, weight in typed:

@@ -30,6 +30,8 @@ class Read(NamedTuple):
     analysis: Analysis
     at: Seconds
     weight: float
+    sought: bool = False
+    """Whether the user found it for themselves, and was not offered it in a list."""
 
     def published(self) -> Seconds:
         """The article's time. An undated one was out by the time that it was read."""
@@ -163,13 +165,13 @@ class History:
 
 
 def saved_reads(reads: Iterable[Read]) -> list[list[Any]]:
-    return [[read.document.id, read.at, read.weight] for read in reads]
+    return [[read.document.id, read.at, read.weight, read.sought] for read in reads]
 
 
 def loaded_reads(saved: list[list[Any]], documents: Mapping[str, Document]) -> list[Read]:
     """Those whose articles still exist."""
     return [
-        Read(document, document.analysis, at, weight)
-        for article, at, weight in saved
+        Read(document, document.analysis, *details)
+        for article, *details in saved
         if (document := documents.get(article)) and document.analysis
     ]

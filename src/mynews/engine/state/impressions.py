@@ -43,6 +43,9 @@ class Impression:
     unseen: list[str] = field(default_factory=list)
     """The articles that were sent, and that the user has not yet seen."""
 
+    def seen(self) -> dict[str, int]:
+        return {id_: place for id_, place in self.positions.items() if id_ not in self.unseen}
+
 
 class Impressions:
     def __init__(self, config: ImpressionsConfig) -> None:

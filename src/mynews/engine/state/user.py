@@ -106,16 +106,16 @@ class UserState:
             self.tree.learn(document, at, gain)
             self.context_map.learn(document.id, document.analysis.vector, gain)
         if strength:
-            self.history.add(Read(document, document.analysis, at, strength))
+            sought = document.id not in self.impressions.stories
+            self.history.add(Read(document, document.analysis, at, strength, sought))
 
     def describe(self, text: Document, name: str, at: Seconds) -> None:
         assert text.analysis is not None
         self.has_private_reads, name = True, name or text.title
         texts = self.history.descriptions.setdefault(name, [])
         if all(earlier.document.id != text.id for earlier in texts):
-            texts[:] = [*texts, Read(text, text.analysis, at, 1.0)][
-                -self.config.texts_per_interest :
-            ]
+            texts.append(Read(text, text.analysis, at, 1.0))
+            del texts[: -self.config.texts_per_interest]
             self.tree.describe(text, name, at)
 
     def set_stance(self, interest: str, stance: Stance) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from mynews.engine.documents import UNTAGGED, Analysis, Document, Floats, Subjec
 from mynews.engine.stories.categories import Categoriser, CategoryConfig, Taxonomy
 from mynews.engine.stories.clustering import ClusteringConfig, assign, new_story
 from mynews.engine.stories.formats import FormatConfig, format_of, url_section
-from mynews.engine.stories.subjects import SubjectTagger
+from mynews.engine.stories.subjects import SectionMeans, SubjectConfig, SubjectTagger
 from mynews.engine.stories.terms import StoryTerms
 from mynews.engine.stories.window import Assignment, Window, WindowConfig
 from mynews.engine.text.encoder import Calibration, Embedding, Encoder
@@ -28,7 +28,7 @@ class AnalyserConfig:
     clustering: ClusteringConfig = field(default_factory=ClusteringConfig)
     formats: FormatConfig = field(default_factory=FormatConfig)
     language: LanguageConfig = field(default_factory=LanguageConfig)
-    subject_temperature: float = 0.14
+    subjects: SubjectConfig = field(default_factory=SubjectConfig)
     sketch_dimensions: int = 384
     sketch_label_weight: float = 0.35
     """The length, beside 1 for its words, of an article's category and tags in its sketch."""
@@ -43,7 +43,6 @@ class Encoded:
     categories: list[str]
     formats: list[str]
     languages: list[str]
-    subjects: list[SubjectTags]
 
 
 class Analyser:
@@ -59,10 +58,13 @@ class Analyser:
         self._encoder, self._taxonomy = encoder, taxonomy
         self._categoriser = Categoriser(taxonomy, encoder, config.categories)
         self._window = Window(config.window, self.dimensions)
+        self._sections = SectionMeans(config.subjects)
 
     def encode(self, articles: Sequence[Article]) -> Encoded:
         """The slow part. It changes no state, so it needs no lock."""
         vectors = self._vectors(articles)
+        if any(vector is not None for vector in vectors):
+            _ = self._tagger  # On first use it encodes the subjects, which is slow.
         categories = [
             article.category or self._categoriser.categorise(article, vector)
             for article, vector in zip(articles, vectors, strict=True)
@@ -72,7 +74,6 @@ class Analyser:
             categories,
             [format_of(article, self._config.formats) for article in articles],
             [language_of(article, self._config.language) for article in articles],
-            [UNTAGGED if vector is None else self._tagger.tag(vector) for vector in vectors],
         )
 
     def embeddings(self, articles: Sequence[Article]) -> list[Embedding | None]:
@@ -83,13 +84,7 @@ class Analyser:
         self, articles: Sequence[Article], documents: Sequence[Document], encoded: Encoded
     ) -> list[Analysis]:
         """Analyse in the order given, and remember. The documents are of the same articles."""
-        columns = (
-            encoded.embeddings,
-            encoded.categories,
-            encoded.formats,
-            encoded.languages,
-            encoded.subjects,
-        )
+        columns = encoded.embeddings, encoded.categories, encoded.formats, encoded.languages
         return [self._analyse(*one) for one in zip(articles, documents, *columns, strict=True)]
 
     def remember(self, documents: Iterable[Document]) -> None:
@@ -98,6 +93,8 @@ class Analyser:
             if (analysis := document.analysis) and not document.is_private:
                 assignment = Assignment(analysis.story, analysis.original)
                 self._window.add(document.id, StoryTerms.of(document), analysis.vector, assignment)
+                if analysis.subjects["weight"].any():
+                    self._sections.add((document.source, analysis.url_section), analysis.vector)
 
     def forget(self, ids: Iterable[str]) -> None:
         for article_id in ids:
@@ -123,9 +120,20 @@ class Analyser:
 
     @cached_property
     def _tagger(self) -> SubjectTagger:
-        assert self._encoder is not None
-        encode = partial(self._taxonomy.encode_examples, self._encoder)
-        return SubjectTagger(encode, self._config.subject_temperature)
+        def encode(texts: Sequence[str]) -> Floats:
+            assert self._encoder is not None
+            vectors = self._taxonomy.encode_examples(self._encoder, texts)
+            return np.array([self._calibration.embed(vector).vector for vector in vectors])
+
+        return SubjectTagger(encode, self._config.subjects)
+
+    def _subjects(self, document: Document, section: str, vector: Floats) -> SubjectTags:
+        if document.is_private:
+            return self._tagger.tag(vector)
+        key = document.source, section
+        tags = self._tagger.tag(self._sections.in_context(key, vector))
+        self._sections.add(key, vector)
+        return tags
 
     def _analyse(
         self,
@@ -135,7 +143,6 @@ class Analyser:
         category: str,
         format: str,
         language: str,
-        subjects: SubjectTags,
     ) -> Analysis:
         vector = embedding.vector if embedding else self._sketch(article, document, category)
         window, assignment = self._window, new_story(document.id)
@@ -145,6 +152,7 @@ class Analyser:
             assignment = before_edit or assign(window, document.id, terms, embedding, config)
             window.add(document.id, terms, vector, assignment)
         story, original, section = assignment.story, assignment.original, url_section(article.url)
+        subjects = self._subjects(document, section, vector) if embedding else UNTAGGED
         return Analysis(vector, category, story, original, format, language, section, subjects)
 
     def _sketch(self, article: Article, document: Document, category: str) -> Floats:

@@ -40,7 +40,6 @@ _HASHTAG = re.compile(r"(?<!\S)#[^\W\d]\w+")
 _ADDRESS = re.compile(r"https?://\S+")
 _PICTURE = re.compile(r"\.(?:jpe?g|png|gifv?|webp)$|[/.]imgur\.com/|/gallery/")
 _OWN_WORK = re.compile(r"\bI(?:'ve)? (?:built|created|made|wrote)\b")
-_VIDEO = re.compile(r"youtube\.com/|youtu\.be/|/videos?/")
 _BOARD_LINK = re.compile(r'href="([^"]*)"[^<>]*>\[link\]')
 
 _LINK = re.compile(
@@ -85,8 +84,6 @@ def format_of(article: Article, config: FormatConfig) -> str:
     }
     if _has_caption(text, config) or _is_picture_post(article, config):
         found.add(Format.CLIP)
-    if Format.LIVE in found and _VIDEO.search(article.url):
-        found.remove(Format.LIVE)  # a stream of one event stays as an ordinary video of it
     return min(found, key=_PRECEDENCE.index).value if found else ""
 
 

@@ -1,6 +1,11 @@
-"""Tags an article with the subjects whose descriptions are nearest to it in meaning."""
+"""Tags an article with the subjects whose descriptions are nearest to it in meaning.
 
-from collections.abc import Callable, Sequence
+A headline such as "What happens when a stream is dropped?" could be about anything, so what its
+section of its source usually carries counts too.
+"""
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -8,8 +13,42 @@ from mynews.domain.subjects import SUBJECTS
 from mynews.engine.documents import SUBJECT_TAG, TAGS, Floats, SubjectTags
 
 
+@dataclass(frozen=True, slots=True)
+class SubjectConfig:
+    temperature: float = 0.14
+    smoothing: float = 2
+    """A section's mean starts at that of all articles, with the weight of this many."""
+    memory: int = 500
+    """In articles. A mean follows about this many of its latest."""
+    sections: int = 5_000
+
+
+class SectionMeans:
+    """Running means of the vectors of each section, and of all."""
+
+    def __init__(self, config: SubjectConfig) -> None:
+        self._config = config
+        self._means: dict[Hashable, tuple[Floats, int]] = {}
+        """With their counts, the most recently changed last. None stands for all articles."""
+
+    def add(self, section: Hashable, vector: Floats) -> None:
+        for key in (section, None):
+            mean, count = self._means.pop(key, (vector, 0))
+            count = min(count + 1, self._config.memory)
+            self._means[key] = mean + (vector - mean) / count, count
+        if len(self._means) > self._config.sections:
+            del self._means[next(iter(self._means))]
+
+    def in_context(self, section: Hashable, vector: Floats) -> Floats:
+        """The vector, plus the way in which its section differs from all articles."""
+        if section not in self._means:
+            return vector
+        (mean, count), (overall, _) = self._means[section], self._means[None]
+        return vector + (mean - overall) * (count / (count + self._config.smoothing))
+
+
 class SubjectTagger:
-    def __init__(self, encode: Callable[[Sequence[str]], Floats], temperature: float) -> None:
+    def __init__(self, encode: Callable[[Sequence[str]], Floats], config: SubjectConfig) -> None:
         texts = [
             text
             for name, words in SUBJECTS.items()
@@ -18,16 +57,18 @@ class SubjectTagger:
         vectors = _unit(encode(texts).reshape(len(SUBJECTS), 3, -1).sum(axis=1))
         # What all news has in common does not tell subjects apart.
         self._mean = vectors.mean(axis=0)
-        self._subjects, self._temperature = _unit(vectors - self._mean), temperature
+        self._subjects, self._config = _unit(vectors - self._mean), config
 
     def tag(self, vector: Floats) -> SubjectTags:
-        """`vector` is the encoder's own. The weights are a softmax of cosines, at unit length."""
+        """The weights are a softmax of cosines, at unit length."""
         cosines = self._subjects @ _unit(vector - self._mean)
         tags = np.zeros(TAGS, SUBJECT_TAG)
         tags["id"] = nearest = np.argsort(-cosines, kind="stable")[:TAGS]
-        tags["weight"] = _unit(np.exp((cosines[nearest] - cosines.max()) / self._temperature))
+        tags["weight"] = _unit(
+            np.exp((cosines[nearest] - cosines.max()) / self._config.temperature)
+        )
         return tags
 
 
 def _unit(vectors: Floats) -> Floats:
-    return np.asarray(vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-9))
+    return np.asarray(vectors / (np.sqrt(np.vecdot(vectors, vectors))[..., None] + 1e-9))

@@ -30,7 +30,7 @@ def feature_matrix(
 def rough_scores(
     request: Request, candidates: Candidates, features: Features, weights: Floats
 ) -> Floats:
-    """An estimate of `feature_matrix @ weights` from the cheap features and the costly ones' estimates."""
+    """`feature_matrix @ weights`, with estimates in place of the costly features."""
     scores = np.zeros(len(candidates), np.float32)
     for place, values in _of_cost(request, candidates, features, Cost.CHEAP).items():
         scores += weights[place] * values

@@ -44,12 +44,9 @@ def interest(request: Request, candidates: Candidates) -> Floats | None:
 
 
 def _label(request: Request, candidates: Candidates, column: str) -> Floats | None:
-    model = user_model(request)
-    return (
-        model.labels[column][getattr(request.index, column).codes[candidates.rows]]
-        if model
-        else None
-    )
+    if not (model := user_model(request)):
+        return None
+    return model.labels[column][getattr(request.index, column).codes[candidates.rows]]
 
 
 @feature(Cost.CHEAP, Prior(5.0, 1.0), Theme.SUBJECT)

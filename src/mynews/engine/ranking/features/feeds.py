@@ -1,4 +1,4 @@
-"""An article's source, age and coverage, and how the counts responded when it was shown."""
+"""An article's source, age and coverage, and how often it has been shown."""
 
 import numpy as np
 
@@ -58,6 +58,13 @@ def time_from_last_read(request: Request, candidates: Candidates) -> Floats | No
 def coverage(request: Request, candidates: Candidates) -> Floats:
     sources = counts.article_counts(request).story_sources(request.index, candidates.rows)
     return np.log(np.maximum(sources, 1), dtype=np.float32)
+
+
+@feature(Cost.CHEAP, Prior(-1.0, 0.3))
+def source_formats(request: Request, candidates: Candidates) -> Floats:
+    """The share of its source's items that are clips, deals and so on. Some more go undetected."""
+    shares = counts.article_counts(request).format_share_by_source
+    return shares[request.index.sources.codes[candidates.rows]]
 
 
 @feature(Cost.CHEAP, Prior(-0.7, 0.3), Theme.SHOWN_BEFORE)

@@ -2,17 +2,15 @@
 
 import numpy as np
 
-from mynews.domain.interests import Stance
 from mynews.engine.documents import Floats
+from mynews.engine.ranking import interests
 from mynews.engine.ranking.features.feature import Cost, Prior, Theme, feature
-from mynews.engine.ranking.interests import membership, stances
 from mynews.engine.ranking.ranker import Candidates, Request
 
 
 @feature(Cost.CHEAP, Prior(2.0, 0.0), Theme.BOOST)
 def boosted(request: Request, candidates: Candidates) -> Floats | None:
-    chosen = [interest for interest, stance in stances(request) if stance == Stance.BOOSTED]
-    members = [membership(request, candidates, interest) for interest in chosen]
+    members = [interests.membership(request, candidates, i) for i in interests.boosted(request)]
     return np.max(members, axis=0) if members else None
 
 
