@@ -43,7 +43,7 @@ class NearTypedInterest:
     name: str
 
     def __str__(self) -> str:
-        return f"Somewhat related to {quote_title(self.name)}, which you asked for."
+        return f"Related to {quote_title(self.name)}, which you asked for."
 
 
 @dataclass(frozen=True, slots=True)

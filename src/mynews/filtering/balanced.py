@@ -20,10 +20,9 @@ from mynews.papers.word_space import Context
 
 @dataclass(frozen=True, slots=True)
 class BalancedConfig:
-    diversity: DiversityConfig = DiversityConfig(  # noqa: RUF009
-        interest=0.87, source=0.97, section=1.0, similarity=0.9
-    )
+    diversity: DiversityConfig = DiversityConfig(interest=0.87, similarity=0.9)  # noqa: RUF009
     """Milder than an edition's: costs here come from cosines, which differ less than ranks."""
+    same_source: float = 0.97
     loose_by_words: float = 0.02
     loose_by_meaning: float = 0.15
     """Unrelated texts reach these cosines, without and with sentence vectors."""
@@ -76,7 +75,7 @@ def _choose(task: FilterTask, query: FilterQuery, annotator: Annotator) -> Match
         [
             Grouping(
                 _codes([each.source for each in articles])[leads],
-                -math.log(CONFIG.diversity.source),
+                -math.log(CONFIG.same_source),
             )
         ],
         fatigue=TopicFatigue(cosines[leads], factors.at(task.now)),

@@ -16,7 +16,9 @@ class CandidateConfig:
     """How long an article that matches an "always" rule comes first."""
     shortlist: int = 200
     """The least number of candidates that get the costly features."""
-    shortlist_breadth: int = 20
+    stories_per_slot: int = 6
+    """The same, for a list that has one report of each story."""
+    shortlist_breadth: int = 10
     """The best story of this many sources, sections and categories joins the shortlist."""
     related_score: float = 0.3
     """The least score of a related article."""
@@ -47,7 +49,7 @@ class ModelConfig:
     typed_target: float = 2.0
     typed_weight: float = 4.0
     typed_neighbours: int = 6
-    typed_neighbour_similarity: float = 0.5
+    typed_neighbour_similarity: float = 0.36
     """This many articles nearest to a typed interest count as reads, if they are this near."""
 
 
@@ -100,8 +102,8 @@ class EditionConfig:
     """Exploration picks the least known of this many runners-up."""
 
     skips_to_shorten: int = 20
-    least_prediction: float = 0.0
-    least_interest: float = 0.2
+    least_prediction: float = 0.1
+    least_interest: float = 0.3
     """After this many skips, a story must reach one of these, or its slot is left empty."""
 
 
@@ -109,6 +111,10 @@ class EditionConfig:
 class FeatureConfig:
     unrelated_cosine: float = 0.2
     """A dislike lowers the articles that are closer to it than this."""
+    density_sharpness: float = 10.0
+    density_cosine_cap: float = 0.6
+    """So that near copies of one read do not dominate."""
+    density_smoothing: float = 3.0
     neighbour_half_life: float = 10
     """In reads."""
     click_window: int = 30_000
@@ -148,12 +154,10 @@ class FoldingConfig:
 
 @dataclass(frozen=True, slots=True)
 class DiversityConfig:
-    """The first four are what each pick multiplies the worth of similar candidates by."""
+    """The first two are what each pick multiplies the worth of similar candidates by."""
 
     interest: float = 0.97
     """For an article on the same part of the context map, and in proportion for one near it."""
-    source: float = 1.0
-    section: float = 1.0
     similarity: float = 0.7
     """For a cosine of 1 to the nearest pick, and in proportion for less."""
     fatigue: float = 0.5
@@ -166,7 +170,7 @@ class DiversityConfig:
     rank_offset: int = 5
     """Added to every rank, since first and second place differ by less than a factor of two."""
     cold_start: float = 0.7
-    """In place of `source` and `section`, for a user who has read nothing."""
+    """For a user who has read nothing: the factor for a pick's source, and for its section."""
 
 
 @dataclass(frozen=True, slots=True)

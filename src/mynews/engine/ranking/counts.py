@@ -1,7 +1,6 @@
 """What several features need to know, computed once for each request."""
 
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +8,7 @@ from numpy.typing import NDArray
 from mynews.domain.times import Seconds
 from mynews.engine.documents import Doubles, Floats, Mask, Rows
 from mynews.engine.ranking.ranker import Request, per_request
+from mynews.engine.state.columns import Categorical
 from mynews.engine.state.index import LiveIndex
 
 
@@ -30,6 +30,7 @@ class ArticleCounts:
 
     newest: Seconds
     sources_by_story: NDArray[np.intp]
+    by_category: NDArray[np.intp]
     by_language: NDArray[np.intp]
     format_share_by_source: Floats
     separated: Rows
@@ -62,12 +63,16 @@ def _count_articles(index: LiveIndex, visible: Mask, separated: Rows) -> Article
     joined = np.setdiff1d(rows, separated) if len(separated) else rows
     story_of_pair[index.story_sources.codes[joined]] = index.stories.codes[joined] + 1
     sources = np.bincount(story_of_pair, minlength=len(index.stories.values) + 1)[1:]
-    by_source = partial(np.bincount, index.sources.codes[rows], minlength=len(index.sources.values))
-    has_format = index.formats.where(bool, len(index))[rows]
+
+    def count(column: Categorical[str], weights: Mask | None = None) -> NDArray[np.intp]:
+        return np.bincount(column.codes[rows], weights, len(column.values))
+
+    formats = count(index.sources, index.formats.where(bool, len(index))[rows])
     return ArticleCounts(
         newest=float(index.times[rows].max(initial=0)),
         sources_by_story=sources,
-        by_language=np.bincount(index.languages.codes[rows], minlength=len(index.languages.values)),
-        format_share_by_source=(by_source(has_format) / (by_source() + 3)).astype(np.float32),
+        by_category=count(index.categories),
+        by_language=count(index.languages),
+        format_share_by_source=(formats / (count(index.sources) + 3)).astype(np.float32),
         separated=separated,
     )

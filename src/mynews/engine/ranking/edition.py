@@ -14,6 +14,7 @@ from mynews.engine.ranking.interests import boosted, interest_cosines, membershi
 from mynews.engine.ranking.ranker import Candidates, Request
 from mynews.engine.ranking.rerank import user_stories
 from mynews.engine.ranking.user_model import prediction, user_model
+from mynews.engine.state.columns import among
 
 
 class Tier(NamedTuple):
@@ -110,20 +111,20 @@ def repeats_recent(request: Request, candidates: Candidates) -> Mask:
     shown = (id_ for each in request.reader.impressions.lists for id_ in each.positions)
     rows = np.append(request.read_rows[request.read_rows >= 0], request.live_rows(shown))
     places, _ = _near(request, candidates, rows, request.config.edition.same_story_cosine)
-    return np.isin(np.arange(len(candidates)), places)
+    return among(np.arange(len(candidates)), places)
 
 
 def follows_read(request: Request, candidates: Candidates) -> Mask:
     """Whether each is a later story in the same thread as a read."""
     rows = request.read_rows[request.read_rows >= 0]
     places, later = _near(request, candidates, rows, request.config.edition.same_thread_cosine)
-    return np.isin(np.arange(len(candidates)), places[later])
+    return among(np.arange(len(candidates)), places[later])
 
 
 def _near(request: Request, candidates: Candidates, rows: Rows, cosine: float) -> tuple[Rows, Mask]:
     """For each close pair of a candidate and a row: its place, and whether it is the later."""
     index, gap = request.index, request.config.edition.thread_gap
-    rows = np.unique(rows[index.times[rows] > candidates.times.min(initial=np.inf) - gap])
+    rows = rows[index.times[rows] > candidates.times.min(initial=np.inf) - gap]
     places, others = np.nonzero(candidates.vectors @ index.vectors[rows].T > cosine)
     later = candidates.times[places] - index.times[rows[others]]
     return places[np.abs(later) < gap], later[np.abs(later) < gap] > 0

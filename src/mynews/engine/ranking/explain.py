@@ -18,8 +18,8 @@ from mynews.engine.ranking import interests
 from mynews.engine.ranking.counts import article_counts
 from mynews.engine.ranking.features.feature import Theme
 from mynews.engine.ranking.ranker import Candidates, Request
-from mynews.engine.ranking.topics import candidate_topics, unit
-from mynews.engine.ranking.user_model import user_model
+from mynews.engine.ranking.topics import typed_topics
+from mynews.engine.ranking.user_model import example_cosines, user_model
 from mynews.engine.state.popularity import HALF_LIVES
 
 Thing = TypeVar("Thing")
@@ -155,7 +155,7 @@ class _Facts:
     @cached_property
     def _nearest_typed(self) -> list[tuple[str, float]]:
         """For each pick, the name of the nearest typed interest, and its cosine to that."""
-        if not (typed := interests.typed_topics(self._request)):
+        if not (typed := typed_topics(self._request)):
             return [("", 0.0)] * len(self._picks)
         cosines = interests.cosines(self._request, self._picks, np.array(list(typed.values())))
         return _nearest(list(typed), cosines)
@@ -163,13 +163,14 @@ class _Facts:
     @cached_property
     def _nearest_read(self) -> Sequence[tuple[Document | None, float]]:
         """For each pick, the nearest of the reads that raise scores, and its cosine to that."""
-        model, reads = user_model(self._request), {r.document for r in self._history.reads}
+        model = user_model(self._request)
+        reads = {read.document for read in self._history.reads if read.document.title}
         documents = model.examples.documents if model else []
-        places = [i for i, each in enumerate(documents) if each in reads and each.title]
-        if not model or not (places := [i for i in places if model.coefficients[i] > 0]):
+        raising = np.flatnonzero(model.coefficients > 0).tolist() if model else []
+        if not (places := [place for place in raising if documents[place] in reads]):
             return [(None, 0.0)] * len(self._picks)
-        topics = unit(candidate_topics(self._request, self._picks))
-        return _nearest([documents[i] for i in places], topics @ unit(model.topics[places]).T)
+        cosines = example_cosines(self._request, self._picks)[:, places]
+        return _nearest([documents[place] for place in places], cosines)
 
     @cached_property
     def _sources(self) -> list[int]:

@@ -11,7 +11,12 @@ from mynews.engine.interests.names import node_names
 from mynews.engine.interests.nodes import TYPED, is_category
 from mynews.engine.interests.view import TreeView
 from mynews.engine.ranking.ranker import Candidates, Request, per_candidate, per_request
-from mynews.engine.ranking.topics import analysis_topics, candidate_topics, products, unit
+from mynews.engine.ranking.topics import (
+    candidate_topics,
+    products,
+    typed_topics,
+    unit,
+)
 from mynews.engine.ranking.user_model import user_model
 
 
@@ -76,16 +81,6 @@ def nearest_interests(request: Request, candidates: Candidates) -> Rows:
     near = interest_cosines(request, candidates)
     is_near = near.max(axis=1) >= request.config.interests.unrelated_cosine
     return np.where(is_near, near.argmax(axis=1), -1)
-
-
-@per_request
-def typed_topics(request: Request) -> dict[str, Floats]:
-    """By name, the direction of the user's own words for each typed interest that is not muted."""
-    return {
-        name: unit(analysis_topics(request, [text.analysis for text in texts]).mean(axis=0))
-        for name, texts in request.reader.history.descriptions.items()
-        if request.reader.stances.get(TYPED + name) != Stance.MUTED
-    }
 
 
 @per_request

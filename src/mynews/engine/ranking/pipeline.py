@@ -17,6 +17,7 @@ from mynews.engine.ranking.explain import exploring
 from mynews.engine.ranking.ranker import Candidates, Ranker, Request, Scores, per_candidate
 from mynews.engine.ranking.rerank import rerank, story_leads, user_stories
 from mynews.engine.ranking.rules import rules
+from mynews.engine.state.columns import among
 
 _NONE: Rows = np.zeros(0, np.intp)
 
@@ -46,9 +47,11 @@ def recommend(
     picks: dict[int, tuple[float, Fact | str]] = {}
     plain = [Tier(allowed, query.size, reranked=False)]
     for tier in edition.tiers(request, query, allowed) if personal else plain:
-        if (size := tier.fills_to - len(picks)) > 0:
+        if len(picks) == query.size:
+            break
+        if (size := tier.fills_to - len(picks)) > 0 and tier.allowed.any():
             rows = np.flatnonzero(tier.allowed)
-            rows = rows[~np.isin(slot_of[rows], slot_of[list(picks)])] if picks else rows
+            rows = rows[~among(slot_of[rows], slot_of[list(picks)])] if picks else rows
             picks |= _pick(ranker, request, query, Candidates(request.index, rows), size, tier)
     for rule, matches in rules(request, RuleEffect.ALWAYS) if personal else ():
         picks |= {row: (picks[row][0], AlwaysRule(rule.text)) for row in picks if matches[row]}
@@ -110,7 +113,7 @@ def _pick(
     top = extras.top_stories(request, pool, size) if has_extras and query.is_edition else _NONE
     others = _shortlist(request, pool, estimate(ranker, request, pool), query, tier)
     stories = user_stories(request).codes
-    others = others[~np.isin(stories[pool.rows[others]], stories[pool.rows[top]])]
+    others = others[~among(stories[pool.rows[others]], stories[pool.rows[top]])]
     shortlist = pool[np.append(top, others)]
     scores, stories = score(ranker, request, shortlist), stories[shortlist.rows]
 
@@ -125,7 +128,7 @@ def _pick(
         own = own[edition.is_wanted(request, shortlist)[own]]
     room = size - len(top) - spare
     own = own[rerank(request, shortlist[own], room)] if tier.reranked else own[:room]
-    others = others[~np.isin(others, own)]
+    others = others[~among(others, own)]
     unknown = others[extras.least_known(request, shortlist[others], spare)]
 
     sources = article_counts(request).story_sources(request.index, shortlist.rows[top])
@@ -154,10 +157,10 @@ def _shortlist(
     quota = -(-query.size // request.config.folding.slots_per_update)
     if tier.reranked and len(updates) > quota and len(places) - len(updates) > query.size:
         surplus = updates[pool[updates].best(estimates[updates])[quota:]]
-        places = places[~np.isin(places, surplus)]
+        places = places[~among(places, surplus)]
 
     leads, estimates = pool[places], estimates[places]
-    chosen = [leads.best(estimates, max(config.shortlist, 2 * query.size))]
+    chosen = [leads.best(estimates, config.stories_per_slot * max(query.size, 10))]
     for column in (index.sections, index.categories, index.sources, index.sources):
         best = _best_of_each(leads, column.codes[leads.rows], estimates)
         chosen.append(best[leads[best].best(estimates[best], config.shortlist_breadth)])

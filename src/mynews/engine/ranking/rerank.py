@@ -6,7 +6,7 @@ like it. Costs are logarithms, so a factor that damps an interest is simply adde
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -140,15 +140,13 @@ def rerank(request: Request, stories: Candidates, size: int) -> Rows:
     standing twice as far down the list.
     """
     index, config, rows, fatigue = request.index, request.config.diversity, stories.rows, None
+    groups = []
     if context_map := request.reader.context_map:
         factors = context_map.factors.at(request.now)
         fatigue = TopicFatigue(context_map.cosines(stories.vectors), factors)
     elif not request.reader.history.descriptions:
-        config = replace(config, source=config.cold_start, section=config.cold_start)
-    groups = [
-        Grouping(index.sources.codes[rows], -math.log(config.source)),
-        Grouping(index.sections.codes[rows], -math.log(config.section)),
-    ]
+        cost = -math.log(config.cold_start)
+        groups += [Grouping(each.codes[rows], cost) for each in (index.sources, index.sections)]
     if len(stories) and (interests := user_interests(request)):
         shares = interests.energies**config.energy_power
         quotas = np.append(size * shares / (shares.sum() + 1e-9), size)

@@ -7,8 +7,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from mynews.domain.interests import Stance
 from mynews.engine.documents import Analysis, Floats, Rows
-from mynews.engine.ranking.ranker import Candidates, Request, per_candidate
+from mynews.engine.interests.nodes import TYPED
+from mynews.engine.ranking.ranker import Candidates, Request, per_candidate, per_request
 
 
 @per_candidate
@@ -32,6 +34,16 @@ def analysis_topics(request: Request, analyses: Sequence[Analysis]) -> Floats:
     return _centred(
         request, np.array([each.vector for each in analyses]), tags["id"], tags["weight"]
     )
+
+
+@per_request
+def typed_topics(request: Request) -> dict[str, Floats]:
+    """By name, the direction of the user's own words for each typed interest that is not muted."""
+    return {
+        name: unit(analysis_topics(request, [text.analysis for text in texts]).mean(axis=0))
+        for name, texts in request.reader.history.descriptions.items()
+        if request.reader.stances.get(TYPED + name) != Stance.MUTED
+    }
 
 
 def products(request: Request, candidates: Candidates, topics: Floats) -> Floats:

@@ -13,13 +13,17 @@ from typing import Any
 
 import numpy as np
 
-from mynews.domain.interests import Stance
 from mynews.engine.documents import Document, Floats, Rows, Terms
-from mynews.engine.interests.nodes import TYPED
 from mynews.engine.ranking.config import ModelConfig
-from mynews.engine.ranking.ranker import Candidates, Request, per_request
-from mynews.engine.ranking.topics import analysis_topics, candidate_topics, products, row_topics
-from mynews.engine.state.columns import Categorical
+from mynews.engine.ranking.ranker import Candidates, Request, per_candidate, per_request
+from mynews.engine.ranking.topics import (
+    analysis_topics,
+    candidate_topics,
+    products,
+    row_topics,
+    typed_topics,
+)
+from mynews.engine.state.columns import Categorical, among
 from mynews.engine.state.history import Read
 
 LABELS: dict[str, Callable[[Document], str]] = {
@@ -29,6 +33,7 @@ LABELS: dict[str, Callable[[Document], str]] = {
     "formats": attrgetter("analysis.format"),
 }
 """The index's columns that the model learns from, and how to get each from a document."""
+TERM_SLOTS = 2**17
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -53,9 +58,8 @@ class UserModel:
     """Their weighted sum. Its product with an article's topics is the prediction."""
     labels: dict[str, Floats]
     """For each of `LABELS`, by code: what that label adds to the prediction."""
-    terms: Terms
     term_weights: Floats
-    """The examples' distinct terms in ascending order, and what each adds."""
+    """What each term adds, at its place modulo `TERM_SLOTS`."""
 
 
 @per_request
@@ -77,6 +81,15 @@ def prediction(request: Request, candidates: Candidates) -> Floats:
     return np.asarray(sum(labels, candidate_topics(request, candidates) @ model.direction))
 
 
+@per_candidate
+def example_cosines(request: Request, candidates: Candidates) -> Floats:
+    """(candidates, examples)."""
+    model, topics = user_model(request), candidate_topics(request, candidates)
+    assert model is not None
+    own, theirs = (np.sqrt(np.vecdot(each, each)) + 1e-6 for each in (topics, model.topics))
+    return np.asarray(topics @ model.topics.T / np.outer(own, theirs))
+
+
 def word_vectors(request: Request, terms: Terms) -> Floats:
     """For rows of terms, padded with -1: each term's IDF, at unit length for the row."""
     weights = request.articles.frequencies.idf(terms) * (terms >= 0)
@@ -91,7 +104,8 @@ def _examples(request: Request) -> Examples | None:
     skipped = index.rows(skips)
     usable = (skipped >= 0) & request.live[skipped] & index.analysed[skipped]
     # Opening any report of a story means that it was not skipped.
-    usable &= ~np.isin(index.stories.codes[skipped], request.read_codes(index.stories, Read.story))
+    read_stories = request.read_codes(index.stories, Read.story)
+    usable &= ~among(index.stories.codes[skipped], read_stories)
     typed = _typed_examples(request)
     if not (reads or usable.any() or typed):
         return None
@@ -121,14 +135,11 @@ def _examples(request: Request) -> Examples | None:
 
 def _typed_examples(request: Request) -> list[tuple[Document, int, float, float, float]]:
     """Each typed description, and the live articles nearest to it, which count as reads."""
-    config, index, stances = request.config.model, request.index, request.reader.stances
-    examples = []
-    for name, texts in request.reader.history.descriptions.items():
-        if stances.get(TYPED + name) == Stance.MUTED:
-            continue
+    config, index, examples = request.config.model, request.index, []
+    for name, topic in typed_topics(request).items():
+        texts = request.reader.history.descriptions[name]
         share = config.typed_weight / len(texts)
         examples += [(text.document, -1, text.at, config.typed_target, share) for text in texts]
-        topic = analysis_topics(request, [text.analysis for text in texts]).mean(axis=0)
         for row in _nearest_rows(request, topic).tolist():
             examples.append((index.documents[row], row, texts[-1].at, 1.0, 1.0))
     return examples
@@ -163,7 +174,7 @@ def _fit(request: Request, examples: Examples) -> UserModel:
     for name, weight in config.label_weights:
         codes[name] = _known(getattr(index, name), codes[name])
         own = np.where(codes[name] < 0, -1 - np.arange(count), codes[name]).astype(np.int32)
-        np.add(kernel, weight, out=kernel, where=own[:, None] == own)
+        kernel += np.float32(weight) * (own[:, None] == own)
     decay = _decay(config, count)
     kernel *= decay[:count, :count]
     kernel[np.diag_indices(count)] += config.ridge / examples.weights
@@ -173,14 +184,10 @@ def _fit(request: Request, examples: Examples) -> UserModel:
     for name, weight in config.label_weights:
         sums = np.bincount(codes[name] + 1, coefficients, len(getattr(index, name).values) + 1)
         labels[name] = (weight * sums[1:]).astype(np.float32)
-    distinct, which = np.unique(terms, return_inverse=True)
-    term_weights = np.bincount(
-        which.ravel(), (coefficients[:, None] * word_vectors(request, terms)).ravel()
-    )
-    direction = coefficients @ topics
-    return UserModel(
-        examples, topics, coefficients, direction, labels, distinct, term_weights.astype(np.float32)
-    )
+    term_weights = np.zeros(TERM_SLOTS, np.float32)
+    shares = coefficients[:, None] * word_vectors(request, terms)
+    np.add.at(term_weights, terms.ravel() & (TERM_SLOTS - 1), shares.ravel())
+    return UserModel(examples, topics, coefficients, coefficients @ topics, labels, term_weights)
 
 
 def _known(column: Categorical[str], codes: Rows) -> Rows:

@@ -136,3 +136,14 @@ class Vectors:
     def fork(self, size: int) -> "Vectors":
         """A column that starts with the first `size` rows of this one, without copying them."""
         return Vectors(self._own[:size] if self.dimensions else None)
+
+
+def among(codes: Rows, wanted: Rows) -> Mask:
+    """`np.isin` for small codes from -1 up, at a fraction of its cost.
+
+    >>> among(np.array([2, 0, 5]), np.array([-1, 2])).tolist()
+    [True, False, False]
+    """
+    table = np.zeros(max(codes.max(initial=0), wanted.max(initial=0)) + 2, np.bool_)
+    table[wanted] = True
+    return table[codes]

@@ -12,7 +12,7 @@ from mynews.engine.documents import UNTAGGED, Analysis, Document, Floats, Subjec
 from mynews.engine.stories.categories import Categoriser, CategoryConfig, Taxonomy
 from mynews.engine.stories.clustering import ClusteringConfig, assign, new_story
 from mynews.engine.stories.formats import FormatConfig, format_of, url_section
-from mynews.engine.stories.subjects import SectionMeans, SubjectConfig, SubjectTagger
+from mynews.engine.stories.subjects import SectionMeans, SubjectConfig, SubjectTagger, list_parts
 from mynews.engine.stories.terms import StoryTerms
 from mynews.engine.stories.window import Assignment, Window, WindowConfig
 from mynews.engine.text.encoder import Calibration, Embedding, Encoder
@@ -127,9 +127,14 @@ class Analyser:
 
         return SubjectTagger(encode, self._config.subjects)
 
-    def _subjects(self, document: Document, section: str, vector: Floats) -> SubjectTags:
+    def _subjects(
+        self, article: Article, document: Document, section: str, vector: Floats
+    ) -> SubjectTags:
         if document.is_private:
-            return self._tagger.tag(vector)
+            is_typed = not (article.url or article.summary or article.body)
+            parts = [Article("", part) for part in list_parts(article.title) if is_typed]
+            vectors = [each.vector for each in self.embeddings(parts) if each]
+            return self._tagger.tag_list(vector, vectors or [vector])
         key = document.source, section
         tags = self._tagger.tag(self._sections.in_context(key, vector))
         self._sections.add(key, vector)
@@ -152,7 +157,7 @@ class Analyser:
             assignment = before_edit or assign(window, document.id, terms, embedding, config)
             window.add(document.id, terms, vector, assignment)
         story, original, section = assignment.story, assignment.original, url_section(article.url)
-        subjects = self._subjects(document, section, vector) if embedding else UNTAGGED
+        subjects = self._subjects(article, document, section, vector) if embedding else UNTAGGED
         return Analysis(vector, category, story, original, format, language, section, subjects)
 
     def _sketch(self, article: Article, document: Document, category: str) -> Floats:

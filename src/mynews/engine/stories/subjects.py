@@ -4,6 +4,7 @@ A headline such as "What happens when a stream is dropped?" could be about anyth
 section of its source usually carries counts too.
 """
 
+import re
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 
@@ -21,6 +22,8 @@ class SubjectConfig:
     memory: int = 500
     """In articles. A mean follows about this many of its latest."""
     sections: int = 5_000
+    part_weight: float = 3.0
+    """In a typed list such as "Tennis and golf", that of its parts, beside 1 for the whole."""
 
 
 class SectionMeans:
@@ -60,14 +63,34 @@ class SubjectTagger:
         self._subjects, self._config = _unit(vectors - self._mean), config
 
     def tag(self, vector: Floats) -> SubjectTags:
-        """The weights are a softmax of cosines, at unit length."""
+        return _strongest(self._weights(vector))
+
+    def tag_list(self, vector: Floats, parts: Sequence[Floats]) -> SubjectTags:
+        """The vector of a list lies between its parts, and may be near none of their subjects."""
+        by_part = np.max([self._weights(part) for part in parts], axis=0)
+        return _strongest(self._weights(vector) + self._config.part_weight * by_part)
+
+    def _weights(self, vector: Floats) -> Floats:
+        """A softmax of the cosines to the subjects, with 1 for the nearest."""
         cosines = self._subjects @ _unit(vector - self._mean)
-        tags = np.zeros(TAGS, SUBJECT_TAG)
-        tags["id"] = nearest = np.argsort(-cosines, kind="stable")[:TAGS]
-        tags["weight"] = _unit(
-            np.exp((cosines[nearest] - cosines.max()) / self._config.temperature)
-        )
-        return tags
+        return np.asarray(np.exp((cosines - cosines.max()) / self._config.temperature))
+
+
+def list_parts(text: str) -> list[str]:
+    """The items of a short list, or else the whole text.
+
+    >>> list_parts("Storms, wildfires and floods")
+    ['Storms', 'wildfires', 'floods']
+    """
+    parts = [part for part in re.split(r"\s*(?:[,;/]|\s(?:and|or|&)\s)\s*", text) if part]
+    return parts if 0 < len(parts) <= TAGS else [text]
+
+
+def _strongest(weights: Floats) -> SubjectTags:
+    tags = np.zeros(TAGS, SUBJECT_TAG)
+    tags["id"] = nearest = np.argsort(-weights, kind="stable")[:TAGS]
+    tags["weight"] = _unit(weights[nearest])
+    return tags
 
 
 def _unit(vectors: Floats) -> Floats:

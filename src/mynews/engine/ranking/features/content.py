@@ -3,11 +3,13 @@
 import numpy as np
 
 from mynews.engine.documents import Floats
+from mynews.engine.ranking.counts import article_counts
 from mynews.engine.ranking.features.feature import Cost, Prior, Theme, feature
 from mynews.engine.ranking.interests import interest_cosines, user_interests
 from mynews.engine.ranking.ranker import Candidates, Request
 from mynews.engine.ranking.topics import candidate_topics, products
-from mynews.engine.ranking.user_model import user_model, word_vectors
+from mynews.engine.ranking.user_model import TERM_SLOTS, example_cosines, user_model, word_vectors
+from mynews.engine.state.history import Read
 
 
 def _rough_meaning(request: Request, candidates: Candidates) -> Floats | None:
@@ -29,8 +31,7 @@ def words(request: Request, candidates: Candidates) -> Floats | None:
     if not (model := user_model(request)):
         return None
     terms = candidates.index.terms[candidates.rows]
-    places = np.searchsorted(model.terms, terms).clip(max=len(model.terms) - 1)
-    learned = model.term_weights[places] * (model.terms[places] == terms)
+    learned = model.term_weights[terms & (TERM_SLOTS - 1)]
     return np.asarray(np.vecdot(learned, word_vectors(request, terms)))
 
 
@@ -43,10 +44,33 @@ def interest(request: Request, candidates: Candidates) -> Floats | None:
     return np.asarray(cosines.max(axis=1) * interests.uptakes[cosines.argmax(axis=1)])
 
 
+@feature(Cost.COSTLY, Prior(0.1, 0.15), Theme.SUBJECT)
+def read_density(request: Request, candidates: Candidates) -> Floats | None:
+    """The log density of the reads near an article. Unlike `meaning`, it never levels off."""
+    if not (model := user_model(request)):
+        return None
+    config, examples = request.config.features, model.examples
+    cosines = np.minimum(example_cosines(request, candidates), config.density_cosine_cap)
+    weights, smoothing = examples.weights * (examples.targets > 0), config.density_smoothing
+    density = np.exp(config.density_sharpness * cosines) @ weights
+    return np.asarray(np.log((density + smoothing) / (weights.sum() + smoothing)))
+
+
+@feature(Cost.CHEAP, Prior(0.1, 0.15), Theme.SUBJECT)
+def category_lift(request: Request, candidates: Candidates) -> Floats | None:
+    """The log of its category's share of the reads, over its share of the articles."""
+    if not (reads := request.reader.history.reads):
+        return None
+    column, offered = request.index.categories, article_counts(request).by_category
+    read = np.bincount(request.read_codes(column, Read.category) + 1, minlength=len(offered) + 1)
+    expected = offered * (len(reads) / max(offered.sum(), 1))
+    return np.log((read[1:] + 1) / (expected + 1), dtype=np.float32)[column.codes[candidates.rows]]
+
+
 def _label(request: Request, candidates: Candidates, column: str) -> Floats | None:
     if not (model := user_model(request)):
         return None
-    return model.labels[column][getattr(request.index, column).codes[candidates.rows]]
+    return np.asarray(model.labels[column][getattr(request.index, column).codes[candidates.rows]])
 
 
 @feature(Cost.CHEAP, Prior(5.0, 1.0), Theme.SUBJECT)

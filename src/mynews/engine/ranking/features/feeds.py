@@ -28,24 +28,24 @@ def _earlier_lists(request: Request) -> list[Rows]:
     return [request.live_rows(each.positions) for each in lists if each is not request.impression]
 
 
-@feature(Cost.CHEAP, Prior(0.0, 0.2), Theme.FRESHNESS)
+@feature(Cost.CHEAP, Prior(0.0, 0.6), Theme.FRESHNESS)
 def freshness(request: Request, candidates: Candidates) -> Floats:
     return np.asarray(1 / (1 + _hours_old(request, candidates) / 3))
 
 
-@feature(Cost.CHEAP, Prior(-0.1, 0.15), Theme.FRESHNESS)
+@feature(Cost.CHEAP, Prior(-0.1, 0.3), Theme.FRESHNESS)
 def age(request: Request, candidates: Candidates) -> Floats:
     return np.log(1 + _hours_old(request, candidates) / 12)
 
 
-@feature(Cost.CHEAP, Prior(0.0, 0.15), Theme.FRESHNESS)
+@feature(Cost.CHEAP, Prior(0.0, 0.3), Theme.FRESHNESS)
 def since_last_visit(request: Request, candidates: Candidates) -> Floats:
     reads, before = request.reader.history.reads, request.now - request.crowd.config.visit_gap
     last_visit = next((read.at for read in reversed(reads) if read.at < before), np.inf)
     return (_times(request, candidates) > last_visit).astype(np.float32)
 
 
-@feature(Cost.CHEAP, Prior(0.0, 0.1), Theme.FRESHNESS)
+@feature(Cost.CHEAP, Prior(0.0, 0.2), Theme.FRESHNESS)
 def time_from_last_read(request: Request, candidates: Candidates) -> Floats | None:
     """How far apart the article and the last one read were published."""
     if not (reads := request.reader.history.reads):
@@ -54,7 +54,7 @@ def time_from_last_read(request: Request, candidates: Candidates) -> Floats | No
     return np.log(1 + apart.astype(np.float32) / HOUR)
 
 
-@feature(Cost.CHEAP, Prior(0.1, 0.15), Theme.COVERAGE)
+@feature(Cost.CHEAP, Prior(0.1, 0.3), Theme.COVERAGE)
 def coverage(request: Request, candidates: Candidates) -> Floats:
     sources = counts.article_counts(request).story_sources(request.index, candidates.rows)
     return np.log(np.maximum(sources, 1), dtype=np.float32)
