@@ -37,8 +37,8 @@ from mynews.sources.models.taxonomy import load_taxonomy
 from mynews.sources.times import parse_time
 
 GROUPS = {
-    "content": set(features_in(content)) - {content.tree},
-    "the tree": {content.tree},
+    "content": set(features_in(content)) - {content.interest},
+    "the tree": {content.interest},
     "feeds": set(features_in(feeds)),
     "popularity": set(features_in(popularity)),
     "co-reading": set(features_in(co_reading)),
@@ -65,10 +65,10 @@ def by_relevance(engine: Engine, trial: Trial, name: str) -> Ranking:
 
 
 def editions(engine: Engine, trial: Trial) -> dict[str, Ranking]:
-    picks = engine.recommend(trial.user, trial.at, Query())
+    picks = engine.recommend(trial.user, trial.at, Query(repeats=True))
     found = {
-        "edition, leads only": [pick.id in trial.wanted for pick in picks],
-        "edition, with other coverage": [bool(trial.wanted & {p.id, *p.also}) for p in picks],
+        "varied list, leads only": [pick.id in trial.wanted for pick in picks],
+        "varied list, with other coverage": [bool(trial.wanted & {p.id, *p.also}) for p in picks],
     }
     return {name: Ranking.in_order(hits, missing=not any(hits)) for name, hits in found.items()}
 

@@ -1,0 +1,1 @@
+"""Editions for lone readers, simulated on labelled streams of real feeds."""
