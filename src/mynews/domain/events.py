@@ -42,6 +42,8 @@ class ActionType(StrEnum):
     SEPARATE = "separate"  # "not the same story"
     REJOIN = "rejoin"
     DESCRIBE = "describe"  # the article is the reader's own text, for the interest in `detail`
+    # The target is any article of a thread, and `detail` a `ThreadStance`, or "" to take it back.
+    THREAD = "thread"
     # The target is an interest's id; a category's id is its path.
     BOOST = "boost"
     MUTE = "mute"
@@ -56,6 +58,12 @@ class ActionType(StrEnum):
 class RuleEffect(StrEnum):
     ALWAYS = "always"
     NEVER = "never"
+
+
+class ThreadStance(StrEnum):
+    FOLLOW = "follow"
+    ENOUGH = "enough"
+    """No more of the thread is offered. Unlike a dislike, it teaches nothing about its subject."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -24,12 +24,13 @@ from mynews.engine.ranking.rules import matches
 from mynews.engine.ranking.training import OnError, Trainer
 from mynews.engine.ranking.why_not import LeftOut, left_out
 from mynews.engine.state.articles import Articles, ArticlesConfig
+from mynews.engine.state.following import ThreadChoice
 from mynews.engine.state.popularity import CrowdConfig
 from mynews.engine.state.user import UserConfig
 from mynews.engine.state.user_cache import UserCache, UserCacheConfig
 from mynews.errors import NotFoundError
 
-STATE_VERSION = 5
+STATE_VERSION = 6
 """Raise it when saved states change in form or meaning, and they are rebuilt from the log."""
 
 
@@ -190,6 +191,10 @@ class Engine:
 
     def rules(self, user: str) -> list[Rule]:
         return list(self._readers.get(user).rules)
+
+    def threads(self, user: str) -> dict[str, ThreadChoice]:
+        """By id, the threads that the user follows or has had enough of, the latest last."""
+        return self._readers.get(user).following.threads(self._articles.find)
 
     # Checkpoints
 

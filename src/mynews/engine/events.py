@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mynews.domain.events import Action, ActionType, Event, EventType
+from mynews.domain.events import Action, ActionType, Event, EventType, ThreadStance
 from mynews.domain.interests import Stance
 from mynews.domain.marks import MARK_CHANGES, Mark
 from mynews.domain.times import Seconds
@@ -123,6 +123,8 @@ class EventHandler:
                 reader.separated.add(target)
             case ActionType.REJOIN:
                 reader.separated.discard(target)
+            case ActionType.THREAD:
+                reader.following.set(target, ThreadStance(action.detail) if action.detail else None)
             case ActionType.DESCRIBE:
                 self._learn(reader, target, PendingEvent(action.user, at, interest=action.detail))
             case _:

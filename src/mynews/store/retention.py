@@ -3,7 +3,7 @@
 from sqlalchemy import Connection, and_, exists, func, or_, select
 
 from mynews.domain.times import Seconds
-from mynews.store import origins
+from mynews.store import origins, rules
 from mynews.store.marks import KEPT
 from mynews.store.tables import articles, marks, postings, subscriptions
 
@@ -14,7 +14,8 @@ NEWEST_KEPT = 50
 def expired(db: Connection, before: Seconds, ingested: bool) -> list[str]:
     """Feed articles, and optionally `ingested` ones, older than `before` and not worth keeping.
 
-    Kept are those opened, starred or rated, those of "never miss" feeds, and each feed's newest.
+    Kept are those opened, starred or rated, those of "never miss" feeds, each feed's newest, and
+    those by which a reader follows a thread or has had enough of it.
     """
     posted = postings.c.article == articles.c.id
     marked = exists().where(marks.c.article == articles.c.id, KEPT)
@@ -30,8 +31,8 @@ def expired(db: Connection, before: Seconds, ingested: bool) -> list[str]:
         ~never_miss,
     )
     ids = list(db.scalars(old))
-    newest = _newest_of_each_feed(db) if ids else set()
-    return [id for id in ids if id not in newest]
+    spared = _newest_of_each_feed(db) | rules.thread_anchors(db) if ids else set()
+    return [id for id in ids if id not in spared]
 
 
 def _newest_of_each_feed(db: Connection) -> set[str]:

@@ -1,7 +1,6 @@
 """All that the engine knows of one user. It is bounded in size, and names no other user."""
 
 import math
-from collections.abc import Callable, Iterable
 from copy import copy, deepcopy
 from dataclasses import dataclass, field
 from itertools import chain
@@ -19,10 +18,9 @@ from mynews.engine.interests.context_map import ContextMap, MapConfig
 from mynews.engine.interests.nodes import TYPED, TreeConfig, is_category
 from mynews.engine.interests.tree import InterestTree
 from mynews.engine.interests.view import TreeView
+from mynews.engine.state.following import Find, Following, FollowingConfig
 from mynews.engine.state.history import History, HistoryConfig, Read, loaded_reads, saved_reads
 from mynews.engine.state.impressions import Impressions, ImpressionsConfig
-
-Find = Callable[[Iterable[str]], dict[str, Document]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +29,7 @@ class UserConfig:
     impressions: ImpressionsConfig = field(default_factory=ImpressionsConfig)
     tree: TreeConfig = field(default_factory=TreeConfig)
     context_map: MapConfig = field(default_factory=MapConfig)
+    following: FollowingConfig = field(default_factory=FollowingConfig)
     texts_per_interest: int = 50
     forget_cosine: float = 0.45
     """Forgetting an interest also drops the reads this close to it, wherever they were filed."""
@@ -54,6 +53,7 @@ class UserState:
         self.rules: list[Rule] = []
         self.separated: set[str] = set()
         """Articles that they said are not part of the story they were put in."""
+        self.following = Following(config.following)
         self.forgotten: State | None = None
         """What the latest `forget` dropped, so that it can be taken back."""
         self.has_private_reads = False
@@ -212,6 +212,7 @@ class UserState:
         nodes = part.tree.view(now).ids
         part.stances = {i: s for i, s in self.stances.items() if is_category(i) or i in nodes}
         part.impressions, part.rules, part.separated = self.impressions, self.rules, self.separated
+        part.following = self.following
         return part
 
     def state(self) -> State:
@@ -232,6 +233,7 @@ class UserState:
             "stances": {interest: stance.value for interest, stance in self.stances.items()},
             "rules": [[rule.type.value, rule.text, rule.effect.value] for rule in self.rules],
             "separated": sorted(self.separated),
+            "following": self.following.state(),
             "forgotten": self.forgotten,
             "has_private_reads": self.has_private_reads,
             "rankers": deepcopy([self.ranker_states, own]),
@@ -250,5 +252,6 @@ class UserState:
         for kind, text, effect in state["rules"]:
             self.set_rule(ActionType(kind), text, effect)
         self.separated = set(state["separated"])
+        self.following.load(state["following"])
         self.forgotten, self.has_private_reads = state["forgotten"], state["has_private_reads"]
         self.ranker_states, self.own_rankers = deepcopy(state["rankers"])

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from mynews.domain.times import DAY, now
 from mynews.service.install import Install
-from mynews.store import articles, clock, marks, retention
+from mynews.store import articles, clock, log, marks, retention, rules
 
 BATCH = 500
 
@@ -22,13 +22,15 @@ def prune(
     with install.database.write() as db:
         present = at.timestamp() if at else min(now().timestamp(), clock.record_reading(db))
     with install.database.read() as db:
+        position = log.head(db)
         expired = retention.expired(db, present - days * DAY, ingested)
     removed = 0
     for start in range(0, len(expired), BATCH):
         batch = set(expired[start : start + BATCH])
         with install.database.write() as db:
-            # A reader may have starred one since the query above, which held no lock.
-            gone = articles.remove(db, batch - marks.kept(db, batch))
+            # A reader may have starred or followed one since the query above, which held no lock.
+            spared = marks.kept(db, batch) | rules.thread_anchors(db, after=position)
+            gone = articles.remove(db, batch - spared)
             marks.remove(db, gone)
         removed += len(gone)
     return removed
