@@ -45,6 +45,7 @@ class Analysis:
     """The link's host and section, such as ``example.org/sport``, or "" if there is no link."""
     subjects: SubjectTags = field(default_factory=lambda: UNTAGGED)
     thread: str = ""
+    """The id shared by the stories of one running event. Empty stands for the story's id."""
 
     def topics(self) -> Floats:
         """The vector, followed by a weight for every subject."""

@@ -49,7 +49,12 @@ class Annotator:
         found = analyser.analyse(in_time, [documents[r] for r in order], analyser.encode(in_time))
         analyses = dict(zip(order, found, strict=True))
         return [
-            replace(article, category=analyses[row].category, story=analyses[row].story)
+            replace(
+                article,
+                category=analyses[row].category,
+                story=analyses[row].story,
+                thread=analyses[row].thread,
+            )
             for row, article in enumerate(articles)
         ]
 

@@ -16,7 +16,7 @@ from mynews.store.visibility import is_released, visible_to
 
 COLUMNS = articles.c[
     *("id", "title", "summary", "body", "url", "source", "category", "published"),
-    *("image", "extra", "story", "html", "tags"),
+    *("image", "extra", "story", "html", "tags", "thread"),
 ]
 """The columns that `article_of` expects, in order."""
 
@@ -33,10 +33,10 @@ _EDIT = update(articles).where(articles.c.id == bindparam("edited"))
 def article_of(row: Sequence[Any]) -> Article:
     """The article in a row that starts with `COLUMNS`."""
     id, title, summary, body, url, source, category, published, *rest = row
-    image, extra, story, html, tags, *_ = rest
+    image, extra, story, html, tags, thread, *_ = rest
     published = None if published is None else moment(published)
     head = (id, title, summary, body, url, source, category, published)
-    return Article(*head, image, extra, story, html, tuple(tags))
+    return Article(*head, image, extra, story, html, tuple(tags), thread=thread)
 
 
 def find(db: Connection, ids: Collection[str]) -> dict[str, Article]:
@@ -115,7 +115,8 @@ def add(
     numbers = log.append_changes(db, log.Kind.ARTICLE, [row["id"] for row in rows])
     for number, row in zip(numbers, rows, strict=True):
         row.update(origin=origin, public=public, arrived=now, logged=number, pending=True)
-        row.update(category=row["given_category"], story=row["id"], original=row["id"])
+        row.update(dict.fromkeys(("story", "thread", "original"), row["id"]))
+        row["category"] = row["given_category"]
         row["time"] = now if row["published"] is None else row["published"]
     db.execute(insert(articles), rows)
     indexing.enqueue(db, [row["id"] for row in rows])

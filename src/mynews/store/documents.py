@@ -26,7 +26,7 @@ CAN_WAIT = _PRIVATE & _ONLY_MARKED.correlate(articles)
 _DOCUMENTS = select(
     *articles.c["id", "title", "source", "time", "terms", "published", "public"],
     *articles.c["analysed", "vector", "category", "story", "original"],
-    *articles.c["format", "language", "url_section", "subjects", "extra"],
+    *articles.c["format", "language", "url_section", "subjects", "thread", "extra"],
     func.substr(articles.c.summary, 1, SUMMARY_CHARACTERS),
 ).where(ID_IN_VALUES, articles.c.logged <= bindparam("position"))
 _FEEDS = select(postings.c.article, postings.c.subscription).where(postings.c.article.in_(VALUES))
@@ -55,11 +55,11 @@ def load(db: Connection, ids: Collection[str], position: int) -> list[Document]:
     shared = versions.neutral_titles(db, [row[0] for row in rows])
     found = {}
     for id, title, source, time, terms, published, public, *rest in rows:
-        analysed, vector, *labels, subjects, extra, summary = rest
+        analysed, vector, *labels, subjects, thread, extra, summary = rest
         analysis = None
         if vector is not None and analysed <= position:
             tags = np.frombuffer(subjects, SUBJECT_TAG) if subjects else UNTAGGED
-            analysis = Analysis(np.frombuffer(vector, "<f4"), *labels, subjects=tags)  # type: ignore[misc]
+            analysis = Analysis(np.frombuffer(vector, "<f4"), *labels, subjects=tags, thread=thread)  # type: ignore[misc]
         audience = None if public else frozenset(feeds[id])
         terms = np.frombuffer(terms, "<i4")
         dated = published is not None
@@ -128,6 +128,7 @@ def save_analyses(db: Connection, analyses: Mapping[str, Analysis]) -> None:
             "vector": analysis.vector.astype("<f4").tobytes(),
             "category": analysis.category,
             "story": analysis.story,
+            "thread": analysis.thread or analysis.story,
             "original": analysis.original,
             "format": analysis.format,
             "language": analysis.language,
@@ -140,12 +141,12 @@ def save_analyses(db: Connection, analyses: Mapping[str, Analysis]) -> None:
         db.execute(_ANALYSE, rows)
 
 
-def settled_stories(db: Connection, ids: Collection[str]) -> dict[str, tuple[str, str]]:
-    """The story and original of those articles that have been analysed before."""
-    query = select(*articles.c["id", "story", "original"]).where(
+def settled_stories(db: Connection, ids: Collection[str]) -> dict[str, tuple[str, str, str]]:
+    """The story, thread and original of those articles that have been analysed before."""
+    query = select(*articles.c["id", "story", "thread", "original"]).where(
         ID_IN_VALUES, articles.c.analysed.is_not(None)
     )
-    return {id: (story, original) for id, story, original in rows_for(db, query, ids)}
+    return {row.id: (row.story, row.thread, row.original) for row in rows_for(db, query, ids)}
 
 
 def discard_vectors(db: Connection) -> None:

@@ -91,12 +91,14 @@ articles = Table(
     Column("language", Text, nullable=False, server_default=""),
     Column("url_section", Text, nullable=False, server_default=""),
     Column("subjects", LargeBinary),
+    Column("thread", Text, nullable=False, server_default=""),
     # Two covering indexes, so that list queries need not read the long rows.
     Index("articles_by_time", "time", "number", "arrived", "public", "id"),
     Index("articles_by_id", "id", "time", "arrived", "number"),
     Index("articles_public", "public", "id"),
     Index("articles_by_link", "link"),
     Index("articles_by_story", "story"),
+    Index("articles_by_thread", "thread"),
     Index("articles_by_analysis", "analysed"),
     Index("articles_pending", "pending", "time"),
     sqlite_autoincrement=True,  # phone clients keep numbers, so none is ever used again

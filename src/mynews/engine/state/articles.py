@@ -211,6 +211,7 @@ def _content(document: Document) -> tuple[object, ...]:
         analysis.vector.tobytes(),
         analysis.category,
         analysis.story,
+        analysis.thread,
         analysis.format,
         analysis.subjects.tobytes(),
     )

@@ -38,6 +38,9 @@ class Read(NamedTuple):
     def story(self) -> str:
         return self.analysis.story
 
+    def thread(self) -> str:
+        return self.analysis.thread or self.analysis.story
+
     def original(self) -> str:
         return self.analysis.original
 

@@ -60,6 +60,7 @@ class LiveIndex:
         self.sections = Categorical[str]()
         self.sources = Categorical[str]()
         self.stories = Categorical[str]()
+        self.threads = Categorical[str]()
         self.originals = Categorical[str]()
         self.formats = Categorical[str]()
         self.languages = Categorical[str]()
@@ -191,6 +192,7 @@ class LiveIndex:
         self.categories[row] = category = analysis.category if analysis else ""
         self.sections[row] = section_of(category)
         self.stories[row] = story = analysis.story if analysis else document.id
+        self.threads[row] = (analysis and analysis.thread) or story
         self.story_sources[row] = story, document.source
         self.originals[row] = analysis.original if analysis else document.id
         self.formats[row] = analysis.format if analysis else ""

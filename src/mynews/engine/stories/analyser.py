@@ -145,7 +145,9 @@ class Analyser:
             assignment = before_edit or assign(window, document.id, terms, embedding, config)
             window.add(document.id, terms, vector, assignment)
         story, original, section = assignment.story, assignment.original, url_section(article.url)
-        return Analysis(vector, category, story, original, format, language, section, subjects)
+        return Analysis(
+            vector, category, story, original, format, language, section, subjects, story
+        )
 
     def _sketch(self, article: Article, document: Document, category: str) -> Floats:
         """A vector from words, plus the category and tags, since words miss a shared subject."""

@@ -147,8 +147,12 @@ class AnalysisQueue:
                     ]
                     analyses = analyser.analyse(list(batch.values()), unanalysed, encoded)
                     by_id = dict(zip(batch, analyses, strict=True))
-                    for id, (story, original) in documents.settled_stories(db, batch).items():
-                        by_id[id] = replace(by_id[id], story=story, original=original)
+                    for id, (story, thread, original) in documents.settled_stories(
+                        db, batch
+                    ).items():
+                        by_id[id] = replace(
+                            by_id[id], story=story, thread=thread, original=original
+                        )
                     documents.save_analyses(db, by_id)
                     indexing.index_vectors(db, batch)
                     self._seen = log.head(db)

@@ -1,4 +1,4 @@
-"""Format 3: each article's format, language, URL section and subjects; what an edition left out.
+"""Format 3: more of each article's analysis, such as its thread, and what an edition left out.
 
 The latest articles, and those that teach a reader's model, are queued to be analysed again.
 """
@@ -14,6 +14,9 @@ def upgrade() -> None:
     for name in ("format", "language", "url_section"):
         op.add_column("articles", sa.Column(name, sa.Text(), nullable=False, server_default=""))
     op.add_column("articles", sa.Column("subjects", sa.LargeBinary()))
+    op.add_column("articles", sa.Column("thread", sa.Text(), nullable=False, server_default=""))
+    op.execute("UPDATE articles SET thread = story")
+    op.create_index("articles_by_thread", "articles", ["thread"])
     op.add_column("editions", sa.Column("left_out", sa.JSON(none_as_null=True)))
     op.execute("""
         UPDATE articles SET pending = TRUE
