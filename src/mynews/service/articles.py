@@ -1,12 +1,13 @@
 """Looking articles up."""
 
 from collections.abc import Collection, Iterator, Sequence
+from datetime import datetime
 
 from mynews.domain.articles import Article
 from mynews.domain.times import now
 from mynews.errors import NotFoundError
 from mynews.service.install import Install
-from mynews.store import articles, listings, marks, subscriptions
+from mynews.store import articles, listings, marks, rules, subscriptions
 from mynews.store.subscriptions import Subscription
 
 LONGEST_TIMELINE = 100
@@ -43,6 +44,17 @@ def timeline(install: Install, user: str, id: str) -> list[Article]:
     if marked[id].separated:
         return [report]
     return [other for other in reports if not marked[other.id].separated]
+
+
+def ruled_out(install: Install, user: str, ids: Collection[str], at: datetime) -> set[str]:
+    """Those of the articles that the reader's rules and mutes exclude."""
+    if not ids:
+        return set()
+    # Most readers exclude nothing, and their pages need not wait for the engine.
+    with install.database.read() as db:
+        if not rules.ever_excluded(db, user):
+            return set()
+    return install.learner.ask(lambda engine: engine.ruled_out(user, list(ids), at.timestamp()))
 
 
 def every_article(install: Install) -> Iterator[Article]:

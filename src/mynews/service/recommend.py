@@ -10,6 +10,7 @@ from mynews.domain.queries import Query
 from mynews.engine.engine import Engine
 from mynews.engine.ranking.pipeline import RankedId
 from mynews.engine.ranking.why_not import LeftOut
+from mynews.service import briefs
 from mynews.service.articles import require_visible
 from mynews.service.install import Install
 from mynews.store import accounts
@@ -17,22 +18,30 @@ from mynews.store import accounts
 
 def edition(install: Install, user: str, at: datetime, query: Query) -> list[Item]:
     query, viewer = _for_user(install, user, query), None if query.public else user
-    return _items(install, viewer, lambda engine: engine.recommend(user, at.timestamp(), query))
+    items = _items(install, viewer, lambda engine: engine.recommend(user, at.timestamp(), query))
+    return _briefed(install, user, items, query)
 
 
 def explained_edition(
     install: Install, user: str, at: datetime, query: Query
-) -> tuple[list[RankedId], LeftOut]:
-    """An edition as ids, and why each other recent article is not in it."""
+) -> tuple[list[Item], LeftOut]:
+    """An edition, and why each other recent article is not in it."""
     query = _for_user(install, user, query)
-    return install.learner.ask(lambda engine: engine.edition(user, at.timestamp(), query))
+
+    def explained(engine: Engine) -> tuple[list[Item], LeftOut]:
+        picks, left_out = engine.edition(user, at.timestamp(), query)
+        return _loaded(install, user, picks), left_out
+
+    items, left_out = install.learner.ask(explained)
+    return _briefed(install, user, items, query), left_out
 
 
 def after_reading(install: Install, reads: Sequence[str], at: datetime, query: Query) -> list[Item]:
     """For a visitor who is known only by these reads."""
-    return _items(
+    items = _items(
         install, None, lambda engine: engine.recommend_after(reads, at.timestamp(), query)
     )
+    return _briefed(install, None, items, query)
 
 
 def related(install: Install, id: str, user: str | None, at: datetime, query: Query) -> list[Item]:
@@ -78,22 +87,28 @@ def _for_user(install: Install, user: str | None, query: Query) -> Query:
     return replace(query, k_anonymous=query.k_anonymous or is_account)
 
 
+def _briefed(install: Install, user: str | None, items: list[Item], query: Query) -> list[Item]:
+    """A list in which nothing is folded has no stories to tell."""
+    return briefs.added_to(install, user, items, public=query.public) if query.variety else items
+
+
 def _items(
     install: Install, user: str | None, choose: Callable[[Engine], list[RankedId]]
 ) -> list[Item]:
-    def chosen(engine: Engine) -> list[Item]:
-        picks = choose(engine)
-        found = install.learner.articles.find(user, (id for p in picks for id in (p.id, *p.also)))
-        return [
-            Item(
-                found[pick.id],
-                pick.score,
-                pick.reason,
-                tuple(found[id] for id in pick.also if id in found),
-                pick.update,
-            )
-            for pick in picks
-            if pick.id in found  # another process may have removed it this instant
-        ]
+    return install.learner.ask(lambda engine: _loaded(install, user, choose(engine)))
 
-    return install.learner.ask(chosen)
+
+def _loaded(install: Install, user: str | None, picks: list[RankedId]) -> list[Item]:
+    found = install.learner.articles.find(user, (id for p in picks for id in (p.id, *p.also)))
+    return [
+        Item(
+            found[pick.id],
+            pick.score,
+            pick.reason,
+            tuple(found[id] for id in pick.also if id in found),
+            pick.update,
+            pick.section,
+        )
+        for pick in picks
+        if pick.id in found  # another process may have removed it this instant
+    ]

@@ -8,6 +8,7 @@ from uuid import uuid4
 from sqlalchemy import Connection, Row, bindparam, delete, func, insert, select, update
 
 from mynews.domain.times import Seconds
+from mynews.store.briefs import Pointer
 from mynews.store.tables import editions, marks
 
 KEPT = 120
@@ -20,6 +21,8 @@ class StoredItem(NamedTuple):
     score: float
     reason: str
     update: bool
+    section: str = ""
+    brief: Sequence[Pointer] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,4 +101,10 @@ def set_shown(db: Connection, number: int, now: Seconds) -> bool:
 
 def _edition(row: Row[*tuple[Any, ...]]) -> StoredEdition:
     number, made, shown, request_id, items = row
-    return StoredEdition(number, made, shown, request_id, [StoredItem(*item) for item in items])
+    return StoredEdition(number, made, shown, request_id, [_item(*item) for item in items])
+
+
+def _item(*fields: Any) -> StoredItem:
+    """Editions stored by earlier versions lack the last fields."""
+    item = StoredItem(*fields)
+    return item._replace(brief=[Pointer(*pointer) for pointer in item.brief])

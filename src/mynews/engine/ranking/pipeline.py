@@ -30,6 +30,7 @@ class RankedId:
     why: Fact | str
     also: tuple[str, ...] = ()
     update: bool = False
+    section: str = ""
 
     @property
     def reason(self) -> str:

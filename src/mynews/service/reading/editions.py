@@ -1,11 +1,11 @@
 """Stored editions. Each is made on the reader's schedule or on demand, and is not re-ranked."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
-from mynews.domain.articles import Article, Item
+from mynews.domain.articles import Item
 from mynews.domain.marks import Mark
 from mynews.domain.preferences import Preferences
 from mynews.domain.times import SKEW, moment
@@ -14,13 +14,12 @@ from mynews.service import recommend
 from mynews.service.articles import require_visible
 from mynews.service.install import Install
 from mynews.service.people import accounts
-from mynews.service.reading import preferences
-from mynews.store import articles, editions, marks
-from mynews.store.editions import StoredEdition, StoredItem
+from mynews.service.reading import preferences, stored_items
+from mynews.store import articles, editions
+from mynews.store.editions import StoredEdition
 
 READING_GRACE_SECONDS = 20 * 60
 """An edition that is due is not replaced this soon after its first impression or latest read."""
-SEPARATED_REASON = "You said that this is a different story."
 
 
 @dataclass(frozen=True, slots=True)
@@ -148,46 +147,21 @@ def _make_next(
     install: Install, user: str, replaced: StoredEdition | None, at: datetime
 ) -> Edition:
     query = preferences.edition_query(install, user)
-    picks, left_out = recommend.explained_edition(install, user, at, query)
-    stored_items = [StoredItem([p.id, *p.also], p.score, p.reason, p.update) for p in picks]
+    items, left_out = recommend.explained_edition(install, user, at, query)
     empty = StoredEdition(0, at.timestamp(), None, "", [])
-    if not stored_items:
+    if not items:
         return _load(install, user, empty)
     with install.database.write() as db:
         stored = next(iter(editions.latest(db, user)), None)
         # Otherwise another request has just made one, or the reader has just been erased.
         if (stored and stored.number) == (replaced and replaced.number):
-            stored = editions.add(db, user, stored_items, left_out, at.timestamp())
+            stored = editions.add(db, user, stored_items.of(items), left_out, at.timestamp())
     return _load(install, user, stored or empty)
 
 
 def _load(install: Install, user: str, stored: StoredEdition) -> Edition:
-    with install.database.read() as db:
-        found = articles.find_visible(db, user, stored.ids)
-        marked = marks.of(db, user, found)
-    items = tuple(
-        item for stored_item in stored.items for item in _items(stored_item, found, marked)
-    )
+    items, marked = stored_items.load(install, user, stored)
     return Edition(stored.number, moment(stored.made), items, stored.request_id, marked, stored)
-
-
-def _items(
-    stored_item: StoredItem, found: Mapping[str, Article], marked: Mapping[str, Mark]
-) -> Iterator[Item]:
-    """The item's story, and after it each article that the reader has said is not part of it."""
-    reports = [found[id] for id in stored_item.ids if id in found]
-    together = [report for report in reports if not marked[report.id].separated] or reports[:1]
-    if together:
-        yield Item(
-            together[0],
-            stored_item.score,
-            stored_item.reason,
-            tuple(together[1:]),
-            stored_item.update,
-        )
-    for report in reports:
-        if report not in together:
-            yield Item(report, stored_item.score, SEPARATED_REASON)
 
 
 def next_due(preferences: Preferences, after: datetime) -> datetime | None:

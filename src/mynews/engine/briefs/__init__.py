@@ -1,0 +1,1 @@
+"""Briefs: a few sentences, quoted from the reports of a story, that tell it."""

@@ -1,0 +1,75 @@
+"""Briefs for a reader, from the reports that they may see."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from datetime import datetime
+
+from mynews.domain.articles import Article, Item, Sentence
+from mynews.engine.briefs.selection import brief
+from mynews.service import articles
+from mynews.service.install import Install
+from mynews.store import briefs, marks
+
+Brief = tuple[Sentence, ...]
+
+
+def of_article(install: Install, user: str, id: str, at: datetime) -> Brief:
+    """The brief of an article's story. Having opened this one article makes nothing less new."""
+    others = [report for report in articles.timeline(install, user, id) if report.id != id]
+    reports = _quotable(install, user, [[articles.article(install, user, id), *others[::-1]]], at)
+    read = _read(install, user, user, reports)
+    return brief(reports[0], [report for report in read[0] if report.id != id])
+
+
+def of_stories(
+    install: Install, user: str, stories: Sequence[Sequence[Article]], at: datetime
+) -> list[Brief]:
+    """A brief for each story, given as reports that were loaded for this reader, the lead first."""
+    quotable = _quotable(install, user, stories, at)
+    return list(map(brief, quotable, _read(install, user, user, quotable)))
+
+
+def added_to(
+    install: Install, user: str | None, items: Sequence[Item], *, public: bool = False
+) -> list[Item]:
+    """Items that the engine has just ranked, with briefs. An update with nothing new is not one."""
+    stories = [(item.article, *item.also) for item in items]
+    reads = _read(install, user, None if public else user, stories)
+    briefed = []
+    for item, reports, read in zip(items, stories, reads, strict=True):
+        news = brief(reports, read, only_new=True) if item.update and read else ()
+        briefed.append(replace(item, brief=news or brief(reports, read), update=bool(news)))
+    return briefed
+
+
+def unquotable(install: Install, user: str, reports: Collection[Article], at: datetime) -> set[str]:
+    """The ids of those that are under embargo, or that the reader's rules and mutes exclude."""
+    embargoed = {report.id for report in reports if report.published and report.published > at}
+    return embargoed | articles.ruled_out(install, user, [report.id for report in reports], at)
+
+
+def _quotable(
+    install: Install, user: str, stories: Sequence[Sequence[Article]], at: datetime
+) -> list[list[Article]]:
+    hidden = unquotable(install, user, [report for story in stories for report in story], at)
+    with install.database.read() as db:
+        marked = marks.of(db, user, [report.id for story in stories for report in story[1:]])
+    return [
+        [report for report in story if report.id not in hidden and not marked[report.id].separated]
+        for story in stories
+    ]
+
+
+def _read(
+    install: Install, user: str | None, viewer: str | None, stories: Sequence[Sequence[Article]]
+) -> list[list[Article]]:
+    """For each story, what the user has opened in its thread, as far as `viewer` may see it."""
+    threads = [story[0].story if story else "" for story in stories]
+    with install.database.read() as db:
+        ids = briefs.opened(db, user, set(threads)) if user else []
+    found = articles.find(install, viewer, ids) if ids else {}
+    by_thread = defaultdict[str, list[Article]](list)
+    for id in filter(found.__contains__, ids):
+        by_thread[found[id].story].append(found[id])
+    return [by_thread[thread] for thread in threads]

@@ -1,0 +1,52 @@
+"""What briefs need from the database: a reader's reads in a thread, and pointers to quotations."""
+
+import zlib
+from collections.abc import Collection
+from typing import NamedTuple, Self
+
+from sqlalchemy import Connection, bindparam, select
+
+from mynews.domain.articles import Article, Sentence
+from mynews.store.database import VALUES, rows_for
+from mynews.store.tables import articles, marks
+
+_QUOTED_FIELDS = ("summary", "body", "title")
+_OPENED = (
+    select(articles.c.id)
+    .join_from(articles, marks, marks.c.article == articles.c.id)
+    .where(articles.c.story.in_(VALUES), marks.c.user == bindparam("user"))
+    .where(marks.c.weight > 0, marks.c.separated.is_(None))
+    .order_by(marks.c.read.desc(), articles.c.number.desc())
+)
+
+
+class Pointer(NamedTuple):
+    """Where a sentence stands in its report. It holds no text, so none outlives the report."""
+
+    article: str
+    field: str
+    start: int
+    end: int
+    checksum: int
+    new: bool
+
+    @classmethod
+    def to(cls, sentence: Sentence, report: Article) -> Self:
+        text = sentence.text
+        field = next(name for name in _QUOTED_FIELDS if text in getattr(report, name))
+        start = getattr(report, field).index(text)
+        return cls(report.id, field, start, start + len(text), _checksum(text), sentence.new)
+
+    def sentence(self, report: Article) -> Sentence | None:
+        """None if the report has been edited there, or is now another feed's version."""
+        text = getattr(report, self.field)[self.start : self.end]
+        return Sentence(text, report.id, self.new) if _checksum(text) == self.checksum else None
+
+
+def opened(db: Connection, user: str, threads: Collection[str]) -> list[str]:
+    """The articles of these threads that the user has opened, the latest first."""
+    return [id for (id,) in rows_for(db, _OPENED, threads, user=user)]
+
+
+def _checksum(text: str) -> int:
+    return zlib.crc32(text.encode())
