@@ -65,11 +65,11 @@ def _read(
     install: Install, user: str | None, viewer: str | None, stories: Sequence[Sequence[Article]]
 ) -> list[list[Article]]:
     """For each story, what the user has opened in its thread, as far as `viewer` may see it."""
-    threads = [story[0].story if story else "" for story in stories]
+    threads = [story[0].thread if story else "" for story in stories]
     with install.database.read() as db:
         ids = briefs.opened(db, user, set(threads)) if user else []
     found = articles.find(install, viewer, ids) if ids else {}
     by_thread = defaultdict[str, list[Article]](list)
     for id in filter(found.__contains__, ids):
-        by_thread[found[id].story].append(found[id])
+        by_thread[found[id].thread].append(found[id])
     return [by_thread[thread] for thread in threads]

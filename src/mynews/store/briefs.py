@@ -14,7 +14,7 @@ _QUOTED_FIELDS = ("summary", "body", "title")
 _OPENED = (
     select(articles.c.id)
     .join_from(articles, marks, marks.c.article == articles.c.id)
-    .where(articles.c.story.in_(VALUES), marks.c.user == bindparam("user"))
+    .where(articles.c.thread.in_(VALUES), marks.c.user == bindparam("user"))
     .where(marks.c.weight > 0, marks.c.separated.is_(None))
     .order_by(marks.c.read.desc(), articles.c.number.desc())
 )
