@@ -13,7 +13,7 @@ from tests.support.readers import sign_up, stories
 
 
 def shown(page):
-    return page.xpath("//ol[@id = 'edition']/li/@data-article")
+    return page.xpath("//*[@id = 'edition']//@data-article")
 
 
 @pytest.fixture
@@ -49,7 +49,8 @@ def test_the_demo_starts_with_a_full_and_varied_edition(install):
     demo.fill(install)
     page = Visitor(install, Access(demo_user=demo.READER)).page("/")
     assert len(shown(page)) == 20
-    assert len({text(topic) for topic in page.find_class("topic")}) >= 6
+    edition = editions.current(install, demo.READER, now())
+    assert len({item.article.category.partition("/")[0] for item in edition.items}) >= 6
     assert "A top story" in text(page)
 
 

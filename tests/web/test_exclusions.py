@@ -11,7 +11,7 @@ from mynews.domain.times import now
 from mynews.service.intake import ingest, subscribe
 from mynews.service.people import logins
 from mynews.service.reading import editions, rules, steering, waiting
-from tests.support.pages import Visitor, headlines, text
+from tests.support.pages import Visitor, text
 from tests.support.phones import EDITION, Phone
 from tests.support.readers import deliver, follow, post, sign_up, titles_of
 from tests.support.serving import serving
@@ -65,11 +65,11 @@ def test_a_timeline_counts_what_it_hides_but_keeps_the_article_asked_about(ann, 
     hidden = story.also[0]
     exclude(hidden)
     page = ann.page(f"/story?id={story.article.id}")
-    assert hidden.title not in headlines(page)
+    assert hidden.title not in text(page)
     assert "1 more report is hidden" in text(page)
     assert "All 2 reports" in text(ann.page(f"/article?id={story.article.id}"))
     page = ann.page(f"/story?id={hidden.id}")
-    assert len(headlines(page)) == 3
+    assert "3 reports" in text(page)
     assert "hidden by" not in text(page)
 
 
@@ -107,4 +107,4 @@ def test_today_does_not_ask_the_engine_for_a_reader_who_excludes_nothing(
     rules.set_rule(install, "bob", ActionType.WORD_RULE, "dockers", RuleEffect.NEVER, now())
     with monkeypatch.context() as patch:
         patch.setattr(install.learner, "ask", None)
-        assert "2 more reports" in text(ann.page("/"))
+        assert "3 reports" in text(ann.page("/"))

@@ -53,6 +53,7 @@ def hers(install, ann, publisher):
         "time_zone": "Europe/Paris",
         "size": 5,
         "full": 1,
+        "stance": "follow",
     }
 
 
@@ -123,6 +124,7 @@ def test_her_things_look_to_him_like_missing_ones(install, ann, hers):
             assert len({(a.status_code, text(parsed(a))) for a in answers}) == 1, path
     numbered = {path for _, path in requests(bob) if re.search(r"{(feed|number)}", path)}
     assert refused >= numbered | {"/article", "/story", "/why", "/feedback", "/latest"}
+    assert refused >= {"/thread", "/following"}
 
 
 def test_no_form_is_taken_without_its_token(ann, hers):

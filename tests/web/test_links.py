@@ -89,7 +89,7 @@ def test_every_link_opens_for_both_readers(readers):
         statuses = crawl(reader)
         assert {address for address, status in statuses.items() if status != 200} == set()
         paths = {address.partition("?")[0] for address in statuses}
-        assert paths >= {"/article", "/why", "/story", "/starred", "/interests", "/feeds/1"}
+        assert paths >= {"/article", "/why", "/thread", "/starred", "/interests", "/feeds/1"}
         assert any("id=interest-" in address for address in statuses)
 
 

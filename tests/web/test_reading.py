@@ -30,7 +30,7 @@ def test_today_gives_each_story_its_source_age_and_reason(ann):
     page = ann.page("/")
     assert sorted(headlines(page)) == sorted(HEADLINES.values())
     assert "Harbour Times 1 hour ago" in text(story(page, FERRY))
-    assert all(text(each.find_class("reason")[0]) for each in page.find_class("edition")[0])
+    assert all(text(each.find_class("reason")[0]) for each in page.find_class("story"))
 
 
 def test_an_edition_holds_still_until_a_new_one_is_asked_for(ann, publisher):
@@ -111,8 +111,8 @@ def test_other_coverage_can_be_set_apart_and_put_back(install, ann, publisher):
     ann.submit("/feeds", address=publisher.serve("/wire", rss(wire, title="Coast Wire")))
     install.analysis.analyse_pending()
     page = ann.page("/")
-    assert "1 more report" in text(story(page, FERRY))
-    assert "2 reports from 2 sources" in text(ann.open(page, "The whole story’s timeline"))
+    assert "2 reports" in text(story(page, FERRY))
+    assert "1 story 2 reports" in text(ann.open(story(page, FERRY), "Timeline"))
     page = ann.press(page, "Not the same story")
     assert headlines(page).count(FERRY) == 2
     assert headlines(ann.press(page, "Undo")).count(FERRY) == 1

@@ -118,7 +118,7 @@ def test_the_schedule_is_saved_and_announced(install, ann):
     form = {"times": ["06:30", "", ""], "time_zone": "Asia/Tokyo", "size": "2"}
     assert notice(ann.press(ann.page("/settings"), "Save edition", **form)) == "Saved."
     page = ann.page("/")
-    assert len(page.find_class("edition")[0]) == 2
+    assert len(page.find_class("card")) == 2
     assert "at 06:30" in text(page.find_class("end")[0])
     ann.press(ann.page("/settings"), "Save edition", times=["", "", ""])
     assert preferences.of(install, "ann").times == ()

@@ -46,6 +46,14 @@ class Listed(NamedTuple):
     arrived: Seconds
 
 
+class ThreadRow(NamedTuple):
+    id: str
+    story: str
+    time: Seconds
+    format: str
+    has_text: bool
+
+
 def places(
     db: Connection,
     user: str,
@@ -125,6 +133,14 @@ def by_number(db: Connection, user: str, numbers: Collection[int]) -> list[Liste
     return [found[number] for number in numbers if number in found]
 
 
+def by_id(db: Connection, user: str, ids: Collection[str]) -> dict[str, Article]:
+    """Those that the user may see, less any that are withheld until a later date."""
+    query = select(*COLUMNS).where(
+        ID_IN_VALUES, visible_to(user), is_released(times.now().timestamp())
+    )
+    return versions.for_user(db, user, {r.id: article_of(r) for r in rows_for(db, query, ids)})
+
+
 def has_feedless_articles(db: Connection, user: str) -> bool:
     """Whether there are public articles, or starred ones that are in none of the user's feeds."""
     _, starred = _marked(user, "starred")
@@ -149,6 +165,19 @@ def story(db: Connection, user: str, id: str, count: int) -> list[Article]:
     latest = query.order_by(articles.c.time.desc(), articles.c.number.desc()).limit(count)
     found = {row.id: article_of(row) for row in db.execute(latest).all()[::-1]}
     return list(versions.for_user(db, user, found).values())
+
+
+def thread(db: Connection, user: str, article: Article, count: int) -> list[ThreadRow]:
+    """The article, and then the latest others of its thread that the user may see."""
+    is_given = articles.c.id == article.id
+    has_text = (articles.c.summary != "") | (articles.c.body != "")
+    others = (articles.c.thread == article.thread) & is_released(times.now().timestamp())
+    query = (
+        select(*articles.c["id", "story", "time", "format"], has_text)
+        .where(is_given | others, visible_to(user))
+        .order_by(is_given.desc(), articles.c.time.desc(), articles.c.number.desc())
+    )
+    return list(map(ThreadRow._make, db.execute(query.limit(count))))
 
 
 def feeds_of(db: Connection, user: str, ids: Collection[str]) -> dict[str, list[int]]:

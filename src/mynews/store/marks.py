@@ -2,15 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
-from typing import Any
+from typing import Any, Literal
 
-from sqlalchemy import Connection, bindparam, case, delete, or_, select
+from sqlalchemy import Connection, bindparam, case, delete, or_, select, tuple_
 
 from mynews.domain.events import Action, Event
 from mynews.domain.marks import MARK_CHANGES, Mark
+from mynews.domain.times import Seconds
 from mynews.store.database import VALUES, chunks, rows_for
 from mynews.store.dialects import dialect_of
+from mynews.store.tables import articles as article_rows
 from mynews.store.tables import marks
+from mynews.store.visibility import visible_to
 
 _ID_IN_VALUES = marks.c.article.in_(VALUES)
 KEPT = or_(marks.c.weight > 0, marks.c.starred.is_not(None), marks.c.rating.is_not(None))
@@ -29,6 +32,41 @@ def of(db: Connection, user: str, articles: Collection[str]) -> defaultdict[str,
             read is not None, starred is not None, rating or 0, separated is not None, weight or 0.0
         )
     return found
+
+
+def read_in_stories(
+    db: Connection, user: str, stories: Collection[str], since: Seconds
+) -> dict[str, list[str]]:
+    """By story, its reports that the user has read since then, and has not separated from it."""
+    read = select(marks.c.article).where(
+        marks.c.user == user,
+        marks.c.article == article_rows.c.id,
+        marks.c.read >= since,
+        marks.c.separated.is_(None),
+    )
+    query = select(*article_rows.c["story", "id"]).where(
+        article_rows.c.story.in_(VALUES), read.correlate(article_rows).exists(), visible_to(user)
+    )
+    found = defaultdict[str, list[str]](list)
+    for story, id in rows_for(db, query, stories):
+        found[story].append(id)
+    return found
+
+
+def latest(
+    db: Connection,
+    user: str,
+    flag: Literal["read", "starred"],
+    after: tuple[Seconds, str] | None,
+    count: int,
+) -> list[tuple[Seconds, str]]:
+    """When the user read or starred each article, and its id, the latest first."""
+    time, id = marks.c[flag], marks.c.article
+    query = select(time, id).where(marks.c.user == user, time.is_not(None))
+    if after:
+        query = query.where(tuple_(time, id) < after)
+    rows = db.execute(query.order_by(time.desc(), id.desc()).limit(count))
+    return [(at, article) for at, article in rows]
 
 
 def kept(db: Connection, articles: Collection[str]) -> set[str]:

@@ -14,6 +14,7 @@ from mynews.web.routes import (
     interests,
     logins,
     settings,
+    threads,
     today,
     welcome,
 )
@@ -22,7 +23,7 @@ from mynews.web.security import Access, SecurityMiddleware
 __all__ = ["Access", "create_app"]
 
 _ROUTE_MODULES = (
-    today, article, feedback, browse, interests, feeds, imports, settings, logins, welcome
+    today, article, threads, feedback, browse, interests, feeds, imports, settings, logins, welcome
 )  # fmt: skip
 
 

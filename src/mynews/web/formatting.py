@@ -1,10 +1,12 @@
 """Jinja filters and helpers that format times, counts and URLs."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from datetime import datetime, timedelta
 from hashlib import blake2s
+from itertools import groupby
 from urllib.parse import urlencode
 
+from mynews.domain.articles import Item
 from mynews.domain.categories import category_name
 from mynews.domain.times import moment
 
@@ -24,6 +26,11 @@ def link(path: str, **query: object) -> str:
 def anchor(id: str) -> str:
     """A valid HTML id, derived from any id."""
     return f"n{blake2s(id.encode(), digest_size=6).hexdigest()}"
+
+
+def sections(items: Iterable[Item]) -> list[tuple[str, list[Item]]]:
+    """Each section's heading and stories, in reading order. Jinja's `groupby` would sort them."""
+    return [(name, list(group)) for name, group in groupby(items, lambda item: item.section)]
 
 
 def count(number: int, one: str, many: str = "") -> str:
@@ -96,5 +103,6 @@ FILTERS: dict[str, Callable[..., object]] = {
         blank_if_zero,
         moment,
         duration,
+        sections,
     )
 } | {"topic": category_name}

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +16,8 @@ from mynews.errors import InputError, NotFoundError
 from mynews.service.install import Install
 from mynews.service.learning.backlog import Backlog, until
 from mynews.store import listings, marks, subscriptions
+
+_BAD_CURSOR = "That is not a place in this list."
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +47,28 @@ def page(
         ]
         marked = marks.of(db, user, [article.id for article in shown])
     return Page(shown, marked, cursor_of(found[size - 1]) if len(found) > size else "")
+
+
+def marked_page(
+    install: Install, user: str, flag: Literal["read", "starred"], cursor: str = "", size: int = 50
+) -> Page:
+    """What the reader has read or starred, in the order that they did so, the latest first."""
+    time, _, id = cursor.partition("_")
+    try:
+        after = (float(time), id) if cursor else None
+    except ValueError as error:
+        raise InputError(_BAD_CURSOR) from error
+    listed: list[tuple[Seconds, Article]] = []
+    with install.database.read() as db:
+        # An API key can put a mark on any id, so some may be of no article that they can see.
+        while len(listed) <= size and (rows := marks.latest(db, user, flag, after, size + 1)):
+            found = listings.by_id(db, user, [id for _, id in rows])
+            listed += [(at, found[id]) for at, id in rows if id in found]
+            after = rows[-1]
+        shown = [article for _, article in listed[:size]]
+        marked = marks.of(db, user, [article.id for article in shown])
+    more = len(listed) > size
+    return Page(shown, marked, f"{listed[size - 1][0]!r}_{shown[-1].id}" if more else "")
 
 
 def places(
@@ -116,7 +141,7 @@ def place_of(cursor: str) -> Place | None:
     try:
         return Place(float(time), int(np.int64(number))) if cursor else None
     except (ValueError, OverflowError) as error:
-        raise InputError("That is not a place in this list.") from error
+        raise InputError(_BAD_CURSOR) from error
 
 
 def _membership(

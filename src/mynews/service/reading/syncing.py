@@ -15,7 +15,7 @@ from mynews.domain.marks import Mark
 from mynews.domain.selections import NO_FEED, Place, Selection
 from mynews.domain.times import Seconds
 from mynews.service.install import Install
-from mynews.service.reading import browse, editions, exclusions, impressions, marking
+from mynews.service.reading import browse, editions, exclusions, impressions, marking, stories
 from mynews.service.reading.editions import Edition
 from mynews.store import editions as stored_editions
 from mynews.store import full_texts, listings, marks
@@ -52,7 +52,7 @@ def places(
     if selection.feed != EDITION_FEED:
         found = browse.places(install, user, selection, after, count)
     if selection.feed in (None, EDITION_FEED) and selection.folder is None:
-        ranked = _ranked(editions.current(install, user, at))
+        ranked = _ranked(install, user, editions.current(install, user, at))
         dated = [Place(e.time, e.number) for e in ranked if _is_selected(e, selection)]
         found += [
             p for p in dated if not after or (p > after if selection.oldest_first else p < after)
@@ -66,8 +66,9 @@ def entries(install: Install, user: str, numbers: Sequence[int], at: datetime) -
     for number in _by_edition(numbers).keys() - {0}:
         if edition := editions.lookup(install, user, number):
             impressions.log_impressions(install, user, edition, at)
-            edition = exclusions.applied_to(install, user, edition, at)
-            found |= {entry.number: entry for entry in _ranked(edition)}
+            allowed = exclusions.applied_to(install, user, edition, at).items
+            for entry, item in zip(_ranked(install, user, edition), allowed, strict=True):
+                found[entry.number] = replace(entry, item=item)
     with install.database.read() as db:
         listed = listings.by_number(db, user, [n for n in numbers if n < _FIRST_NUMBER])
         ids = [row.article.id for row in listed]
@@ -95,6 +96,8 @@ def set_mark(
                 impressions.log_seen_down_to(install, user, edition, ids, at)
             marking.mark(install, user, ids, at, type, weight=weight, edition=edition)
         else:
+            if type == EventType.READ and edition:
+                ids = _read_through(install, user, edition, ids)
             marking.undo(install, user, ids, at, type)
 
 
@@ -104,7 +107,8 @@ def mark_all_read(
     if selection.feed != EDITION_FEED:
         marking.mark_all_read(install, user, selection, before, at)
     elif edition := editions.last_shown(install, user):  # a newer one has not been seen
-        seen = [entry.article.id for entry in _ranked(edition) if entry.time <= before.timestamp()]
+        ranked = _ranked(install, user, edition)
+        seen = [entry.article.id for entry in ranked if entry.time <= before.timestamp()]
         marking.mark_read(install, user, seen, at)
 
 
@@ -114,7 +118,15 @@ def has_articles_without_feed(install: Install, user: str) -> bool:
         return listings.has_feedless_articles(db, user)
 
 
-def _ranked(edition: Edition) -> list[SyncEntry]:
+def _read_through(install: Install, user: str, number: int, leads: list[str]) -> list[str]:
+    """The reports that make these stories of an edition count as read."""
+    edition = editions.lookup(install, user, number)
+    read = stories.read_in(install, user, edition).reports if edition else {}
+    return [id for lead in leads for id in read.get(lead, [lead])]
+
+
+def _ranked(install: Install, user: str, edition: Edition) -> list[SyncEntry]:
+    read = stories.read_in(install, user, edition)
     made, first = edition.made.timestamp(), _FIRST_NUMBER + edition.number * _PLACES
     numbers = {id: number for number, id in enumerate(edition.stored.ids, first)}
     return [
@@ -124,7 +136,7 @@ def _ranked(edition: Edition) -> list[SyncEntry]:
             made - 60 * rank,
             made,
             item.article,
-            edition.marks[item.article.id],
+            read.mark_on(item.article.id),
             item,
             edition.number,
         )

@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 
 from mynews.domain.articles import Article
 from mynews.domain.times import Seconds, now
+from mynews.service import articles
 from mynews.service.install import Install
 from mynews.service.learning.backlog import Backlog
-from mynews.service.reading import exclusions
 from mynews.store import listings, subscriptions
 
 MOST_PER_FEED = 10
@@ -44,7 +44,7 @@ def _allowed(install: Install, user: str, rows: list[tuple[int, int]], at: datet
         unchecked = set(_newest(rows, hidden, reach)) - checked
         with install.database.read() as db:
             ids = listings.ids_of(db, user, unchecked)
-        excluded = exclusions.ruled_out(install, user, list(ids.values()), at)
+        excluded = articles.ruled_out(install, user, list(ids.values()), at)
         checked |= unchecked
         hidden.update(number for number, id in ids.items() if id in excluded)
         chosen = _newest(rows, hidden)

@@ -1,16 +1,17 @@
-"""One article: its text, its story's timeline, and why it was or was not chosen."""
+"""One article: its text, and why it was or was not chosen."""
 
+from html import unescape
 from typing import Annotated
 
 import nh3
 from fastapi import APIRouter, Form, Response
 from markupsafe import Markup
 
-from mynews.domain.articles import Article
+from mynews.domain.articles import Article, Sentence
 from mynews.domain.queries import Query
-from mynews.service import articles, recommend
+from mynews.service import articles, briefs, recommend
 from mynews.service.intake import full_text
-from mynews.service.reading import editions, exclusions, marking
+from mynews.service.reading import editions, following, marking, stories, timelines
 from mynews.sources.markup import TAGS, sanitise, text_as_html
 from mynews.web.cookies import opened_by_reader
 from mynews.web.formatting import link
@@ -58,11 +59,13 @@ def read(
         extract_now=reading and full_text.wanted(install, user, id),
         mark=mark._replace(read=mark.read or reading),
         feeds=articles.feeds_of(install, user, id),
-        reports=len(exclusions.timeline(install, user, id, reader.now).reports),
+        brief=[] if _has_text(article, html) else _brief(reader, id),
+        timeline=timelines.around(install, user, article, reader.now),
+        stance=following.stances(install, user).get(article.thread),
         related=recommend.related(install, id, user, reader.now, RELATED),
         edition=edition,
-        next_article=_next_unread(reader, edition, id),
         here=link("/article", id=id, edition=edition, images=int(asked), peek=1),
+        **_place_in_edition(reader, edition, id),
     )
     if reading:  # last, so that a page which fails is not counted as read
         marking.opened(install, user, id, reader.now, edition)
@@ -84,14 +87,6 @@ def switch_text(
     return redirect(back)
 
 
-@router.get("/story")
-def timeline(reader: Reader, id: str) -> Response:
-    article = articles.article(reader.install, reader.name, id)
-    reports, hidden = exclusions.timeline(reader.install, reader.name, id, reader.now)
-    marks = marking.marks(reader.install, reader.name, [report.id for report in reports])
-    return reader.page("timeline", article=article, reports=reports, left_out=hidden, marks=marks)
-
-
 @router.get("/why")
 def why(reader: Reader, id: str) -> Response:
     return reader.page(
@@ -103,18 +98,31 @@ def why(reader: Reader, id: str) -> Response:
     )
 
 
+def _has_text(article: Article, html: str) -> bool:
+    """Some feeds send the headline again, or just a picture, in place of a text."""
+    return unescape(nh3.clean(html, tags=set())).strip() not in ("", article.title)
+
+
 def _html_of(article: Article) -> str:
     return article.html or text_as_html(article.body or article.summary)
 
 
-def _next_unread(reader: Reader, number: int, id: str) -> Article | None:
-    """The next story of an edition that is still unread."""
+def _place_in_edition(reader: Reader, number: int, id: str) -> dict[str, object]:
+    """The article's story in an edition, the next unread one, and whether that is further up."""
     # A bookmarked link may name an edition that is no longer stored.
     if not (edition := editions.lookup(reader.install, reader.name, number)):
-        return None
-    passed = False
-    for item in edition.items:
-        if passed and not edition.marks[item.article.id].read:
-            return item.article
-        passed = passed or any(report.id == id for report in (item.article, *item.also))
-    return None
+        return {"lead": id, "next_article": None}
+    own = stories.item_with(edition, id)
+    onward = stories.read_in(reader.install, reader.name, edition).next_unread(own)
+    return {
+        "lead": own.article.id if own else id,
+        "next_article": onward and onward.article,
+        "next_is_above": own and onward and edition.items.index(onward) < edition.items.index(own),
+    }
+
+
+def _brief(reader: Reader, id: str) -> list[tuple[Sentence, Article]]:
+    """The brief of the article's story, each sentence with the report that it is from."""
+    brief = briefs.of_article(reader.install, reader.name, id, reader.now)
+    cited = articles.find(reader.install, reader.name, [each.article for each in brief])
+    return [(each, cited[each.article]) for each in brief if each.article in cited]

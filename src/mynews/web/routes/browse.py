@@ -24,17 +24,20 @@ def latest(
     chosen = subscribe.subscription(reader.install, reader.name, feed) if feed else None
     title = chosen.title if chosen else folder or "Latest"
     selection = Selection(feed=feed or None, folder=folder or None, unread=not all)
-    return _list(reader, title, selection, after)
+    page = browse.page(reader.install, reader.name, selection, after)
+    return _list(reader, title, selection, after, page)
 
 
 @router.get("/starred")
 def starred(reader: Reader, after: str = "") -> Response:
-    return _list(reader, "Starred", Selection(starred=True), after)
+    page = browse.marked_page(reader.install, reader.name, "starred", after)
+    return _list(reader, "Starred", Selection(starred=True), after, page)
 
 
 @router.get("/history")
 def history(reader: Reader, after: str = "") -> Response:
-    return _list(reader, "Already read", Selection(read=True), after)
+    page = browse.marked_page(reader.install, reader.name, "read", after)
+    return _list(reader, "Already read", Selection(read=True), after, page)
 
 
 @router.post("/latest/read")
@@ -79,14 +82,16 @@ def find(
     )
 
 
-def _list(reader: Reader, title: str, selection: Selection, after: str) -> Response:
+def _list(
+    reader: Reader, title: str, selection: Selection, after: str, page: browse.Page
+) -> Response:
     install, user = reader.install, reader.name
     return reader.page(
         "browse",
         title=title,
         selection=selection,
         after=after,
-        page=browse.page(install, user, selection, after),
+        page=page,
         counts=browse.unread_counts(install, user),
         folders=folders.tree(subscribe.listing(install, user)),
     )

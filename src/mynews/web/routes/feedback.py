@@ -47,9 +47,13 @@ def send_feedback(
     reader: Reader,
     id: Annotated[list[str], Form(max_length=limits.BATCH)],
     verb: Annotated[Verb, Form()],
+    read: Annotated[list[str], Form(default_factory=list, max_length=limits.BATCH)],
     edition: Annotated[int, Form(ge=0, le=LARGEST_NUMBER)] = 0,
     back: Back = "/",
 ) -> Response:
+    """`read` has the reports through which a story was read, which "unread" must take back."""
+    if verb == "unread" and read:
+        id = read
     articles.require_visible(reader.install, reader.name, id)
     if verb == "open":
         _record(reader, id, verb, edition)

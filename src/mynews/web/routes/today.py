@@ -8,10 +8,21 @@ from fastapi import APIRouter, Form, Response
 from mynews import limits
 from mynews.domain.preferences import Preferences
 from mynews.service.intake import subscribe
-from mynews.service.reading import browse, editions, exclusions, impressions, marking, waiting
+from mynews.service.reading import (
+    browse,
+    editions,
+    exclusions,
+    following,
+    impressions,
+    marking,
+    stories,
+    waiting,
+)
 from mynews.service.reading.editions import Edition
 from mynews.web.notices import redirect
-from mynews.web.reader import Number, Reader
+from mynews.web.reader import Number, OptionalNumber, Reader
+
+EDITIONS_PER_PAGE = 10
 
 router = APIRouter()
 
@@ -49,8 +60,18 @@ def make(reader: Reader) -> Response:
 
 
 @router.get("/editions")
-def past(reader: Reader) -> Response:
-    return reader.page("editions", editions=editions.past(reader.install, reader.name))
+def past(reader: Reader, older_than: OptionalNumber = 0) -> Response:
+    """Each edition is loaded as its own page loads it, so that the counts agree."""
+    install, user = reader.install, reader.name
+    numbers = [
+        e.number for e in editions.past(install, user) if not older_than or e.number < older_than
+    ]
+    listed = [editions.find(install, user, number) for number in numbers[:EDITIONS_PER_PAGE]]
+    return reader.page(
+        "editions",
+        editions=[(edition, stories.read_in(install, user, edition)) for edition in listed],
+        older=listed[-1].number if len(numbers) > len(listed) else 0,
+    )
 
 
 @router.get("/editions/{number}")
@@ -79,7 +100,8 @@ def _page(reader: Reader, edition: Edition, latest: bool) -> Response:
         edition=exclusions.applied_to(install, user, edition, reader.now),
         latest=latest,
         thin=latest and _is_thin(edition, reader.preferences),
-        read=sum(edition.marks[id].read for id in leads),
+        read=stories.read_in(install, user, edition),
+        stances=following.stances(install, user),
         posts=posts,
         marks=marking.marks(install, user, [post.id for post in posts]),
         due=editions.next_time(install, user, edition, reader.now),

@@ -29,9 +29,12 @@ def choose_interests(
     reader: Reader,
     topic: Annotated[list[str], Form(default_factory=list)],
     sentences: Annotated[str, Form()] = "",
+    images: Annotated[bool, Form()] = False,
 ) -> Response:
     steering.pick_categories(reader.install, reader.name, topic, reader.now)
     descriptions.describe_each(reader.install, reader.name, sentences, reader.now)
+    if images != reader.preferences.images:
+        preferences.change(reader.install, reader.name, images=images)
     return redirect("/welcome/edition")
 
 

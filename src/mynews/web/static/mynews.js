@@ -25,9 +25,9 @@ function replace(old, page) {
     page.getElementById(id)?.toggleAttribute("open", open);
   }
   const focused = old.contains(document.activeElement) && document.activeElement;
-  const chosen = old.classList.contains("current");
+  const chosen = current()?.id;
   old.replaceWith(fresh);
-  fresh.classList.toggle("current", chosen);
+  document.getElementById(chosen)?.classList.add("current");
   if (focused) refocus(fresh, focused);
 }
 
@@ -72,6 +72,7 @@ async function send(form, body, regionId) {
     for (const part of [document.getElementById(regionId), ...all("[data-fresh]")]) {
       if (part?.isConnected) replace(part, page);
     }
+    if (article) linkToList();
     pollProgress();
     watchStories();
   } catch {
@@ -242,35 +243,57 @@ document.addEventListener("keydown", (event) => {
 });
 
 document.addEventListener("click", (event) => {
-  if (event.target.closest("[data-back]") && history.length > 1) {
+  // Such a link leads to the same page or its like, so that going back should pass over it.
+  const link = event.target.closest("a[data-replaces]");
+  if (link && !(event.ctrlKey || event.metaKey || event.shiftKey)) {
     event.preventDefault();
-    history.back();
+    location.replace(link.href);
   }
   if (event.target.matches("input[readonly]")) event.target.select();
 });
 
-// The "Next" link of an article. The list is saved, since read articles drop out of it.
+// The list that an article was opened in. It is saved, since read articles drop out of it.
 
-const listed = all(".compact .headline a").map(({ href, text }) => ({ href, text }));
-if (listed.length) sessionStorage.setItem("list", JSON.stringify(listed));
+const article = one("article[data-address]");
+const idOf = (address) => new URL(address).searchParams.get("id");
+const savedList = () => JSON.parse(sessionStorage.getItem("list")) ?? { links: [] };
+const saveList = (list) => sessionStorage.setItem("list", JSON.stringify(list));
 
-function offerNext(card) {
-  const idOf = (address) => new URL(address).searchParams.get("id");
-  const list = JSON.parse(sessionStorage.getItem("list")) ?? [];
-  const place = list.findIndex(({ href }) => idOf(href) === idOf(location));
-  const next = place >= 0 && list[place + 1];
-  if (!next) return;
+function linkToList() {
+  const list = savedList();
+  const place = list.links.findIndex(({ href }) => idOf(href) === idOf(location));
+  const [back, card] = [one("[data-back]"), one("#next-in-list")];
+  if (back && list.address) back.href = `${list.address}#place`;
+  if (place < 0) return;
+  saveList({ ...list, place });
+  const next = list.links[place + 1];
+  if (!card || !next) return;
   Object.assign(card, { href: next.href, hidden: false });
   card.dataset.key = "j";
   one(".title", card).textContent = next.text;
-  card.addEventListener("click", (event) => {
-    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
-    event.preventDefault();
-    location.replace(next.href); // so that going back leads to the list
-  });
 }
 
-all("#next-in-list").forEach(offerNext);
+function rememberList(wasCached) {
+  const [earlier, address] = [savedList(), location.pathname + location.search];
+  const links = all(":is(.compact, .timeline) .headline a");
+  const [navigation] = performance.getEntriesByType("navigation");
+  const wentBack = wasCached || navigation?.type === "back_forward";
+  if ((wentBack || location.hash === "#place") && earlier.address === address) {
+    returnToPlace(earlier, links);
+  }
+  saveList({ address, links: links.map(({ href, text }) => ({ href, text })) });
+}
+
+// Select the article that was open or, if it has left the list, the nearest that has not.
+function returnToPlace({ links: earlier, place }, links) {
+  if (place === undefined) return;
+  const present = new Map(links.map((link) => [link.href, link.closest(".story")]));
+  const nearest = [...earlier.slice(place), ...earlier.slice(0, place).reverse()];
+  const story = present.get(nearest.find(({ href }) => present.has(href))?.href);
+  if (!story) return;
+  selectStory(story);
+  story.scrollIntoView({ block: "center" });
+}
 
 // Single-key shortcuts interfere with dictation, so they can be turned off.
 const keys = one("#use-keys");
@@ -281,15 +304,27 @@ if (keys) {
 
 // Setting the page up.
 
+// This address does not count as opening the article, so a reload cannot undo "mark as unread".
+if (article) history.replaceState(history.state, "", article.dataset.address + location.hash);
+
 for (const zone of all("[data-own-zone]")) {
   zone.value = Intl.DateTimeFormat().resolvedOptions().timeZone;
 }
 
-addEventListener("pageshow", () => {
+addEventListener("pageshow", (event) => {
   for (const form of all("form[aria-busy]")) form.ariaBusy = null;
   const story = document.getElementById(history.state?.story) ?? one(".story:target");
   if (story) selectStory(story);
+  if (article) linkToList();
+  else rememberList(event.persisted);
 });
+
+// A picture that fails to load leaves no hole.
+const dropPicture = (element) => element.matches(".picture") && element.remove();
+document.addEventListener("error", ({ target }) => dropPicture(target), true);
+all(".picture")
+  .filter((picture) => picture.currentSrc && picture.complete && !picture.naturalWidth)
+  .forEach(dropPicture);
 
 const folder = one(".folders [aria-current]");
 if (folder) one(".folders").scrollTop = folder.offsetTop - innerHeight / 2;

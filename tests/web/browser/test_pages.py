@@ -1,89 +1,23 @@
 """The pages in Chromium, served by the real server."""
 
-import os
-import re
-import shutil
 import threading
 from datetime import timedelta
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from mynews.domain.articles import Article
 from mynews.domain.times import now
 from mynews.service.intake import demo, import_jobs, ingest, subscribe
 from mynews.service.people import accounts
-from mynews.settings import Settings
 from mynews.web.app import Access
-from tests.support.feeds import LOOPBACK, Response, item, rss
+from tests.support.browsers import assert_accessible, button, link
+from tests.support.feeds import Response, item, rss
 from tests.support.pages import HEADLINES, PASSWORD, harbour_feed, serve_otters
 from tests.support.readers import seen_positions, stories
 from tests.support.serving import serving
 
 FERRY, CHESS = HEADLINES["ferry"], HEADLINES["chess"]
-QUIET = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    path = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not path:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET)
-
-
-@pytest.fixture
-def settings(tmp_path):
-    """SQLite alone, since what a browser does is the same on each database."""
-    return Settings(home=tmp_path / "home", encoder="lexical", fetch_allow=LOOPBACK)
-
-
-@pytest.fixture
-def page(browser):
-    """A tab that fails its test if a script breaks, or it asks another host for anything."""
-    faults = []
-
-    def refuse(route):
-        faults.append(route.request.url)
-        route.abort()
-
-    with browser.new_context(timezone_id="Europe/Lisbon") as context:
-        context.set_default_timeout(15_000)
-        context.route(re.compile(rf"^(?!http://{re.escape(LOOPBACK)}:)"), refuse)
-        tab = context.new_page()
-        tab.on("pageerror", lambda error: faults.append(error.message))
-        tab.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
-        yield tab
-    assert faults == []
-
-
-@pytest.fixture
-def today(install, ann, page):
-    with serving(install, Access(demo_user="ann")) as address:
-        page.goto(address)
-        yield page
-
-
-def button(within, name):
-    return within.get_by_role("button", name=name, exact=True)
-
-
-def link(within, name):
-    return within.get_by_role("link", name=name, exact=True)
-
-
-def assert_accessible(page):
-    violations = Axe().run(page).response["violations"]
-    serious = [v for v in violations if v["impact"] in ("serious", "critical")]
-    assert [(v["id"], v["nodes"][0]["html"]) for v in serious] == [], page.url
 
 
 def test_first_run_leads_from_nothing_to_an_edition(install, page, publisher):
@@ -134,6 +68,7 @@ def test_feedback_is_given_and_undone_in_place(today):
 def long_edition(install, ann, page):
     """Its timers run only when a test moves the clock on."""
     ingest.ingest_articles(install, stories(at=now()), now())
+    page.set_viewport_size({"width": 800, "height": 600})  # one column
     page.clock.install()
     page.clock.pause_at(now() + timedelta(minutes=1))
     with serving(install, Access(demo_user="ann")) as address:
@@ -275,7 +210,7 @@ def test_markup_in_a_title_body_or_link_never_runs(install, ann, page, publisher
         page.goto(f"{address}/latest")
         opened = page.locator(".headline a").evaluate_all("links => links.map(a => a.search)")
         paths = [f"/{view}{id}" for id in opened[:2] for view in ("why", "story", "article")]
-        for path in ["/", "/search?q=go", *paths, "/interests", "/feeds", "/feeds/2"]:
+        for path in ["/", "/editions", "/search?q=go", *paths, "/interests", "/feeds", "/feeds/2"]:
             assert page.goto(address + path).ok
             assert not page.locator("main :is(script, img, [href^=javascript])").count(), path
             assert "ran" in page.content()
@@ -291,9 +226,11 @@ def test_every_page_is_accessible_and_fits_its_screen(install, page, scheme, wid
     with serving(install, Access(demo_user=demo.READER)) as address:
         page.goto(address)
         id = page.locator(".headline a").first.evaluate("a => a.search")
+        page.keyboard.type("jF")
+        expect(page.get_by_role("status")).to_contain_text("Following")
         for path in (
-            *(f"/{view}{id}" for view in ("article", "story", "why")),
-            *("/", "/editions", f"/latest?feed={feed}", "/starred", "/search?q=bees"),
+            *(f"/{view}{id}" for view in ("article", "thread", "why")),
+            *("/", "/editions", "/following", f"/latest?feed={feed}", "/starred", "/search?q=bees"),
             *("/interests", "/feeds", f"/feeds/{feed}", "/settings", "/missing"),
             *("/interests?text=the", "/interests?kind=source-rule&text=e"),
         ):

@@ -1,0 +1,62 @@
+"""The pages in Chromium, served by the real server."""
+
+import os
+import re
+import shutil
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from mynews.settings import Settings
+from mynews.web.app import Access
+from tests.support.feeds import LOOPBACK
+from tests.support.serving import serving
+
+QUIET = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not path:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+
+
+@pytest.fixture
+def settings(tmp_path):
+    """SQLite alone, since what a browser does is the same on each database."""
+    return Settings(home=tmp_path / "home", encoder="lexical", fetch_allow=LOOPBACK)
+
+
+@pytest.fixture
+def page(browser):
+    """A tab that fails its test if a script breaks, or it asks another host for anything."""
+    faults = []
+
+    def refuse(route):
+        faults.append(route.request.url)
+        route.abort()
+
+    with browser.new_context(timezone_id="Europe/Lisbon") as context:
+        context.set_default_timeout(15_000)
+        context.route(re.compile(rf"^(?!http://{re.escape(LOOPBACK)}:)"), refuse)
+        tab = context.new_page()
+        tab.on("pageerror", lambda error: faults.append(error.message))
+        tab.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
+        yield tab
+    assert faults == []
+
+
+@pytest.fixture
+def today(install, ann, page):
+    with serving(install, Access(demo_user="ann")) as address:
+        page.goto(address)
+        yield page
