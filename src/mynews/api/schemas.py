@@ -40,13 +40,22 @@ class ArticlePatch(BaseModel):
 
 
 class StoredArticle(Article):
-    story: str
+    story: str = Field(description="Shared by the reports of one event.")
+    thread: str = Field(description="Shared by the stories of one running event.")
+
+
+class Sentence(BaseModel):
+    text: str = Field(description="Quoted exactly.")
+    article: str = Field(description="The id of the item, or of one in `also`, that it is from.")
+    new: bool = Field(description="It adds to what the user has read of this thread.")
 
 
 class Item(StoredArticle):
     score: float
     reason: str
-    update: bool = Field(description="The user has read an earlier report of this story.")
+    update: bool = Field(description="It adds to what the user has read of its thread.")
+    section: str = Field(description="Its heading in an edition, or empty.")
+    brief: list[Sentence] = Field(description="Up to three sentences. An update's are all new.")
     also: list[StoredArticle] = Field(description="The other coverage, folded beneath it.")
 
 

@@ -1,7 +1,9 @@
 """Writing to the terminal. Results go to standard output, and all else to standard error."""
 
 import re
+import shutil
 import sys
+import textwrap
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
@@ -11,6 +13,7 @@ from mynews.domain.articles import Item
 
 # Control characters could move the cursor or retitle the window, and the rest reorder a line.
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_WIDEST_BRIEF = 100
 
 
 def plain(text: str) -> str:
@@ -66,16 +69,40 @@ def print_json_array(values: Iterable[object]) -> None:
 
 
 def print_items(items: Sequence[Item]) -> None:
+    section = ""
     for rank, item in enumerate(items, 1):
         article = item.article
+        if item.section != section:
+            section = item.section
+            _print_heading(section, is_first=rank == 1)
         say(f"{rank:2}. {'Update: ' * item.update}{article.title}", bold=True)
         facts = filter(None, [article.source, article.category, article.id])
         say(f"    {' · '.join(facts)}", dim=True)
+        _print_brief(item)
         say(f"    {item.reason}")
         for other in item.also[:3]:
             say(f"    + {': '.join(filter(None, [other.source, other.title]))}", dim=True)
         if len(item.also) > 3:
             say(f"    + {len(item.also) - 3} more", dim=True)
+
+
+def _print_heading(section: str, is_first: bool) -> None:
+    if not is_first:
+        say()
+    if section:
+        say(section, bold=True)
+        say("─" * len(section), dim=True)
+
+
+def _print_brief(item: Item) -> None:
+    sources = {report.id: report.source for report in (item.article, *item.also)}
+    width = min(shutil.get_terminal_size().columns, _WIDEST_BRIEF)
+    for sentence in item.brief:
+        source = sources[sentence.article]
+        text = "New: " * (sentence.new and not item.update) + sentence.text
+        text += f" ({source})" if source else ""
+        for line in textwrap.wrap(text, width, initial_indent="    > ", subsequent_indent=" " * 6):
+            say(line)
 
 
 @contextmanager

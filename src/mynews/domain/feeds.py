@@ -15,6 +15,9 @@ class Entry:
     """The cleaned link that identifies the article across feeds, or "" if others share it."""
     article: Article
     """Its `id` is empty until it is stored."""
+    uncleaned: Article | None = None
+    """The article with its boilerplate, if it had any. Edits are judged by this, since what counts
+    as boilerplate depends on which other items the feed lists."""
 
 
 @dataclass(frozen=True, slots=True)

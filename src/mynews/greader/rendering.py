@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 
 from fastapi import Response
 
-from mynews.domain.articles import Article
+from mynews.domain.articles import Article, Item, Sentence
 from mynews.domain.selections import NO_FEED
 from mynews.domain.times import iso, moment
 from mynews.greader import names
@@ -114,7 +114,17 @@ def _body(login: Login, entry: SyncEntry, link: Callable[[Article], str]) -> str
         return _signed_link(login, action, entry.edition, entry.article)
 
     body = templates.get_template("entry.html")
-    return body.render(article=entry.article, item=entry.item, link=link, feedback=feedback)
+    brief = _brief(entry.item) if entry.item else []
+    return body.render(
+        article=entry.article, item=entry.item, brief=brief, link=link, feedback=feedback
+    )
+
+
+def _brief(item: Item) -> list[tuple[Sentence, Article]]:
+    """Each sentence with its report, unless they would only repeat the text that follows it."""
+    reports = {report.id: report for report in (item.article, *item.also)}
+    adds = any(sentence.new or sentence.article != item.article.id for sentence in item.brief)
+    return [(sentence, reports[sentence.article]) for sentence in item.brief] if adds else []
 
 
 def _link_builder(login: Login, entry: SyncEntry, track_clicks: bool) -> Callable[[Article], str]:

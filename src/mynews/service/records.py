@@ -28,6 +28,7 @@ def article_record(article: Article) -> Record:
         "image": article.image,
         "extra": article.extra,
         "story": article.story,
+        "thread": article.thread,
     }
     if article.versions:
         record["versions"] = [
@@ -42,6 +43,11 @@ def item_record(item: Item) -> Record:
     record["score"] = item.score
     record["reason"] = item.reason
     record["update"] = item.update
+    record["section"] = item.section
+    record["brief"] = [
+        {"text": sentence.text, "article": sentence.article, "new": sentence.new}
+        for sentence in item.brief
+    ]
     record["also"] = [article_record(article) for article in item.also]
     return record
 

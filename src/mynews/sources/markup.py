@@ -1,8 +1,10 @@
 """Publishers' HTML, made safe to show or turned into plain text."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 from html import escape, unescape
+from typing import NamedTuple
 
 import nh3
 
@@ -50,11 +52,20 @@ _HIDING_STYLE = re.compile(r"display:\s*none|(?<![\w-])(?:width|height):\s*[01](
 _REST_OF_TAG = r"""\b(?:[^>"]++|"[^"]*+")*+>"""
 _BLOCK_TAG = re.compile(rf"</?(?:br|{'|'.join(sorted(_BLOCKS))}){_REST_OF_TAG}")
 _INLINE_TAG = re.compile(rf"</?{_REST_OF_TAG}")
+_LINK = re.compile(rf"<a{_REST_OF_TAG}.*?</a>", re.DOTALL)
+_BLANK_LINE = re.compile(r"\n\s*\n")
+_LINE_BREAK = re.compile(r"\n(?=[ \t]*(?:http|www\.|[^a-z \t]))")
 _IMAGE = re.compile(r'<img src="([^"]+)"')
 
 
 # HTML parsing is quadratic at worst. It is still fast while tags times characters is below this.
 _CHEAP_PARSE_COST = 20_000_000
+
+
+class Line(NamedTuple):
+    text: str
+    unlinked: str
+    """The text that is outside links."""
 
 
 def sanitise(html: str, base: str = "") -> str:
@@ -81,9 +92,19 @@ def plain_text(html: str) -> str:
 
 def paragraphs(sanitised: str) -> list[str]:
     """The text of each block of HTML that `sanitise` has returned."""
-    text = _BLOCK_TAG.sub("\0", sanitised).replace("</td>", " ").replace("</th>", " ")
-    blocks = unescape(_INLINE_TAG.sub("", text)).split("\0")
+    blocks = unescape(_INLINE_TAG.sub("", _delimited(sanitised))).split("\0")
     return [printable(line) for block in blocks if (line := " ".join(block.split()))]
+
+
+def lines(sanitised: str) -> Iterator[Line]:
+    """The `paragraphs`, also split where plain text, such as a video's notes, breaks its lines."""
+    text = _delimited(sanitised)
+    if "<" not in text:
+        # Prose may be wrapped at any word. Text that spells out addresses is broken on purpose.
+        text = (_LINE_BREAK if "://" in text else _BLANK_LINE).sub("\0", text)
+    for block in text.split("\0"):
+        if line := _text_of(block):
+            yield Line(line, _text_of(_LINK.sub("", block)) if "</a>" in block else line)
 
 
 def first_image(sanitised: str) -> str:
@@ -92,8 +113,17 @@ def first_image(sanitised: str) -> str:
 
 
 def text_as_html(text: str) -> str:
-    lines = (line.strip() for line in re.split(r"\n\s*\n", text))
-    return "".join(f"<p>{escape(line, quote=False)}</p>" for line in lines if line)
+    blocks = (line.strip() for line in _BLANK_LINE.split(text))
+    return "".join(f"<p>{escape(line, quote=False)}</p>" for line in blocks if line)
+
+
+def _delimited(sanitised: str) -> str:
+    """The HTML with a NUL in place of each block's tags."""
+    return _BLOCK_TAG.sub("\0", sanitised).replace("</td>", " ").replace("</th>", " ")
+
+
+def _text_of(block: str) -> str:
+    return printable(" ".join(unescape(_INLINE_TAG.sub("", block)).split()))
 
 
 @lru_cache(maxsize=64)

@@ -224,9 +224,9 @@ def test_every_feeds_text_about_one_link_can_be_read_and_found(install, order):
     post_about_the_wheel(install, "ann", order)
     assert sorted(titles_of(listed(install))) == ["Oak will not last", "Repairing our water wheel"]
     ann = Visitor(install).logged_in("ann")
-    for word in ("paddle", "Discussion", "Greenheart"):
+    for word, shown in (("paddle", "paddle"), ("2026", "Discussion"), ("Greenheart", "Greenheart")):
         [found] = search.by_words(install, "ann", word)
-        assert word in text(ann.page(f"/article?id={found.id}"))
+        assert shown in text(ann.page(f"/article?id={found.id}"))
     with serving(install) as address, Phone(address) as phone:
         phone.log_in("ann")
         synced = "".join(entry["summary"]["content"] for entry in phone.items(READING_LIST))

@@ -15,6 +15,9 @@
     {% if entry.article.source %}
     <author><name>{{ entry.article.source }}</name></author>
     {% endif %}
+    {% if entry.item and entry.item.section %}
+    <category term="{{ entry.item.section }}"/>
+    {% endif %}
     {% if with_state %}
     {% for state in ["read" if entry.mark.read else "fresh", entry.mark.starred and "starred"] if state %}
     <category scheme="http://www.google.com/reader/" term="user/-/state/com.google/{{ state }}" label="{{ state }}"/>

@@ -65,10 +65,14 @@ def without_boilerplate(paragraphs: list[str]) -> list[str]:
     return paragraphs[:-2] + [paragraph for paragraph in ending if paragraph]
 
 
-def lead(paragraphs: list[str], title: str) -> str:
-    """The opening of a text, after any title or date, ending with a whole sentence if it can."""
+def lead(paragraphs: list[str], title: str, *, keep_breaks: bool = False) -> str:
+    """The opening of a text, after any title or date, ending with a whole sentence if it can.
+
+    With `keep_breaks`, a heading or caption ends its line, and does not run into the next sentence.
+    """
     opening = dropwhile(lambda line: line == title or _DATELINE.fullmatch(line), paragraphs[:50])
-    text = " ".join(opening)
+    ended = (line + ("\n" if keep_breaks and _is_open(line) else " ") for line in opening)
+    text = "".join(ended)[:-1]
     if len(text) <= LEAD_LENGTH:
         return text
     ends = [end.end() for end in _SENTENCE_END.finditer(text, LEAD_LENGTH // 2, LEAD_LENGTH)]
@@ -91,6 +95,10 @@ def source_name(feed_title: str, host: str) -> str:
         if len(first_word) >= 3 and any(label.startswith(first_word) for label in labels):
             return part
     return " - ".join(specific) if 0 < len(specific) < len(parts) else feed_title
+
+
+def _is_open(line: str) -> bool:
+    return not line.rstrip("\"'”’»)").endswith((*".!?…:,。！？",))
 
 
 def _without_formatting(title: str) -> str:

@@ -2,24 +2,26 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from hashlib import blake2b
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from mynews.domain.articles import Article
 from mynews.domain.feeds import Entry, FeedDocument
 from mynews.errors import LimitError
 from mynews.limits import ARTICLE_CHARACTERS, FEED_ITEMS, NAME_CHARACTERS
 from mynews.sources.feeds import cleanup
+from mynews.sources.feeds.boilerplate import NO_REPEATS, Repeats, own_text
 from mynews.sources.links import clean_link, host_of
-from mynews.sources.markup import first_image, paragraphs, sanitise, text_as_html
+from mynews.sources.markup import Line, first_image, lines, paragraphs, sanitise, text_as_html
 from mynews.sources.strings import one_line, shorten
 
 LONGEST_KEY = 512  # PostgreSQL cannot index much more
 
 _MOST_TAGS = 20
 _OPENING = 1500  # characters; too short to exceed any limit on tags
+_SEARCHED_FOR_LEAD = 2500  # characters
 
 T = TypeVar("T")
 
@@ -54,6 +56,16 @@ class RawFeed:
     """In seconds."""
 
 
+class _Draft(NamedTuple):
+    """An item before its boilerplate is removed."""
+
+    guid: str
+    title: str
+    """As given, so empty if the article's was made from its text."""
+    article: Article
+    opening: list[Line]
+
+
 def within_limit(items: list[T]) -> list[T]:
     if len(items) > FEED_ITEMS:
         raise LimitError(f"it has more than the limit of {FEED_ITEMS:,} items")
@@ -65,23 +77,30 @@ def document_from(feed: RawFeed, url: str) -> FeedDocument:
     items = [item for item in feed.items if not item.is_empty()]
     addresses = (feed.site_url, url, *(item.url for item in items[:1]))
     source = cleanup.source_name(title, host_of(next(filter(None, addresses), "")))
-    articles = [article_from_item(item, source) for item in items]
     # An item that a feed lists twice is one item, not two that share a GUID.
-    distinct: dict[tuple[str, ...], tuple[str, Article]] = {}
-    for item, article in zip(items, articles, strict=True):
-        guid = one_line(item.guid)
-        distinct.setdefault((guid, article.url, _fingerprint(article)), (guid, article))
+    distinct: dict[tuple[str, ...], _Draft] = {}
+    for draft in (_draft(item, source) for item in items):
+        distinct.setdefault((draft.guid, draft.article.url, _fingerprint(draft.article)), draft)
     entries = _entries(list(distinct.values()), feed.site_url)
     return FeedDocument(title, feed.site_url, entries, feed.ttl)
 
 
 def article_from_item(item: RawItem, source: str) -> Article:
+    return _cleaned(_draft(item, source), NO_REPEATS)
+
+
+def digest(*parts: str) -> str:
+    return blake2b("\0".join(parts).encode(), digest_size=12).hexdigest()
+
+
+def _draft(item: RawItem, source: str) -> _Draft:
     html, text = _content(item.content or item.summary, item.base)
-    opening = _content(item.summary, item.base)[1] if item.content and item.summary else text
+    has_both = item.content and item.summary
+    teaser, opening = _content(item.summary, item.base) if has_both else (html, text)
     summary = cleanup.lead(opening, item.title) or cleanup.lead(text, item.title)
     has_more = not all(line in summary or line == item.title for line in text)
     body = "\n\n".join(text)
-    return Article(
+    article = Article(
         id="",
         title=item.title or cleanup.title_from(body or summary) or _title_from_url(item.url),
         summary=summary,
@@ -93,10 +112,28 @@ def article_from_item(item: RawItem, source: str) -> Article:
         html=html,
         tags=_tags(item.tags),
     )
+    return _Draft(one_line(item.guid), item.title, article, _first_lines(teaser))
 
 
-def digest(*parts: str) -> str:
-    return blake2b("\0".join(parts).encode(), digest_size=12).hexdigest()
+def _cleaned(draft: _Draft, repeats: Repeats) -> Article:
+    """The article with a summary of its own text. Its HTML stays whole, so that the links do."""
+    article = draft.article
+
+    def summary_of(lines: list[Line]) -> str:
+        own = list(own_text(lines, article.title, article.source, repeats))
+        return cleanup.lead(cleanup.without_boilerplate(own), draft.title, keep_breaks=True)
+
+    summary = summary_of(draft.opening) or summary_of(_first_lines(article.html))
+    return replace(article, summary=summary, body=article.body if summary else "")
+
+
+def _first_lines(html: str) -> list[Line]:
+    found, room = [], _SEARCHED_FOR_LEAD
+    for line in lines(html):
+        found.append(Line(line.text[:room], line.unlinked[:room]))
+        if (room := room - len(line.text)) <= 0:
+            break
+    return found
 
 
 def _content(unsafe: str, base: str) -> tuple[str, list[str]]:
@@ -128,15 +165,18 @@ def _fingerprint(article: Article) -> str:
     return digest(article.title, date, article.summary, article.body, article.image)
 
 
-def _entries(items: list[tuple[str, Article]], site_url: str) -> tuple[Entry, ...]:
+def _entries(drafts: list[_Draft], site_url: str) -> tuple[Entry, ...]:
     """Give each item its most stable key that no other item in the document shares."""
-    choices = [_candidate_keys(guid, article, site_url) for guid, article in items]
+    choices = [_candidate_keys(draft.guid, draft.article, site_url) for draft in drafts]
     uses = Counter(key for keys in choices for key in set(keys))
+    repeats = Repeats.among([draft.opening for draft in drafts])
     entries = []
-    for keys, (_, article) in zip(choices, items, strict=True):
+    for keys, draft in zip(choices, drafts, strict=True):
         key = next((key for key in keys if key and uses[key] == 1), keys[-1])
         link = keys[1] if uses[keys[1]] == 1 else ""
-        entries.append(Entry(_bounded(key), link if link == _bounded(link) else "", article))
+        link, article = link if link == _bounded(link) else "", _cleaned(draft, repeats)
+        uncleaned = None if article == draft.article else draft.article
+        entries.append(Entry(_bounded(key), link, article, uncleaned))
     return tuple(entries)
 
 
