@@ -1,20 +1,78 @@
 """The sentences of a report that can be quoted on their own."""
 
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
+from mynews.domain.articles import Article
+from mynews.engine.briefs import wording
+from mynews.engine.briefs.content import Content, content_of, figures_of, names_of
 from mynews.engine.text.sentences import sentences
-from mynews.engine.text.tokens import terms
+from mynews.engine.text.tokens import TITLE_CHARACTERS, headline
+
+_OPENING_CHARACTERS, _OPENING_SENTENCES = 1200, 6
+"""News puts what matters first, and later sentences lean on earlier ones."""
+_LONGEST = 320
+_FEWEST_WORDS = 5
 
 
 class Quote(NamedTuple):
     text: str
-    terms: frozenset[int]
+    content: Content
+    figures: Content
+    names: Content
+    place: int
+    """How many sentences come before it."""
 
 
-def quotes(text: str) -> list[Quote]:
-    whole = (each for each in sentences(text[:1000]) if each.endswith(".") and 40 < len(each) < 300)
-    return [Quote(each, term_set(each)) for each in whole if not each.endswith("...")]
+@dataclass(frozen=True, slots=True, eq=False)
+class Quotable:
+    """What one report offers a brief."""
+
+    id: str
+    title: Content
+    content: Content
+    """Of the title and the opening."""
+    quotes: tuple[Quote, ...]
+    headline: Quote | None
 
 
-def term_set(text: str) -> frozenset[int]:
-    return frozenset(terms(text).tolist())
+def quotable(report: Article) -> Quotable:
+    summary, body = report.summary[:_OPENING_CHARACTERS], report.body[:_OPENING_CHARACTERS]
+    return _quotable(report.id, report.title[:TITLE_CHARACTERS], summary, body)
+
+
+@lru_cache(2048)
+def _quotable(id: str, title: str, summary: str, body: str) -> Quotable:
+    # A body that spells out addresses is a video's notes, whose own text is all in the summary.
+    texts = (summary,) if summary and "://" in body else (summary, body)
+    places = {text: place for each in texts[::-1] for place, text in enumerate(_opening(each))}
+    opening = [_quote(text, place) for text, place in places.items()]
+    quotes = [q for q in opening if wording.is_whole(q.text) and _is_quotable(q)]
+    heading = _quote(headline(title.partition(" | ")[0]).strip(), 0)
+    is_statement = _is_quotable(heading) and not (wording.asks(title) or wording.is_personal(title))
+    content = heading.content.union(*(each.content for each in opening))
+    return Quotable(id, heading.content, content, tuple(quotes), heading if is_statement else None)
+
+
+def _opening(text: str) -> Iterator[str]:
+    found = [*islice(sentences(text), _OPENING_SENTENCES + 1)]
+    # The last may have been cut short above, and at a point that looks like its end.
+    whole = found[:-1] if len(text) == _OPENING_CHARACTERS else found
+    return map(wording.without_preamble, whole[:_OPENING_SENTENCES])
+
+
+def _quote(text: str, place: int) -> Quote:
+    content = content_of(text)
+    has_numbers = any(key[0].isdigit() for key in content)
+    figures = figures_of(text) & content if has_numbers else frozenset()
+    return Quote(text, content, figures, names_of(text), place)
+
+
+def _is_quotable(quote: Quote) -> bool:
+    is_sized = (
+        len(quote.content) + bool(quote.figures) >= _FEWEST_WORDS and len(quote.text) <= _LONGEST
+    )
+    return is_sized and wording.stands_alone(quote.text)

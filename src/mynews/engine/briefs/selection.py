@@ -1,21 +1,107 @@
-"""Choosing the sentences of a brief."""
+"""Choosing the sentences of a brief: the one that best tells the story, and others that add."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
 
 from mynews.domain.articles import Article, Sentence
-from mynews.engine.briefs.quotes import quotes, term_set
+from mynews.engine.briefs import wording
+from mynews.engine.briefs.config import BriefConfig
+from mynews.engine.briefs.content import Content, content_of
+from mynews.engine.briefs.novelty import Knowledge, adds_to, repeats
+from mynews.engine.briefs.quotes import Quotable, Quote, quotable
+
+_DEFAULT = BriefConfig()
+
+
+class _Candidate(NamedTuple):
+    quote: Quote
+    report: int
+    """Its report's place in the story."""
+    is_headline: bool = False
 
 
 def brief(
-    reports: Sequence[Article], read: Sequence[Article] = (), *, only_new: bool = False
+    reports: Sequence[Article],
+    read: Sequence[Article] = (),
+    *,
+    only_new: bool = False,
+    config: BriefConfig = _DEFAULT,
 ) -> tuple[Sentence, ...]:
     """The brief of a story's reports, the lead first, for someone who has `read` some articles."""
-    known = frozenset[int]().union(*(term_set(f"{a.title} {a.summary}") for a in read))
-    said, chosen = term_set(reports[0].title) if reports else frozenset(), list[Sentence]()
-    for report in reports:
-        for quote in quotes(report.summary or report.body)[: 1 if len(reports) > 1 else 2]:
-            new = bool(read) and 2 * len(quote.terms - known) > len(quote.terms)
-            if 2 * len(quote.terms - said) > len(quote.terms) and (new or not only_new):
-                chosen.append(Sentence(quote.text, report.id, new))
-                said |= quote.terms
-    return tuple(chosen[:3])
+    if not reports:
+        return ()
+    story = tuple(map(quotable, reports[: config.reports]))
+    if not read:
+        return () if only_new else _first_brief(story, config)
+    knowledge, candidates = Knowledge(read, config), _candidates(story, config)
+    new = [each for each in candidates if knowledge.is_added_to(each.quote, reports[each.report])]
+    chosen = _choose(new if only_new else candidates, story[0].title, config)
+    return tuple(Sentence(each.quote.text, story[each.report].id, each in new) for each in chosen)
+
+
+@lru_cache(2048)
+def _first_brief(story: tuple[Quotable, ...], config: BriefConfig) -> tuple[Sentence, ...]:
+    """For everyone who has read nothing of the thread, which is nearly everyone."""
+    chosen = _choose(_candidates(story, config), story[0].title, config)
+    return tuple(Sentence(each.quote.text, story[each.report].id) for each in chosen)
+
+
+@lru_cache(512)
+def _candidates(story: tuple[Quotable, ...], config: BriefConfig) -> list[_Candidate]:
+    """What is about the story and says more than the lead's headline, best first."""
+    lead = story[0]
+    mentions = Counter(word for report in story for word in report.content)
+    topic = lead.title | {
+        word for word, count in mentions.items() if count > max(1, len(story) / 3)
+    }
+    found = [
+        candidate
+        for place, report in enumerate(story)
+        if not place or len(report.content & lead.content) >= config.words_shared_with_lead
+        for candidate in _offered(report, place, topic, config)
+        if adds_to(candidate.quote, lead.title, candidate.is_headline, config)
+    ]
+    return sorted(found, key=lambda each: -_merit(each, topic, lead.title))
+
+
+def _offered(
+    report: Quotable, place: int, topic: Content, config: BriefConfig
+) -> Iterator[_Candidate]:
+    for quote in report.quotes:
+        is_personal = wording.is_personal(quote.text)
+        needed = config.topic_words if quote.place or is_personal else 0
+        known = content_of(wording.presupposed(quote.text)) if quote.place else frozenset()
+        dangles = known and known.isdisjoint(topic) and not quote.figures
+        if len(quote.content & topic) >= needed and not dangles and not (is_personal and place):
+            yield _Candidate(quote, place)
+    if place and report.headline:
+        yield _Candidate(report.headline, place, is_headline=True)
+
+
+def _merit(candidate: _Candidate, topic: Content, title: Content) -> float:
+    quote = candidate.quote
+    relevance = min(len(quote.content & topic) / 5, 1)
+    detail = min(len(quote.content - title) / 12, 1)
+    length = max(len(quote.text) - 200, 0) / 400
+    early = 0.4 / (1 + quote.place) + 0.15 / (1 + candidate.report)
+    subject = 0.25 * bool(quote.names & topic)
+    return relevance + subject + 0.5 * detail + 0.15 * bool(quote.figures) + early - length
+
+
+def _choose(
+    candidates: Sequence[_Candidate], title: Content, config: BriefConfig
+) -> list[_Candidate]:
+    """Greedily, those that repeat none before them. Headlines serve if there is nothing else."""
+    usable = [each for each in candidates if not each.is_headline] or candidates
+    has_one_report = len({each.report for each in usable}) == 1
+    per_report = config.sentences_of_one_report if has_one_report else 1
+    chosen: list[_Candidate] = []
+    for each in usable:
+        has_room = sum(other.report == each.report for other in chosen) < per_report
+        if has_room and not repeats(each.quote, [other.quote for other in chosen], title, config):
+            chosen.append(each)
+        if len(chosen) == config.sentences:
+            break
+    return sorted(chosen, key=lambda each: each.quote.place) if has_one_report else chosen
