@@ -3,6 +3,7 @@ import pytest
 from mynews.api.schemas import Ranking
 from mynews.domain.times import iso
 from mynews.service.records import article_record, event_record
+from tests.support import ferry
 from tests.support.news import NOON, hours, newsroom, reads
 
 AT = {"at": iso(NOON)}
@@ -117,3 +118,12 @@ def test_a_profile_names_the_interests(api):
     profile = api.get("/users/ann/profile", params=AT).json()
     assert "chess" in profile["children"][0]["name"].lower()
     assert all(id.startswith("chess") for child in profile["children"] for id in child["articles"])
+
+
+def test_a_recommended_story_has_a_thread_and_a_brief_that_cites_its_reports(api):
+    api.post("/articles", json=list(map(article_record, ferry.REPORTS))).raise_for_status()
+    (story,) = (item for item in items(recommended(api, n=100)) if "Averly" in item.title)
+    assert {story.thread} == {other.thread for other in story.also} != {""}
+    assert {(each.article, each.text, each.new) for each in story.brief} == {
+        (report.id, report.summary, False) for report in ferry.REPORTS
+    }

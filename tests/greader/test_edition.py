@@ -13,6 +13,8 @@ from mynews.service import recommend
 from mynews.service.intake import ingest
 from mynews.service.people import logins
 from mynews.service.reading import editions, marking, syncing
+from mynews.store import editions as stored_editions
+from tests.support import ferry
 from tests.support.news import NOON, hours
 from tests.support.phones import EDITION, READ, STARRED
 from tests.support.readers import events_of, follow, post, seen_positions, stories
@@ -182,3 +184,18 @@ def test_markup_in_an_article_stays_text(install, phone, stranger, feed_url):
         assert "javascript:" not in body
     redirect = stranger.get(entry.find("link", ATOM).get("href"))
     assert redirect.headers["location"].startswith(f"{phone.address}/article?id=")
+
+
+def test_an_entry_has_its_section_and_a_brief_that_links_to_each_report(install, phone, feed_url):
+    ingest.ingest_articles(install, [replace(r, published=None) for r in ferry.REPORTS], now())
+    (item,) = editions.make(install, "ann", now()).stored.items
+    with install.database.write() as db:
+        stored_editions.add(db, "ann", [item._replace(section="Boats & <b>")], {}, time.time())
+    (synced,), (entry,) = phone.items(EDITION), entries_at(phone, feed_url)
+    assert entry.find("category", ATOM).get("term") == "Boats & <b>"
+    for body in (synced["summary"]["content"], entry.findtext("content", None, ATOM)):
+        page = html.fromstring(body)
+        assert "Boats & <b>" in page.text_content()
+        for report in ferry.REPORTS:
+            (line,) = page.xpath("//li[contains(., $text)]", text=report.summary)
+            assert report.id in line.find("a").get("href")

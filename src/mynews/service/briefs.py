@@ -1,6 +1,5 @@
 """Briefs for a reader, from the reports that they may see."""
 
-from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from datetime import datetime
@@ -13,12 +12,15 @@ from mynews.store import briefs, marks
 
 Brief = tuple[Sentence, ...]
 
+READS_COMPARED = 30
+"""A sentence is compared with this many of the latest reads in its thread."""
+
 
 def of_article(install: Install, user: str, id: str, at: datetime) -> Brief:
     """The brief of an article's story. Having opened this one article makes nothing less new."""
     others = [report for report in articles.timeline(install, user, id) if report.id != id]
     reports = _quotable(install, user, [[articles.article(install, user, id), *others[::-1]]], at)
-    read = _read(install, user, user, reports)
+    read = _read(install, user, reports, at)
     return brief(reports[0], [report for report in read[0] if report.id != id])
 
 
@@ -27,15 +29,15 @@ def of_stories(
 ) -> list[Brief]:
     """A brief for each story, given as reports that were loaded for this reader, the lead first."""
     quotable = _quotable(install, user, stories, at)
-    return list(map(brief, quotable, _read(install, user, user, quotable)))
+    return list(map(brief, quotable, _read(install, user, quotable, at)))
 
 
 def added_to(
-    install: Install, user: str | None, items: Sequence[Item], *, public: bool = False
+    install: Install, user: str | None, items: Sequence[Item], at: datetime, *, public: bool = False
 ) -> list[Item]:
     """Items that the engine has just ranked, with briefs. An update with nothing new is not one."""
     stories = [(item.article, *item.also) for item in items]
-    reads = _read(install, user, None if public else user, stories)
+    reads = _read(install, user, stories, at, public)
     briefed = []
     for item, reports, read in zip(items, stories, reads, strict=True):
         news = brief(reports, read, only_new=True) if item.update and read else ()
@@ -45,7 +47,7 @@ def added_to(
 
 def unquotable(install: Install, user: str, reports: Collection[Article], at: datetime) -> set[str]:
     """The ids of those that are under embargo, or that the reader's rules and mutes exclude."""
-    embargoed = {report.id for report in reports if report.published and report.published > at}
+    embargoed = {report.id for report in reports if _is_embargoed(report, at)}
     return embargoed | articles.ruled_out(install, user, [report.id for report in reports], at)
 
 
@@ -62,14 +64,21 @@ def _quotable(
 
 
 def _read(
-    install: Install, user: str | None, viewer: str | None, stories: Sequence[Sequence[Article]]
+    install: Install,
+    user: str | None,
+    stories: Sequence[Sequence[Article]],
+    at: datetime,
+    public: bool = False,
 ) -> list[list[Article]]:
-    """For each story, what the user has opened in its thread, as far as `viewer` may see it."""
+    """For each story, what the user has opened in its thread and may still see."""
     threads = [story[0].thread if story else "" for story in stories]
     with install.database.read() as db:
-        ids = briefs.opened(db, user, set(threads)) if user else []
-    found = articles.find(install, viewer, ids) if ids else {}
-    by_thread = defaultdict[str, list[Article]](list)
-    for id in filter(found.__contains__, ids):
-        by_thread[found[id].thread].append(found[id])
-    return [by_thread[thread] for thread in threads]
+        opened = briefs.opened(db, user, set(threads)) if user else {}
+    ids = [id for latest in opened.values() for id in latest[:READS_COMPARED]]
+    visible = articles.find(install, None if public else user, ids) if ids else {}
+    found = {id: report for id, report in visible.items() if not _is_embargoed(report, at)}
+    return [[found[id] for id in opened.get(thread, ()) if id in found] for thread in threads]
+
+
+def _is_embargoed(report: Article, at: datetime) -> bool:
+    return report.published is not None and report.published > at

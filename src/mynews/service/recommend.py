@@ -19,7 +19,7 @@ from mynews.store import accounts
 def edition(install: Install, user: str, at: datetime, query: Query) -> list[Item]:
     query, viewer = _for_user(install, user, query), None if query.public else user
     items = _items(install, viewer, lambda engine: engine.recommend(user, at.timestamp(), query))
-    return _briefed(install, user, items, query)
+    return _briefed(install, user, items, at, query)
 
 
 def explained_edition(
@@ -33,7 +33,7 @@ def explained_edition(
         return _loaded(install, user, picks), left_out
 
     items, left_out = install.learner.ask(explained)
-    return _briefed(install, user, items, query), left_out
+    return _briefed(install, user, items, at, query), left_out
 
 
 def after_reading(install: Install, reads: Sequence[str], at: datetime, query: Query) -> list[Item]:
@@ -41,7 +41,7 @@ def after_reading(install: Install, reads: Sequence[str], at: datetime, query: Q
     items = _items(
         install, None, lambda engine: engine.recommend_after(reads, at.timestamp(), query)
     )
-    return _briefed(install, None, items, query)
+    return _briefed(install, None, items, at, query)
 
 
 def related(install: Install, id: str, user: str | None, at: datetime, query: Query) -> list[Item]:
@@ -87,9 +87,13 @@ def _for_user(install: Install, user: str | None, query: Query) -> Query:
     return replace(query, k_anonymous=query.k_anonymous or is_account)
 
 
-def _briefed(install: Install, user: str | None, items: list[Item], query: Query) -> list[Item]:
+def _briefed(
+    install: Install, user: str | None, items: list[Item], at: datetime, query: Query
+) -> list[Item]:
     """A list in which nothing is folded has no stories to tell."""
-    return briefs.added_to(install, user, items, public=query.public) if query.variety else items
+    if not query.variety:
+        return items
+    return briefs.added_to(install, user, items, at, public=query.public)
 
 
 def _items(

@@ -12,7 +12,7 @@ from mynews.store.tables import articles, marks
 
 _QUOTED_FIELDS = ("summary", "body", "title")
 _OPENED = (
-    select(articles.c.id)
+    select(articles.c.thread, articles.c.id)
     .join_from(articles, marks, marks.c.article == articles.c.id)
     .where(articles.c.thread.in_(VALUES), marks.c.user == bindparam("user"))
     .where(marks.c.weight > 0, marks.c.separated.is_(None))
@@ -43,9 +43,12 @@ class Pointer(NamedTuple):
         return Sentence(text, report.id, self.new) if _checksum(text) == self.checksum else None
 
 
-def opened(db: Connection, user: str, threads: Collection[str]) -> list[str]:
-    """The articles of these threads that the user has opened, the latest first."""
-    return [id for (id,) in rows_for(db, _OPENED, threads, user=user)]
+def opened(db: Connection, user: str, threads: Collection[str]) -> dict[str, list[str]]:
+    """By thread, the ids of the articles that the user has opened, the latest first."""
+    found: dict[str, list[str]] = {}
+    for thread, id in rows_for(db, _OPENED, threads, user=user):
+        found.setdefault(thread, []).append(id)
+    return found
 
 
 def _checksum(text: str) -> int:

@@ -24,7 +24,7 @@ class BriefConfig:
     repeated_claims: float = 0.25
     """A sentence repeats if these shares of its words, or of those that are not names, are used."""
     new_words: int = 4
-    new_share: float = 0.6
+    new_share: float = 0.65
     """A sentence is new if so many of its words are in nothing that was read in the thread."""
     new_share_in_event: float = 0.8
-    """The same if its own event was read about, where other words more often mean only a rewording."""
+    """The same if they have read of its very event, when other words are often a rewording."""

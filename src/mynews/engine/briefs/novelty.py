@@ -1,7 +1,6 @@
 """Whether a sentence adds to a headline, to other sentences, or to what someone has read."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 
 from mynews.domain.articles import Article
@@ -62,7 +61,9 @@ class Knowledge:
             return True
         config = self._config
         share = config.new_share_in_event if self._knows_event(report) else config.new_share
-        return len(unknown) >= max(config.new_words, share * len(quote.content))
+        # News of a thread is bound to name people and places that the reader knows.
+        telling = quote.content - (quote.names & self._content)
+        return len(unknown) >= max(config.new_words, share * len(telling))
 
     def _knows_event(self, report: Article) -> bool:
         """Whether a report of its story was read, or one that says what its headline does."""

@@ -32,7 +32,10 @@ def brief(
     """The brief of a story's reports, the lead first, for someone who has `read` some articles."""
     if not reports:
         return ()
-    story = tuple(map(quotable, reports[: config.reports]))
+    if len(reports) > config.reports:
+        fullest = sorted(reports[1:], key=lambda report: not (report.summary or report.body))
+        reports = [reports[0], *fullest][: config.reports]
+    story = tuple(map(quotable, reports))
     if not read:
         return () if only_new else _first_brief(story, config)
     knowledge, candidates = Knowledge(read, config), _candidates(story, config)
