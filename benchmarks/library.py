@@ -13,7 +13,7 @@ from sqlalchemy import select
 from wordfreq import top_n_list, word_frequency
 
 from mynews.domain.articles import Article
-from mynews.domain.events import Event, EventType
+from mynews.domain.events import Event, EventType, ThreadStance
 from mynews.domain.feeds import Outline
 from mynews.domain.selections import Selection
 from mynews.domain.times import now
@@ -22,12 +22,13 @@ from mynews.service import feedback
 from mynews.service.install import Install
 from mynews.service.intake import subscribe
 from mynews.service.people import accounts
-from mynews.service.reading import editions, marking, preferences, steering
+from mynews.service.reading import editions, following, marking, preferences, steering
 from mynews.store import articles, documents, feeds, indexing
 from mynews.store.tables import postings, subscriptions
 
 READER, NEIGHBOUR, TIDY = "reader", "neighbour", "tidy"
-"""The first follows every feed, the second only three, and the third has read all of every feed."""
+"""The first has every feed, follows five threads and has had enough of five. The second has only
+three feeds, and the third has read all of every feed."""
 DAYS = 70
 BATCH = 2_000
 
@@ -81,6 +82,8 @@ def build(install: Install, feed_count: int, article_count: int) -> None:
         numbers = range(first, min(first + BATCH, article_count))
         _add(install, rng, {n: start + n * step for n in numbers}, feed_count, centres)
     _read(install, rng, article_count, start, step)
+    for number, stance in enumerate([*ThreadStance] * 5):
+        following.set_stance(install, READER, f"a{article_count - 1 - 90 * number}", stance, at)
     for minutes in range(30, -1, -1):
         editions.make(install, READER, at - timedelta(minutes=minutes))
     marking.mark_all_read(install, TIDY, Selection(), at, at)
@@ -94,7 +97,10 @@ def _add(
     feed_count: int,
     centres: dict[str, np.ndarray],
 ) -> None:
-    """A few feeds carry most articles, one in fifty is in two feeds, and stories have three."""
+    """A few feeds carry most articles, one in fifty is in two feeds, and stories have three.
+
+    A thread has ten stories.
+    """
     rows, analyses, carried = [], {}, set()
     paths = list(centres)
     for number, time in times.items():
@@ -104,7 +110,8 @@ def _add(
         rows.append(articles.content(article(rng, id, f"Outlet {carriers[0]}", time)) | {"id": id})
         category = paths[number // 3 % len(paths)]
         vector = centres[category] + 2 * rng.standard_normal(384)
-        analyses[id] = Analysis(vector / np.linalg.norm(vector), category, f"s{number // 3}", id)
+        story, thread = f"s{number // 3}", f"t{number // 30}"
+        analyses[id] = Analysis(vector / np.linalg.norm(vector), category, story, id, thread=thread)
     with install.database.write() as db:
         articles.add(db, rows, max(times.values()).timestamp(), origin="", public=False)
         followers = defaultdict(list)

@@ -123,4 +123,4 @@ def test_long_names_do_not_overflow(install, page, publisher):
         ):
             assert page.goto(address + path).ok
             found[path] = page.evaluate(overflowing)
-    assert {path: parts for path, parts in found.items() if parts} == {}
+    assert not any(found.values()), str(found)
