@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from datetime import datetime, timedelta
 from hashlib import blake2s
 from itertools import groupby
-from urllib.parse import urlencode
+from urllib.parse import quote_plus
 
 from mynews.domain.articles import Item
 from mynews.domain.categories import category_name
@@ -19,8 +19,8 @@ def link(path: str, **query: object) -> str:
     >>> link("/latest", folder="News/Arts & books", feed=0)
     '/latest?folder=News%2FArts+%26+books'
     """
-    given = {name: value for name, value in query.items() if value}
-    return f"{path}?{urlencode(given)}" if given else path
+    given = "&".join(f"{name}={quote_plus(str(value))}" for name, value in query.items() if value)
+    return f"{path}?{given}" if given else path
 
 
 def anchor(id: str) -> str:

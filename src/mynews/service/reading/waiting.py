@@ -28,14 +28,14 @@ def posts(
     with install.database.read() as db:
         watched = subscriptions.quiet_or_never_miss(db, user)
     backlog = install.backlogs.of(user)
-    rows = backlog.compress(_is_new(backlog, watched))[::-1][["feed", "number"]].tolist()
+    rows = backlog.compress(_is_new(backlog, watched))[::-1]
     numbers = _allowed(install, user, rows, at or now())
     with install.database.read() as db:
         found = listings.by_number(db, user, numbers)
     return [post.article for post in found if post.article.id not in exclude]
 
 
-def _allowed(install: Install, user: str, rows: list[tuple[int, int]], at: datetime) -> list[int]:
+def _allowed(install: Install, user: str, rows: Backlog, at: datetime) -> list[int]:
     """The newest that are not ruled out. Hidden posts stay unread, so take up no place."""
     checked, hidden, chosen = set[int](), set[int](), _newest(rows, ())
     for reach in _REACHES:
@@ -51,10 +51,11 @@ def _allowed(install: Install, user: str, rows: list[tuple[int, int]], at: datet
     return [number for number in chosen if number in checked]
 
 
-def _newest(rows: list[tuple[int, int]], hidden: Collection[int], reach: int = 1) -> list[int]:
-    """Article numbers from rows of feed and number, up to `reach` times the limits."""
+def _newest(rows: Backlog, hidden: Collection[int], reach: int = 1) -> list[int]:
+    """The first rows' article numbers, up to `reach` times the limits."""
     taken, numbers = Counter[int](), dict[int, None]()
-    for feed, number in rows:
+    # Converting lazily spares the thousands of rows that are never reached.
+    for feed, number in zip(map(int, rows["feed"]), map(int, rows["number"]), strict=True):
         if number not in hidden:
             taken[feed] += 1
             if taken[feed] <= reach * MOST_PER_FEED:
