@@ -13,7 +13,7 @@ from mynews.store import briefs, marks
 Brief = tuple[Sentence, ...]
 
 READS_COMPARED = 30
-"""A sentence is compared with this many of the latest reads in its thread."""
+"""A sentence is compared with this many of the latest reports that were read in its thread."""
 
 
 def of_article(install: Install, user: str, id: str, at: datetime) -> Brief:

@@ -11,12 +11,14 @@ from mynews.store.database import VALUES, rows_for
 from mynews.store.tables import articles, marks
 
 _QUOTED_FIELDS = ("summary", "body", "title")
+# A subquery, since with a join SQLite starts from all the user's marks and not from the threads.
+_WEIGHT = select(marks.c.weight).where(
+    marks.c.user == bindparam("user"), marks.c.article == articles.c.id, marks.c.separated.is_(None)
+)
 _OPENED = (
     select(articles.c.thread, articles.c.id)
-    .join_from(articles, marks, marks.c.article == articles.c.id)
-    .where(articles.c.thread.in_(VALUES), marks.c.user == bindparam("user"))
-    .where(marks.c.weight > 0, marks.c.separated.is_(None))
-    .order_by(marks.c.read.desc(), articles.c.number.desc())
+    .where(articles.c.thread.in_(VALUES), _WEIGHT.scalar_subquery() > 0)
+    .order_by(articles.c.time.desc(), articles.c.number.desc())
 )
 
 

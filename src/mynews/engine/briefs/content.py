@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from typing import NamedTuple
 
 from mynews.engine.text.stop_words import CALENDAR, FORMAT_WORDS
 from mynews.engine.text.tokens import stems, tokens
@@ -36,6 +37,13 @@ _NOT_FIGURES = re.compile(
 )
 
 
+class Parts(NamedTuple):
+    content: Content
+    figures: Content
+    """The numbers that count or measure something."""
+    names: Content
+
+
 def content_of(text: str) -> Content:
     """The stems and numbers.
 
@@ -45,20 +53,23 @@ def content_of(text: str) -> Content:
     return frozenset(filter(None, map(_key, tokens(text))))
 
 
-def names_of(text: str) -> Content:
-    """The capitalised words of its `content_of`. None if most are, as in some headlines."""
-    words = [token for token in tokens(text) if _key(token)]
-    names = [word for word in words if word[0].isupper()]
-    return frozenset(map(_key, names if len(names) <= _MOST_NAMES * len(words) else ()))
+def parts_of(text: str) -> Parts:
+    """The `content_of` a sentence, and which of it are figures and names.
 
-
-def figures_of(text: str) -> Content:
-    """The numbers in the `content_of` a text that count or measure something.
-
-    >>> figures_of("On May 4, 2026, a man, 40, saved six")
-    frozenset({'6'})
+    >>> parts = parts_of("On May 4, 2026, a man, 40, saved six swimmers off Averly")
+    >>> sorted(parts.figures), sorted(parts.names)
+    (['6'], ['aver'])
     """
-    return frozenset(key for key in content_of(_NOT_FIGURES.sub(" ", text)) if key[0].isdigit())
+    words = [(key, token) for token in tokens(text) if (key := _key(token))]
+    content = frozenset(key for key, _ in words)
+    figures = frozenset(key for key in content if key[0].isdigit())
+    if figures:
+        figures &= content_of(_NOT_FIGURES.sub(" ", text))
+    names = [key for key, token in words if token[0].isupper()]
+    # Some headlines capitalise every word.
+    return Parts(
+        content, figures, frozenset(names if len(names) <= _MOST_NAMES * len(words) else ())
+    )
 
 
 @lru_cache(2**15)

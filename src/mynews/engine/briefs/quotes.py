@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from mynews.domain.articles import Article
 from mynews.engine.briefs import wording
-from mynews.engine.briefs.content import Content, content_of, figures_of, names_of
+from mynews.engine.briefs.content import Content, parts_of
 from mynews.engine.text.sentences import sentences
 from mynews.engine.text.tokens import TITLE_CHARACTERS, headline
 
@@ -44,7 +44,7 @@ def quotable(report: Article) -> Quotable:
     return _quotable(report.id, report.title[:TITLE_CHARACTERS], summary, body)
 
 
-@lru_cache(2048)
+@lru_cache(4096)
 def _quotable(id: str, title: str, summary: str, body: str) -> Quotable:
     # A body that spells out addresses is a video's notes, whose own text is all in the summary.
     texts = (summary,) if summary and "://" in body else (summary, body)
@@ -65,10 +65,7 @@ def _opening(text: str) -> Iterator[str]:
 
 
 def _quote(text: str, place: int) -> Quote:
-    content = content_of(text)
-    has_numbers = any(key[0].isdigit() for key in content)
-    figures = figures_of(text) & content if has_numbers else frozenset()
-    return Quote(text, content, figures, names_of(text), place)
+    return Quote(text, *parts_of(text), place)
 
 
 def _is_quotable(quote: Quote) -> bool:

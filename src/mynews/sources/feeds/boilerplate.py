@@ -29,6 +29,7 @@ _NOTICE = re.compile(
     r"|\b(?:my|our|today.s) sponsors?\b",
     re.IGNORECASE,
 )
+_NOTICE_HINTS = ("©", "copyright", "% off", " code", "sponsor", "ted by", "you by")
 _WORD = re.compile(r"(?=([\u0e00-\u0eff\u3040-\u9fff]{2}))|([^\W\d\u0e00-\u0eff\u3040-\u9fff]{3,})")
 _LETTER = re.compile(r"[^\W\d_]")
 
@@ -65,10 +66,10 @@ def own_text(lines: Sequence[Line], title: str, source: str, repeats: Repeats) -
     ['Tides, explained.']
     """
     topic = _words(title) - _words(source)
-    own = [
+    own = (
         (line.text, "" if _is_link(line) else _own_sentences(line.text, topic, repeats))
         for line in lines
-    ]
+    )
     are_notes = sum(_has_address(line.text) for line in lines) >= 2
     kept = _description(own, topic) if are_notes else (text for _, text in own)
     return filter(_LETTER.search, kept)
@@ -124,12 +125,20 @@ def _is_link(line: Line) -> bool:
 
 def _is_advert(sentence: str, topic: set[str]) -> bool:
     """Whether it is a sponsor's or a legal notice, or is there for the sake of an address."""
+    if _is_notice(sentence):
+        return True
     if not _has_address(sentence):
-        return bool(_NOTICE.search(sentence))
+        return False
     *before, after = _ADDRESS.split(sentence)
     rest = " ".join([*before, after])
     is_aside = _is_prose(after) and len(rest) >= _SHORTEST_PROSE and _is_on(topic, rest)
-    return not is_aside or bool(_NOTICE.search(sentence))
+    return not is_aside
+
+
+def _is_notice(sentence: str) -> bool:
+    # Looking for the hints first saves most of the time that the pattern would take.
+    text = sentence.lower()
+    return any(hint in text for hint in _NOTICE_HINTS) and bool(_NOTICE.search(sentence))
 
 
 def _has_address(text: str) -> bool:

@@ -21,6 +21,7 @@ LONGEST_KEY = 512  # PostgreSQL cannot index much more
 
 _MOST_TAGS = 20
 _OPENING = 1500  # characters; too short to exceed any limit on tags
+_DATELINE_LENGTH = 40
 _SEARCHED_FOR_LEAD = 2500  # characters
 
 T = TypeVar("T")
@@ -120,7 +121,11 @@ def _cleaned(draft: _Draft, repeats: Repeats) -> Article:
     article = draft.article
 
     def summary_of(lines: list[Line]) -> str:
-        own = list(own_text(lines, article.title, article.source, repeats))
+        own: list[str] = []
+        for text in own_text(lines, article.title, article.source, repeats):
+            own.append(text)
+            if sum(map(len, own)) > cleanup.LEAD_LENGTH + len(draft.title) + _DATELINE_LENGTH:
+                break
         return cleanup.lead(cleanup.without_boilerplate(own), draft.title, keep_breaks=True)
 
     summary = summary_of(draft.opening) or summary_of(_first_lines(article.html))
