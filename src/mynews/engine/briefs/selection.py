@@ -88,7 +88,7 @@ def _merit(candidate: _Candidate, topic: Content, title: Content) -> float:
     relevance = min(len(quote.content & topic) / 5, 1)
     detail = min(len(quote.content - title) / 12, 1)
     length = max(len(quote.text) - 200, 0) / 400
-    early = 0.4 / (1 + quote.place) + 0.15 / (1 + candidate.report)
+    early = 0.9 / (1 + quote.place) + 0.15 / (1 + candidate.report)
     subject = 0.25 * bool(quote.names & topic)
     return relevance + subject + 0.5 * detail + 0.15 * bool(quote.figures) + early - length
 
