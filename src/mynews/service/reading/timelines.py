@@ -15,8 +15,8 @@ from mynews.store.listings import ThreadRow
 
 MOST_REPORTS = 1_000
 """Of a longer thread, the latest are listed."""
-MOST_BRIEFED = 40
-"""Only this many of the latest stories get a sentence, since choosing one takes time."""
+MOST_BRIEFED = 20
+"""Only this many stories get a sentence: the most reported, and of equal ones the latest."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,11 +79,11 @@ def around(install: Install, user: str, article: Article, at: datetime) -> Timel
 def items(install: Install, user: str, timeline: Timeline, at: datetime) -> list[Item | None]:
     """Each story's reports, or None if they have just been removed.
 
-    A story past the place where the reader left off has one sentence, which is new to them.
+    The main stories since the reader left off each have one sentence, which is new to them.
     """
     found = articles.find(install, user, timeline.ids)
     stories = [[found[id] for id in story.reports if id in found] for story in timeline.stories]
-    unread = [reports for reports in stories[timeline.left_off :][-MOST_BRIEFED:] if reports]
+    unread = sorted(filter(None, stories[timeline.left_off :]), key=len)[-MOST_BRIEFED:]
     sentences, said = {}, set[str]()
     for reports, brief in zip(unread, briefs.of_stories(install, user, unread, at), strict=True):
         fresh = (s for s in brief if s.text not in said and (s.new or not timeline.left_off))
