@@ -31,6 +31,7 @@ class RankedId:
     why: Fact | str
     also: tuple[str, ...] = ()
     update: bool = False
+    section: str = ""
 
     @property
     def reason(self) -> str:

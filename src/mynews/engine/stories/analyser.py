@@ -158,7 +158,9 @@ class Analyser:
             window.add(document.id, terms, vector, assignment)
         story, original, section = assignment.story, assignment.original, url_section(article.url)
         subjects = self._subjects(article, document, section, vector) if embedding else UNTAGGED
-        return Analysis(vector, category, story, original, format, language, section, subjects)
+        return Analysis(
+            vector, category, story, original, format, language, section, subjects, story
+        )
 
     def _sketch(self, article: Article, document: Document, category: str) -> Floats:
         """A vector from words, plus the category and tags, since words miss a shared subject."""
