@@ -31,6 +31,12 @@ class AlwaysRule:
 
 
 @dataclass(frozen=True, slots=True)
+class FollowedThread:
+    def __str__(self) -> str:
+        return "You follow this thread."
+
+
+@dataclass(frozen=True, slots=True)
 class TypedInterest:
     name: str
 
@@ -131,6 +137,7 @@ class Recent:
 
 Fact = (
     AlwaysRule
+    | FollowedThread
     | TypedInterest
     | NearTypedInterest
     | Boosted

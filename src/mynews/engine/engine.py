@@ -14,7 +14,7 @@ from mynews.engine import profile
 from mynews.engine.archive import Archive, Snapshot, State
 from mynews.engine.documents import Document
 from mynews.engine.events import EventHandler
-from mynews.engine.ranking import candidates, pipeline
+from mynews.engine.ranking import candidates, pipeline, scoring
 from mynews.engine.ranking.config import RankingConfig
 from mynews.engine.ranking.non_personal import Related, Trending
 from mynews.engine.ranking.pipeline import RankedId
@@ -111,8 +111,8 @@ class Engine:
     def rank(self, user: str, ids: Sequence[str], now: Seconds, query: Query) -> list[RankedId]:
         """Each known, visible id once, best first, with what the user has ruled out last."""
         ranker, request, ranked = self._ranked(user, ids, now, query)
-        scores = pipeline.score(ranker, request, ranked).tolist()
-        reasons = pipeline.explain(ranker, request, ranked)
+        scores = scoring.score(ranker, request, ranked).tolist()
+        reasons = scoring.explain(ranker, request, ranked)
         return list(map(RankedId, [d.id for d in ranked.documents], scores, reasons))
 
     def scores(
@@ -129,10 +129,10 @@ class Engine:
             chosen, request = self._rankers.for_request(ranker, self._request(user, now, query))
             request, allowed = candidates.eligible(request, query)
             pool = Candidates(request.index, np.flatnonzero(allowed))
-            ranked = pipeline.by_relevance(chosen, request, pool, size)
+            ranked = scoring.by_relevance(chosen, request, pool, size)
         else:
             chosen, request, ranked = self._ranked(user, ids, now, query)
-        scores = pipeline.score(chosen, request, ranked)
+        scores = scoring.score(chosen, request, ranked)
         return [document.id for document in ranked.documents[:size]], scores[:size]
 
     def related(self, article: str, user: str | None, now: Seconds, query: Query) -> list[RankedId]:
@@ -248,4 +248,4 @@ class Engine:
         ranker, request = self._rankers.for_request(query.ranker, self._request(user, now, query))
         request = candidates.including(request, ids)
         pool = Candidates(request.index, candidates.visible_among(request, ids))
-        return ranker, request, pipeline.ruled_out_last(ranker, request, pool)
+        return ranker, request, scoring.ruled_out_last(ranker, request, pool)

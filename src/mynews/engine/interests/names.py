@@ -1,5 +1,6 @@
 """Names for the nodes of an interest tree, as their reader would say them."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from itertools import chain, count
@@ -8,7 +9,7 @@ import numpy as np
 
 from mynews.domain.categories import category_name
 from mynews.domain.subjects import SUBJECT_NAMES
-from mynews.engine.documents import Analysis, Document
+from mynews.engine.documents import SUBJECT_TAG, Analysis, Document
 from mynews.engine.interests.view import TreeView
 from mynews.engine.text.labels import label, shared_name
 from mynews.engine.text.tfidf import Frequencies
@@ -17,7 +18,7 @@ from mynews.engine.text.tokens import stems
 _VAGUE_CATEGORIES = ("general", "other", "")
 
 
-def node_names(view: TreeView, frequencies: Frequencies) -> list[str]:
+def node_names(view: TreeView, frequencies: Frequencies, deepest: float = math.inf) -> list[str]:
     """One for each node. No two interests, and no node and its parent, share one."""
     layout, names = view.layout, list(view.layout.names)
     branches = [layout.branch(index) for index in range(len(names))]
@@ -28,7 +29,7 @@ def node_names(view: TreeView, frequencies: Frequencies) -> list[str]:
     for index in order:
         if not layout.layers[index]:
             names[index] = category_name(layout.categories[index])
-        elif not names[index]:
+        elif not names[index] and layout.layers[index] <= deepest:
             taken = [name for name in names if name]
             documents = view.documents(*branches[index])
             is_interest = layout.parents[index] == 0
@@ -41,15 +42,12 @@ def _name(
     documents: Sequence[Document], taken: list[str], frequencies: Frequencies, *, is_interest: bool
 ) -> str:
     titles = [document.title for document in documents]
-    used = set(chain.from_iterable(map(stems, taken)))
     analyses = [document.analysis for document in documents if document.analysis]
-    words = label(titles, frequencies)
-    choices = (
-        [shared_name(titles), *_subjects(analyses), _category(analyses)] if is_interest else []
-    )
-    for name in filter(None, choices):
-        if name.casefold() not in map(str.casefold, taken):
-            return name
+    if is_interest:
+        for name in filter(None, [shared_name(titles), *_subjects(analyses), _category(analyses)]):
+            if name.casefold() not in map(str.casefold, taken):
+                return name
+    words, used = label(titles, frequencies), set(chain.from_iterable(map(stems, taken)))
     if not used.issuperset(stems(words)):
         return words
     # Its best words already name other nodes, so use those that set it apart.
@@ -72,7 +70,7 @@ def _subjects(analyses: Sequence[Analysis]) -> list[str]:
     """The subject that the articles have most of, and the next if it is nearly as strong."""
     if not (tags := [each.subjects for each in analyses if each.subjects["weight"].any()]):
         return []
-    every = np.concatenate(tags)
+    every = np.frombuffer(b"".join(each.tobytes() for each in tags), SUBJECT_TAG)
     totals = np.bincount(every["id"], every["weight"] ** 2)
     best = np.argsort(-totals, kind="stable")[:2].tolist()
     return [SUBJECT_NAMES[subject] for subject in best if totals[subject] >= 0.7 * totals.max()]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mynews.domain.categories import is_under
-from mynews.domain.events import RuleEffect
+from mynews.domain.events import RuleEffect, ThreadStance
 from mynews.domain.interests import Stance
 from mynews.domain.queries import Query
 from mynews.domain.reasons import quote_title
@@ -15,6 +15,7 @@ from mynews.engine.documents import Mask, Rows
 from mynews.engine.ranking import interests
 from mynews.engine.ranking.ranker import Candidates, Request
 from mynews.engine.ranking.rules import from_sources, rules
+from mynews.engine.ranking.threads import in_threads
 from mynews.engine.state.history import Read
 
 
@@ -83,11 +84,20 @@ def filters(request: Request, query: Query) -> Iterator[Filter]:
 
 
 def user_filters(request: Request) -> Iterator[Filter]:
-    """The user's "never" rules and muted interests. An "always" rule overrides a mute."""
+    """All that the user has ruled out."""
+    yield from rule_filters(request)
+    if request.reader.following:
+        enough = in_threads(request, ThreadStance.ENOUGH)
+        yield Filter(enough, "You said that you had had enough of its thread.")
+
+
+def rule_filters(request: Request) -> Iterator[Filter]:
+    """Rules and mutes. An "always" rule, or following a thread, overrides a mute."""
     for rule, matches in rules(request, RuleEffect.NEVER):
         yield Filter(matches, f"You asked never to see {quote_title(rule.text)}.")
     if Stance.MUTED in request.reader.stances.values():
         muted = interests.muted(request, Candidates(request.index, np.arange(len(request.index))))
+        muted &= ~in_threads(request, ThreadStance.FOLLOW)
         for _, matches in rules(request, RuleEffect.ALWAYS):
             muted &= ~matches
         yield Filter(muted, "It belongs to an interest that you have muted.")

@@ -58,6 +58,8 @@ class InterestConfig:
     unrelated_cosine: float = 0.15
     on_subject_cosine: float = 0.35
     """Membership of an interest rises from 0 to 1 between these."""
+    section_cosine: float = 0.35
+    """A story stands under an interest's heading from this cosine."""
     event_margin: float = 0.25
     """Added to both for a node beneath an interest, which is narrower."""
     stance_membership: float = 0.7
@@ -83,8 +85,11 @@ class EditionConfig:
     """Stale articles fill an edition only up to this share of its size."""
 
     same_story_cosine: float = 0.76
-    same_thread_cosine: float = 0.6
-    thread_gap: Seconds = 7 * DAY
+    same_story_gap: Seconds = 7 * DAY
+    """A report this near to one that was read or shown repeats it, even in another story."""
+    per_thread: int = 2
+    per_followed: int = 6
+    """The most stories of one thread, and of one that the user follows."""
 
     format_reads: float = 2
     """The reads of a format, such as live pages, that show that the user wants it."""
@@ -93,10 +98,7 @@ class EditionConfig:
     """Before this many reads, a language is in if it has this share of the commonest's articles."""
 
     top_story_share: float = 0.15
-    top_story_sources: int = 3
-    top_story_breadth: float = 3.3
-    same_event_cosine: float = 0.55
-    """A top story has a report that this many sources have one this close to."""
+    top_story_sources: int = 4
     reads_to_explore: int = 5
     explored: int = 20
     """Exploration picks the least known of this many runners-up."""
@@ -105,6 +107,23 @@ class EditionConfig:
     least_prediction: float = 0.1
     least_interest: float = 0.3
     """After this many skips, a story must reach one of these, or its slot is left empty."""
+
+
+@dataclass(frozen=True, slots=True)
+class LeadConfig:
+    """A report's merit as a lead. Being `delay` behind its story's latest report costs log 2."""
+
+    delay: Seconds = 6 * HOUR
+    typicality: float = 8.0
+    """For each unit of its mean cosine to the story's reports."""
+    source: float = 0.25
+    """For the log of the user's reads of its source."""
+    bare: float = 1.2
+    full_summary: int = 100
+    """The cost of having no summary, which falls to nothing at this many characters."""
+    preview: float = 2.0
+    format: float = 10.0
+    """The costs of a headline that looks ahead, and of being a live page, a clip or the like."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -194,6 +213,7 @@ class RankingConfig:
     model: ModelConfig = field(default_factory=ModelConfig)
     interests: InterestConfig = field(default_factory=InterestConfig)
     edition: EditionConfig = field(default_factory=EditionConfig)
+    leads: LeadConfig = field(default_factory=LeadConfig)
     features: FeatureConfig = field(default_factory=FeatureConfig)
     training: TrainingConfig = field(default_factory=TrainingConfig)
     folding: FoldingConfig = field(default_factory=FoldingConfig)

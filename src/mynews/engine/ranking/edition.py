@@ -5,14 +5,18 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mynews.domain.events import ThreadStance
 from mynews.domain.formats import Format
 from mynews.domain.queries import Query
-from mynews.engine.documents import Analysis, Mask, Rows
+from mynews.domain.reasons import Fact, FollowedThread
+from mynews.engine.documents import Analysis, Mask
 from mynews.engine.ranking.candidates import Filter, passing, pinned
 from mynews.engine.ranking.counts import article_counts
+from mynews.engine.ranking.folding import user_stories
 from mynews.engine.ranking.interests import boosted, interest_cosines, membership, user_interests
 from mynews.engine.ranking.ranker import Candidates, Request
-from mynews.engine.ranking.rerank import user_stories
+from mynews.engine.ranking.sections import FOLLOWING
+from mynews.engine.ranking.threads import in_threads
 from mynews.engine.ranking.user_model import prediction, user_model
 from mynews.engine.state.columns import among
 
@@ -28,15 +32,20 @@ class Tier(NamedTuple):
     """Whether it leaves slots empty rather than fill them with repeats or unwanted stories."""
     has_extras: bool = False
     """Whether it gives slots to top stories and exploration."""
+    section: str = ""
+    """Without one, its stories stand under their subjects."""
+    reason: Fact | None = None
 
 
 def tiers(request: Request, query: Query, allowed: Mask) -> Iterator[Tier]:
-    size = query.size
+    size, half = query.size, max(query.size // 2, 1)
     if query.is_edition:
         allowed = passing(allowed, repeat_filters(request))
-    yield Tier(pinned(request, allowed), max(size // 2, 1))
+    yield Tier(pinned(request, allowed), half, section=FOLLOWING)
     if query.is_edition:
         allowed, stale = passing(allowed, unwanted_filters(request)), is_stale(request)
+        followed = allowed & ~stale & in_threads(request, ThreadStance.FOLLOW)
+        yield Tier(followed, half, is_selective=True, section=FOLLOWING, reason=FollowedThread())
         yield Tier(allowed & ~stale, size, is_selective=True, has_extras=True)
         # A first edition may be all backlog.
         share = request.config.edition.stale_share if request.reader.impressions.lists else 1
@@ -110,21 +119,9 @@ def repeats_recent(request: Request, candidates: Candidates) -> Mask:
     """Whether each says nearly the same as one that was read or shown, though in another story."""
     shown = (id_ for each in request.reader.impressions.lists for id_ in each.positions)
     rows = np.append(request.read_rows[request.read_rows >= 0], request.live_rows(shown))
-    places, _ = _near(request, candidates, rows, request.config.edition.same_story_cosine)
-    return among(np.arange(len(candidates)), places)
-
-
-def follows_read(request: Request, candidates: Candidates) -> Mask:
-    """Whether each is a later story in the same thread as a read."""
-    rows = request.read_rows[request.read_rows >= 0]
-    places, later = _near(request, candidates, rows, request.config.edition.same_thread_cosine)
-    return among(np.arange(len(candidates)), places[later])
-
-
-def _near(request: Request, candidates: Candidates, rows: Rows, cosine: float) -> tuple[Rows, Mask]:
-    """For each close pair of a candidate and a row: its place, and whether it is the later."""
-    index, gap = request.index, request.config.edition.thread_gap
-    rows = rows[index.times[rows] > candidates.times.min(initial=np.inf) - gap]
-    places, others = np.nonzero(candidates.vectors @ index.vectors[rows].T > cosine)
-    later = candidates.times[places] - index.times[rows[others]]
-    return places[np.abs(later) < gap], later[np.abs(later) < gap] > 0
+    index, config = request.index, request.config.edition
+    rows = rows[index.times[rows] > candidates.times.min(initial=np.inf) - config.same_story_gap]
+    cosines = candidates.vectors @ index.vectors[rows].T
+    places, others = np.nonzero(cosines > config.same_story_cosine)
+    apart = np.abs(candidates.times[places] - index.times[rows[others]])
+    return among(np.arange(len(candidates)), places[apart < config.same_story_gap])

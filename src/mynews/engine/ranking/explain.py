@@ -67,6 +67,11 @@ def drawbacks(by_theme: Floats) -> list[str]:
     return [phrases[int(row.argmin())] if row.min() < 0 else "" for row in by_theme]
 
 
+def coverage(request: Request, top_stories: Candidates) -> list[Fact]:
+    counts = article_counts(request).story_sources(request.index, top_stories.rows)
+    return [facts.Coverage(count, is_top_story=True) for count in counts.tolist()]
+
+
 def exploring(document: Document) -> Fact:
     return facts.Exploring(_subject(document))
 

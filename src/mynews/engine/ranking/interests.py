@@ -83,6 +83,12 @@ def nearest_interests(request: Request, candidates: Candidates) -> Rows:
     return np.where(is_near, near.argmax(axis=1), -1)
 
 
+def interest_names(request: Request) -> list[str]:
+    """By node, with "" for those beneath the top level."""
+    view, frequencies = request.reader.tree.view(request.now), request.articles.frequencies
+    return request.index.cached(view, lambda: node_names(view, frequencies, deepest=1))
+
+
 @per_request
 def interest_name(request: Request, interest: str) -> str:
     """That of a category, or of a node of the tree."""

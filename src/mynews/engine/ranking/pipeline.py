@@ -1,22 +1,27 @@
 """Runs the stages for any ranker: shortlist the candidates, score, rerank, explain and fold."""
 
-from collections.abc import Callable
+from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import repeat
+from typing import NamedTuple
 
 import numpy as np
 
 from mynews.domain.events import RuleEffect
 from mynews.domain.queries import Query
-from mynews.domain.reasons import AlwaysRule, Coverage, Fact
+from mynews.domain.reasons import AlwaysRule, Fact
 from mynews.engine.documents import Mask, Rows
-from mynews.engine.ranking import edition, extras
-from mynews.engine.ranking.candidates import user_filters
-from mynews.engine.ranking.counts import article_counts
+from mynews.engine.ranking import edition, extras, sections, threads
 from mynews.engine.ranking.edition import Tier
-from mynews.engine.ranking.explain import exploring
-from mynews.engine.ranking.ranker import Candidates, Ranker, Request, Scores, per_candidate
-from mynews.engine.ranking.rerank import rerank, story_leads, user_stories
+from mynews.engine.ranking.explain import coverage, exploring
+from mynews.engine.ranking.folding import user_stories
+from mynews.engine.ranking.leads import leads
+from mynews.engine.ranking.ranker import Candidates, Ranker, Request
+from mynews.engine.ranking.rerank import rerank
 from mynews.engine.ranking.rules import rules
+from mynews.engine.ranking.scoring import by_relevance, estimate, explain, is_curated, score
+from mynews.engine.ranking.sections import DIFFERENT, TOP_STORIES
+from mynews.engine.ranking.shortlist import shortlist
 from mynews.engine.state.columns import among
 
 _NONE: Rows = np.zeros(0, np.intp)
@@ -38,157 +43,102 @@ class RankedId:
         return str(self.why)
 
 
+class Slot(NamedTuple):
+    row: int
+    score: float
+    why: Fact | str
+    section: str
+
+
 def recommend(
     ranker: Ranker, request: Request, query: Query, allowed: Mask, *, personal: bool = True
 ) -> list[RankedId]:
     """A list from the `allowed` rows. Unless it is `personal`, it keeps the ranker's order."""
     if not allowed.any():
         return []
+    slots: list[Slot] = []
     slot_of = user_stories(request).codes if query.variety else np.arange(len(allowed))
-    picks: dict[int, tuple[float, Fact | str]] = {}
     plain = [Tier(allowed, query.size, reranked=False)]
     for tier in edition.tiers(request, query, allowed) if personal else plain:
-        if len(picks) == query.size:
+        taken = np.array([slot.row for slot in slots], np.intp)
+        if len(slots) < tier.fills_to and len(rows := np.flatnonzero(tier.allowed)):
+            rows = rows[~among(slot_of[rows], slot_of[taken])] if slots else rows
+            slots += _fill(ranker, request, query, tier, Candidates(request.index, rows), taken)
+        if len(slots) == query.size:
             break
-        if (size := tier.fills_to - len(picks)) > 0 and tier.allowed.any():
-            rows = np.flatnonzero(tier.allowed)
-            rows = rows[~among(slot_of[rows], slot_of[list(picks)])] if picks else rows
-            picks |= _pick(ranker, request, query, Candidates(request.index, rows), size, tier)
     for rule, matches in rules(request, RuleEffect.ALWAYS) if personal else ():
-        picks |= {row: (picks[row][0], AlwaysRule(rule.text)) for row in picks if matches[row]}
-
-    leads = Candidates(request.index, np.array(list(picks), np.intp))
-    columns = [[document.id for document in leads.documents], *zip(*picks.values(), strict=True)]
-    if query.variety and picks:
-        stories = user_stories(request)
-        updates = edition.follows_read(request, leads) | stories.updates[leads.rows]
-        columns += [stories.beneath(leads.rows, allowed), updates.tolist()]
-    return [RankedId(*fields) for fields in zip(*columns, strict=True)]
+        slots = [s._replace(why=AlwaysRule(rule.text)) if matches[s.row] else s for s in slots]
+    if personal and query.is_edition and is_curated(ranker):
+        order = sections.reading_order([slot.section for slot in slots])
+        slots = [slots[place]._replace(section=section) for place, section in order]
+    else:
+        slots = [slot._replace(section="") for slot in slots]
+    return _folded(request, query, slots, allowed)
 
 
-def by_relevance(
-    ranker: Ranker, request: Request, pool: Candidates, size: int | None
-) -> Candidates:
-    """The best `size`, or all, in order of score."""
-    if size is not None:
-        count = max(request.config.candidates.shortlist, 2 * size)
-        pool = pool[pool.best(estimate(ranker, request, pool), count)]
-    return pool[pool.best(score(ranker, request, pool), size)]
-
-
-def ruled_out_last(ranker: Ranker, request: Request, pool: Candidates) -> Candidates:
-    """All in order of score, but with those that the user has ruled out at the end."""
-    places = pool.best(score(ranker, request, pool))
-    for each in user_filters(request):
-        places = places[np.argsort(each.excluded[pool.rows[places]], stable=True)]
-    return pool[places]
-
-
-def estimate(ranker: Ranker, request: Request, candidates: Candidates) -> Scores:
-    """Scores to pick a shortlist by."""
-    return _call(request, candidates, getattr(ranker, "estimate", ranker.score))
-
-
-def score(ranker: Ranker, request: Request, candidates: Candidates) -> Scores:
-    return _call(request, candidates, ranker.score)
-
-
-def explain(ranker: Ranker, request: Request, picks: Candidates) -> list[Fact | str]:
-    if len(picks) and hasattr(ranker, "explain"):
-        return list(ranker.explain(request, picks))
-    return [ranker.reason] * len(picks)
-
-
-def _pick(
-    ranker: Ranker, request: Request, query: Query, pool: Candidates, size: int, tier: Tier
-) -> dict[int, tuple[float, Fact | str]]:
-    """The score and reason of up to `size` picks, by row."""
+def _fill(
+    ranker: Ranker, request: Request, query: Query, tier: Tier, pool: Candidates, taken: Rows
+) -> list[Slot]:
+    """The slots that one tier adds to those that are taken."""
+    room = tier.fills_to - len(taken)
     if not len(pool):
-        return {}
+        return []
     if not query.variety:
-        picks = by_relevance(ranker, request, pool, size)
-        return _by_row(picks, score(ranker, request, picks), explain(ranker, request, picks))
+        picks = by_relevance(ranker, request, pool, room)
+        return _slots(ranker, request, picks, explain(ranker, request, picks), repeat(""))
 
-    is_curated = getattr(ranker, "curated", False)
-    has_extras = is_curated and tier.has_extras
-    top = extras.top_stories(request, pool, size) if has_extras and query.is_edition else _NONE
-    others = _shortlist(request, pool, estimate(ranker, request, pool), query, tier)
-    stories = user_stories(request).codes
-    others = others[~among(stories[pool.rows[others]], stories[pool.rows[top]])]
-    shortlist = pool[np.append(top, others)]
-    scores, stories = score(ranker, request, shortlist), stories[shortlist.rows]
+    has_extras = is_curated(ranker) and tier.has_extras
+    is_front_page = is_curated(ranker) and query.is_edition
+    top = extras.top_stories(request, pool, room) if has_extras and is_front_page else _NONE
+    places = shortlist(request, pool, estimate(ranker, request, pool), query, tier.reranked, top)
+    stories = pool[leads(request, pool, places) if is_front_page else places]
 
-    # From here on, these are places in the shortlist.
-    places = np.arange(len(shortlist))
+    # From here on, these are places in `stories`, where the top stories come first.
+    order = np.argsort(-score(ranker, request, stories)[len(top) :], kind="stable")
+    places = np.append(np.arange(len(top)), len(top) + order)
     if tier.is_selective:
-        places = places[~edition.repeats_recent(request, shortlist)]
+        places = places[~edition.repeats_recent(request, stories)[places]]
+        places = places[threads.have_room(request, stories.rows[places], taken)]
     top, others = places[places < len(top)], places[places >= len(top)]
-    own = others = others[story_leads(stories[others], -scores[others])]
-    spare = extras.exploration_slots(request, query, size - len(top)) if has_extras else 0
-    if tier.is_selective and is_curated:
-        own = own[edition.is_wanted(request, shortlist)[own]]
-    room = size - len(top) - spare
-    own = own[rerank(request, shortlist[own], room)] if tier.reranked else own[:room]
+    spare = extras.exploration_slots(request, query, room - len(top)) if has_extras else 0
+    room, own = room - len(top) - spare, others
+    if tier.is_selective and is_front_page and not tier.section:
+        own = own[edition.is_wanted(request, stories)[own]]
+    own = own[rerank(request, stories[own], room)] if tier.reranked else own[:room]
     others = others[~among(others, own)]
-    unknown = others[extras.least_known(request, shortlist[others], spare)]
+    unknown = stories[others[extras.least_known(request, stories[others], spare)]]
 
-    sources = article_counts(request).story_sources(request.index, shortlist.rows[top])
-    reasons = [
-        *(Coverage(count, is_top_story=True) for count in sources),
-        *explain(ranker, request, shortlist[own]),
-        *map(exploring, shortlist[unknown].documents),
+    top_picks, picks = stories[top], stories[own]
+    reasons = [tier.reason] * len(own) if tier.reason else explain(ranker, request, picks)
+    headings: Iterable[str] = repeat(tier.section)
+    if is_front_page and not tier.section:
+        headings = sections.subject_sections(request, picks)
+    return [
+        *_slots(ranker, request, top_picks, coverage(request, top_picks), repeat(TOP_STORIES)),
+        *_slots(ranker, request, picks, reasons, headings),
+        *_slots(ranker, request, unknown, map(exploring, unknown.documents), repeat(DIFFERENT)),
     ]
-    places = np.concatenate([top, own, unknown])
-    return _by_row(shortlist[places], scores[places], reasons)
 
 
-def _by_row(
-    picks: Candidates, scores: Scores, reasons: list[Fact | str]
-) -> dict[int, tuple[float, Fact | str]]:
-    return dict(zip(picks.rows.tolist(), zip(scores.tolist(), reasons, strict=True), strict=True))
+def _slots(
+    ranker: Ranker,
+    request: Request,
+    picks: Candidates,
+    reasons: Iterable[Fact | str],
+    headings: Iterable[str],
+) -> list[Slot]:
+    scores = score(ranker, request, picks).tolist()
+    return list(map(Slot, picks.rows.tolist(), scores, reasons, headings))
 
 
-def _shortlist(
-    request: Request, pool: Candidates, estimates: Scores, query: Query, tier: Tier
-) -> Rows:
-    """The places of the best stories, and of the best of each source and category."""
-    index, config, stories = request.index, request.config.candidates, user_stories(request)
-    places = _best_of_each(pool, stories.codes[pool.rows], estimates)
-    updates = places[stories.updates[pool.rows[places]]]
-    quota = -(-query.size // request.config.folding.slots_per_update)
-    if tier.reranked and len(updates) > quota and len(places) - len(updates) > query.size:
-        surplus = updates[pool[updates].best(estimates[updates])[quota:]]
-        places = places[~among(places, surplus)]
-
-    leads, estimates = pool[places], estimates[places]
-    chosen = [leads.best(estimates, config.stories_per_slot * max(query.size, 10))]
-    for column in (index.sections, index.categories, index.sources, index.sources):
-        best = _best_of_each(leads, column.codes[leads.rows], estimates)
-        chosen.append(best[leads[best].best(estimates[best], config.shortlist_breadth)])
-        estimates[chosen[-1]] = -np.inf  # so that the next column adds other stories
-    kept = np.unique(np.concatenate(chosen))
-    # Later stages leave ties in the order given, so order by hash here.
-    return places[kept[np.argsort(index.hashes[leads.rows[kept]])]]
-
-
-def _best_of_each(pool: Candidates, codes: Rows, scores: Scores) -> Rows:
-    """The place of the highest score for each code. A hash of the id breaks ties."""
-    best = np.full(codes.max(initial=0) + 1, -np.inf, scores.dtype)
-    np.maximum.at(best, codes, scores)
-    tied = np.flatnonzero(scores == best[codes])
-    hashes = pool.index.hashes[pool.rows[tied]]
-    least = np.full(len(best), hashes.max(initial=0))
-    np.minimum.at(least, codes[tied], hashes)
-    return np.asarray(tied[hashes == least[codes[tied]]])
-
-
-@per_candidate
-def _call(
-    request: Request, candidates: Candidates, method: Callable[[Request, Candidates], Scores]
-) -> Scores:
-    """Cached, so that a ranker without `estimate` does not score its shortlist a second time."""
-    scores = np.asarray(method(request, candidates) if len(candidates) else [])
-    scores = scores if scores.dtype == np.float32 else scores.astype(np.float64, copy=False)
-    if scores.shape != (len(candidates),) or not np.isfinite(scores).all():
-        raise ValueError(f"{method.__qualname__} must give one finite score for each candidate")
-    return scores
+def _folded(request: Request, query: Query, slots: list[Slot], allowed: Mask) -> list[RankedId]:
+    """With the other reports of each story beneath it."""
+    rows, documents = np.array([slot.row for slot in slots], np.intp), request.index.documents
+    if not (query.variety and slots):
+        return [RankedId(documents[slot.row].id, slot.score, slot.why) for slot in slots]
+    stories = user_stories(request)
+    updates = (threads.follows_read(request, rows) | stories.updates[rows]).tolist()
+    return [
+        RankedId(documents[slot.row].id, slot.score, slot.why, also, update, slot.section)
+        for slot, also, update in zip(slots, stories.beneath(rows, allowed), updates, strict=True)
+    ]

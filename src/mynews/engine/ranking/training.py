@@ -8,9 +8,9 @@ from mynews.domain.times import Seconds
 from mynews.engine.archive import State
 from mynews.engine.documents import Floats, Rows
 from mynews.engine.ranking.config import RankingConfig, TrainingConfig
-from mynews.engine.ranking.pipeline import estimate
 from mynews.engine.ranking.ranker import Candidates, Ranker, Request, Scores, TrainingExample
 from mynews.engine.ranking.registry import Rankers
+from mynews.engine.ranking.scoring import estimate
 from mynews.engine.state.articles import Articles
 from mynews.engine.state.impressions import Impression
 from mynews.engine.state.user import UserState

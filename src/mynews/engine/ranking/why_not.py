@@ -6,11 +6,11 @@ import numpy as np
 
 from mynews.domain.queries import Query
 from mynews.engine.documents import Mask, Rows
-from mynews.engine.ranking import edition, pipeline
+from mynews.engine.ranking import edition, scoring, threads
 from mynews.engine.ranking.candidates import Filter, filters
+from mynews.engine.ranking.folding import user_stories
 from mynews.engine.ranking.pipeline import RankedId
 from mynews.engine.ranking.ranker import Candidates, Ranker, Request
-from mynews.engine.ranking.rerank import user_stories
 
 LeftOut = dict[str, list[str]]
 """The ids of the articles to which each answer applies."""
@@ -32,6 +32,7 @@ def left_out(ranker: Ranker, request: Request, query: Query, picks: list[RankedI
         Filter(
             edition.is_stale(request), "It was too old, or earlier editions had passed it over."
         ),
+        Filter(threads.are_full(request, leads), "Its thread had its share of the edition."),
     ]:
         if (excluded := each.excluded[rows]).any():
             answers[each.why] += [index.documents[row].id for row in rows[excluded].tolist()]
@@ -51,14 +52,14 @@ def _outranked(ranker: Ranker, request: Request, rows: Rows, leads: Rows) -> dic
     )
     if not len(rows):
         return answers
-    best = pool.best(pipeline.estimate(ranker, request, pool), count)
+    best = pool.best(scoring.estimate(ranker, request, pool), count)
     shortlist = pool[np.union1d(np.arange(len(leads)), best)]
-    scores = pipeline.score(ranker, request, shortlist)
+    scores = scoring.score(ranker, request, shortlist)
     losses = [""] * len(shortlist)
     if hasattr(ranker, "explain_loss") and len(leads):
         losses = ranker.explain_loss(request, shortlist, shortlist[np.arange(len(leads))])
     repeats = edition.repeats_recent(request, shortlist)
-    wanted: Mask = edition.is_wanted(request, shortlist) | (not getattr(ranker, "curated", False))
+    wanted: Mask = edition.is_wanted(request, shortlist) | (not scoring.is_curated(ranker))
     for rank, place in enumerate(shortlist.best(scores).tolist(), start=1):
         standing = f"It ranked {rank} of {len(pool):,} new articles"
         if place < len(leads):

@@ -1,0 +1,45 @@
+"""Threads as one user sees them: those that they follow, have had enough of, or have read."""
+
+import numpy as np
+
+from mynews.domain.events import ThreadStance
+from mynews.engine.documents import Mask, Rows
+from mynews.engine.ranking.ranker import Request, per_request
+from mynews.engine.state.columns import among
+from mynews.engine.state.history import Read
+
+
+@per_request
+def in_threads(request: Request, stance: ThreadStance) -> Mask:
+    """For each row, whether the user has taken this stance on its thread."""
+    index, choices = request.index, request.reader.following.threads(request.articles.find)
+    if not (threads := [id_ for id_, choice in choices.items() if choice.stance == stance]):
+        return np.zeros(len(index), np.bool_)
+    return among(index.threads.codes[: len(index)], index.threads.codes_of(threads))
+
+
+def follows_read(request: Request, rows: Rows) -> Mask:
+    """Whether each is later than a report that the user has read in its thread."""
+    index, reads = request.index, request.reader.history.reads
+    same_thread = index.threads.codes[rows, None] == request.read_codes(index.threads, Read.thread)
+    is_later = index.times[rows, None] > [read.published() for read in reads]
+    return np.asarray((same_thread & is_later).any(axis=1))
+
+
+def have_room(request: Request, rows: Rows, taken: Rows) -> Mask:
+    """Whether each story, best first, is within its thread's share of an edition."""
+    threads = request.index.threads.codes[np.append(taken, rows)]
+    earlier = np.tril(threads[:, None] == threads, -1).sum(axis=1)[len(taken) :]
+    return np.asarray(earlier < _shares(request)[rows])
+
+
+def are_full(request: Request, taken: Rows) -> Mask:
+    """For each row, whether its thread has all of its share among these."""
+    threads = request.index.threads
+    counts = np.bincount(threads.codes[taken], minlength=len(threads.values))
+    return np.asarray(counts[threads.codes[: len(request.index)]] >= _shares(request))
+
+
+def _shares(request: Request) -> Rows:
+    config, is_followed = request.config.edition, in_threads(request, ThreadStance.FOLLOW)
+    return np.where(is_followed, config.per_followed, config.per_thread)
