@@ -11,11 +11,11 @@ from mynews.service import recommend
 from mynews.service.install import Install
 from mynews.service.intake import ingest
 from mynews.service.people import erasing, users
-from mynews.service.reading import following, timelines
+from mynews.service.reading import following, timelines, waiting
 from mynews.service.upkeep.retention import prune
 from mynews.store import retention
 from tests.support.pages import Visitor, headlines, notice, text
-from tests.support.readers import deliver, follow, post, sign_up
+from tests.support.readers import deliver, follow, post, sign_up, titles_of
 from tests.support.threads import DEAL, SUMMARIES, TALKS, WALKOUT, regroup, strike
 
 FOLLOW, ENOUGH = ThreadStance.FOLLOW, ThreadStance.ENOUGH
@@ -124,6 +124,17 @@ def test_enough_keeps_the_profile_and_the_threads_own_page(install, ann, ids):
     page = ann.press(thread(ann, ids[WALKOUT][0]), "Enough of this")
     assert recommend.profile(install, "ann", at) == profile
     assert lines(page) == [WALKOUT, "You left off here", TALKS, DEAL]
+
+
+def test_enough_keeps_a_thread_out_of_editions_and_of_waiting_for_you(install, ann, ids):
+    ann.submit("/feeds/1", never_miss="on")
+    later = now() + timedelta(seconds=1)
+    posts = [post("Cranes idle", now()), post("Otters return", now())]
+    regroup(install, [deliver(install, "ann", 1, posts, at=later)["Cranes idle"]], thread="strike")
+    assert len(waiting.posts(install, "ann")) == 2
+    ann.submit("/following", id=ids[DEAL][0], stance="enough")
+    assert titles_of(waiting.posts(install, "ann")) == ["Otters return"]
+    assert headlines(ann.page("/")) == ["Otters return"]
 
 
 def test_the_reader_sees_and_changes_their_choices(install, ann, ids):

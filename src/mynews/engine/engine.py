@@ -157,7 +157,7 @@ class Engine:
         """Those of the articles that the user's rules and mutes keep out of every list."""
         request = candidates.including(self._request(user, now, Query()), ids)
         rows, excluded = request.index.live_rows(ids), set[str]()
-        for each in candidates.user_filters(request):
+        for each in candidates.rule_filters(request):
             excluded.update(request.index.documents[r].id for r in rows[each.excluded[rows]])
         return excluded
 

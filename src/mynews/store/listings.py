@@ -180,6 +180,11 @@ def thread(db: Connection, user: str, article: Article, count: int) -> list[Thre
     return list(map(ThreadRow._make, db.execute(query.limit(count))))
 
 
+def threads_of(db: Connection, ids: Collection[str]) -> dict[str, str]:
+    query = select(*articles.c["id", "thread"]).where(ID_IN_VALUES)
+    return {row.id: row.thread for row in rows_for(db, query, ids)}
+
+
 def feeds_of(db: Connection, user: str, ids: Collection[str]) -> dict[str, list[int]]:
     """By article id, the numbers of the user's feeds that list it, if any do."""
     query = select(postings.c.article, subscriptions.c.number).where(

@@ -2,7 +2,7 @@
 
 from sqlalchemy import Connection, bindparam, exists, select
 
-from mynews.domain.events import ActionType, RuleEffect, ThreadStance
+from mynews.domain.events import ActionType, RuleEffect
 from mynews.domain.times import Seconds
 from mynews.store.tables import articles, log
 from mynews.store.versions import has_main_text
@@ -14,16 +14,14 @@ _IS_ON_THREAD = log.c.type == ActionType.THREAD
 _ANY_ACTION = exists().where(log.c.user == bindparam("user"), log.c.fingerprint.is_(None))
 _EVER_EXCLUDED = select(
     _ANY_ACTION.where(
-        (log.c.type == ActionType.MUTE)
-        | (_IS_RULE & (log.c.detail == RuleEffect.NEVER))
-        | (_IS_ON_THREAD & (log.c.detail == ThreadStance.ENOUGH))
+        (log.c.type == ActionType.MUTE) | (_IS_RULE & (log.c.detail == RuleEffect.NEVER))
     )
 )
 _EVER_CHOSE_THREAD = select(_ANY_ACTION.where(_IS_ON_THREAD))
 
 
 def ever_excluded(db: Connection, user: str) -> bool:
-    """Whether the user has ever used a mute, a "never" rule or "enough of this"."""
+    """Whether the user has ever muted an interest or made a "never" rule."""
     return bool(db.scalar(_EVER_EXCLUDED, {"user": user}))
 
 

@@ -1,5 +1,6 @@
 """Following a thread, or having had enough of it. A thread is named by any of its articles."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -10,7 +11,7 @@ from mynews.service import articles, feedback
 from mynews.service.install import Install
 from mynews.service.reading import timelines
 from mynews.service.reading.timelines import Timeline
-from mynews.store import rules
+from mynews.store import listings, rules
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +27,15 @@ class ChosenThread:
 def stances(install: Install, user: str) -> dict[str, ThreadStance]:
     """By thread id."""
     return {thread: choice.stance for thread, choice in _choices(install, user).items()}
+
+
+def had_enough_of(install: Install, user: str, ids: Collection[str]) -> set[str]:
+    """Those of the articles that are in threads which the reader has had enough of."""
+    if ThreadStance.ENOUGH not in (chosen := stances(install, user)).values():
+        return set()
+    with install.database.read() as db:
+        threads = listings.threads_of(db, ids)
+    return {id for id, thread in threads.items() if chosen.get(thread) == ThreadStance.ENOUGH}
 
 
 def set_stance(

@@ -12,6 +12,7 @@ from mynews.domain.times import Seconds, now
 from mynews.service import articles
 from mynews.service.install import Install
 from mynews.service.learning.backlog import Backlog
+from mynews.service.reading import following
 from mynews.store import listings, subscriptions
 
 MOST_PER_FEED = 10
@@ -45,6 +46,7 @@ def _allowed(install: Install, user: str, rows: Backlog, at: datetime) -> list[i
         with install.database.read() as db:
             ids = listings.ids_of(db, user, unchecked)
         excluded = articles.ruled_out(install, user, list(ids.values()), at)
+        excluded |= following.had_enough_of(install, user, list(ids.values()))
         checked |= unchecked
         hidden.update(number for number, id in ids.items() if id in excluded)
         chosen = _newest(rows, hidden)
