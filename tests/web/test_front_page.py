@@ -66,9 +66,9 @@ def test_enough_folds_a_threads_stories_away_at_once(install, ann, items):
     assert len(ann.press(page, "Undo").find_class("brief")) == 3
 
 
-@pytest.mark.parametrize("summary", ["", "Peace at the port"])
+@pytest.mark.parametrize("summary", ["", "Port owners and union sign"])
 def test_an_article_that_is_only_a_headline_shows_its_storys_brief(install, ann, items, summary):
-    bare = post("Peace at the port", now(), summary=summary)
+    bare = post("Port owners and union sign", now(), summary=summary)
     id = deliver(install, "ann", 1, [bare], at=now())[bare.title]
     regroup(install, [id], story=items[DEAL].article.story, thread="strike")
     regroup(

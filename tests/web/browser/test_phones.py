@@ -34,7 +34,7 @@ def log_in(page, address, secret):
 
 @pytest.fixture
 def items(install):
-    """Five stories, each with a headline of three lines and a brief of three sentences."""
+    """Five stories in two sections, each with a headline of three lines and a brief of three sentences."""
     sign_up(install, "ann")
     text = " ".join(SENTENCES)
     posted = [
@@ -48,7 +48,7 @@ def items(install):
             1.0,
             reason,
             update=True,
-            section="Top stories",
+            section="Top stories" if article.id < "a2" else "Following",
             brief=tuple(Sentence(sentence, article.id, new=True) for sentence in SENTENCES),
         )
         for article in posted

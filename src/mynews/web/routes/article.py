@@ -1,6 +1,5 @@
 """One article: its text, and why it was or was not chosen."""
 
-from html import unescape
 from typing import Annotated
 
 import nh3
@@ -59,7 +58,7 @@ def read(
         extract_now=reading and full_text.wanted(install, user, id),
         mark=mark._replace(read=mark.read or reading),
         feeds=articles.feeds_of(install, user, id),
-        brief=[] if _has_text(article, html) else _brief(reader, id),
+        brief=[] if fetched.shown or _has_text(article) else _brief(reader, id),
         timeline=timelines.around(install, user, article, reader.now),
         stance=following.stances(install, user).get(article.thread),
         related=recommend.related(install, id, user, reader.now, RELATED),
@@ -98,9 +97,9 @@ def why(reader: Reader, id: str) -> Response:
     )
 
 
-def _has_text(article: Article, html: str) -> bool:
-    """Some feeds send the headline again, or just a picture, in place of a text."""
-    return unescape(nh3.clean(html, tags=set())).strip() not in ("", article.title)
+def _has_text(article: Article) -> bool:
+    """Some feeds send the headline again in place of a text, and boards send only their links."""
+    return (article.body or article.summary) not in ("", article.title)
 
 
 def _html_of(article: Article) -> str:
