@@ -34,7 +34,7 @@ def log_in(page, address, secret):
 
 @pytest.fixture
 def items(install):
-    """Five stories in two sections, each with a headline of three lines and a brief of three sentences."""
+    """Five stories in two sections, with three-line headlines and three-sentence briefs."""
     sign_up(install, "ann")
     text = " ".join(SENTENCES)
     posted = [
