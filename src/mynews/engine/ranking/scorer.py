@@ -31,6 +31,9 @@ class WeightsConfig:
     """The prior's deviation for a user's offsets."""
     visit_deviation: float = 0.6
     """The same, for the difference between the weights within a visit and on a return."""
+    lone_share: float = 0.3
+    """Multiplies every deviation for an account, and where there is no crowd. The priors suit lone
+    readers, whose few choices say little about so many weights."""
     impressions_for_half: int = 20
     """After this many choices from impressions, they count as much as the reads without one."""
 
@@ -116,7 +119,7 @@ class LinearScorer:
         names = [each.name for each in self.features]
         if len(set(names)) < len(names):
             raise ValueError(f"Two features are named {max(names, key=names.count)}")
-        self._means, self._deviations = np.array([each.prior for each in self.features]).T
+        self._means, self._prior_deviations = np.array([each.prior for each in self.features]).T
         self._themes = np.array([[f.theme is t for t in Theme] for f in self.features], np.float32)
         self._shown, self._unshown = Posterior(names, self._config), Posterior(names, self._config)
         self._offsets = UserOffsets(names, self._config)
@@ -154,7 +157,7 @@ class LinearScorer:
         scores = self._unstandardised(posterior.mean(visiting=visiting), request) @ values
         chances = example.counts * np.exp(scores - scores.max())
         chances /= chances.sum()
-        residuals = (values - (values @ chances)[:, None]) * self._deviations[:, None]
+        residuals = (values - (values @ chances)[:, None]) * self._deviations(request)[:, None]
         gradient = residuals[:, 0]
         # Half of the curvature is the gradient's own, which bounds the step after an outlier.
         curvature = ((residuals * chances) @ residuals.T + np.outer(gradient, gradient)) / 2
@@ -170,6 +173,10 @@ class LinearScorer:
         self._unshown.load(state["unshown"])
         self._impressions = state["impressions"]
 
+    def _deviations(self, request: Request) -> Doubles:
+        is_lone = request.k_anonymous or not request.crowd.has_quorum
+        return np.asarray(self._prior_deviations * (self._config.lone_share if is_lone else 1))
+
     def _unstandardised(self, shared: Doubles, request: Request) -> Doubles:
         offsets = self._offsets.mean(request.user_state)
-        return np.asarray(self._means + self._deviations * (shared + offsets))
+        return np.asarray(self._means + self._deviations(request) * (shared + offsets))

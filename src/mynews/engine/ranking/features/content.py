@@ -19,13 +19,13 @@ def _rough_meaning(request: Request, candidates: Candidates) -> Floats | None:
     return np.asarray(1.5 * products(request, candidates, model.direction[None])[:, 0])
 
 
-@feature(Cost.COSTLY, Prior(5.0, 0.5), Theme.SUBJECT, estimate=_rough_meaning)
+@feature(Cost.COSTLY, Prior(5.0, 2.0), Theme.SUBJECT, estimate=_rough_meaning)
 def meaning(request: Request, candidates: Candidates) -> Floats | None:
     model = user_model(request)
     return candidate_topics(request, candidates) @ model.direction if model else None
 
 
-@feature(Cost.COSTLY, Prior(3.0, 0.5), Theme.SUBJECT)
+@feature(Cost.COSTLY, Prior(3.0, 1.5), Theme.SUBJECT)
 def words(request: Request, candidates: Candidates) -> Floats | None:
     """Weighted by IDF, so names count most."""
     if not (model := user_model(request)):
@@ -35,7 +35,7 @@ def words(request: Request, candidates: Candidates) -> Floats | None:
     return np.asarray(np.vecdot(learned, word_vectors(request, terms)))
 
 
-@feature(Cost.COSTLY, Prior(6.0, 0.5), Theme.SUBJECT)
+@feature(Cost.COSTLY, Prior(6.0, 2.5), Theme.SUBJECT)
 def interest(request: Request, candidates: Candidates) -> Floats | None:
     """The cosine to the nearest of the tree's interests, times the uptake of that."""
     if not (interests := user_interests(request)):
@@ -44,7 +44,7 @@ def interest(request: Request, candidates: Candidates) -> Floats | None:
     return np.asarray(cosines.max(axis=1) * interests.uptakes[cosines.argmax(axis=1)])
 
 
-@feature(Cost.COSTLY, Prior(0.1, 0.15), Theme.SUBJECT)
+@feature(Cost.COSTLY, Prior(0.1, 0.15), Theme.SUBJECT, needs_crowd=True)
 def read_density(request: Request, candidates: Candidates) -> Floats | None:
     """The log density of the reads near an article. Unlike `meaning`, it never levels off."""
     if not (model := user_model(request)):
@@ -56,7 +56,7 @@ def read_density(request: Request, candidates: Candidates) -> Floats | None:
     return np.asarray(np.log((density + smoothing) / (weights.sum() + smoothing)))
 
 
-@feature(Cost.CHEAP, Prior(0.1, 0.15), Theme.SUBJECT)
+@feature(Cost.CHEAP, Prior(0.1, 0.15), Theme.SUBJECT, needs_crowd=True)
 def category_lift(request: Request, candidates: Candidates) -> Floats | None:
     """The log of its category's share of the reads, over its share of the articles."""
     if not (reads := request.reader.history.reads):
@@ -73,21 +73,21 @@ def _label(request: Request, candidates: Candidates, column: str) -> Floats | No
     return np.asarray(model.labels[column][getattr(request.index, column).codes[candidates.rows]])
 
 
-@feature(Cost.CHEAP, Prior(5.0, 1.0), Theme.SUBJECT)
+@feature(Cost.CHEAP, Prior(5.0, 3.0), Theme.SUBJECT)
 def category(request: Request, candidates: Candidates) -> Floats | None:
     return _label(request, candidates, "categories")
 
 
-@feature(Cost.CHEAP, Prior(5.0, 1.0), Theme.SOURCE)
+@feature(Cost.CHEAP, Prior(5.0, 3.0), Theme.SOURCE)
 def source(request: Request, candidates: Candidates) -> Floats | None:
     return _label(request, candidates, "sources")
 
 
-@feature(Cost.CHEAP, Prior(5.0, 1.0), Theme.SOURCE)
+@feature(Cost.CHEAP, Prior(5.0, 3.0), Theme.SOURCE)
 def url_section(request: Request, candidates: Candidates) -> Floats | None:
     return _label(request, candidates, "url_sections")
 
 
-@feature(Cost.CHEAP, Prior(5.0, 1.0))
+@feature(Cost.CHEAP, Prior(5.0, 3.0))
 def article_format(request: Request, candidates: Candidates) -> Floats | None:
     return _label(request, candidates, "formats")
