@@ -1,6 +1,7 @@
 import pytest
 
 from mynews.domain.events import ActionType, RuleEffect
+from mynews.domain.queries import Query
 from mynews.errors import InputError, NotFoundError
 from mynews.service import articles, recommend
 from mynews.service.intake import ingest, starter_packs, subscribe
@@ -19,10 +20,15 @@ def subjects(install, user="ann", **query):
     return [id.partition("-")[0] for id, _ in edition(install, user, **query)]
 
 
+def first_after_top_stories(install):
+    items = recommend.edition(install, "ann", NOON, Query())
+    return next(i for i in items if i.section != "Top stories").article.id.partition("-")[0]
+
+
 def test_an_interest_in_a_sentence_leads_the_edition_and_reaches_nobody_else(install, news):
     before = edition(install, "bob")
     descriptions.describe(install, "ann", "A telescope on the orbit of a comet", NOON)
-    assert subjects(install)[0] == "space"
+    assert first_after_top_stories(install) == "space"
     own = ids_by_title(install)["A telescope on the orbit of a comet"]
     assert articles.find(install, "bob", [own]) == {}
     assert own not in dict(edition(install, "ann", size=100))
@@ -33,7 +39,7 @@ def test_working_documents_describe_an_interest_and_go_when_it_is_forgotten(inst
     preamble = b"This is only to be had by those of us who are in it. " * 20
     notes = b"# Trial plan\n\n" + preamble + b"The clinic gives patients the vaccine."
     descriptions.describe_by_documents(install, "ann", "My trial", [("plan.md", notes)], NOON)
-    assert subjects(install)[0] == "medicine"
+    assert first_after_top_stories(install) == "medicine"
     steering.steer(install, "ann", "//My trial", ActionType.FORGET, NOON)
     assert recommend.profile(install, "ann", NOON).children == ()
     steering.remove_forgotten_texts(install, NOON + hours(0.9))
@@ -51,7 +57,7 @@ def test_a_document_that_cannot_be_read_is_named(install, file):
 def test_a_picked_category_leads_and_a_muted_one_goes_until_reset(install, news):
     assert "science" in steering.categories(install)
     steering.pick_categories(install, "ann", ["science"], NOON)
-    assert subjects(install)[0] == "space"
+    assert first_after_top_stories(install) == "space"
     steering.steer(install, "ann", "science", ActionType.MUTE, NOON)
     assert "space" not in subjects(install)
     steering.steer(install, "ann", "science", ActionType.RESET, NOON)
