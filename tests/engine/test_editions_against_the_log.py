@@ -14,6 +14,7 @@ from tests.support.documents import NOON, TOPICS, document
 from tests.support.engines import RANKERS, Install
 
 SMALL = {"fewest_live": 40, "live_window": 2 * DAY}
+SUBJECTS = {"chess": "Chess", "comet": "Astronomy", "opera": "Classical music"}
 UNDOES = {ActionType.UNREAD: "read", ActionType.UNSTAR: "starred", ActionType.UNRATE: "liked"}
 
 
@@ -26,6 +27,7 @@ class Log:
         self.did = defaultdict(set)
         """Ann's articles, by verb."""
         self.boosts, self.typed, self.rules, self.separated = set(), {}, set(), set()
+        self.followed = set()
         self.others = defaultdict(dict)
         """When each other user read each article."""
 
@@ -37,6 +39,7 @@ class Log:
             topic = random.Random(story).choice(list(TOPICS))
             age = chance.uniform(0, 30) - (self.now - NOON) / HOUR
             fields = {"story": f"story {story}", "source": f"Outlet {chance.randrange(7)}"}
+            fields |= {"subject": SUBJECTS.get(topic), "thread": f"{topic} {story % 12}"}
             self.documents[id] = document(id, topic, hours_old=age, **fields)
             self.topics[id] = topic
             self.install.add(self.documents[id])
@@ -97,6 +100,9 @@ class Log:
             case 3 if not self.rules:
                 act(ActionType.WORD_RULE, topic, "always")
                 self.rules.add(topic)
+            case 4:
+                act(ActionType.THREAD, id, "follow")
+                self.followed.add(self.thread(id))
 
     def others_read(self):
         for id in self.chance.sample(list(self.documents)[-60:], 6):
@@ -113,6 +119,9 @@ class Log:
     def story(self, id):
         return id if id in self.separated else self.documents[id].analysis.story
 
+    def thread(self, id):
+        return self.documents[id].analysis.thread
+
     def section(self, id):
         return category_name(section_of(self.documents[id].analysis.category))
 
@@ -126,15 +135,19 @@ class Checks:
     def __init__(self, log):
         self.log, self.nodes = log, {node.id: node for node in log.profile().walk()}
 
-    def held(self, node):
-        return {id for each in node.walk() for id in each.articles}
-
     def always_rule(self, id, fact):
         assert fact.text == self.log.topics[id]
         assert fact.text in self.log.rules
 
     def typed_interest(self, id, fact):
         assert self.log.typed[fact.name] == self.log.topics[id]
+
+    def near_typed_interest(self, id, fact):
+        typed = TOPICS[self.log.typed[fact.name]]
+        assert section_of(typed) == section_of(TOPICS[self.log.topics[id]])
+
+    def followed_thread(self, id, fact):
+        assert self.log.thread(id) in self.log.followed
 
     def boosted(self, id, fact):
         assert fact.interest in self.log.boosts
@@ -144,11 +157,12 @@ class Checks:
             assert is_under(self.log.documents[id].analysis.category, fact.interest)
             assert fact.name == category_name(fact.interest)
 
-    def reads_on_interest(self, id, fact):
-        [node] = [node for node in self.nodes[""].children if node.name == fact.name]
-        assert sorted(fact.articles) == sorted(self.held(node) & self.log.read())
+    def reads_on_subject(self, id, fact):
+        topics = self.log.topics
+        assert fact.name == SUBJECTS[topics[id]]
+        reads = [each for each in self.log.read() if topics[each] == topics[id]]
+        assert sorted(fact.articles) == sorted(reads)
         assert len(fact.articles) > 1
-        assert self.log.section(id) in map(self.log.section, self.held(node))
 
     def similar_to(self, id, fact):
         assert fact.article in self.log.did[fact.verb] - self.log.did["disliked"]
@@ -175,7 +189,7 @@ class Checks:
         assert len(self.log.others[id]) >= CrowdConfig().quorum
 
     def exploring(self, id, fact):
-        assert fact.subject == self.log.section(id)
+        assert fact.subject == SUBJECTS.get(self.log.topics[id], "")
         assert self.log.topics[id] not in self.log.typed.values()
 
     def recent(self, id, fact):
@@ -187,7 +201,9 @@ CHECKS = {
     facts.AlwaysRule: Checks.always_rule,
     facts.TypedInterest: Checks.typed_interest,
     facts.Boosted: Checks.boosted,
-    facts.ReadsOnInterest: Checks.reads_on_interest,
+    facts.ReadsOnSubject: Checks.reads_on_subject,
+    facts.NearTypedInterest: Checks.near_typed_interest,
+    facts.FollowedThread: Checks.followed_thread,
     facts.SimilarTo: Checks.similar_to,
     facts.ReadsFromSource: Checks.reads_from_source,
     facts.Coverage: Checks.coverage,
@@ -231,6 +247,7 @@ def test_no_story_that_was_shown_read_or_disliked_returns(ranker, settings):
             stories = [log.story(pick.id) for pick in edition]
             assert len(stories) == len(set(stories))
             assert not known & set(stories)
+            assert max(Counter(log.thread(pick.id) for pick in edition).values(), default=0) <= 2
             offered += len(stories)
             log.respond(edition)
     assert offered > 60

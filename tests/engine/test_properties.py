@@ -6,7 +6,7 @@ from itertools import product
 
 import pytest
 
-from mynews.domain.events import ActionType, EventType
+from mynews.domain.events import ActionType, EventType, ThreadStance
 from mynews.domain.queries import Query
 from tests.support.documents import NOON, TOPICS, document
 from tests.support.engines import RANKERS, Install
@@ -66,6 +66,8 @@ def act(install, chance, user, id, at):
         install.act(kind, str(chance.randrange(2)), user=user, at=at)
     elif kind in (ActionType.BOOST, ActionType.MUTE, ActionType.RESET, ActionType.FORGET):
         install.act(kind, chance.choice(list(TOPICS.values())), user=user, at=at)
+    elif kind == ActionType.THREAD:
+        install.act(kind, id, chance.choice(["", *ThreadStance]), user, at)
     else:
         detail = "never" if "rule" in kind else "typed"
         install.act(kind, "opera" if "rule" in kind else id, detail, user, at)

@@ -49,7 +49,7 @@ def document(id, topic, *, hours_old=1.0, source="", story=None, original=None, 
     )
     vector = (vector / np.linalg.norm(vector)).astype(np.float32)
     title = fields.pop("title", f"{topic.capitalize()} report {id}")
-    labels = {name: fields.pop(name) for name in ("format", "language") if name in fields}
+    labels = {name: fields.pop(name) for name in ("format", "language", "thread") if name in fields}
     if subject := fields.pop("subject", None):
         labels["subjects"] = tags(subject)
     fields.setdefault("analysis", Analysis(vector, category, story, original or id, **labels))

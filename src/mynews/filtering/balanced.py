@@ -10,7 +10,8 @@ from mynews.domain.times import Seconds
 from mynews.engine.documents import Doubles, Floats, Mask, Rows
 from mynews.engine.interests.context_map import InterestFactors, MapConfig
 from mynews.engine.ranking.config import DiversityConfig
-from mynews.engine.ranking.rerank import Grouping, RerankInput, TopicFatigue, diversify, story_leads
+from mynews.engine.ranking.ranker import Scores
+from mynews.engine.ranking.rerank import Grouping, RerankInput, TopicFatigue, diversify
 from mynews.filtering.annotation import Annotator
 from mynews.filtering.document_map import DocumentMap, Texts
 from mynews.filtering.shortlist import LEAST_COSINE, shortlists
@@ -22,7 +23,6 @@ from mynews.papers.word_space import Context
 class BalancedConfig:
     diversity: DiversityConfig = DiversityConfig(interest=0.87, similarity=0.9)  # noqa: RUF009
     """Milder than an edition's: costs here come from cosines, which differ less than ranks."""
-    same_source: float = 0.97
     loose_by_words: float = 0.02
     loose_by_meaning: float = 0.15
     """Unrelated texts reach these cosines, without and with sentence vectors."""
@@ -68,14 +68,14 @@ def _choose(task: FilterTask, query: FilterQuery, annotator: Annotator) -> Match
     costs[scores <= (LEAST_COSINE if query.threshold is None else query.threshold)] = np.inf
 
     stories = _codes([article.story for article in articles])
-    overlaps, leads = context.corpus.overlaps(rows, rows), story_leads(stories, costs)
+    overlaps, leads = context.corpus.overlaps(rows, rows), _story_leads(stories, costs)
     given = RerankInput(
         costs[leads],
         sentences[leads],
         [
             Grouping(
                 _codes([each.source for each in articles])[leads],
-                -math.log(CONFIG.same_source),
+                -math.log(CONFIG.diversity.source),
             )
         ],
         fatigue=TopicFatigue(cosines[leads], factors.at(task.now)),
@@ -142,3 +142,10 @@ def _cover(factors: InterestFactors, cosines: Floats, at: Seconds) -> None:
 
 def _codes(names: list[str]) -> Rows:
     return np.unique(names, return_inverse=True)[1]
+
+
+def _story_leads(stories: Rows, costs: Scores) -> Rows:
+    """The place of the cheapest candidate of each story, cheapest first."""
+    order = np.argsort(costs, kind="stable")
+    _, first = np.unique(stories[order], return_index=True)
+    return order[np.sort(first)]

@@ -67,9 +67,19 @@ def test_the_part_of_an_edition_that_was_never_scrolled_to_teaches_nothing():
 def test_a_skipped_story_that_is_opened_later_is_no_skip():
     skipping, direct = (Install(newsstand(), {"default": Predicting()}) for _ in range(2))
     skipping.send(EventType.SHOWN, "comet-10")
+    direct.send(EventType.SHOWN, "comet-10", weight=0)
     for install in skipping, direct:
         install.read("comet-10")
     assert scores(skipping) == pytest.approx(scores(direct), abs=1e-4)
+
+
+def test_a_read_that_was_sought_out_says_more_than_one_that_was_offered():
+    install = Install(newsstand())
+    install.send(EventType.SHOWN, "chess-10")
+    install.read("chess-10", "comet-10")
+    install.restart()
+    ids = install.ids()
+    assert count("comet", ids) > count("chess", ids)
 
 
 @pytest.mark.parametrize("editions_before", [3, 8])

@@ -106,7 +106,7 @@ def test_a_title_tells_the_format(format, title):
         ("clip", {"html": board_post("https://img.example/otter.jpeg")}),
         ("", {"html": board_post("https://a.example/otters")}),
         ("", {"html": board_post("https://img.example/otter.png"), "summary": "word " * 40}),
-        ("", {"title": "LIVE: the launch", "url": "https://a.example/video/launch"}),
+        ("live", {"title": "LIVE: the launch", "url": "https://a.example/video/launch"}),
     ],
 )
 def test_so_do_the_link_the_tags_and_the_lead(format, fields):

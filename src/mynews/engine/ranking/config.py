@@ -173,10 +173,11 @@ class FoldingConfig:
 
 @dataclass(frozen=True, slots=True)
 class DiversityConfig:
-    """The first two are what each pick multiplies the worth of similar candidates by."""
+    """The first three are what each pick multiplies the worth of similar candidates by."""
 
     interest: float = 0.97
     """For an article on the same part of the context map, and in proportion for one near it."""
+    source: float = 0.97
     similarity: float = 0.7
     """For a cosine of 1 to the nearest pick, and in proportion for less."""
     fatigue: float = 0.5
@@ -185,7 +186,8 @@ class DiversityConfig:
     energy_power: float = 0.3
     convexity: float = 1.3
     """An interest's quota of slots is in proportion to its energy, to `energy_power`. A pick adds
-    `dealing` over that quota to the interest's cost, times `convexity` for each earlier pick."""
+    `dealing` over that quota to the interest's cost, times `convexity` for each earlier pick
+    in a list of twenty."""
     rank_offset: int = 5
     """Added to every rank, since first and second place differ by less than a factor of two."""
     cold_start: float = 0.7
@@ -196,11 +198,12 @@ class DiversityConfig:
 class ExplainConfig:
     least_contribution: float = 0.1
     """In log odds. A theme that adds less to a score is not given as its reason."""
-    typed_cosine: float = 0.5
+    typed_cosine: float = 0.52
+    related_cosine: float = 0.3
+    """How near an article must be to a typed interest to match it, and to be related to it."""
     close_cosine: float = 0.6
     similar_cosine: float = 0.25
-    """How near an article must be to match a typed interest, for one read to be its reason above
-    all others, and for a read or typed interest to be its reason at all."""
+    """How near it must be to a read for that to be its reason above all others, and at all."""
     often: int = 3
     """The reads of a source that it takes to give them as a reason."""
     answered_articles: int = 5_000

@@ -103,7 +103,7 @@ class _Facts:
         subject = _subject(self._documents[pick])
         if subject and len(reads := self._opened(self._reads_by_subject[subject])) > 1:
             return facts.ReadsOnSubject(subject, reads)
-        if typed_cosine >= max(cosine, config.similar_cosine):
+        if typed_cosine >= max(cosine, config.related_cosine):
             return facts.NearTypedInterest(name)
         return self._similar_to(read) if read and cosine >= config.similar_cosine else None
 

@@ -17,13 +17,6 @@ from mynews.engine.ranking.interests import nearest_interests, user_interests
 from mynews.engine.ranking.ranker import Candidates, Request, Scores
 
 
-def story_leads(stories: Rows, costs: Scores) -> Rows:
-    """The place of the cheapest candidate of each story, cheapest first."""
-    order = np.argsort(costs, kind="stable")
-    _, first = np.unique(stories[order], return_index=True)
-    return order[np.sort(first)]
-
-
 @dataclass(frozen=True, slots=True, eq=False)
 class TopicFatigue:
     """Where the candidates lie on a context map, and how much interest each unit has left."""
@@ -61,7 +54,7 @@ def rerank(request: Request, stories: Candidates, size: int) -> Rows:
     standing twice as far down the list.
     """
     index, config, rows, fatigue = request.index, request.config.diversity, stories.rows, None
-    groups = []
+    groups = [Grouping(index.sources.codes[rows], -math.log(config.source))]
     if context_map := request.reader.context_map:
         factors = context_map.factors.at(request.now)
         fatigue = TopicFatigue(context_map.cosines(stories.vectors), factors)
@@ -73,7 +66,8 @@ def rerank(request: Request, stories: Candidates, size: int) -> Rows:
         quotas = np.append(size * shares / (shares.sum() + 1e-9), size)
         nearest = nearest_interests(request, stories)
         dealing = config.dealing / np.maximum(quotas, 0.5)
-        groups.append(Grouping(nearest, dealing[nearest], config.convexity))
+        convexity = config.convexity ** (20 / max(size, 20))
+        groups.append(Grouping(nearest, dealing[nearest], convexity))
     costs = np.log(np.arange(len(stories)) + config.rank_offset)
     return diversify(RerankInput(costs, stories.vectors, groups, fatigue), size, config)
 

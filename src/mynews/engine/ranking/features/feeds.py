@@ -62,9 +62,10 @@ def coverage(request: Request, candidates: Candidates) -> Floats:
 
 @feature(Cost.CHEAP, Prior(-1.0, 0.3))
 def source_formats(request: Request, candidates: Candidates) -> Floats:
-    """The share of its source's items that are clips, deals and so on. Some more go undetected."""
-    shares = counts.article_counts(request).format_share_by_source
-    return shares[request.index.sources.codes[candidates.rows]]
+    """For an item of no known format, the share of its source's items that have one."""
+    index, shares = request.index, counts.article_counts(request).format_share_by_source
+    is_ordinary = index.formats.codes[candidates.rows] == index.formats.codes_of([""])[0]
+    return np.asarray(shares[index.sources.codes[candidates.rows]] * is_ordinary)
 
 
 @feature(Cost.CHEAP, Prior(-0.7, 0.3), Theme.SHOWN_BEFORE)
