@@ -22,6 +22,11 @@ _DANGLING = re.compile(
     r"|он|она|они|это|но|однако|также)\b|[他她它这這但而]|其中|此外|彼|しかし|また|それ|これ)",
     re.IGNORECASE,
 )
+_REFERS_BACK = re.compile(
+    r"^(?:\S+ ){1,3}also\b|\((?:pictured|above|below|left|right)\b"
+    r"|\b(?:this|these) (?!(?:past|coming|week|month|year|morning|afternoon|evening|spring|summer"
+    r"|autumn|fall|winter|season|time|days|century|holiday)|[A-Z\d])"
+)
 _UNNAMED_SPEAKER = re.compile(r"[,\"”'’] (?:he|she|they) (?:sa|to|add|wr|expl)\w+[^,]*$")
 _QUOTED = re.compile(r"\"[^\"]*\"|“[^”]*”|«[^»]*»|「[^」]*」|(?<!\w)['‘].*?['’](?!\w)")
 _ADDRESSES_READER = re.compile(
@@ -32,7 +37,8 @@ _ADDRESSES_READER = re.compile(
     r"|presentation|interview|paper|newsletter|series|guide|session|blog)\b"
     r"|\b(?:reports|explains|discusses|speaks|talks|joins|breaks down|weighs in|has (?:more|the))"
     r"\b.* (?:on|with|from|to) [\"“]?[A-Z][^,]*$|\b(?:reports|explains|has more)\.$(?<!, reports\.)"
-    r"|\b(?:Photo|Video|Image|Credit|Getty)s?[:/]|[Aa]ll rights reserved|\b[Ll]ive (?:cover|updat)"
+    r"|\b(?:Photo|Video|Image|Credit|Getty)s?[:/]|\b(?:[Vv]ideo|[Pp]hoto)(?: shot)? by [A-Z]"
+    r"|[Aa]ll rights reserved|\b[Ll]ive (?:cover|updat)"
 )
 _MARKUP = re.compile(r"://|www\.|[|•#@<>{}*`©]|\.\.\.|…|\\n")
 _DEFINITE = re.compile(r"The ([a-z\d]\S* \S+)")
@@ -71,6 +77,7 @@ def stands_alone(sentence: str) -> bool:
         own.strip('". ') == ""
         or _MARKUP.search(sentence)
         or _DANGLING.match(sentence)
+        or _REFERS_BACK.search(own)
         or _UNNAMED_SPEAKER.search(own)
         or _ADDRESSES_READER.search(own)
     )
