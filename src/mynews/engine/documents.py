@@ -61,7 +61,7 @@ class Document:
     title: str
     source: str
     time: Seconds
-    """When it was published, or when it arrived if it is not `dated`."""
+    """When it was published. If it is not `dated`, when it arrived or an earlier estimate."""
     terms: Terms
     analysis: Analysis | None = None
     """None until the article is analysed; meanwhile it ranks on words and freshness."""

@@ -29,7 +29,7 @@ from mynews.engine.state.user import UserConfig
 from mynews.engine.state.user_cache import UserCache, UserCacheConfig
 from mynews.errors import NotFoundError
 
-STATE_VERSION = 5
+STATE_VERSION = 6
 """Raise it when saved states change in form or meaning, and they are rebuilt from the log."""
 
 
@@ -74,6 +74,10 @@ class Engine:
     def add(self, documents: Sequence[Document]) -> None:
         """New articles, or new forms of known ones."""
         self._events.add(documents)
+
+    def regroup(self, documents: Sequence[Document]) -> None:
+        """Known articles, whose story or thread has changed."""
+        self._readers.reload(self._articles.regroup(documents))
 
     def remove(self, ids: Sequence[str]) -> None:
         self._events.remove(ids)

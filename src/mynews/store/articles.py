@@ -109,7 +109,7 @@ def content(article: Article) -> dict[str, Any]:
 def add(
     db: Connection, rows: list[dict[str, Any]], now: Seconds, origin: str, public: bool
 ) -> None:
-    """Insert and log new articles. Each row is the result of `content`, plus an `id`."""
+    """Insert and log new articles. Each row is a `content`, an `id` and maybe a `time`."""
     if not rows:
         return
     numbers = log.append_changes(db, log.Kind.ARTICLE, [row["id"] for row in rows])
@@ -117,7 +117,7 @@ def add(
         row.update(origin=origin, public=public, arrived=now, logged=number, pending=True)
         row.update(dict.fromkeys(("story", "thread", "original"), row["id"]))
         row["category"] = row["given_category"]
-        row["time"] = now if row["published"] is None else row["published"]
+        row.setdefault("time", now if row["published"] is None else row["published"])
     db.execute(insert(articles), rows)
     indexing.enqueue(db, [row["id"] for row in rows])
 

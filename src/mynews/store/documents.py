@@ -10,7 +10,7 @@ from sqlalchemy import Connection, bindparam, exists, func, select, update
 from mynews.domain.articles import Article
 from mynews.domain.times import Seconds
 from mynews.engine.documents import SUBJECT_TAG, SUMMARY_CHARACTERS, UNTAGGED, Analysis, Document
-from mynews.store import log, origins, versions
+from mynews.store import log, origins, regrouping, versions
 from mynews.store.articles import COLUMNS, ID_IN_VALUES, article_of
 from mynews.store.database import VALUES, rows_for
 from mynews.store.tables import articles, marks, postings, subscriptions
@@ -25,8 +25,8 @@ CAN_WAIT = _PRIVATE & _ONLY_MARKED.correlate(articles)
 
 _DOCUMENTS = select(
     *articles.c["id", "title", "source", "time", "terms", "published", "public"],
-    *articles.c["analysed", "vector", "category", "story", "original"],
-    *articles.c["format", "language", "url_section", "subjects", "thread", "extra"],
+    *articles.c["analysed", "vector", "story", "thread", "former_groups", "category", "original"],
+    *articles.c["format", "language", "url_section", "subjects", "extra"],
     func.substr(articles.c.summary, 1, SUMMARY_CHARACTERS),
 ).where(ID_IN_VALUES, articles.c.logged <= bindparam("position"))
 _FEEDS = select(postings.c.article, postings.c.subscription).where(postings.c.article.in_(VALUES))
@@ -55,11 +55,13 @@ def load(db: Connection, ids: Collection[str], position: int) -> list[Document]:
     shared = versions.neutral_titles(db, [row[0] for row in rows])
     found = {}
     for id, title, source, time, terms, published, public, *rest in rows:
-        analysed, vector, *labels, subjects, thread, extra, summary = rest
+        analysed, vector, story, thread, former, category, *labels, subjects, extra, summary = rest
         analysis = None
         if vector is not None and analysed <= position:
             tags = np.frombuffer(subjects, SUBJECT_TAG) if subjects else UNTAGGED
-            analysis = Analysis(np.frombuffer(vector, "<f4"), *labels, subjects=tags, thread=thread)  # type: ignore[misc]
+            story, thread = regrouping.groups_at(position, story, thread, former)
+            fields = np.frombuffer(vector, "<f4"), category, story, *labels, tags, thread
+            analysis = Analysis(*fields)
         audience = None if public else frozenset(feeds[id])
         terms = np.frombuffer(terms, "<i4")
         dated = published is not None
@@ -82,9 +84,14 @@ def latest_unread(db: Connection, user: str | None, before: Seconds, count: int)
 
 
 def latest_analysed(db: Connection, count: int) -> list[str]:
-    """The ids last analysed, in the order that they were, less imports, which join no story."""
-    query = select(articles.c.id).where(articles.c.analysed.is_not(None), ~_PRIVATE)
-    return list(db.scalars(query.order_by(articles.c.analysed.desc()).limit(count)))[::-1]
+    """The ids last analysed, in the order that they were, less imports, which join no story.
+
+    Those that await a new analysis are left out, so that an upgrade meets them in order of time.
+    """
+    query = select(articles.c.id, articles.c.pending)
+    query = query.where(articles.c.analysed.is_not(None), ~_PRIVATE)
+    rows = db.execute(query.order_by(articles.c.analysed.desc()).limit(count)).all()
+    return [id for id, is_pending in reversed(rows) if not is_pending]
 
 
 def pressing_ids(db: Connection, most_imported: int) -> list[str]:
@@ -139,14 +146,6 @@ def save_analyses(db: Connection, analyses: Mapping[str, Analysis]) -> None:
     ]
     if rows:
         db.execute(_ANALYSE, rows)
-
-
-def settled_stories(db: Connection, ids: Collection[str]) -> dict[str, tuple[str, str, str]]:
-    """The story, thread and original of those articles that have been analysed before."""
-    query = select(*articles.c["id", "story", "thread", "original"]).where(
-        ID_IN_VALUES, articles.c.analysed.is_not(None)
-    )
-    return {row.id: (row.story, row.thread, row.original) for row in rows_for(db, query, ids)}
 
 
 def discard_vectors(db: Connection) -> None:

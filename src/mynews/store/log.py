@@ -16,6 +16,7 @@ from mynews.store.tables import log
 class Kind(StrEnum):
     ARTICLE = "article"  # added, edited, or delivered to a subscription
     ANALYSIS = "analysis"
+    REGROUPING = "regrouping"  # its story or thread was changed afterwards
     REMOVAL = "removal"
     EVENT = "event"
     ACTION = "action"
@@ -67,7 +68,9 @@ def targets_after(db: Connection, number: int, kind: Kind) -> list[str]:
 def changes_for(db: Connection, user: str, after: int) -> list[tuple[str, str | None, str]]:
     """The kind, type and target of later entries that may change the user's unread articles."""
     query = select(log.c.kind, log.c.type, log.c.target).where(
-        log.c.number > after, log.c.kind != Kind.ANALYSIS, func.coalesce(log.c.user, user) == user
+        log.c.number > after,
+        log.c.kind.not_in([Kind.ANALYSIS, Kind.REGROUPING]),
+        func.coalesce(log.c.user, user) == user,
     )
     return list(db.execute(query).all())
 

@@ -10,7 +10,7 @@ from sqlalchemy import Connection, Row, select
 from mynews.domain.articles import Article
 from mynews.domain.feeds import Entry
 from mynews.domain.times import Seconds
-from mynews.store import articles, dedup, entries, imports, log, origins, tables, versions
+from mynews.store import articles, dedup, entries, imports, log, origins, tables, undated, versions
 from mynews.store.database import VALUES, rows_for
 from mynews.store.dedup import ItemText
 from mynews.store.hashes import fingerprint, short_id
@@ -67,6 +67,10 @@ def merge(
     stored = articles.stored_rows(db, wanted.keys() - created.values())
     missing = [id for id in (wanted if restore else new) if id not in stored]
     rows = [_content(origin, wanted[id], now) | {"id": id} for id in missing]
+    backlog = wanted if restore or not entries.has_any(db, origin.name) else {}
+    places = {id: place for place, id in enumerate(backlog)}
+    for row in (row for row in rows if row["published"] is None):
+        row["time"] = undated.estimated_time(row["url"], now, places.get(row["id"]))
     articles.add(db, rows, now, origin.name, origin.public)
     changed = _update(db, origin, {id: e for id, e in fresh.items() if id in stored}, stored, now)
     entries.save(db, origin.name, matches, ids)
@@ -128,11 +132,16 @@ def _update(
             versions.put(db, row.id, origin.name, **_version(article, now))
     log.append_changes(db, log.Kind.ARTICLE, [row.id for row, _ in conflicts])
     edits = {
-        id: _content(origin, entry, stored[id].time) | {"origin": origin.name}
+        id: _content(origin, entry, _latest_date(stored[id])) | {"origin": origin.name}
         for id, entry in given.items()
         if stored[id].origin == origin.name or id in superseded
     }
     return articles.edit(db, edits, stored)
+
+
+def _latest_date(row: Row[*tuple[Any, ...]]) -> Seconds:
+    """An undated article's time is only an estimate, which a date may overrule."""
+    return float(row.arrived if row.published is None else row.time)
 
 
 def _version(article: Article, latest: Seconds) -> dict[str, object]:

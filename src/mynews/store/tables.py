@@ -92,6 +92,7 @@ articles = Table(
     Column("url_section", Text, nullable=False, server_default=""),
     Column("subjects", LargeBinary),
     Column("thread", Text, nullable=False, server_default=""),
+    Column("former_groups", JSON(none_as_null=True)),  # see `regrouping`
     # Two covering indexes, so that list queries need not read the long rows.
     Index("articles_by_time", "time", "number", "arrived", "public", "id"),
     Index("articles_by_id", "id", "time", "arrived", "number"),

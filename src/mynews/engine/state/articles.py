@@ -77,6 +77,14 @@ class Articles:
         self.index.recent[row] = True
         return bool(earlier and earlier.analysis and _content(earlier) != _content(document))
 
+    def regroup(self, documents: Sequence[Document]) -> set[str]:
+        """Replace those that are in memory, and return those that a user may have learned from."""
+        in_use = {document.id: document for document in documents if document.id in self._in_use}
+        self._in_use.update(in_use)
+        for document in documents:
+            self.index.regroup(document)
+        return set(in_use)
+
     def remove(self, ids: Sequence[str]) -> set[str]:
         """Returns those that a user in memory may have learned from."""
         in_use = {article for article in ids if self._in_use.pop(article, None)}

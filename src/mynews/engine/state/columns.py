@@ -97,6 +97,33 @@ class Categorical(Generic[Value]):
         return other
 
 
+class StoryIds(Categorical[str]):
+    """A column of story ids, in which an id that was merged away finds its successor."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.successors: dict[str, str] = {}
+
+    def note_change(self, old: str, new: str) -> None:
+        if old != new:
+            self.successors[old] = new
+            self.successors.pop(new, None)  # so that there is never a cycle
+
+    def codes_of(self, values: Iterable[str]) -> Rows:
+        return super().codes_of(map(self._present, values) if self.successors else values)
+
+    def keep(self, kept: Rows) -> None:
+        super().keep(kept)
+        self.successors = {
+            old: new for old, new in self.successors.items() if self._present(new) in self._code_of
+        }
+
+    def _present(self, value: str) -> str:
+        while value in self.successors and value not in self._code_of:
+            value = self.successors[value]
+        return value
+
+
 class Vectors:
     """A column of vectors, zero until they are set. The first one set decides their length."""
 

@@ -14,7 +14,14 @@ from mynews.domain.times import SKEW, Seconds
 from mynews.engine.archive import State
 from mynews.engine.clock import corrected
 from mynews.engine.documents import TAGS, UNTAGGED, Document, Doubles, Mask, Rows, Terms
-from mynews.engine.state.columns import Categorical, Vectors, compact, fork_list, with_room
+from mynews.engine.state.columns import (
+    Categorical,
+    StoryIds,
+    Vectors,
+    compact,
+    fork_list,
+    with_room,
+)
 
 LEADING_TERMS = 20
 """The width of the `terms` column: a headline and the start of its summary."""
@@ -59,7 +66,7 @@ class LiveIndex:
         self.categories = Categorical[str]()
         self.sections = Categorical[str]()
         self.sources = Categorical[str]()
-        self.stories = Categorical[str]()
+        self.stories = StoryIds()
         self.threads = Categorical[str]()
         self.originals = Categorical[str]()
         self.formats = Categorical[str]()
@@ -165,6 +172,13 @@ class LiveIndex:
         self._write(row, document)
         return row
 
+    def regroup(self, document: Document) -> None:
+        """Replace a live article by a form of it with another story or thread."""
+        if (row := self._row_of.get(document.id)) is not None:
+            old = self.stories.values[self.stories.codes[row]]
+            self._write(row, document)
+            self.stories.note_change(old, self.stories.values[self.stories.codes[row]])
+
     def _write(self, row: int, document: Document) -> None:
         time = document.time
         if row < len(self):
@@ -227,7 +241,7 @@ class LiveIndex:
     def state(self) -> State:
         saved = ("times", "last_read", "recent", "analysed")
         columns = {name: getattr(self, name)[: len(self)].copy() for name in saved}
-        return {"ids": list(self._row_of), **columns}
+        return {"ids": list(self._row_of), "successors": dict(self.stories.successors), **columns}
 
     def load(self, state: State, documents: Iterable[Document]) -> Rows:
         """Fill an empty index. Returns the saved rows whose articles still exist."""
@@ -240,4 +254,5 @@ class LiveIndex:
             self.put(document if state["analysed"][row] else replace(document, analysis=None))
         for name in ("times", "last_read", "recent"):
             getattr(self, name)[: len(kept)] = state[name][kept]
+        self.stories.successors = dict(state["successors"])
         return kept

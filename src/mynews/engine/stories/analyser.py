@@ -1,8 +1,9 @@
-"""Gives each article its vector, subjects, category, story, format and language."""
+"""Gives each article its vector, subjects, category, story, thread, format and language."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,11 +11,11 @@ from mynews.domain.articles import Article
 from mynews.domain.categories import section_of
 from mynews.engine.documents import UNTAGGED, Analysis, Document, Floats, SubjectTags
 from mynews.engine.stories.categories import Categoriser, CategoryConfig, Taxonomy
-from mynews.engine.stories.clustering import ClusteringConfig, assign, new_story
+from mynews.engine.stories.clustering import Clustering, ClusteringConfig, SeenBy
 from mynews.engine.stories.formats import FormatConfig, format_of, url_section
+from mynews.engine.stories.groups import Assignment, Regrouping
 from mynews.engine.stories.subjects import SubjectTagger
-from mynews.engine.stories.terms import StoryTerms
-from mynews.engine.stories.window import Assignment, Window, WindowConfig
+from mynews.engine.stories.window import Report, Window, WindowConfig
 from mynews.engine.text.encoder import Calibration, Embedding, Encoder
 from mynews.engine.text.language import LanguageConfig, language_of
 from mynews.engine.text.tfidf import hashed, sketch
@@ -46,6 +47,13 @@ class Encoded:
     subjects: list[SubjectTags]
 
 
+class Analysed(NamedTuple):
+    analyses: list[Analysis]
+    """With the stories and threads that they have at the end of the batch."""
+    regroupings: list[Regrouping]
+    """To be applied, in this order, to the articles of earlier batches."""
+
+
 class Analyser:
     """The results are the same however the articles are batched."""
 
@@ -59,6 +67,7 @@ class Analyser:
         self._encoder, self._taxonomy = encoder, taxonomy
         self._categoriser = Categoriser(taxonomy, encoder, config.categories)
         self._window = Window(config.window, self.dimensions)
+        self._clustering = Clustering(self._window, config.clustering)
 
     def encode(self, articles: Sequence[Article]) -> Encoded:
         """The slow part. It changes no state, so it needs no lock."""
@@ -82,22 +91,51 @@ class Analyser:
     def analyse(
         self, articles: Sequence[Article], documents: Sequence[Document], encoded: Encoded
     ) -> list[Analysis]:
-        """Analyse in the order given, and remember. The documents are of the same articles."""
-        columns = (
-            encoded.embeddings,
-            encoded.categories,
-            encoded.formats,
-            encoded.languages,
-            encoded.subjects,
-        )
-        return [self._analyse(*one) for one in zip(articles, documents, *columns, strict=True)]
+        """`analyse_and_regroup`, for a caller that keeps nothing of earlier batches up to date."""
+        return self.analyse_and_regroup(articles, documents, encoded, {}, lambda *_: True).analyses
+
+    def analyse_and_regroup(
+        self,
+        articles: Sequence[Article],
+        documents: Sequence[Document],
+        encoded: Encoded,
+        settled: Mapping[str, Assignment],
+        is_seen_by: SeenBy,
+    ) -> Analysed:
+        """Analyse in the order given, and remember. The documents are of the same articles.
+
+        An article that it remembers, or that is in `settled`, keeps its story.
+        """
+        assignments, analyses, regroupings = dict(settled), [], []
+        for place, (article, document) in enumerate(zip(articles, documents, strict=True)):
+            analyses.append(analysis := self._unclustered(article, document, encoded, place))
+            if document.is_private:
+                assignments.setdefault(document.id, Assignment.alone(document.id))
+                continue
+            embedding = encoded.embeddings[place]
+            changes = self._clustering.add(
+                Report.of(document, analysis),
+                embedding.unrelated if embedding else 0.0,
+                assignments.get(document.id) or self._window.assignment(document.id),
+                is_seen_by,
+            )
+            for change in changes:
+                assignments = {id: change.applied(id, each) for id, each in assignments.items()}
+            assignments[document.id] = self._window.groups[self._window.rows[document.id]]
+            regroupings += changes
+        grouped = [assignments[d.id].given_to(a) for d, a in zip(documents, analyses, strict=True)]
+        return Analysed(grouped, regroupings)
 
     def remember(self, documents: Iterable[Document]) -> None:
         """Add documents that were analysed earlier or by another process, oldest first."""
         for document in documents:
             if (analysis := document.analysis) and not document.is_private:
-                assignment = Assignment(analysis.story, analysis.original)
-                self._window.add(document.id, StoryTerms.of(document), analysis.vector, assignment)
+                self._window.add(Report.of(document, analysis), Assignment.of(analysis))
+
+    def regroup(self, assignments: Mapping[str, Assignment]) -> None:
+        """Take over the changes that another process made to articles that it remembers."""
+        for article_id in assignments.keys() & self._window.rows.keys():
+            self._window.groups[self._window.rows[article_id]] = assignments[article_id]
 
     def forget(self, ids: Iterable[str]) -> None:
         for article_id in ids:
@@ -127,26 +165,19 @@ class Analyser:
         encode = partial(self._taxonomy.encode_examples, self._encoder)
         return SubjectTagger(encode, self._config.subject_temperature)
 
-    def _analyse(
-        self,
-        article: Article,
-        document: Document,
-        embedding: Embedding | None,
-        category: str,
-        format: str,
-        language: str,
-        subjects: SubjectTags,
+    def _unclustered(
+        self, article: Article, document: Document, encoded: Encoded, place: int
     ) -> Analysis:
-        vector = embedding.vector if embedding else self._sketch(article, document, category)
-        window, assignment = self._window, new_story(document.id)
-        if not document.is_private:
-            terms, config = StoryTerms.of(document), self._config.clustering
-            before_edit = window.assignment(document.id)
-            assignment = before_edit or assign(window, document.id, terms, embedding, config)
-            window.add(document.id, terms, vector, assignment)
-        story, original, section = assignment.story, assignment.original, url_section(article.url)
+        embedding, category = encoded.embeddings[place], encoded.categories[place]
         return Analysis(
-            vector, category, story, original, format, language, section, subjects, story
+            embedding.vector if embedding else self._sketch(article, document, category),
+            category,
+            story="",
+            original="",
+            format=encoded.formats[place],
+            language=encoded.languages[place],
+            url_section=url_section(article.url),
+            subjects=encoded.subjects[place],
         )
 
     def _sketch(self, article: Article, document: Document, category: str) -> Floats:

@@ -1,133 +1,177 @@
-"""Assigns a new article to a story: single-pass clustering by average link."""
+"""Puts each new article in a story and a thread, and revises those that it shows to be wrong."""
 
-import hashlib
-from dataclasses import dataclass
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from mynews.domain.times import DAY, HOUR, Seconds
-from mynews.engine.documents import Doubles, Floats
-from mynews.engine.stories.terms import MOST_TERMS, StoryTerms, are_column_issues
-from mynews.engine.stories.window import Assignment, Overlap, Window
-from mynews.engine.text.encoder import Embedding
+from mynews.engine.documents import Doubles
+from mynews.engine.stories.evidence import Candidates, EvidenceConfig, Neighbours
+from mynews.engine.stories.groups import Assignment, Level, Merge, Move, Regrouping
+from mynews.engine.stories.weights import WITH_ENCODER, WORDS_ONLY, Model
+from mynews.engine.stories.window import Report, Window
 
-# By number of terms. Two bare headlines of one story have less in common than two leads do.
-_LENGTH_FACTORS = ((np.arange(MOST_TERMS + 1).clip(6, 40) / 20) ** -0.1).astype(np.float32)
+SeenBy = Callable[[str, Collection[str]], bool]
+"""Whether an article can be seen by everyone who can see any of some others."""
+
+
+@dataclass(frozen=True, slots=True)
+class LevelConfig:
+    join_odds: float
+    """The log odds at which an article joins a group."""
+    merge_odds: float
+    merge_cosine: float
+    """A second group is merged with it if it has these log odds, and their means this cosine."""
 
 
 @dataclass(frozen=True, slots=True)
 class ClusteringConfig:
-    threshold: float = 0.23
-    runner_up_share: float = 0.45
-    """This share of the second best story's similarity is added to the threshold. When all the
-    news is on one subject, everything is somewhat similar, and a story has to stand out."""
-    runner_up_cap: float = 0.25
-    """A runner-up more similar than this is probably another part of the same story."""
-
-    shortest_half_life: Seconds = DAY / 2
-    longest_half_life: Seconds = 3 * DAY
-    same_arrival: Seconds = HOUR
-    """An undated article's time is its arrival, so a shorter gap than this counts as none."""
-
+    evidence: EvidenceConfig = field(default_factory=EvidenceConfig)
+    with_encoder: Model = WITH_ENCODER
+    words_only: Model = WORDS_ONLY
+    story: LevelConfig = LevelConfig(join_odds=-0.5, merge_odds=-1.5, merge_cosine=0.8)
+    thread: LevelConfig = LevelConfig(join_odds=-1.1, merge_odds=-3.0, merge_cosine=0.7)
     copy_overlap: float = 0.8
-    headline_overlap: float = 0.5
-    """A near copy has TF-IDF cosines of at least these, for its whole text and its headline."""
-
-    embedding_share: float = 0.6
-    """The sentence vectors' share of similarity. Words have the rest."""
-    related_cosine: float = 0.4
-    """Below this sentence cosine, shared words may be a coincidence, and count for less."""
-    words_only_scale: float = 1.5
-    """Puts TF-IDF cosines on the same scale, for an article without a sentence vector."""
-    same_source_penalty: float = 0.05
-    same_source_lead_cap: float = 0.15
-    """The most that two leads of one source can add to their headlines' similarity."""
-
-
-def new_story(article_id: str) -> Assignment:
-    digest = hashlib.blake2b(article_id.encode(errors="replace"), digest_size=8)
-    return Assignment(digest.hexdigest(), article_id)
+    """A near copy has at least this TF-IDF cosine, and a similar headline."""
+    burst_weight: float = 1.5
+    burst_time: float = 1.0
+    """A story of many reports gains from each for about this `time_apart`, and then loses, or it
+    would absorb all that follows it."""
+    usual_repeat_share: float = 0.2
+    repeat_weight: float = 4.5
+    prior_articles: int = 50
+    """The more of the articles repeat a story, as with a hundred outlets, the likelier one is."""
+    review_cosine: float = 0.6
+    review_margin: float = 0.5
+    """A report this near a new one moves to its story, if that fits it by these log odds more."""
 
 
-def assign(
-    window: Window,
-    article_id: str,
-    article: StoryTerms,
-    embedding: Embedding | None,
-    config: ClusteringConfig,
-) -> Assignment:
-    """Make an article a near copy, a report of a known story, or the start of a new one."""
-    if not len(rows := window.candidates(article)):
-        return new_story(article_id)
-    overlap = window.overlap(article, rows)
-    apart = np.abs(window.times[rows] - article.time)
-    if not article.dated:
-        apart[apart < config.same_arrival] = 0
-    same_source = window.sources[rows] == hash(article.source)
-    similar = overlap.headlines > config.headline_overlap
-
-    related = np.ones(len(rows), bool)
-    # A column's name, such as "Morning briefing", may have only format words and so no terms.
-    for i in (same_source & (similar | (article.title_terms == 0))).nonzero()[0].tolist():
-        related[i] = not are_column_issues(article.title, window.titles[rows[i]], apart[i])
-
-    copies = overlap.words * (related & similar)
-    if copies.max() >= config.copy_overlap:
-        return window.assignments[rows[copies.argmax()]]
-
-    cosines = embedding.similarities(window.vectors[rows]) if embedding else None
-    similarities = _similarities(overlap, cosines, config)
-    if article.source:
-        discounted = _without_boilerplate(similarities, overlap, config)
-        similarities = np.where(same_source, discounted, similarities)
-    stories = window.stories[rows]
-    links = _average_links(stories, similarities * related, apart, config)
-    best = links.argmax()
-    runner_up = min(links[stories != stories[best]].max(initial=0), config.runner_up_cap)
-    if links[best] >= config.threshold + config.runner_up_share * runner_up:
-        return Assignment(window.assignments[rows[best]].story, article_id)
-    return new_story(article_id)
+class _Scored(NamedTuple):
+    candidates: Candidates
+    odds: Doubles
 
 
-def _similarities(overlap: Overlap, cosines: Floats | None, config: ClusteringConfig) -> Floats:
-    """From about 0 to about 1."""
-    if cosines is None:
-        # One word in common may be a coincidence, however rare it is.
-        words = np.where(overlap.shared > 1, overlap.words, overlap.words / 2)
-        similarities = np.float32(config.words_only_scale) * words
-    else:
-        words = overlap.words * (cosines / config.related_cosine).clip(0, 1)
-        similarities = config.embedding_share * cosines + (1 - config.embedding_share) * words
-        if overlap.has_kicker:
-            # The kicker alone makes the sentence vectors of short headlines similar.
-            similarities[overlap.shared == 0] /= 2
-    own, theirs = _LENGTH_FACTORS[overlap.length], _LENGTH_FACTORS[overlap.their_lengths]
-    return np.asarray(similarities * own * theirs)
+class Clustering:
+    def __init__(self, window: Window, config: ClusteringConfig) -> None:
+        self._window, self._groups, self._config = window, window.groups, config
 
+    def add(
+        self, report: Report, unrelated: float, settled: Assignment | None, is_seen_by: SeenBy
+    ) -> list[Regrouping]:
+        """Returns the changes to other articles. A `settled` one can only gain a thread."""
+        row = self._window.add(report, settled or Assignment.alone(report.id))
+        if len(self._groups.fellows("thread", row)) > 1:
+            return []
+        if not (neighbours := self.neighbours(row, unrelated)):
+            return []
+        if settled:
+            return self._find_thread(row, neighbours)
+        if neighbours.copy_overlaps.max() >= self._config.copy_overlap:
+            self._groups[row] = self._groups[neighbours.rows[neighbours.copy_overlaps.argmax()]]
+            return []
 
-def _without_boilerplate(
-    similarities: Floats, overlap: Overlap, config: ClusteringConfig
-) -> Floats:
-    """For one source, leads that share more than their headlines do may share only boilerplate."""
-    suspect = overlap.words > overlap.headlines + config.same_source_penalty
-    most = np.where(suspect, overlap.headlines + config.same_source_lead_cap, np.inf)
-    return np.asarray(np.minimum(similarities - config.same_source_penalty, most), np.float32)
+        stories = self._scored(row, neighbours, "story")
+        threads = self._scored(row, neighbours, "thread")
+        if (other := self._best(stories, "story")) is not None:
+            self._groups[row] = replace(self._groups[other], original=report.id)
+        elif (other := self._best(threads, "thread")) is not None:
+            self._groups[row] = replace(self._groups[row], thread=self._groups[other].thread)
+        else:
+            return []
+        return [
+            *self._merge_twin(row, threads, "thread", is_seen_by),
+            *self._merge_twin(row, stories, "story", is_seen_by),
+            *self._review_nearest(row, neighbours, unrelated, is_seen_by),
+        ]
 
+    def neighbours(self, row: int, unrelated: float) -> Neighbours | None:
+        window, others = self._window, self._window.shortlist(row)
+        nearest = (window.vectors[others] @ window.vectors[row]).max(initial=0)
+        if nearest - unrelated < self._model(row).least_cosine * (1 - unrelated):
+            return None
+        return Neighbours(window, row, others, unrelated, self._config.evidence)
 
-def _average_links(
-    stories: NDArray[np.int64], similarities: Floats, apart: Doubles, config: ClusteringConfig
-) -> Doubles:
-    """For each article, the mean similarity of its story's articles, decayed by time apart."""
-    # Each story is numbered by the place of its first article.
-    groups = (stories[:, None] == stories).argmax(axis=1)
-    sizes = np.bincount(groups)[groups]
-    nearest, furthest = apart.copy(), apart.copy()
-    np.minimum.at(nearest, groups, apart)
-    np.maximum.at(furthest, groups, apart)
-    # A burst of many reports gets a short half-life, or it would absorb all that follows it. A
-    # story with few reports, or one that has run for long, gets a longer one.
-    half_lives = np.maximum(2 * config.longest_half_life / sizes, (furthest - nearest)[groups])
-    half_lives = half_lives.clip(config.shortest_half_life, config.longest_half_life)
-    decayed = similarities * np.exp2(-apart / half_lives)
-    return np.asarray(np.bincount(groups, decayed)[groups] / sizes)
+    def _model(self, row: int) -> Model:
+        return self._config.with_encoder if self._window.embedded[row] else self._config.words_only
+
+    def _scored(self, row: int, neighbours: Neighbours, level: Level) -> _Scored:
+        candidates, config, model = neighbours.grouped(level), self._config, self._model(row)
+        if level == "thread":
+            return _Scored(candidates, candidates.log_odds(model.thread))
+        evidence = candidates.evidence
+        burst = config.burst_weight * evidence.reports * (config.burst_time - evidence.time_apart)
+        excess = self._groups.repeat_share(config.prior_articles) - config.usual_repeat_share
+        prior = config.repeat_weight * max(excess, 0)
+        return _Scored(candidates, candidates.log_odds(model.story) + burst + prior)
+
+    def _best(self, scored: _Scored, level: Level) -> int | None:
+        """A row of the group to join."""
+        best = scored.odds.argmax()
+        is_enough = scored.odds[best] >= getattr(self._config, level).join_odds
+        return int(scored.candidates.rows[best]) if is_enough else None
+
+    def _find_thread(self, row: int, neighbours: Neighbours) -> list[Regrouping]:
+        own = self._groups[row]
+        other = self._best(self._scored(row, neighbours, "thread"), "thread")
+        if other is None or own.thread != own.story:
+            return []
+        return [self._groups.apply(Merge("thread", own.thread, self._groups[other].thread))]
+
+    def _merge_twin(
+        self, row: int, scored: _Scored, level: Level, is_seen_by: SeenBy
+    ) -> list[Regrouping]:
+        """If the article fits a second group that is much like its own, the two are one."""
+        config, codes = getattr(self._config, level), self._groups.codes[level]
+        is_own = codes[scored.candidates.rows] == codes[row]
+        is_near = scored.candidates.cosines[is_own.argmax()] >= config.merge_cosine
+        odds = np.where(is_near & ~is_own, scored.odds, -np.inf)
+        if not is_own.any() or odds.max() < config.merge_odds:
+            return []
+        other = int(scored.candidates.rows[odds.argmax()])
+        return self._merge(row, other, level) if self._may(row, other, is_seen_by) else []
+
+    def _review_nearest(
+        self, row: int, neighbours: Neighbours, unrelated: float, is_seen_by: SeenBy
+    ) -> list[Regrouping]:
+        """The first report of a new turn is often taken for more of the same, until a second."""
+        config, codes, groups = self._config, self._groups.codes["story"], self._groups
+        nearest = int(neighbours.rows[neighbours.cosines.argmax()])
+        if neighbours.cosines.max() < config.review_cosine or codes[nearest] == codes[row]:
+            return []
+        if len(groups.fellows("story", nearest)) == 1 or groups.has_copies(nearest):
+            return []
+        if groups[nearest].thread != groups[row].thread:
+            return []
+        if not (theirs := self.neighbours(nearest, unrelated)):
+            return []
+        candidates, odds = self._scored(nearest, theirs, "story")
+        new, old = (
+            odds[codes[candidates.rows] == codes[each]].max(initial=-np.inf)
+            for each in (row, nearest)
+        )
+        if new < max(old + config.review_margin, config.story.join_odds):
+            return []
+        move = Move(self._window.ids[nearest], groups[row].story)
+        if not self._may(row, nearest, is_seen_by):
+            return []
+        groups[nearest] = move.applied(move.article, groups[nearest])
+        return [move]
+
+    def _may(self, row: int, other: int, is_seen_by: SeenBy) -> bool:
+        """A change that a hidden article caused would tell a reader that the article exists."""
+        rows = self._groups.fellows("thread", row) | self._groups.fellows("thread", other)
+        return is_seen_by(self._window.ids[row], [self._window.ids[each] for each in rows])
+
+    def _merge(self, row: int, other: int, level: Level) -> list[Regrouping]:
+        """The larger keeps its id, or else the older. A story that names its thread always does."""
+        groups = self._groups
+        merges = self._merge(row, other, "thread") if level == "story" else []
+
+        def seniority(each: int) -> tuple[bool, int, int]:
+            fellows = list(groups.fellows(level, each))
+            first = int(self._window.arrivals[fellows].min())
+            return groups[each].at(level) == groups[each].thread, len(fellows), -first
+
+        old, new = (groups[each].at(level) for each in sorted((row, other), key=seniority))
+        return merges if old == new else [*merges, groups.apply(Merge(level, old, new))]

@@ -1,9 +1,10 @@
-"""Gives each stored article its vector, category and story, once for all processes."""
+"""Gives each stored article its vector, category, story and thread, once for all processes."""
 
 import threading
 from collections.abc import Collection, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from sqlalchemy import Connection
@@ -14,7 +15,7 @@ from mynews.service.learning.method import AnalysisMethod
 from mynews.service.leases import Leases
 from mynews.service.progress import Progress, silent
 from mynews.settings import Settings
-from mynews.store import documents, indexing, log
+from mynews.store import documents, indexing, log, regrouping
 from mynews.store.database import Database
 
 if TYPE_CHECKING:
@@ -82,7 +83,7 @@ class AnalysisQueue:
             done += len(ids)
         if self.method.finish_change():
             with self._lock:
-                self._analyser = None  # the articles kept their stories, not the ones it gave them
+                self._analyser = None  # it holds them in another order than a new process would
         return done
 
     def analyse(self, ids: Sequence[str], progress: Progress = silent) -> None:
@@ -145,15 +146,15 @@ class AnalysisQueue:
                         replace(document, analysis=None)
                         for document in documents.load(db, batch, log.head(db))
                     ]
-                    analyses = analyser.analyse(list(batch.values()), unanalysed, encoded)
-                    by_id = dict(zip(batch, analyses, strict=True))
-                    for id, (story, thread, original) in documents.settled_stories(
-                        db, batch
-                    ).items():
-                        by_id[id] = replace(
-                            by_id[id], story=story, thread=thread, original=original
-                        )
-                    documents.save_analyses(db, by_id)
+                    analyses, changes = analyser.analyse_and_regroup(
+                        list(batch.values()),
+                        unanalysed,
+                        encoded,
+                        regrouping.assignments(db, batch),
+                        partial(regrouping.is_seen_by_readers_of, db),
+                    )
+                    regrouping.apply(db, changes)
+                    documents.save_analyses(db, dict(zip(batch, analyses, strict=True)))
                     indexing.index_vectors(db, batch)
                     self._seen = log.head(db)
             except BaseException:
@@ -162,7 +163,7 @@ class AnalysisQueue:
         return ()
 
     def _catch_up(self, db: Connection, analyser: "Analyser") -> None:
-        """Tell the analyser what other processes have analysed or removed."""
+        """Tell the analyser what other processes have analysed, regrouped or removed."""
         if self.method.stored(db) != self._adopted:
             raise _MethodChangedError
         head = log.head(db)
@@ -172,6 +173,8 @@ class AnalysisQueue:
         else:
             ids = dict.fromkeys(log.targets_after(db, self._seen, log.Kind.ANALYSIS))
             analyser.forget(log.targets_after(db, self._seen, log.Kind.REMOVAL))
+            regrouped = log.targets_after(db, self._seen, log.Kind.REGROUPING)
+            analyser.regroup(regrouping.assignments(db, regrouped))
         analyser.remember([d for d in documents.load(db, ids, head) if d.analysis])
         self._seen = head
 

@@ -198,6 +198,9 @@ class Learner:
             case Kind.ARTICLE | Kind.ANALYSIS:
                 self.articles.drop(contents)
                 engine.add(self._archive.documents(dict.fromkeys(contents)))
+            case Kind.REGROUPING:
+                self.articles.drop(contents)
+                engine.regroup(self._archive.documents(dict.fromkeys(contents)))
             case Kind.REMOVAL:
                 self.articles.drop(contents)
                 engine.remove(contents)

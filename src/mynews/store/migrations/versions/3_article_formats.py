@@ -15,6 +15,7 @@ def upgrade() -> None:
         op.add_column("articles", sa.Column(name, sa.Text(), nullable=False, server_default=""))
     op.add_column("articles", sa.Column("subjects", sa.LargeBinary()))
     op.add_column("articles", sa.Column("thread", sa.Text(), nullable=False, server_default=""))
+    op.add_column("articles", sa.Column("former_groups", sa.JSON(none_as_null=True)))
     op.execute("UPDATE articles SET thread = story")
     op.create_index("articles_by_thread", "articles", ["thread"])
     op.add_column("editions", sa.Column("left_out", sa.JSON(none_as_null=True)))

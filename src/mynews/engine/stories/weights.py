@@ -1,0 +1,82 @@
+"""The weights of the evidence, in log odds. `python -m benchmarks.story_weights` fits them."""
+
+from typing import NamedTuple
+
+from mynews.engine.stories.evidence import Evidence
+
+
+class Model(NamedTuple):
+    """For one kind of vector."""
+
+    story: Evidence[float]
+    thread: Evidence[float]
+    least_cosine: float
+    """An article that has no neighbour this near is compared no further."""
+
+
+WITH_ENCODER = Model(
+    story=Evidence(
+        bias=-6.84,
+        cosine=3.07,
+        distinct_cosine=7.05,
+        headlines=3.88,
+        distinct_words=0.3,
+        rarest_word=0.55,
+        one_word=-1.15,
+        time_apart=-0.22,
+        least_time_apart=-1.02,
+        same_source_words=-3.08,
+        both_formatted=-1.1,
+        lengths=-0.52,
+        reports=-0.18,
+    ),
+    thread=Evidence(
+        bias=-10.46,
+        cosine=-1.8,
+        distinct_cosine=11.89,
+        headlines=4.8,
+        distinct_words=0.46,
+        rarest_word=1.25,
+        one_word=-0.9,
+        time_apart=0.26,
+        least_time_apart=-0.75,
+        same_source_words=-1.09,
+        both_formatted=-3.65,
+        lengths=-0.65,
+        reports=1.64,
+    ),
+    least_cosine=0.33,
+)
+WORDS_ONLY = Model(
+    story=Evidence(
+        bias=-7.78,
+        cosine=-0.87,
+        distinct_cosine=5.1,
+        headlines=7.03,
+        distinct_words=0.73,
+        rarest_word=0.97,
+        one_word=-1.93,
+        time_apart=0.19,
+        least_time_apart=-1.45,
+        same_source_words=-2.57,
+        both_formatted=-1.2,
+        lengths=-0.55,
+        reports=0.11,
+    ),
+    thread=Evidence(
+        bias=-11.25,
+        cosine=-5.16,
+        distinct_cosine=11.46,
+        headlines=7.13,
+        distinct_words=0.95,
+        rarest_word=1.43,
+        one_word=-1.36,
+        time_apart=0.27,
+        least_time_apart=-0.81,
+        same_source_words=0.08,
+        both_formatted=-3.98,
+        lengths=-0.55,
+        reports=1.92,
+    ),
+    least_cosine=0.15,
+)
