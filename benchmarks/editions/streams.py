@@ -85,4 +85,4 @@ def _documents(news: mynews.News, ids: list[str]) -> list[Document]:
 
 
 def _ids(document: Document) -> object:
-    return document.analysis and document.analysis.story
+    return document.analysis and (document.analysis.story, document.analysis.thread)

@@ -102,6 +102,7 @@ def test_a_title_tells_the_format(format, title):
         ("roundup", {"summary": "Your weekly selection of river news."}),
         ("", {"summary": "A film on otters. This episode is sponsored by Ledgerly: get 20% off."}),
         ("clip", {"summary": "So small! #otters #rivers #cute"}),
+        ("clip", {"summary": "So small!", "html": "<p>So small!</p><p>#otters #rivers #cute</p>"}),
         ("", {"summary": "They swim far upstream. " * 5 + "#otters #rivers #nature"}),
         ("clip", {"html": board_post("https://img.example/otter.jpeg")}),
         ("", {"html": board_post("https://a.example/otters")}),

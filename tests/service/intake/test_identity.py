@@ -332,3 +332,11 @@ def test_no_item_is_lost_doubled_or_given_anothers_marks(install, seed):
         chosen = rng.choice(stored)
         marking.react(install, "ann", chosen.id, at, EventType.STAR)
         starred.add(chosen.title.split()[0])
+
+
+def test_an_item_is_not_edited_when_the_others_that_share_its_footer_leave_the_feed(install):
+    footer = "<p>Brightwater kettles boil faster than any other.</p>"
+    ferry = item("Ferry strike", summary=f"<p>Crews walk out.</p>{footer}", guid="1")
+    poll(install, ferry, item("Tides", summary=f"<p>They run high.</p>{footer}", guid="2"))
+    poll(install, ferry)
+    assert sorted(each.summary for each in listed(install)) == ["Crews walk out.", "They run high."]

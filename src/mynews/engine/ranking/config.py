@@ -85,6 +85,7 @@ class EditionConfig:
     """Stale articles fill an edition only up to this share of its size."""
 
     same_story_cosine: float = 0.76
+    same_story_cosine_in_thread: float = 0.66
     same_story_gap: Seconds = 7 * DAY
     """A report this near to one that was read or shown repeats it, even in another story."""
     per_thread: int = 2
@@ -98,7 +99,10 @@ class EditionConfig:
     """Before this many reads, a language is in if it has this share of the commonest's articles."""
 
     top_story_share: float = 0.15
-    top_story_sources: int = 4
+    top_story_sources: int = 3
+    top_story_breadth: float = 0
+    thread_source_weight: float = 0.25
+    """A story's breadth is its sources, plus this for each other source of its thread."""
     reads_to_explore: int = 5
     explored: int = 20
     """Exploration picks the least known of this many runners-up."""

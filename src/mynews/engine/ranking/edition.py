@@ -122,6 +122,8 @@ def repeats_recent(request: Request, candidates: Candidates) -> Mask:
     index, config = request.index, request.config.edition
     rows = rows[index.times[rows] > candidates.times.min(initial=np.inf) - config.same_story_gap]
     cosines = candidates.vectors @ index.vectors[rows].T
-    places, others = np.nonzero(cosines > config.same_story_cosine)
+    in_thread = index.threads.codes[candidates.rows, None] == index.threads.codes[rows]
+    least = np.where(in_thread, config.same_story_cosine_in_thread, config.same_story_cosine)
+    places, others = np.nonzero(cosines > least)
     apart = np.abs(candidates.times[places] - index.times[rows[others]])
     return among(np.arange(len(candidates)), places[apart < config.same_story_gap])

@@ -10,6 +10,7 @@ from mynews.engine.ranking.ranker import Candidates, Request
 from mynews.engine.ranking.shortlist import best_of_each
 from mynews.engine.ranking.topics import candidate_topics, unit
 from mynews.engine.ranking.user_model import example_cosines, user_model
+from mynews.engine.state.columns import among
 
 
 def top_stories(request: Request, pool: Candidates, size: int) -> Rows:
@@ -17,8 +18,18 @@ def top_stories(request: Request, pool: Candidates, size: int) -> Rows:
     config, threads = request.config.edition, request.index.threads.codes[pool.rows]
     sources = article_counts(request).story_sources(request.index, pool.rows).astype(np.float32)
     wide = np.flatnonzero(sources >= config.top_story_sources)
+    others = _thread_sources(request, threads[wide]) - sources[wide]
+    sources[wide] += config.thread_source_weight * others
+    wide = wide[sources[wide] >= config.top_story_breadth]
     wide = wide[best_of_each(pool[wide], threads[wide], sources[wide])]
     return wide[pool[wide].best(sources[wide])[: int(config.top_story_share * size + 0.5)]]
+
+
+def _thread_sources(request: Request, threads: Rows) -> Rows:
+    index, count = request.index, len(request.index.sources.values)
+    rows = np.flatnonzero(request.visible & among(index.threads.codes[: len(index)], threads))
+    pairs = np.unique(index.threads.codes[rows] * count + index.sources.codes[rows])
+    return np.bincount(pairs // count, minlength=len(index.threads.values))[threads]
 
 
 def exploration_slots(request: Request, query: Query, size: int) -> int:

@@ -38,6 +38,7 @@ _LIVE_LABEL = re.compile(
 )
 _HASHTAG = re.compile(r"(?<!\S)#[^\W\d]\w+")
 _ADDRESS = re.compile(r"https?://\S+")
+_TAG = re.compile(r"<[^<>]*>")
 _PICTURE = re.compile(r"\.(?:jpe?g|png|gifv?|webp)$|[/.]imgur\.com/|/gallery/")
 _OWN_WORK = re.compile(r"\bI(?:'ve)? (?:built|created|made|wrote)\b")
 _BOARD_LINK = re.compile(r'href="([^"]*)"[^<>]*>\[link\]')
@@ -82,7 +83,7 @@ def format_of(article: Article, config: FormatConfig) -> str:
         *_by_lead(_plain(text[: config.lead_characters])),
         *_by_sections(article),
     }
-    if _has_caption(text, config) or _is_picture_post(article, config):
+    if _has_caption(article.html or text, config) or _is_picture_post(article, config):
         found.add(Format.CLIP)
     return min(found, key=_PRECEDENCE.index).value if found else ""
 
@@ -152,10 +153,10 @@ def _by_sections(article: Article) -> Iterator[Format]:
 
 
 def _has_caption(text: str, config: FormatConfig) -> bool:
-    """Whether the text is mostly hashtags, as under a short video."""
+    """Whether the text is mostly hashtags, as under a short video. A summary leaves them out."""
     if "#" not in text:
         return False
-    rest, hashtags = _HASHTAG.subn("", _ADDRESS.sub("", text[:1000]))
+    rest, hashtags = _HASHTAG.subn("", _ADDRESS.sub("", _TAG.sub(" ", text[:1000])))
     return hashtags >= config.caption_hashtags and len(rest.split()) <= config.caption_words
 
 
