@@ -85,7 +85,7 @@ class EditionConfig:
     """Stale articles fill an edition only up to this share of its size."""
 
     same_story_cosine: float = 0.76
-    same_story_cosine_in_thread: float = 0.66
+    same_story_cosine_in_thread: float = 0.6
     same_story_gap: Seconds = 7 * DAY
     """A report this near to one that was read or shown repeats it, even in another story."""
     per_thread: int = 2
@@ -98,9 +98,9 @@ class EditionConfig:
     language_share: float = 0.25
     """Before this many reads, a language is in if it has this share of the commonest's articles."""
 
-    top_story_share: float = 0.15
+    top_story_share: float = 0.2
     top_story_sources: int = 3
-    top_story_breadth: float = 0
+    top_story_breadth: float = 3.5
     thread_source_weight: float = 0.25
     """A story's breadth is its sources, plus this for each other source of its thread."""
     reads_to_explore: int = 5

@@ -123,6 +123,9 @@ def repeats_recent(request: Request, candidates: Candidates) -> Mask:
     rows = rows[index.times[rows] > candidates.times.min(initial=np.inf) - config.same_story_gap]
     cosines = candidates.vectors @ index.vectors[rows].T
     in_thread = index.threads.codes[candidates.rows, None] == index.threads.codes[rows]
+    # What many sources report is an event of its own, however like the last one it sounds.
+    sources = article_counts(request).story_sources(index, candidates.rows)
+    in_thread &= sources[:, None] < config.top_story_sources
     least = np.where(in_thread, config.same_story_cosine_in_thread, config.same_story_cosine)
     places, others = np.nonzero(cosines > least)
     apart = np.abs(candidates.times[places] - index.times[rows[others]])

@@ -5,6 +5,7 @@ import numpy as np
 from mynews.domain.queries import Query
 from mynews.engine.documents import Rows
 from mynews.engine.ranking.counts import article_counts
+from mynews.engine.ranking.folding import user_stories
 from mynews.engine.ranking.interests import interest_cosines, user_interests
 from mynews.engine.ranking.ranker import Candidates, Request
 from mynews.engine.ranking.shortlist import best_of_each
@@ -14,14 +15,15 @@ from mynews.engine.state.columns import among
 
 
 def top_stories(request: Request, pool: Candidates, size: int) -> Rows:
-    """The place of a report of each story that most sources carry, and of one for each thread."""
+    """The place of a report of each story that most sources carry."""
     config, threads = request.config.edition, request.index.threads.codes[pool.rows]
     sources = article_counts(request).story_sources(request.index, pool.rows).astype(np.float32)
     wide = np.flatnonzero(sources >= config.top_story_sources)
     others = _thread_sources(request, threads[wide]) - sources[wide]
     sources[wide] += config.thread_source_weight * others
     wide = wide[sources[wide] >= config.top_story_breadth]
-    wide = wide[best_of_each(pool[wide], threads[wide], sources[wide])]
+    stories = user_stories(request).codes[pool.rows[wide]]
+    wide = wide[best_of_each(pool[wide], stories, sources[wide])]
     return wide[pool[wide].best(sources[wide])[: int(config.top_story_share * size + 0.5)]]
 
 
