@@ -76,8 +76,11 @@ class SimilarTo:
     article: str
     title: str
     verb: Verb
+    is_loose: bool = False
 
     def __str__(self) -> str:
+        if self.is_loose:
+            return f"Loosely related to {quote_title(self.title)}, which you {self.verb}."
         return f"Because you {self.verb} {quote_title(self.title)}."
 
 

@@ -59,7 +59,10 @@ class InterestConfig:
     on_subject_cosine: float = 0.35
     """Membership of an interest rises from 0 to 1 between these."""
     section_cosine: float = 0.35
-    """A story stands under an interest's heading from this cosine."""
+    typed_section_cosine: float = 0.28
+    section_reads: int = 3
+    """A story stands under an interest's heading from this cosine. An interest that was not typed
+    needs this many reads, since fewer often give it the wrong name."""
     event_margin: float = 0.25
     """Added to both for a node beneath an interest, which is narrower."""
     stance_membership: float = 0.7
@@ -99,6 +102,7 @@ class EditionConfig:
     """Before this many reads, a language is in if it has this share of the commonest's articles."""
 
     top_story_share: float = 0.2
+    top_story_chances: int = 2
     top_story_sources: int = 3
     top_story_breadth: float = 3.5
     thread_source_weight: float = 0.25
@@ -206,8 +210,10 @@ class ExplainConfig:
     related_cosine: float = 0.3
     """How near an article must be to a typed interest to match it, and to be related to it."""
     close_cosine: float = 0.6
-    similar_cosine: float = 0.25
-    """How near it must be to a read for that to be its reason above all others, and at all."""
+    similar_cosine: float = 0.38
+    loose_cosine: float = 0.25
+    """How near it must be to a read for that to be its reason above all others, to be its reason
+    without a hedge, and to be its reason at all."""
     often: int = 3
     """The reads of a source that it takes to give them as a reason."""
     answered_articles: int = 5_000

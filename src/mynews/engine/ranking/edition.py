@@ -92,13 +92,13 @@ def _wanted_languages(request: Request, opened: list[Analysis]) -> set[str]:
     return {"", *known}
 
 
-def is_stale(request: Request) -> Mask:
+def is_stale(request: Request, chances: int | None = None) -> Mask:
     """For each row, whether it is too old, or too many editions have passed it over."""
     index, config, lists = request.index, request.config.edition, request.reader.impressions.lists
     present = min(request.now, article_counts(request).newest)
     oldest = present - config.longest_wait
-    if len(lists) >= config.chances:
-        oldest = max(oldest, min(lists[-config.chances].at, present - config.shortest_wait))
+    if len(lists) >= (chances := chances or config.chances):
+        oldest = max(oldest, min(lists[-chances].at, present - config.shortest_wait))
     return index.times[: len(index)] < oldest
 
 

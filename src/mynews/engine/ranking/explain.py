@@ -99,13 +99,13 @@ class _Facts:
         if typed_cosine >= config.typed_cosine:
             return facts.TypedInterest(name)
         if read and cosine >= config.close_cosine:
-            return self._similar_to(read)
+            return self._similar_to(read, cosine)
         subject = _subject(self._documents[pick])
         if subject and len(reads := self._opened(self._reads_by_subject[subject])) > 1:
             return facts.ReadsOnSubject(subject, reads)
         if typed_cosine >= max(cosine, config.related_cosine):
             return facts.NearTypedInterest(name)
-        return self._similar_to(read) if read and cosine >= config.similar_cosine else None
+        return self._similar_to(read, cosine) if read and cosine >= config.loose_cosine else None
 
     def boost(self, pick: int) -> Fact | None:
         request = self._request
@@ -137,10 +137,10 @@ class _Facts:
         age = max(self._request.now - float(self._times[pick]), 0)
         return facts.Recent(age, _section(self._documents[pick]))
 
-    def _similar_to(self, read: Document) -> Fact:
+    def _similar_to(self, read: Document, cosine: float) -> Fact:
         mark = self._history.mark_on(read.id)
         verb: facts.Verb = "starred" if mark.starred else "liked" if mark.rating > 0 else "read"
-        return facts.SimilarTo(read.id, read.title, verb)
+        return facts.SimilarTo(read.id, read.title, verb, cosine < self._config.similar_cosine)
 
     def _opened(self, documents: Iterable[Document]) -> tuple[str, ...]:
         """Not those that were only starred or liked."""

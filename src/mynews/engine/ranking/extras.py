@@ -5,6 +5,7 @@ import numpy as np
 from mynews.domain.queries import Query
 from mynews.engine.documents import Rows
 from mynews.engine.ranking.counts import article_counts
+from mynews.engine.ranking.edition import is_stale
 from mynews.engine.ranking.folding import user_stories
 from mynews.engine.ranking.interests import interest_cosines, user_interests
 from mynews.engine.ranking.ranker import Candidates, Request
@@ -18,7 +19,8 @@ def top_stories(request: Request, pool: Candidates, size: int) -> Rows:
     """The place of a report of each story that most sources carry."""
     config, threads = request.config.edition, request.index.threads.codes[pool.rows]
     sources = article_counts(request).story_sources(request.index, pool.rows).astype(np.float32)
-    wide = np.flatnonzero(sources >= config.top_story_sources)
+    is_fresh = ~is_stale(request, config.top_story_chances)[pool.rows]
+    wide = np.flatnonzero(is_fresh & (sources >= config.top_story_sources))
     others = _thread_sources(request, threads[wide]) - sources[wide]
     sources[wide] += config.thread_source_weight * others
     wide = wide[sources[wide] >= config.top_story_breadth]

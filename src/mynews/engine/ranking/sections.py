@@ -1,5 +1,6 @@
 """Groups an edition's stories under headings, in reading order."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 
@@ -16,11 +17,22 @@ def subject_sections(request: Request, stories: Candidates) -> list[str]:
     if not (held := interests.user_interests(request)):
         paths = (section_of(d.analysis.category) if d.analysis else "" for d in stories.documents)
         return [category_name(path) if path else MORE for path in paths]
-    names = interests.interest_names(request)
+    names, least = interests.interest_names(request), _least_cosines(request, held.nodes)
     cosines = interests.interest_cosines(request, stories)
-    is_on_it = cosines.max(axis=1) >= request.config.interests.section_cosine
-    nearest = zip(cosines.argmax(axis=1).tolist(), is_on_it.tolist(), strict=True)
-    return [names[held.nodes[best]] if is_near else MORE for best, is_near in nearest]
+    nearest = zip(cosines.argmax(axis=1).tolist(), cosines.max(axis=1).tolist(), strict=True)
+    return [names[held.nodes[i]] if cosine >= least[i] else MORE for i, cosine in nearest]
+
+
+def _least_cosines(request: Request, nodes: list[int]) -> list[float]:
+    config, view = request.config.interests, request.reader.tree.view(request.now)
+
+    def least(node: int) -> float:
+        if view.layout.names[node]:
+            return config.typed_section_cosine
+        reads = sum(len(view.reads[each]) for each in view.layout.branch(node))
+        return config.section_cosine if reads >= config.section_reads else math.inf
+
+    return list(map(least, nodes))
 
 
 def reading_order(sections: Sequence[str]) -> list[tuple[int, str]]:
