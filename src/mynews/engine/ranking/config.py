@@ -58,11 +58,6 @@ class InterestConfig:
     unrelated_cosine: float = 0.15
     on_subject_cosine: float = 0.35
     """Membership of an interest rises from 0 to 1 between these."""
-    section_cosine: float = 0.35
-    typed_section_cosine: float = 0.28
-    section_reads: int = 3
-    """A story stands under an interest's heading from this cosine. An interest that was not typed
-    needs this many reads, since fewer often give it the wrong name."""
     event_margin: float = 0.25
     """Added to both for a node beneath an interest, which is narrower."""
     stance_membership: float = 0.7
@@ -132,6 +127,17 @@ class LeadConfig:
     preview: float = 2.0
     format: float = 10.0
     """The costs of a headline that looks ahead, and of being a live page, a clip or the like."""
+
+
+@dataclass(frozen=True, slots=True)
+class SectionConfig:
+    """What a story needs to stand under an interest's name, by the kind of name."""
+
+    typed_cosine: float = 0.27
+    subject_weight: float = 0.35
+    cosine: float = 0.4
+    reads: int = 3
+    """An interest that was not typed needs this many, since fewer often give it the wrong name."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -227,6 +233,7 @@ class RankingConfig:
     interests: InterestConfig = field(default_factory=InterestConfig)
     edition: EditionConfig = field(default_factory=EditionConfig)
     leads: LeadConfig = field(default_factory=LeadConfig)
+    sections: SectionConfig = field(default_factory=SectionConfig)
     features: FeatureConfig = field(default_factory=FeatureConfig)
     training: TrainingConfig = field(default_factory=TrainingConfig)
     folding: FoldingConfig = field(default_factory=FoldingConfig)
