@@ -56,6 +56,8 @@ def test_a_brief_repeats_neither_itself_nor_the_headline(again):
         'Union leaders told Averly ferry owners: "No boat sails until talks resume.',
         "Subscribe to the Harbour Times for complete daily coverage of the Averly ferry dispute.",
         "Full timetables for the Averly ferry replacement buses are at https://bus.example/times.",
+        "Transport editor Kim Osei joins the programme to discuss the Averly ferry walkout.",
+        "The scheme was set up three winters ago to subsidise island freight and livestock.",
         "Could the Averly ferry dispute spread to fishing fleets along the northern coast?",
     ],
 )
@@ -118,3 +120,9 @@ def test_a_rewording_is_not_new():
 def test_a_changed_figure_is_new_unless_it_is_the_older_one(later, is_new):
     changed = report("b", STRANDED.replace("900", "2,300"), at=NOON + hours(later))
     assert [s.new for s in brief([changed], [report("a", STRANDED)])] == [is_new]
+
+
+def test_what_a_feed_left_out_of_its_summary_is_not_quoted_from_its_body():
+    footer = "Averly Ferry Watch brings islanders timetables, fares and weather every single day."
+    assert texts(report("a", STRANDED, body=f"{STRANDED}\n\n{footer}", html="<p>")) == [STRANDED]
+    assert texts(report("a", STRANDED, body=DEMAND, html="<p>")) == [STRANDED, DEMAND]

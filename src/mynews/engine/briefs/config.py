@@ -21,7 +21,7 @@ class BriefConfig:
     retold_share: float = 0.5
     """A text with this share of a headline's words retells it. One sentence of a brief may."""
     repeated_words: float = 0.4
-    repeated_claims: float = 0.3
+    repeated_claims: float = 0.25
     """A sentence repeats if these shares of its words, or of those that are not names, are used."""
     new_words: int = 4
     new_share: float = 0.65

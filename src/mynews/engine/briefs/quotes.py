@@ -14,6 +14,7 @@ from mynews.engine.text.tokens import TITLE_CHARACTERS, headline
 
 _OPENING_CHARACTERS, _OPENING_SENTENCES = 1200, 6
 """News puts what matters first, and later sentences lean on earlier ones."""
+_SAME_OPENING = 40
 _LONGEST = 320
 _FEWEST_WORDS = 5
 
@@ -41,16 +42,17 @@ class Quotable:
 
 def quotable(report: Article) -> Quotable:
     summary, body = report.summary[:_OPENING_CHARACTERS], report.body[:_OPENING_CHARACTERS]
-    return _quotable(report.id, report.title[:TITLE_CHARACTERS], summary, body)
+    # A feed's summary that was taken from its body is that body's opening, less the boilerplate.
+    if summary and report.html and summary[:_SAME_OPENING] in body:
+        body = ""
+    return _quotable(report.id, report.source, report.title[:TITLE_CHARACTERS], summary, body)
 
 
 @lru_cache(4096)
-def _quotable(id: str, title: str, summary: str, body: str) -> Quotable:
-    # A body that spells out addresses is a video's notes, whose own text is all in the summary.
-    texts = (summary,) if summary and "://" in body else (summary, body)
-    places = {text: place for each in texts[::-1] for place, text in enumerate(_opening(each))}
+def _quotable(id: str, source: str, title: str, summary: str, body: str) -> Quotable:
+    places = {text: place for each in (body, summary) for place, text in enumerate(_opening(each))}
     opening = [_quote(text, place) for text, place in places.items()]
-    quotes = [q for q in opening if wording.is_whole(q.text) and _is_quotable(q)]
+    quotes = [q for q in opening if _is_quotable(q) and _is_reporting(q, source)]
     heading = _quote(headline(title.partition(" | ")[0]).strip(), 0)
     is_statement = _is_quotable(heading) and not (wording.asks(title) or wording.is_personal(title))
     content = heading.content.union(*(each.content for each in opening))
@@ -66,6 +68,13 @@ def _opening(text: str) -> Iterator[str]:
 
 def _quote(text: str, place: int) -> Quote:
     return Quote(text, *parts_of(text), place)
+
+
+def _is_reporting(quote: Quote, source: str) -> bool:
+    """Whether it is a whole sentence, and is about neither the outlet nor someone unnamed."""
+    is_promotion = wording.describes(source, quote.text)
+    is_unnamed = quote.place and wording.has_early_pronoun(quote.text)
+    return wording.is_whole(quote.text) and not (is_promotion or is_unnamed)
 
 
 def _is_quotable(quote: Quote) -> bool:

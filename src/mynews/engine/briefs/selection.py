@@ -63,24 +63,32 @@ def _candidates(story: tuple[Quotable, ...], config: BriefConfig) -> list[_Candi
         candidate
         for place, report in enumerate(story)
         if not place or len(report.content & lead.content) >= config.words_shared_with_lead
-        for candidate in _offered(report, place, topic, config)
+        for candidate in _offered(report, place, topic, lead.title, config)
         if adds_to(candidate.quote, lead.title, candidate.is_headline, config)
     ]
     return sorted(found, key=lambda each: -_merit(each, topic, lead.title))
 
 
 def _offered(
-    report: Quotable, place: int, topic: Content, config: BriefConfig
+    report: Quotable, place: int, topic: Content, title: Content, config: BriefConfig
 ) -> Iterator[_Candidate]:
     for quote in report.quotes:
         is_personal = wording.is_personal(quote.text)
         needed = config.topic_words if quote.place or is_personal else 0
-        known = content_of(wording.presupposed(quote.text)) if quote.place else frozenset()
-        dangles = known and known.isdisjoint(topic) and not quote.figures
-        if len(quote.content & topic) >= needed and not dangles and not (is_personal and place):
+        # Only the lead's writer can be taken for the "I" of a brief.
+        is_usable = len(quote.content & topic) >= needed and not (is_personal and place)
+        if is_usable and not _dangles(quote, title, config):
             yield _Candidate(quote, place)
     if place and report.headline:
         yield _Candidate(report.headline, place, is_headline=True)
+
+
+def _dangles(quote: Quote, title: Content, config: BriefConfig) -> bool:
+    """Whether it opens with "The" and something that the headline has not introduced."""
+    opening = content_of(wording.presupposed(quote.text))
+    has_digits = any(figure in quote.text.replace(",", "") for figure in quote.figures)
+    is_lede = not quote.place and len(quote.content & title) >= config.topic_words
+    return bool(opening) and opening.isdisjoint(title) and not (has_digits or is_lede)
 
 
 def _merit(candidate: _Candidate, topic: Content, title: Content) -> float:

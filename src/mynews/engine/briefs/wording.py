@@ -7,7 +7,7 @@ from mynews.engine.text.sentences import CLOSERS
 _WHOLE = re.compile(rf"(?<![.\s])[.。।۔։።][{CLOSERS}]*$|[\u0e00-\u0eff]$")
 
 _PREAMBLE = re.compile(
-    r"(?:[A-Z][A-Z.' -]{2,30}(?:, [\w. ]{2,20})*(?: ?\([^()]{2,40}\))? ?(?:[-–—]{1,2} |[—:] ?)"
+    r"(?:[A-Z][A-Z.;' -]{2,30}(?:, [\w. ]{2,20})*(?: ?\([^()]{2,40}\))? ?(?:[-–—]{1,2} |[—:] ?)"
     r"|[^.:]{0,30}\([^()]{2,30}\) ?[-–—]{1,2} ?"
     r"|[^.:]{0,80}\b(?:report|reports|writes|shares|shared)\b[^.:]{0,40}: "
     r"|【[^】]{1,20}】(?:（[^）]{1,30}）)?)"
@@ -35,13 +35,21 @@ _ADDRESSES_READER = re.compile(
     r"|\b(?:[Yy]ou|[Yy]our|[Hh]ere.s|[Hh]ere (?:is|are))\b"
     r"|\b(?:[Tt]his|[Tt]oday.s) (?:\w+ )?(?:video|episode|article|story|post|podcast|talk|section"
     r"|presentation|interview|paper|newsletter|series|guide|session|blog)\b"
-    r"|\b(?:reports|explains|discusses|speaks|talks|joins|breaks down|weighs in|has (?:more|the))"
-    r"\b.* (?:on|with|from|to) [\"“]?[A-Z][^,]*$|\b(?:reports|explains|has more)\.$(?<!, reports\.)"
     r"|\b(?:Photo|Video|Image|Credit|Getty)s?[:/]|\b(?:[Vv]ideo|[Pp]hoto)(?: shot)? by [A-Z]"
     r"|[Aa]ll rights reserved|\b[Ll]ive (?:cover|updat)"
 )
+_PRESENTS = re.compile(
+    r'^"" (?:is|focuses|brings)\b|\bepisode of\b|'
+    r"^(?:Live|View of|Host)\b|\bjoin(?:s|ed by)\b.*\bto (?:discuss|talk|explain|explore|share)"
+    r"|\b(?:discusses|explains|explores|examines|investigates|reflects on|breaks down|dives into"
+    r"|looks at|takes a (?:\w+ )?look|sits down with|weighs in"
+    r"|(?:talks|speaks|chats) (?:with|about|to)"
+    r"|has (?:more|the (?:latest|details|story)))\b|[A-Z]\w+ [A-Z]\w+ reports(?: on| from|\.$)"
+)
 _MARKUP = re.compile(r"://|www\.|[|•#@<>{}*`©]|\.\.\.|…|\\n")
 _DEFINITE = re.compile(r"The ([a-z\d]\S* \S+)")
+_EARLY_PRONOUN = re.compile(r"\S+ (?:[a-z]\S* ){0,8}(?:he|she|him|they|them)\b")
+_DEFINITION = re.compile(r"(\w+) (?:[A-Z]\w+ ){1,3}is (?:an?|the|your) ")
 _QUESTION = re.compile(r"[?？]|(?:^|: )(?:How|Why|What|Who|When|Where|Inside)\b")
 _FIRST_PERSON = re.compile(r"\b(?:I|[Ww]e|[Mm]y|[Oo]ur|me|us)\b")
 
@@ -80,6 +88,7 @@ def stands_alone(sentence: str) -> bool:
         or _REFERS_BACK.search(own)
         or _UNNAMED_SPEAKER.search(own)
         or _ADDRESSES_READER.search(own)
+        or _PRESENTS.search(own)
     )
 
 
@@ -91,6 +100,21 @@ def presupposed(sentence: str) -> str:
     """
     definite = _DEFINITE.match(sentence)
     return definite[1] if definite else ""
+
+
+def has_early_pronoun(sentence: str) -> bool:
+    """Whether a pronoun comes before any name, and so probably refers to an earlier sentence."""
+    return bool(_EARLY_PRONOUN.match(sentence))
+
+
+def describes(outlet: str, sentence: str) -> bool:
+    """Whether it says what the outlet, or one of its programmes, is.
+
+    >>> describes("Harbour Times", "Harbour Investigates is a series on the port.")
+    True
+    """
+    named = _DEFINITION.match(sentence)
+    return bool(named and named[1] == outlet.partition(" ")[0])
 
 
 def asks(headline: str) -> bool:
