@@ -50,8 +50,8 @@ def quotable(report: Article) -> Quotable:
 
 @lru_cache(4096)
 def _quotable(id: str, source: str, title: str, summary: str, body: str) -> Quotable:
-    places = {text: place for each in (body, summary) for place, text in enumerate(_opening(each))}
-    opening = [_quote(text, place) for text, place in places.items()]
+    texts = dict.fromkeys([*_opening(summary), *_opening(body)])
+    opening = [_quote(text, place) for place, text in enumerate(texts)]
     quotes = [q for q in opening if _is_quotable(q) and _is_reporting(q, source)]
     heading = _quote(headline(title.partition(" | ")[0]).strip(), 0)
     is_statement = _is_quotable(heading) and not (wording.asks(title) or wording.is_personal(title))
