@@ -13,8 +13,8 @@ class BriefConfig:
     words_shared_with_lead: int = 2
     """A report with fewer may be in the story by mistake, and is not quoted."""
     topic_words: int = 2
-    """A sentence other than a report's first needs so many of the story's main words."""
-    words_beyond_headline: int = 4
+    """A sentence needs so many of the story's main words. The lead's first needs only one."""
+    words_beyond_headline: int = 6
     share_beyond_headline: float = 0.4
     other_headline_share: float = 0.65
     """Headlines of one story mostly say the same, so one must differ more than a sentence."""
@@ -26,5 +26,7 @@ class BriefConfig:
     new_words: int = 4
     new_share: float = 0.65
     """A sentence is new if so many of its words are in nothing that was read in the thread."""
+    words_of_known_event: int = 4
+    """A sentence with so many words of one read report, names apart, tells that report's event."""
     new_share_in_event: float = 0.8
-    """The same if they have read of its very event, when other words are often a rewording."""
+    """`new_share` for an event that they know, where other words are often a rewording."""

@@ -60,17 +60,18 @@ class Knowledge:
         if not unknown.isdisjoint(quote.figures) and self._is_latest(report):
             return True
         config = self._config
-        share = config.new_share_in_event if self._knows_event(report) else config.new_share
+        share = config.new_share_in_event if self._knows_event(quote, report) else config.new_share
         # News of a thread is bound to name people and places that the reader knows.
         telling = quote.content - (quote.names & self._content)
         return len(unknown) >= max(config.new_words, share * len(telling))
 
-    def _knows_event(self, report: Article) -> bool:
-        """Whether a report of its story was read, or one that says what its headline does."""
-        title = quotable(report).title
+    def _knows_event(self, quote: Quote, report: Article) -> bool:
+        """Whether they read a report of its story, or one much like it or its headline."""
+        title, claims = quotable(report).title, quote.content - quote.names
         least = max(3, self._config.retold_share * len(title))
         return any(each.story == report.story for each in self._read) or any(
-            len(title & told) >= least for told in self._told
+            len(title & told) >= least or len(claims & told) >= self._config.words_of_known_event
+            for told in self._told
         )
 
     def _is_latest(self, report: Article) -> bool:

@@ -52,7 +52,14 @@ def quotable(report: Article) -> Quotable:
 def _quotable(id: str, source: str, title: str, summary: str, body: str) -> Quotable:
     texts = dict.fromkeys([*_opening(summary), *_opening(body)])
     opening = [_quote(text, place) for place, text in enumerate(texts)]
-    quotes = [q for q in opening if _is_quotable(q) and _is_reporting(q, source)]
+    quotes = [
+        quote
+        for quote in opening
+        if wording.is_whole(quote.text)
+        and _is_quotable(quote)
+        and not wording.describes(source, quote.text)
+        and not _leans_on(opening[: quote.place], quote.text, title)
+    ]
     heading = _quote(headline(title.partition(" | ")[0]).strip(), 0)
     is_statement = _is_quotable(heading) and not (wording.asks(title) or wording.is_personal(title))
     content = heading.content.union(*(each.content for each in opening))
@@ -70,11 +77,13 @@ def _quote(text: str, place: int) -> Quote:
     return Quote(text, *parts_of(text), place)
 
 
-def _is_reporting(quote: Quote, source: str) -> bool:
-    """Whether it is a whole sentence, and is about neither the outlet nor someone unnamed."""
-    is_promotion = wording.describes(source, quote.text)
-    is_unnamed = quote.place and wording.has_early_pronoun(quote.text)
-    return wording.is_whole(quote.text) and not (is_promotion or is_unnamed)
+def _leans_on(earlier: list[Quote], text: str, title: str) -> bool:
+    """Whether it speaks of someone whom only the earlier sentences introduce."""
+    if not earlier:
+        return False
+    is_in_title = text.partition(" ")[0] in title
+    before = "" if is_in_title else " ".join(quote.text for quote in earlier)
+    return wording.has_early_pronoun(text) or wording.opens_with_surname(text, before)
 
 
 def _is_quotable(quote: Quote) -> bool:

@@ -74,7 +74,7 @@ def _offered(
 ) -> Iterator[_Candidate]:
     for quote in report.quotes:
         is_personal = wording.is_personal(quote.text)
-        needed = config.topic_words if quote.place or is_personal else 0
+        needed = config.topic_words if place or quote.place or is_personal else 1
         # Only the lead's writer can be taken for the "I" of a brief.
         is_usable = len(quote.content & topic) >= needed and not (is_personal and place)
         if is_usable and not _dangles(quote, title, config):

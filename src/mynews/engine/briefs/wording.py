@@ -23,7 +23,7 @@ _DANGLING = re.compile(
     re.IGNORECASE,
 )
 _REFERS_BACK = re.compile(
-    r"^(?:\S+ ){1,3}also\b|\((?:pictured|above|below|left|right)\b"
+    r"^(?:\S+ ){1,3}also\b|\bthe two\b|\((?:pictured|above|below|left|right)\b"
     r"|\b(?:this|these) (?!(?:past|coming|week|month|year|morning|afternoon|evening|spring|summer"
     r"|autumn|fall|winter|season|time|days|century|holiday)|[A-Z\d])"
 )
@@ -50,6 +50,8 @@ _MARKUP = re.compile(r"://|www\.|[|•#@<>{}*`©]|\.\.\.|…|\\n")
 _DEFINITE = re.compile(r"The ([a-z\d]\S* \S+)")
 _EARLY_PRONOUN = re.compile(r"\S+ (?:[a-z]\S* ){0,8}(?:he|she|him|they|them)\b")
 _DEFINITION = re.compile(r"(\w+) (?:[A-Z]\w+ ){1,3}is (?:an?|the|your) ")
+_FIRST_WORD = re.compile(r"\w+")
+_SURNAME = re.compile(r"\b[A-Z]\w+ (?=([A-Z]\w+))")
 _QUESTION = re.compile(r"[?？]|(?:^|: )(?:How|Why|What|Who|When|Where|Inside)\b")
 _FIRST_PERSON = re.compile(r"\b(?:I|[Ww]e|[Mm]y|[Oo]ur|me|us)\b")
 
@@ -105,6 +107,16 @@ def presupposed(sentence: str) -> str:
 def has_early_pronoun(sentence: str) -> bool:
     """Whether a pronoun comes before any name, and so probably refers to an earlier sentence."""
     return bool(_EARLY_PRONOUN.match(sentence))
+
+
+def opens_with_surname(sentence: str, before: str) -> bool:
+    """Whether its first word is the end of a name that the text before it gave in full.
+
+    >>> opens_with_surname("Osei then left.", "The mayor, Kim Osei, spoke.")
+    True
+    """
+    first = _FIRST_WORD.match(sentence)
+    return bool(first and first[0] in _SURNAME.findall(before))
 
 
 def describes(outlet: str, sentence: str) -> bool:
