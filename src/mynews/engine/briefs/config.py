@@ -14,6 +14,8 @@ class BriefConfig:
     """A report with fewer may be in the story by mistake, and is not quoted."""
     topic_words: int = 2
     """A sentence needs so many of the story's main words. The lead's first needs only one."""
+    opening_words: int = 3
+    """To open a brief, a later sentence needs a figure or so many words of the headline."""
     words_beyond_headline: int = 6
     share_beyond_headline: float = 0.4
     other_headline_share: float = 0.65

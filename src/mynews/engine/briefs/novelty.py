@@ -15,7 +15,8 @@ def adds_to(quote: Quote, title: Content, is_headline: bool, config: BriefConfig
     """Whether it says more than a headline."""
     share = config.other_headline_share if is_headline else config.share_beyond_headline
     least = max(config.words_beyond_headline, share * len(quote.content))
-    return len(quote.content - title) >= least or not quote.figures <= title
+    has_new_figure = not quote.figures <= title and not (is_headline and title <= quote.content)
+    return len(quote.content - title) >= least or has_new_figure
 
 
 def repeats(quote: Quote, earlier: Sequence[Quote], title: Content, config: BriefConfig) -> bool:

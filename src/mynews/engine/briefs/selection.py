@@ -75,8 +75,10 @@ def _offered(
     for quote in report.quotes:
         is_personal = wording.is_personal(quote.text)
         needed = config.topic_words if place or quote.place or is_personal else 1
-        # Only the lead's writer can be taken for the "I" of a brief.
-        is_usable = len(quote.content & topic) >= needed and not (is_personal and place)
+        # An "I" or "we" can be understood only as the lead's writer, opening their post.
+        is_usable = len(quote.content & topic) >= needed and not (
+            is_personal and (place or quote.place)
+        )
         if is_usable and not _dangles(quote, title, config):
             yield _Candidate(quote, place)
     if place and report.headline:
@@ -101,6 +103,12 @@ def _merit(candidate: _Candidate, topic: Content, title: Content) -> float:
     return relevance + subject + 0.5 * detail + 0.15 * bool(quote.figures) + early - length
 
 
+def _can_open(quote: Quote, title: Content, config: BriefConfig) -> bool:
+    """A sentence from the middle of a report is mostly an aside."""
+    is_central = len(quote.content & title) >= config.opening_words
+    return not quote.place or is_central or bool(quote.figures)
+
+
 def _choose(
     candidates: Sequence[_Candidate], title: Content, config: BriefConfig
 ) -> list[_Candidate]:
@@ -111,7 +119,12 @@ def _choose(
     chosen: list[_Candidate] = []
     for each in usable:
         has_room = sum(other.report == each.report for other in chosen) < per_report
-        if has_room and not repeats(each.quote, [other.quote for other in chosen], title, config):
+        may_follow = chosen or _can_open(each.quote, title, config)
+        if (
+            has_room
+            and may_follow
+            and not repeats(each.quote, [other.quote for other in chosen], title, config)
+        ):
             chosen.append(each)
         if len(chosen) == config.sentences:
             break

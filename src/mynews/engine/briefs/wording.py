@@ -15,7 +15,7 @@ _PREAMBLE = re.compile(
 _DANGLING = re.compile(
     r"\W*(?:(?:he|she|they|it|his|her|their|its|this|that|these|those|such|both|others?|another"
     r"|and|but|or|so|yet|also|however|instead|still|then|now|plus|meanwhile|moreover|therefore"
-    r"|besides|otherwise|nevertheless|furthermore|similarly|finally|here|there(?! (?:is|are|w|ha))"
+    r"|obviously|besides|otherwise|nevertheless|furthermore|similarly|finally|here|there(?! (?:is|are|w|ha))"
     r"|for (?:example|instance)|in (?:addition|fact|response|it)|as a result|since then|after all"
     r"|il|ils|elle|elles|cela|celui|celle|ce|cette|ces|mais|et|er|sie|dies\w*|aber|doch|und|dabei"
     r"|él|ella|ellos|esto|eso|pero|además|ele|ela|eles|isso|mas|lui|lei|questo|ma|hij|zij|maar"
@@ -31,7 +31,7 @@ _UNNAMED_SPEAKER = re.compile(r"[,\"”'’] (?:he|she|they) (?:sa|to|add|wr|exp
 _QUOTED = re.compile(r"\"[^\"]*\"|“[^”]*”|«[^»]*»|「[^」]*」|(?<!\w)['‘].*?['’](?!\w)")
 _ADDRESSES_READER = re.compile(
     r"^(?:Read|Watch|Listen|Follow|Subscribe|Sign up|Click|Join|Get|See|Check|Find out|Learn"
-    r"|Discover|Explore|Visit|Tune|Don.t|Let.s|Meet|Take|Thanks?|Welcome|Please|More (?:on|from))\b"
+    r"|Connect|Discover|Explore|Visit|Tune|Don.t|Let.s|Meet|Take|Thanks?|Welcome|Please|More (?:on|from))\b"
     r"|\b(?:[Yy]ou|[Yy]our|[Hh]ere.s|[Hh]ere (?:is|are))\b"
     r"|\b(?:[Tt]his|[Tt]oday.s) (?:\w+ )?(?:video|episode|article|story|post|podcast|talk|section"
     r"|presentation|interview|paper|newsletter|series|guide|session|blog)\b"
@@ -44,6 +44,7 @@ _PRESENTS = re.compile(
     r"|\b(?:discusses|explains|explores|examines|investigates|reflects on|breaks down|dives into"
     r"|looks at|takes a (?:\w+ )?look|sits down with|weighs in"
     r"|(?:talks|speaks|chats) (?:with|about|to)"
+    r"|(?<!to )discuss|(?:team up|us) to discuss|follows the|Today on"
     r"|has (?:more|the (?:latest|details|story)))\b|[A-Z]\w+ [A-Z]\w+ reports(?: on| from|\.$)"
 )
 _MARKUP = re.compile(r"://|www\.|[|•#@<>{}*`©]|\.\.\.|…|\\n")
