@@ -58,6 +58,7 @@ def test_a_brief_repeats_neither_itself_nor_the_headline(again):
         "Full timetables for the Averly ferry replacement buses are at https://bus.example/times.",
         "Transport editor Kim Osei joins the programme to discuss the Averly ferry walkout.",
         "The scheme was set up three winters ago to subsidise island freight and livestock.",
+        "Last week I wrote about Averly ferry timetables, fares and replacement buses.",
         "Could the Averly ferry dispute spread to fishing fleets along the northern coast?",
     ],
 )

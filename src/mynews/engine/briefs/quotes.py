@@ -61,7 +61,7 @@ def _quotable(id: str, source: str, title: str, summary: str, body: str) -> Quot
         and not _leans_on(opening[: quote.place], quote.text, title)
     ]
     heading = _quote(headline(title.partition(" | ")[0]).strip(), 0)
-    is_statement = _is_quotable(heading) and not (wording.asks(title) or wording.is_personal(title))
+    is_statement = _is_quotable(heading) and not wording.asks(title)
     content = heading.content.union(*(each.content for each in opening))
     return Quotable(id, heading.content, content, tuple(quotes), heading if is_statement else None)
 

@@ -73,13 +73,8 @@ def _offered(
     report: Quotable, place: int, topic: Content, title: Content, config: BriefConfig
 ) -> Iterator[_Candidate]:
     for quote in report.quotes:
-        is_personal = wording.is_personal(quote.text)
-        needed = config.topic_words if place or quote.place or is_personal else 1
-        # An "I" or "we" can be understood only as the lead's writer, opening their post.
-        is_usable = len(quote.content & topic) >= needed and not (
-            is_personal and (place or quote.place)
-        )
-        if is_usable and not _dangles(quote, title, config):
+        needed = config.topic_words if place or quote.place else 1
+        if len(quote.content & topic) >= needed and not _dangles(quote, title, config):
             yield _Candidate(quote, place)
     if place and report.headline:
         yield _Candidate(report.headline, place, is_headline=True)

@@ -15,7 +15,8 @@ _PREAMBLE = re.compile(
 _DANGLING = re.compile(
     r"\W*(?:(?:he|she|they|it|his|her|their|its|this|that|these|those|such|both|others?|another"
     r"|and|but|or|so|yet|also|however|instead|still|then|now|plus|meanwhile|moreover|therefore"
-    r"|obviously|besides|otherwise|nevertheless|furthermore|similarly|finally|here|there(?! (?:is|are|w|ha))"
+    r"|obviously|besides|otherwise|nevertheless|furthermore|similarly|finally"
+    r"|here|there(?! (?:is|are|w|ha))|of (?:these|those|them)"
     r"|for (?:example|instance)|in (?:addition|fact|response|it)|as a result|since then|after all"
     r"|il|ils|elle|elles|cela|celui|celle|ce|cette|ces|mais|et|er|sie|dies\w*|aber|doch|und|dabei"
     r"|él|ella|ellos|esto|eso|pero|además|ele|ela|eles|isso|mas|lui|lei|questo|ma|hij|zij|maar"
@@ -31,7 +32,8 @@ _UNNAMED_SPEAKER = re.compile(r"[,\"”'’] (?:he|she|they) (?:sa|to|add|wr|exp
 _QUOTED = re.compile(r"\"[^\"]*\"|“[^”]*”|«[^»]*»|「[^」]*」|(?<!\w)['‘].*?['’](?!\w)")
 _ADDRESSES_READER = re.compile(
     r"^(?:Read|Watch|Listen|Follow|Subscribe|Sign up|Click|Join|Get|See|Check|Find out|Learn"
-    r"|Connect|Discover|Explore|Visit|Tune|Don.t|Let.s|Meet|Take|Thanks?|Welcome|Please|More (?:on|from))\b"
+    r"|Connect|Discover|Explore|Visit|Tune|Don.t|Let.s|Meet|Take|Thanks?|Welcome|Please"
+    r"|More (?:on|from))\b"
     r"|\b(?:[Yy]ou|[Yy]our|[Hh]ere.s|[Hh]ere (?:is|are))\b"
     r"|\b(?:[Tt]his|[Tt]oday.s) (?:\w+ )?(?:video|episode|article|story|post|podcast|talk|section"
     r"|presentation|interview|paper|newsletter|series|guide|session|blog)\b"
@@ -92,6 +94,7 @@ def stands_alone(sentence: str) -> bool:
         or _UNNAMED_SPEAKER.search(own)
         or _ADDRESSES_READER.search(own)
         or _PRESENTS.search(own)
+        or _FIRST_PERSON.search(own)
     )
 
 
@@ -133,8 +136,3 @@ def describes(outlet: str, sentence: str) -> bool:
 def asks(headline: str) -> bool:
     """Whether it raises a question, and leaves the answer to the article."""
     return bool(_QUESTION.search(headline))
-
-
-def is_personal(sentence: str) -> bool:
-    """Whether its writer speaks of themselves."""
-    return bool(_FIRST_PERSON.search(_QUOTED.sub("", sentence)))
