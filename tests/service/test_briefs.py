@@ -14,7 +14,7 @@ from mynews.service.reading import editions, marking, rules
 from mynews.store import tables
 from tests.support.ferry import CAUSE, DEMAND, REPORTS, STRANDED, TITLE
 from tests.support.news import NOON, hours
-from tests.support.readers import follow, post, sign_up
+from tests.support.readers import follow, ids_by_title, post, sign_up
 
 LATER = NOON + hours(1)
 
@@ -136,7 +136,9 @@ def test_every_sentence_is_in_the_report_it_cites_and_nothing_hidden_is_quoted(i
 
     separated = set()
     check()
-    gone, apart, ruled = rng.sample(sorted(allowed - {made.article.source}), 3)
+    # A rule on a source does not match an article that other readers have from another source.
+    ruled = rng.choice(sorted(allowed - {made.article.source, "one"}))
+    gone, apart = rng.sample(sorted(allowed - {made.article.source, ruled}), 2)
     subscribe.unsubscribe(install, "ann", feeds[gone], NOON)
     allowed.remove(gone)
     check()
@@ -147,3 +149,13 @@ def test_every_sentence_is_in_the_report_it_cites_and_nothing_hidden_is_quoted(i
     allowed.remove(apart)
     separated.add(ids[apart])  # it is now a story of its own, which may quote it
     check()
+
+
+def test_a_public_list_takes_no_account_of_reads_in_the_users_own_feeds(install):
+    sign_up(install, "ann")
+    ingest.ingest_articles(install, REPORTS[:2], NOON)
+    follow(install, "ann", "beacon", REPORTS[2:])
+    marking.opened(install, "ann", ids_by_title(install)[REPORTS[2].title], NOON)
+    items = [Item(articles.article(install, "ann", "herald"), 1, "", update=True)]
+    assert briefs.added_to(install, "ann", items, NOON)[0].update
+    assert not briefs.added_to(install, "ann", items, NOON, public=True)[0].update

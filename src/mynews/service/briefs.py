@@ -72,10 +72,11 @@ def _read(
 ) -> list[list[Article]]:
     """For each story, what the user has opened in its thread and may still see."""
     threads = [story[0].thread if story else "" for story in stories]
+    viewer, learner = None if public else user, install.learner
     with install.database.read() as db:
-        opened = briefs.opened(db, user, set(threads)) if user else {}
+        opened = briefs.opened(db, user, viewer, set(threads)) if user else {}
     ids = [id for latest in opened.values() for id in latest[:READS_COMPARED]]
-    visible = articles.find(install, None if public else user, ids) if ids else {}
+    visible = learner.ask(lambda _: learner.articles.find(viewer, ids)) if ids else {}
     found = {id: report for id, report in visible.items() if not _is_embargoed(report, at)}
     return [[found[id] for id in opened.get(thread, ()) if id in found] for thread in threads]
 

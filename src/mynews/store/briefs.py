@@ -2,23 +2,20 @@
 
 import zlib
 from collections.abc import Collection
+from functools import lru_cache
 from typing import NamedTuple, Self
 
-from sqlalchemy import Connection, bindparam, select
+from sqlalchemy import Connection, Select, bindparam, select
 
 from mynews.domain.articles import Article, Sentence
 from mynews.store.database import VALUES, rows_for
 from mynews.store.tables import articles, marks
+from mynews.store.visibility import visible_to
 
 _QUOTED_FIELDS = ("summary", "body", "title")
 # A subquery, since with a join SQLite starts from all the user's marks and not from the threads.
 _WEIGHT = select(marks.c.weight).where(
     marks.c.user == bindparam("user"), marks.c.article == articles.c.id, marks.c.separated.is_(None)
-)
-_OPENED = (
-    select(articles.c.thread, articles.c.id)
-    .where(articles.c.thread.in_(VALUES), _WEIGHT.scalar_subquery() > 0)
-    .order_by(articles.c.time.desc(), articles.c.number.desc())
 )
 
 
@@ -45,12 +42,23 @@ class Pointer(NamedTuple):
         return Sentence(text, report.id, self.new) if _checksum(text) == self.checksum else None
 
 
-def opened(db: Connection, user: str, threads: Collection[str]) -> dict[str, list[str]]:
-    """By thread, the ids of the articles that the user has opened, the latest first."""
+def opened(
+    db: Connection, user: str, viewer: str | None, threads: Collection[str]
+) -> dict[str, list[str]]:
+    """By thread, the ids that the user has opened and `viewer` may see, the latest first."""
     found: dict[str, list[str]] = {}
-    for thread, id in rows_for(db, _OPENED, threads, user=user):
+    for thread, id in rows_for(db, _opened_query(viewer), threads, user=user):
         found.setdefault(thread, []).append(id)
     return found
+
+
+@lru_cache(256)  # Building it takes longer than running it.
+def _opened_query(viewer: str | None) -> Select[str, str]:
+    return (
+        select(articles.c.thread, articles.c.id)
+        .where(articles.c.thread.in_(VALUES), _WEIGHT.scalar_subquery() > 0, visible_to(viewer))
+        .order_by(articles.c.time.desc(), articles.c.number.desc())
+    )
 
 
 def _checksum(text: str) -> int:
