@@ -14,6 +14,7 @@ from mynews.engine.text.tokens import TITLE_CHARACTERS, headline
 
 _OPENING_CHARACTERS, _OPENING_SENTENCES = 1200, 6
 """News puts what matters first, and later sentences lean on earlier ones."""
+_SAME_OPENING = 40
 _LONGEST = 320
 _FEWEST_WORDS = 5
 
@@ -41,18 +42,26 @@ class Quotable:
 
 def quotable(report: Article) -> Quotable:
     summary, body = report.summary[:_OPENING_CHARACTERS], report.body[:_OPENING_CHARACTERS]
-    return _quotable(report.id, report.title[:TITLE_CHARACTERS], summary, body)
+    # A feed's summary that was taken from its body is that body's opening, less the boilerplate.
+    if summary and report.html and summary[:_SAME_OPENING] in body:
+        body = ""
+    return _quotable(report.id, report.source, report.title[:TITLE_CHARACTERS], summary, body)
 
 
 @lru_cache(4096)
-def _quotable(id: str, title: str, summary: str, body: str) -> Quotable:
-    # A body that spells out addresses is a video's notes, whose own text is all in the summary.
-    texts = (summary,) if summary and "://" in body else (summary, body)
-    places = {text: place for each in texts[::-1] for place, text in enumerate(_opening(each))}
-    opening = [_quote(text, place) for text, place in places.items()]
-    quotes = [q for q in opening if wording.is_whole(q.text) and _is_quotable(q)]
+def _quotable(id: str, source: str, title: str, summary: str, body: str) -> Quotable:
+    texts = dict.fromkeys([*_opening(summary), *_opening(body)])
+    opening = [_quote(text, place) for place, text in enumerate(texts)]
+    quotes = [
+        quote
+        for quote in opening
+        if wording.is_whole(quote.text)
+        and _is_quotable(quote)
+        and not wording.describes(source, quote.text)
+        and not _leans_on(opening[: quote.place], quote.text, title)
+    ]
     heading = _quote(headline(title.partition(" | ")[0]).strip(), 0)
-    is_statement = _is_quotable(heading) and not (wording.asks(title) or wording.is_personal(title))
+    is_statement = _is_quotable(heading) and not wording.asks(title)
     content = heading.content.union(*(each.content for each in opening))
     return Quotable(id, heading.content, content, tuple(quotes), heading if is_statement else None)
 
@@ -66,6 +75,15 @@ def _opening(text: str) -> Iterator[str]:
 
 def _quote(text: str, place: int) -> Quote:
     return Quote(text, *parts_of(text), place)
+
+
+def _leans_on(earlier: list[Quote], text: str, title: str) -> bool:
+    """Whether it speaks of someone whom only the earlier sentences introduce."""
+    if not earlier:
+        return False
+    is_in_title = text.partition(" ")[0] in title
+    before = "" if is_in_title else " ".join(quote.text for quote in earlier)
+    return wording.has_early_pronoun(text) or wording.opens_with_surname(text, before)
 
 
 def _is_quotable(quote: Quote) -> bool:
