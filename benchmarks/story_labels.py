@@ -7,7 +7,7 @@ A stream is a folder of saved feeds for each poll, and a `labels.tsv` with `guid
 import csv
 import zlib
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -44,8 +44,12 @@ def read_stream(folder: Path) -> list[Labelled]:
     return items
 
 
+def headlines_of(items: Sequence[Labelled]) -> list[Labelled]:
+    return [i._replace(article=replace(i.article, summary="", body="", html="")) for i in items]
+
+
 def b_cubed(
-    truth: Sequence[Hashable], found: Sequence[Hashable], among: Sequence[int], itself: bool
+    truth: Sequence[Hashable], found: Sequence[Hashable], among: Collection[int], itself: bool
 ) -> tuple[float, float]:
     """Precision and F1 over some places. Unless each counts `itself`, lone items earn nothing."""
     both, own = Counter(zip(truth, found, strict=True)), int(not itself)

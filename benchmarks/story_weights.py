@@ -1,7 +1,8 @@
 """Fits the weights in `engine/stories/weights.py`: ``python -m benchmarks.story_weights STREAM…``.
 
 Each article is compared with the earlier ones, grouped as their labels say. Articles of the
-held-out threads are only ever neighbours.
+held-out threads are only ever neighbours. Threads are also fitted on the headlines alone, or short
+texts would run together.
 """
 
 import sys
@@ -13,7 +14,7 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from benchmarks.labelled import documents_of
-from benchmarks.story_labels import Labelled, read_stream
+from benchmarks.story_labels import Labelled, headlines_of, read_stream
 from mynews.engine.documents import Doubles, Floats, Mask
 from mynews.engine.stories.analyser import Analyser
 from mynews.engine.stories.clustering import Clustering, ClusteringConfig
@@ -70,5 +71,8 @@ if __name__ == "__main__":
     streams = [read_stream(Path(folder)) for folder in sys.argv[1:] or sys.exit(__doc__)]
     for name in (DEFAULT, LEXICAL):
         encoder = (loaded := load_encoder(name)) and CachedEncoder(loaded)
-        found = [each for items in streams for each in examples(items, encoder)]
-        print(name, *(f"{level}={fitted(found, level)}," for level in LEVELS), sep="\n")
+        whole = [each for items in streams for each in examples(items, encoder)]
+        bare = [each for items in streams for each in examples(headlines_of(items), encoder)]
+        print(name)
+        print(f"story={fitted(whole, 'story')},")
+        print(f"thread={fitted(whole + bare, 'thread')},")

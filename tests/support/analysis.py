@@ -45,5 +45,13 @@ def analyse(analyser, *articles, **fields):
 
 def stories(analyses):
     """The stories, numbered in the order they appear."""
-    ids = list(dict.fromkeys(analysis.story for analysis in analyses))
-    return [ids.index(analysis.story) for analysis in analyses]
+    return _numbered([analysis.story for analysis in analyses])
+
+
+def threads(analyses):
+    return _numbered([analysis.thread for analysis in analyses])
+
+
+def _numbered(ids):
+    distinct = list(dict.fromkeys(ids))
+    return list(map(distinct.index, ids))

@@ -24,7 +24,7 @@ SAMPLE = read_articles(files("mynews") / "data" / "demo" / "articles.jsonl")
 
 
 def plain(analyses):
-    return [(a.vector.tolist(), *astuple(a)[1:-1], a.subjects.tolist()) for a in analyses]
+    return [(a.vector.tolist(), *astuple(a)[1:-2], a.subjects.tolist(), a.thread) for a in analyses]
 
 
 @pytest.fixture(scope="module")
@@ -100,10 +100,10 @@ def test_an_encoder_with_high_cosines_finds_the_same_stories(sample_analyses):
 
 
 @pytest.mark.parametrize("subject", ["Port Averly", "Odile", "rent cap", "Halcyon", "Quillon"])
-def test_the_demos_running_stories_hold_together(sample_analyses, subject):
+def test_the_demos_running_stories_are_threads(sample_analyses, subject):
     on_subject = [subject in one.title for one in SAMPLE]
-    story = sample_analyses[on_subject.index(True)].story
-    assert [analysis.story == story for analysis in sample_analyses] == on_subject
+    thread = sample_analyses[on_subject.index(True)].thread
+    assert [analysis.thread == thread for analysis in sample_analyses] == on_subject
 
 
 def test_the_demo_is_fiction_with_two_wire_copies_and_every_top_level(sample_analyses):

@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from mynews.sources.models.encoders import LEXICAL
-from tests.support.analysis import ENCODERS, analyse, analyser_for, article, stories
+from tests.support.analysis import ENCODERS, analyse, analyser_for, article, stories, threads
 
 STRIKE = ("Dockers walk out at Port Averly", "A strike over automated cranes has shut the port.")
 TALKS = ("Port Averly dockers begin strike", "Talks on automated cranes broke down overnight.")
@@ -20,6 +20,46 @@ def test_reports_of_one_event_are_one_story(analyser):
     found = analyse(analyser, article(*STRIKE), article(*TENNIS), article(*TALKS, hour=20))
     assert stories(found) == [0, 1, 0]
     assert len({analysis.original for analysis in found}) == 3
+
+
+def test_what_follows_days_later_is_another_story_of_the_thread(analyser):
+    deal = "Port Averly dockers vote for a pay deal", "The cranes will be phased in over ten years."
+    early = article(*STRIKE), article(*TALKS, hour=2), article(*TENNIS)
+    found = analyse(analyser, *early, article(*deal, hour=96))
+    assert (stories(found), threads(found)) == ([0, 0, 1, 2], [0, 0, 1, 0])
+    assert found[2].thread == found[2].story
+
+
+def test_a_hundred_outlets_headlines_on_one_event_are_one_story(analyser):
+    chance = random.Random(0)
+    parts = (
+        ["Dockers", "Port workers", "Union members", "Crane crews", "Thousands of dockers"],
+        ["walk out", "go on strike", "begin a strike", "down tools", "stop work"],
+        ["at Port Averly", "in Averly", "at Averly's port", "at the Averly docks"],
+        ["over automation", "over automated cranes", "as talks collapse", "in row over jobs", ""],
+    )
+    titles = [" ".join(map(chance.choice, parts)) for _ in range(100)]
+    reports = [article(title, hour=n / 20) for n, title in enumerate(titles)]
+    found = stories(analyse(analyser, *reports, article(TENNIS[0], hour=5)))
+    assert max(map(found.count, found)) >= 95
+    assert found.count(found[-1]) == 1
+
+
+def test_two_countries_case_counts_are_two_stories(analyser):
+    counts = [
+        ("Varenia reports 471 new measles cases", "Eight more people have died in Varenia."),
+        ("Ostmark's measles cases rise by 1,045", "The health institute in Ostmark gave the toll."),
+    ]
+    assert stories(analyse(analyser, *(article(*each) for each in counts))) == [0, 1]
+
+
+def test_two_episodes_of_a_podcast_are_two_stories(analyser):
+    episodes = [
+        ("Deep Water 212: Sorrel Vance on nerves", "This week we talk to Sorrel Vance."),
+        ("Deep Water 213: Ida Fenn on trams", "This week we talk to Ida Fenn."),
+    ]
+    both = [article(*each, source="Deep Water", hour=24 * n) for n, each in enumerate(episodes)]
+    assert stories(analyse(analyser, *both)) == [0, 1]
 
 
 def test_a_report_that_arrives_late_finds_its_story(analyser):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mynews.domain.times import HOUR, Seconds
 from mynews.engine.documents import Doubles
 from mynews.engine.stories.evidence import Candidates, EvidenceConfig, Neighbours
 from mynews.engine.stories.groups import Assignment, Level, Merge, Move, Regrouping
@@ -21,8 +22,7 @@ class LevelConfig:
     join_odds: float
     """The log odds at which an article joins a group."""
     merge_odds: float
-    merge_cosine: float
-    """A second group is merged with it if it has these log odds, and their means this cosine."""
+    """A second group with these log odds is merged with the first, if the two are alike."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,21 +30,25 @@ class ClusteringConfig:
     evidence: EvidenceConfig = field(default_factory=EvidenceConfig)
     with_encoder: Model = WITH_ENCODER
     words_only: Model = WORDS_ONLY
-    story: LevelConfig = LevelConfig(join_odds=-0.5, merge_odds=-1.5, merge_cosine=0.8)
-    thread: LevelConfig = LevelConfig(join_odds=-1.1, merge_odds=-3.0, merge_cosine=0.7)
+    story: LevelConfig = LevelConfig(join_odds=-0.6, merge_odds=-1.5)
+    thread: LevelConfig = LevelConfig(join_odds=-1.15, merge_odds=-3.0)
     copy_overlap: float = 0.8
     """A near copy has at least this TF-IDF cosine, and a similar headline."""
-    burst_weight: float = 1.5
-    burst_time: float = 1.0
-    """A story of many reports gains from each for about this `time_apart`, and then loses, or it
-    would absorb all that follows it."""
-    usual_repeat_share: float = 0.2
-    repeat_weight: float = 4.5
-    prior_articles: int = 50
-    """The more of the articles repeat a story, as with a hundred outlets, the likelier one is."""
-    review_cosine: float = 0.6
+    doubt: float = 4.0
+    """The log odds lost by a story that `is_doubtful`."""
+    burst_reports: int = 2
+    burst_weight: float = 1.3
+    burst_time: Seconds = 5 * HOUR
+    """More than `burst_reports` count for a story within this time of them. Later they count
+    against it, or a big story would absorb all that follows it."""
+    usual_repeat_share: float = 0.3
+    repeat_weight: float = 10.0
+    repeat_time: Seconds = 72 * HOUR
+    prior_articles: int = 100
+    """Where more than the usual share of articles repeat a story, as with a hundred outlets, the
+    next is likelier to. The gain falls to nothing over `repeat_time`."""
     review_margin: float = 0.5
-    """A report this near a new one moves to its story, if that fits it by these log odds more."""
+    """A report that is like a new one moves to its story, if that has these log odds more."""
 
 
 class _Scored(NamedTuple):
@@ -100,10 +104,12 @@ class Clustering:
         if level == "thread":
             return _Scored(candidates, candidates.log_odds(model.thread))
         evidence = candidates.evidence
-        burst = config.burst_weight * evidence.reports * (config.burst_time - evidence.time_apart)
+        many = np.maximum(evidence.reports - np.log(config.burst_reports), 0)
+        burst = config.burst_weight * many * (1 - candidates.apart / config.burst_time)
         excess = self._groups.repeat_share(config.prior_articles) - config.usual_repeat_share
-        prior = config.repeat_weight * max(excess, 0)
-        return _Scored(candidates, candidates.log_odds(model.story) + burst + prior)
+        prior = config.repeat_weight * max(excess, 0) * (1 - candidates.apart / config.repeat_time)
+        doubt = config.doubt * candidates.is_doubtful
+        return _Scored(candidates, candidates.log_odds(model.story) + burst + prior - doubt)
 
     def _best(self, scored: _Scored, level: Level) -> int | None:
         """A row of the group to join."""
@@ -124,7 +130,7 @@ class Clustering:
         """If the article fits a second group that is much like its own, the two are one."""
         config, codes = getattr(self._config, level), self._groups.codes[level]
         is_own = codes[scored.candidates.rows] == codes[row]
-        is_near = scored.candidates.cosines[is_own.argmax()] >= config.merge_cosine
+        is_near = scored.candidates.cosines[is_own.argmax()] >= self._model(row).alike_cosine
         odds = np.where(is_near & ~is_own, scored.odds, -np.inf)
         if not is_own.any() or odds.max() < config.merge_odds:
             return []
@@ -137,7 +143,7 @@ class Clustering:
         """The first report of a new turn is often taken for more of the same, until a second."""
         config, codes, groups = self._config, self._groups.codes["story"], self._groups
         nearest = int(neighbours.rows[neighbours.cosines.argmax()])
-        if neighbours.cosines.max() < config.review_cosine or codes[nearest] == codes[row]:
+        if neighbours.cosines.max() < self._model(row).alike_cosine or codes[nearest] == codes[row]:
             return []
         if len(groups.fellows("story", nearest)) == 1 or groups.has_copies(nearest):
             return []

@@ -8,7 +8,7 @@ import numpy as np
 from mynews.domain.times import HOUR, Seconds
 from mynews.engine.documents import Doubles, Floats, Mask, Rows
 from mynews.engine.stories.groups import Level
-from mynews.engine.stories.terms import are_column_issues
+from mynews.engine.stories.terms import are_column_issues, count_different_things, has_figure
 from mynews.engine.stories.window import Window
 
 Value = TypeVar("Value")
@@ -21,6 +21,8 @@ class EvidenceConfig:
     time_scale: Seconds = 4 * HOUR
     headline_overlap: float = 0.5
     """Headlines with this TF-IDF cosine may be copies, or issues of one column."""
+    rival_cosine: float = 0.15
+    """Only headlines this near are checked for counting different things."""
     greatest_idf: float = 7.0
     """Without a cap, a word's rarity would go on growing as the window fills."""
     background_sharpness: float = 6.0
@@ -66,10 +68,14 @@ class Candidates(NamedTuple):
     rows: Rows
     """One of its reports."""
     evidence: Evidence[Floats]
+    apart: Doubles
+    """The mean time between the article and its reports."""
     cosines: Floats
     """(groups, groups): between their mean vectors."""
     is_column: Mask
     """Whether it is made of other issues of the article's column."""
+    is_doubtful: Mask
+    """Whether its headlines count something else, or it shares only the article's kicker."""
 
     def log_odds(self, weights: Evidence[float]) -> Doubles:
         return np.where(self.is_column, -np.inf, np.dot(weights, self.evidence))
@@ -91,7 +97,7 @@ class Neighbours:
         apart = np.abs(window.times[others] - window.times[row])
         if not window.dated[row]:
             apart[apart < config.same_arrival] = 0
-        self._apart = np.log1p(apart / config.time_scale, dtype=np.float32)
+        self._apart, self._log_apart = apart, np.log1p(apart / config.time_scale, dtype=np.float32)
 
         same_source = window.sources[others] == window.sources[row]
         similar = overlap.headlines > config.headline_overlap
@@ -102,12 +108,14 @@ class Neighbours:
         self.copy_overlaps: Floats = overlap.words * (similar & ~is_issue)
         """The TF-IDF cosine, or 0 for those that cannot be near copies."""
 
+        is_rival = _count_other_things(window, row, others, self.cosines > config.rival_cosine)
         averaged = (
             self.cosines,
             is_issue,
+            is_rival | (overlap.shared == 0),
             np.minimum(overlap.rarest, config.greatest_idf),
             overlap.shared < 2,
-            self._apart,
+            self._log_apart,
             same_source * overlap.words,
             window.has_format[others] & window.has_format[row],
             np.log(window.lengths[others] * window.lengths[row]),
@@ -123,7 +131,7 @@ class Neighbours:
         sizes = members.sum(axis=1, dtype=np.float32)
         means = members / sizes[:, None]
 
-        products, issues, rarest, one_word, apart, *rest = self._averaged @ means.T
+        products, issues, doubts, rarest, one_word, apart, *rest = self._averaged @ means.T
         same_source_words, both_formatted, lengths = rest
         mutual = means @ self._mutual @ means.T
         norms = np.sqrt(mutual.diagonal())
@@ -138,14 +146,27 @@ class Neighbours:
             rarest_word=rarest,
             one_word=one_word,
             time_apart=apart,
-            least_time_apart=np.where(members, self._apart, np.inf).min(axis=1),
+            least_time_apart=np.where(members, self._log_apart, np.inf).min(axis=1),
             same_source_words=same_source_words,
             both_formatted=both_formatted,
             lengths=lengths,
             reports=np.log(sizes),
         )
         cosines = mutual / (norms * norms[:, None])
-        return Candidates(self.rows[firsts], evidence, cosines, issues >= 0.5)
+        return Candidates(
+            self.rows[firsts], evidence, means @ self._apart, cosines, issues >= 0.5, doubts > 0.5
+        )
+
+
+def _count_other_things(window: Window, row: int, others: Rows, is_near: Mask) -> Mask:
+    found, title = np.zeros(len(others), np.bool_), window.titles[row]
+    if has_figure(title):
+        text = set(window.terms_of(row).tolist())
+        for i in is_near.nonzero()[0].tolist():
+            if has_figure(other := window.titles[others[i]]):
+                other_text = set(window.terms_of(others[i]).tolist())
+                found[i] = count_different_things(title, text, other, other_text)
+    return found
 
 
 def _distinct_cosines(products: Floats, mutual: Floats, config: EvidenceConfig) -> Floats:

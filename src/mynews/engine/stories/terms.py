@@ -1,6 +1,7 @@
 """The terms and facts of an article that story clustering compares."""
 
 import re
+from collections.abc import Set
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Self
@@ -15,6 +16,7 @@ MOST_TERMS = 80
 _CALENDAR = frozenset(map(term, CALENDAR))
 _IGNORED = _CALENDAR | frozenset(map(term, FORMAT_WORDS))
 _KICKER = re.compile(r"[\w-]+: ", re.ASCII)
+_FIGURE = re.compile(r"(?<![\w.,-])(?!(?:19|20)\d\d\b)\d+(?:[.,]\d+)*")
 _BETWEEN_ISSUES: Seconds = 12 * HOUR
 _LONGEST_NAME = 6
 _SHORTEST_SENTENCE = 4
@@ -67,6 +69,35 @@ def are_column_issues(title: str, other_title: str, apart: Seconds) -> bool:
     # One number in a whole sentence is a running count, as in "Flood death toll rises to 12".
     is_count = len(name) >= _SHORTEST_SENTENCE and len(date) == 1 and date[0][0].isdigit()
     return not is_count
+
+
+def count_different_things(title: str, text: Set[int], other: str, other_text: Set[int]) -> bool:
+    """Whether two headlines give different figures, each for a name that the other's text lacks.
+
+    Two countries' case counts are worded more alike than most reports of one event are.
+    """
+    (figures, names), (other_figures, other_names) = map(_figures_and_names, (title, other))
+    differ = bool(figures and other_figures) and figures.isdisjoint(other_figures)
+    return differ and not (names <= other_text or other_names <= text)
+
+
+def has_figure(title: str) -> bool:
+    """
+    >>> has_figure("1,045 new cases"), has_figure("Covid-19 in 2020")
+    (True, False)
+    """
+    return bool(_FIGURE.search(title))
+
+
+@lru_cache(1024)
+def _figures_and_names(title: str) -> tuple[set[str], set[int]]:
+    words = [(found, token) for token in tokens(headline(title)) if (found := term(token))]
+    words = [
+        (found, token) for found, token in words if found not in _IGNORED and token[0].isalpha()
+    ]
+    names = [found for found, token in words if token[0].isupper()]
+    # Where every word is capitalised, only the first is taken for a name.
+    return set(_FIGURE.findall(title)), set(names[:1] if len(names) == len(words) else names)
 
 
 @lru_cache(1024)

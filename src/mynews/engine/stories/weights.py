@@ -12,6 +12,8 @@ class Model(NamedTuple):
     thread: Evidence[float]
     least_cosine: float
     """An article that has no neighbour this near is compared no further."""
+    alike_cosine: float
+    """Groups this near may be merged, and a report this near a new one is reviewed."""
 
 
 WITH_ENCODER = Model(
@@ -45,7 +47,8 @@ WITH_ENCODER = Model(
         lengths=-0.65,
         reports=1.64,
     ),
-    least_cosine=0.33,
+    least_cosine=0.25,
+    alike_cosine=0.65,
 )
 WORDS_ONLY = Model(
     story=Evidence(
@@ -79,4 +82,5 @@ WORDS_ONLY = Model(
         reports=1.92,
     ),
     least_cosine=0.15,
+    alike_cosine=0.25,
 )

@@ -116,7 +116,7 @@ class Window:
         self.ids[row], self.titles[row] = report.id, terms.title
         self.sources[row], self.has_format[row] = hash(terms.source), report.has_format
         self.groups[row] = assignment
-        self.frequencies.add(self._terms_of(row))
+        self.frequencies.add(self.terms_of(row))
         for term in terms.counts:
             self._postings[term].append(row)
         return row
@@ -127,8 +127,8 @@ class Window:
         row = self.rows.pop(article_id)
         self._free.append(row)
         del self.ids[row], self.titles[row], self.groups[row]
-        self.frequencies.remove(self._terms_of(row))
-        for term in self._terms_of(row).tolist():
+        self.frequencies.remove(self.terms_of(row))
+        for term in self.terms_of(row).tolist():
             self._postings[term].remove(row)
             if not self._postings[term]:
                 del self._postings[term]
@@ -136,7 +136,7 @@ class Window:
     def shortlist(self, row: int) -> Rows:
         """The other rows that share most rare words with this one, oldest first."""
         config = self._config
-        postings = [self._postings[term] for term in self._terms_of(row).tolist()]
+        postings = [self._postings[term] for term in self.terms_of(row).tolist()]
         postings = sorted((p for p in postings if len(p) > 1), key=len)[: config.rarest_terms]
         sizes = np.array([len(posting) for posting in postings], np.intp)
         rarity = np.log(self.frequencies.documents / (sizes - 1)) ** 2
@@ -153,7 +153,7 @@ class Window:
 
     def overlap(self, row: int, others: Rows) -> Overlap:
         """By the frequencies as they are now."""
-        ids, width = self._terms_of(row), self.lengths[others].max()
+        ids, width = self.terms_of(row), self.lengths[others].max()
         # Place 0 stands for every term that the article lacks.
         own = np.zeros(len(ids) + 1, np.float32)
         own[1:] = np.sqrt(self._counts[row, : len(ids)]) * self.frequencies.idf(ids)
@@ -183,5 +183,5 @@ class Window:
             has_term[:, 1 : self.title_terms[row] + 1],
         )
 
-    def _terms_of(self, row: int) -> Terms:
+    def terms_of(self, row: int) -> Terms:
         return self._terms[row, : self.lengths[row]]
