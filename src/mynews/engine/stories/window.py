@@ -124,7 +124,7 @@ class Window:
         if report.is_embedded:
             self._section_of[row] = terms.source, report.url_section
             self.sections.add(self._section_of[row], report.vector)
-        self.frequencies.add(self._terms_of(row))
+        self.frequencies.add(self.terms_of(row))
         for term in terms.counts:
             self._postings[term].append(row)
         return row
@@ -137,8 +137,8 @@ class Window:
         del self.ids[row], self.titles[row], self.groups[row]
         if section := self._section_of.pop(row, None):
             self.sections.add(section, self.vectors[row], -1)
-        self.frequencies.remove(self._terms_of(row))
-        for term in self._terms_of(row).tolist():
+        self.frequencies.remove(self.terms_of(row))
+        for term in self.terms_of(row).tolist():
             self._postings[term].remove(row)
             if not self._postings[term]:
                 del self._postings[term]
@@ -146,7 +146,7 @@ class Window:
     def shortlist(self, row: int) -> Rows:
         """The other rows that share most rare words with this one, oldest first."""
         config = self._config
-        postings = [self._postings[term] for term in self._terms_of(row).tolist()]
+        postings = [self._postings[term] for term in self.terms_of(row).tolist()]
         postings = sorted((p for p in postings if len(p) > 1), key=len)[: config.rarest_terms]
         sizes = np.array([len(posting) for posting in postings], np.intp)
         rarity = np.log(self.frequencies.documents / (sizes - 1)) ** 2
@@ -163,7 +163,7 @@ class Window:
 
     def overlap(self, row: int, others: Rows) -> Overlap:
         """By the frequencies as they are now."""
-        ids, width = self._terms_of(row), self.lengths[others].max()
+        ids, width = self.terms_of(row), self.lengths[others].max()
         # Place 0 stands for every term that the article lacks.
         own = np.zeros(len(ids) + 1, np.float32)
         own[1:] = np.sqrt(self._counts[row, : len(ids)]) * self.frequencies.idf(ids)
@@ -193,5 +193,5 @@ class Window:
             has_term[:, 1 : self.title_terms[row] + 1],
         )
 
-    def _terms_of(self, row: int) -> Terms:
+    def terms_of(self, row: int) -> Terms:
         return self._terms[row, : self.lengths[row]]
