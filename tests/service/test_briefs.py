@@ -136,8 +136,7 @@ def test_every_sentence_is_in_the_report_it_cites_and_nothing_hidden_is_quoted(i
 
     separated = set()
     check()
-    # A rule on a source does not match an article that other readers have from another source.
-    ruled = rng.choice(sorted(allowed - {made.article.source, "one"}))
+    ruled = rng.choice(sorted(allowed - {made.article.source}))
     gone, apart = rng.sample(sorted(allowed - {made.article.source, ruled}), 2)
     subscribe.unsubscribe(install, "ann", feeds[gone], NOON)
     allowed.remove(gone)

@@ -78,6 +78,8 @@ class Document:
     summary: str = ""
     """The first `SUMMARY_CHARACTERS` of the article's summary."""
     extra: dict[str, Any] | None = None
+    versions: tuple["Document", ...] = ()
+    """Where readers' feeds gave them different texts: each text with its own `feeds`."""
 
     @property
     def embargo_end(self) -> Seconds:

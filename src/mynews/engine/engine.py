@@ -20,7 +20,7 @@ from mynews.engine.ranking.non_personal import Related, Trending
 from mynews.engine.ranking.pipeline import RankedId
 from mynews.engine.ranking.ranker import Candidates, Ranker, Request, Scores
 from mynews.engine.ranking.registry import Rankers
-from mynews.engine.ranking.rules import matches
+from mynews.engine.ranking.rules import matches_for_user
 from mynews.engine.ranking.training import OnError, Trainer
 from mynews.engine.ranking.why_not import LeftOut, left_out
 from mynews.engine.state.articles import Articles, ArticlesConfig
@@ -168,7 +168,7 @@ class Engine:
     def matching(self, user: str, rule: Rule, now: Seconds) -> list[str]:
         """The recent articles that the user may see and that a rule would match, newest first."""
         request = self._request(user, now, Query(k_anonymous=True))
-        matched = matches(request.index, rule) & request.visible
+        matched = matches_for_user(request, rule) & request.visible
         found = Candidates(request.index, np.flatnonzero(matched))
         return [document.id for document in found[found.best(found.times)].documents]
 

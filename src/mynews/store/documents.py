@@ -52,7 +52,7 @@ def load(db: Connection, ids: Collection[str], position: int) -> list[Document]:
     feeds = defaultdict[str, list[int]](list)
     for article, feed in rows_for(db, _FEEDS, [row[0] for row in rows if not row[6]]):
         feeds[article].append(feed)
-    shared = versions.neutral_titles(db, [row[0] for row in rows])
+    divided = versions.divided(db, [row[0] for row in rows])
     found = {}
     for id, title, source, time, terms, published, public, *rest in rows:
         analysed, vector, story, thread, former, category, *labels, subjects, extra, summary = rest
@@ -65,12 +65,17 @@ def load(db: Connection, ids: Collection[str], position: int) -> list[Document]:
         audience = None if public else frozenset(feeds[id])
         terms = np.frombuffer(terms, "<i4")
         dated = published is not None
-        if id in shared:
-            (title, source), summary = shared[id], ""
-        found[id] = Document(
+        document = Document(
             id, title, source, time, terms, analysis, dated, audience, summary, extra
         )
+        found[id] = _neutral(document, divided[id]) if id in divided else document
     return [found[id] for id in ids if id in found]
+
+
+def _neutral(document: Document, divided: versions.Divided) -> Document:
+    each = (replace(document, **version._asdict()) for version in divided.versions)
+    title, source = divided.title, divided.source
+    return replace(document, title=title, source=source, summary="", versions=tuple(each))
 
 
 def latest_unread(db: Connection, user: str | None, before: Seconds, count: int) -> list[str]:

@@ -24,6 +24,10 @@ def of_saved_feed(id: str) -> str:
     return f"{_SAVED}{id}"
 
 
+def is_public(origin: str) -> bool:
+    return origin.startswith(_SAVED)
+
+
 def of_user(user: str) -> str:
     """The origin of a user's private articles and texts: imports, descriptions and full texts."""
     return f"user:{user}"

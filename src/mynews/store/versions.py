@@ -7,7 +7,7 @@ The article's row holds the main text, which came from its `origin`. The other v
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 from sqlalchemy import ColumnElement, Connection, Row, delete, exists, select
@@ -78,32 +78,47 @@ def has_main_text(user: str | None) -> ColumnElement[bool]:
     return ~own.correlate(articles) | origins.available_to(articles.c.origin, user)
 
 
-def neutral_titles(db: Connection, ids: Collection[str]) -> dict[str, tuple[str, str]]:
-    """A title and source that reveal no feed, for articles whose main text some readers lack.
+class Version(NamedTuple):
+    feeds: frozenset[int] | None
+    """The subscriptions that give it, or None if everyone may see it."""
+    title: str
+    source: str
+    summary: str
 
-    Reasons quote these, and the engine keeps one title and source per article for all readers.
-    """
+
+class Divided(NamedTuple):
+    """An article whose main text some of its readers lack."""
+
+    title: str
+    source: str
+    """These reveal no feed, since reasons quote them to any reader."""
+    versions: list[Version]
+
+
+def divided(db: Connection, ids: Collection[str]) -> dict[str, Divided]:
     if not (by_article := of(db, ids)):
         return {}
-    readers = defaultdict[tuple[str, str], set[str]](set)
-    subscribers = select(postings.c.article, origins.OF_SUBSCRIPTION, subscriptions.c.user).where(
-        postings.c.article.in_(VALUES), subscriptions.c.id == postings.c.subscription
-    )
-    for id, origin, user in rows_for(db, subscribers, by_article):
-        readers[id, origin].add(user)
-    mains = select(*articles.c["id", "origin", "public", "title", "source", "url"]).where(
-        articles.c.id.in_(VALUES), origins.is_feed(articles.c.origin)
-    )
-    titles = {}
-    for id, main, public, title, source, url in rows_for(db, mains, by_article):
-        others = by_article[id]
-        if public or any(readers[id, origin] - readers[id, main] for origin in others):
-            for other in others.values():
+    readers = defaultdict[tuple[str, str], dict[int, str]](dict)
+    subscribers = select(
+        postings.c.article, origins.OF_SUBSCRIPTION, *subscriptions.c["id", "user"]
+    ).where(postings.c.article.in_(VALUES), subscriptions.c.id == postings.c.subscription)
+    for id, origin, feed, user in rows_for(db, subscribers, by_article):
+        readers[id, origin][feed] = user
+    columns = articles.c["id", "origin", "public", "url", "title", "source", "summary"]
+    mains = select(*columns).where(articles.c.id.in_(VALUES), origins.is_feed(articles.c.origin))
+    found = {}
+    for id, main, public, url, title, source, summary in rows_for(db, mains, by_article):
+        others, with_main = by_article[id], set(readers[id, main].values())
+        if public or any(not with_main.issuperset(readers[id, o].values()) for o in others):
+            every = [Version(frozenset(readers[id, main]), title, source, summary)]
+            for origin, other in others.items():
+                feeds = None if origins.is_public(origin) else frozenset(readers[id, origin])
+                every.append(Version(feeds, other["title"], other["source"], other["summary"]))
                 shared = set(other["title"].casefold().split())
                 title = " ".join(word for word in title.split() if word.casefold() in shared)
                 source = source if other["source"] == source else urlsplit(url).hostname or ""
-            titles[id] = title or source, source
-    return titles
+            found[id] = Divided(title or source, source, every)
+    return found
 
 
 def _grouped(rows: Sequence[Row[*tuple[Any, ...]]]) -> dict[str, dict[str, dict[str, Any]]]:

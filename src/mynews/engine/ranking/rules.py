@@ -67,7 +67,24 @@ class _Phrase(NamedTuple):
 def rules(request: Request, effect: RuleEffect) -> list[tuple[Rule, Mask]]:
     """The user's rules with this effect, each with the articles that it matches."""
     chosen = (rule for rule in request.reader.rules if rule.effect == effect)
-    return [(rule, matches(request.index, rule, request.articles.index)) for rule in chosen]
+    return [(rule, matches_for_user(request, rule)) for rule in chosen]
+
+
+def matches_for_user(request: Request, rule: Rule) -> Mask:
+    """Where readers have different versions of an article, only this user's own count."""
+    index, feeds = request.index, request.reader.feeds
+    found = matches(index, rule, request.articles.index)
+    for row in np.flatnonzero(index.has_versions[: len(index)]).tolist():
+        versions = index.documents[row].versions
+        own = (each for each in versions if each.feeds is None or not feeds.isdisjoint(each.feeds))
+        found[row] = any(_version_matches(each, rule) for each in own)
+    return found
+
+
+def _version_matches(version: Document, rule: Rule) -> bool:
+    if rule.type == ActionType.SOURCE_RULE:
+        return version.source.casefold() == rule.text.casefold()
+    return any(_has(version, phrase._replace(terms=[])) for phrase in _phrases(rule.text))
 
 
 def matches(index: LiveIndex, rule: Rule, base: LiveIndex | None = None) -> Mask:

@@ -60,6 +60,7 @@ class LiveIndex:
         """Whether it is live for its age, and not only because it is being read."""
         self.dated = np.zeros(0, np.bool_)
         self.analysed = np.zeros(0, np.bool_)
+        self.has_versions = np.zeros(0, np.bool_)
         self.hashes = np.zeros(0, np.int64)
         """Of the ids. They break ties, so that no order of input can favour an article."""
 
@@ -199,7 +200,7 @@ class LiveIndex:
         self.terms[row] = -1
         self.terms[row, : len(terms)] = terms
         self.sources[row], self.feeds[row] = document.source, document.feeds
-        self.analysed[row] = analysis is not None
+        self.analysed[row], self.has_versions[row] = analysis is not None, bool(document.versions)
         self.vectors[row] = analysis.vector if analysis else None
         tags = analysis.subjects if analysis else UNTAGGED
         self.subjects[row], self.subject_weights[row] = tags["id"], tags["weight"]
