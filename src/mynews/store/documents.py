@@ -60,8 +60,8 @@ def load(db: Connection, ids: Collection[str], position: int) -> list[Document]:
         if vector is not None and analysed <= position:
             tags = np.frombuffer(subjects, SUBJECT_TAG) if subjects else UNTAGGED
             story, thread = regrouping.groups_at(position, story, thread, former)
-            fields = np.frombuffer(vector, "<f4"), category, story, *labels, tags, thread
-            analysis = Analysis(*fields)
+            vector = np.frombuffer(vector, "<f4")
+            analysis = Analysis(vector, category, story, *labels, subjects=tags, thread=thread)  # type: ignore[misc]
         audience = None if public else frozenset(feeds[id])
         terms = np.frombuffer(terms, "<i4")
         dated = published is not None

@@ -66,7 +66,7 @@ def groups_at(
 
 def is_seen_by_readers_of(db: Connection, id: str, others: Collection[str]) -> bool:
     """Whether an article is offered to everyone who has received any of some others."""
-    public = dict(rows_for(db, _PUBLIC, {id, *others}))  # type: ignore[arg-type]
+    public = dict(rows_for(db, _PUBLIC, {id, *others}))
     if any(public.values()):
         return bool(public[id])
     offered = {user for user, is_active in rows_for(db, _READERS, [id]) if is_active}

@@ -31,7 +31,7 @@ class ClusteringConfig:
     with_encoder: Model = WITH_ENCODER
     words_only: Model = WORDS_ONLY
     story: LevelConfig = LevelConfig(join_odds=-0.6, merge_odds=-1.5)
-    thread: LevelConfig = LevelConfig(join_odds=-1.15, merge_odds=-3.0)
+    thread: LevelConfig = LevelConfig(join_odds=-0.9, merge_odds=-3.0)
     copy_overlap: float = 0.8
     """A near copy has at least this TF-IDF cosine, and a similar headline."""
     doubt: float = 4.0
@@ -75,8 +75,10 @@ class Clustering:
             self._groups[row] = self._groups[neighbours.rows[neighbours.copy_overlaps.argmax()]]
             return []
 
-        stories = self._scored(row, neighbours, "story")
         threads = self._scored(row, neighbours, "thread")
+        if threads.odds.max() < self._config.thread.merge_odds and not self._excess_repeats():
+            return []  # most articles end here, which saves scoring the stories
+        stories = self._scored(row, neighbours, "story")
         if (other := self._best(stories, "story")) is not None:
             self._groups[row] = replace(self._groups[other], original=report.id)
         elif (other := self._best(threads, "thread")) is not None:
@@ -92,12 +94,17 @@ class Clustering:
     def neighbours(self, row: int, unrelated: float) -> Neighbours | None:
         window, others = self._window, self._window.shortlist(row)
         nearest = (window.vectors[others] @ window.vectors[row]).max(initial=0)
-        if nearest - unrelated < self._model(row).least_cosine * (1 - unrelated):
+        least = self._model(row).least_cosine * (1 - self._excess_repeats())
+        if nearest - unrelated < least * (1 - unrelated):
             return None
         return Neighbours(window, row, others, unrelated, self._config.evidence)
 
     def _model(self, row: int) -> Model:
         return self._config.with_encoder if self._window.embedded[row] else self._config.words_only
+
+    def _excess_repeats(self) -> float:
+        share = self._groups.repeat_share(self._config.prior_articles)
+        return max(share - self._config.usual_repeat_share, 0)
 
     def _scored(self, row: int, neighbours: Neighbours, level: Level) -> _Scored:
         candidates, config, model = neighbours.grouped(level), self._config, self._model(row)
@@ -106,8 +113,8 @@ class Clustering:
         evidence = candidates.evidence
         many = np.maximum(evidence.reports - np.log(config.burst_reports), 0)
         burst = config.burst_weight * many * (1 - candidates.apart / config.burst_time)
-        excess = self._groups.repeat_share(config.prior_articles) - config.usual_repeat_share
-        prior = config.repeat_weight * max(excess, 0) * (1 - candidates.apart / config.repeat_time)
+        recency = 1 - candidates.apart / config.repeat_time
+        prior = config.repeat_weight * self._excess_repeats() * recency
         doubt = config.doubt * candidates.is_doubtful
         return _Scored(candidates, candidates.log_odds(model.story) + burst + prior - doubt)
 

@@ -11,7 +11,7 @@ class Model(NamedTuple):
     story: Evidence[float]
     thread: Evidence[float]
     least_cosine: float
-    """An article that has no neighbour this near is compared no further."""
+    """An article that has no neighbour this near is compared no further. Repeats lower it."""
     alike_cosine: float
     """Groups this near may be merged, and a report this near a new one is reviewed."""
 
@@ -33,21 +33,21 @@ WITH_ENCODER = Model(
         reports=-0.18,
     ),
     thread=Evidence(
-        bias=-10.46,
-        cosine=-1.8,
-        distinct_cosine=11.89,
-        headlines=4.8,
-        distinct_words=0.46,
-        rarest_word=1.25,
-        one_word=-0.9,
-        time_apart=0.26,
-        least_time_apart=-0.75,
-        same_source_words=-1.09,
-        both_formatted=-3.65,
-        lengths=-0.65,
-        reports=1.64,
+        bias=-11.4,
+        cosine=-1.72,
+        distinct_cosine=12.33,
+        headlines=3.94,
+        distinct_words=0.34,
+        rarest_word=1.1,
+        one_word=-0.76,
+        time_apart=0.21,
+        least_time_apart=-0.76,
+        same_source_words=-1.27,
+        both_formatted=-3.21,
+        lengths=-0.31,
+        reports=1.67,
     ),
-    least_cosine=0.25,
+    least_cosine=0.33,
     alike_cosine=0.65,
 )
 WORDS_ONLY = Model(
@@ -67,19 +67,19 @@ WORDS_ONLY = Model(
         reports=0.11,
     ),
     thread=Evidence(
-        bias=-11.25,
-        cosine=-5.16,
-        distinct_cosine=11.46,
-        headlines=7.13,
-        distinct_words=0.95,
-        rarest_word=1.43,
-        one_word=-1.36,
-        time_apart=0.27,
+        bias=-10.14,
+        cosine=-4.86,
+        distinct_cosine=10.16,
+        headlines=6.24,
+        distinct_words=1.01,
+        rarest_word=1.14,
+        one_word=-1.15,
+        time_apart=0.2,
         least_time_apart=-0.81,
-        same_source_words=0.08,
-        both_formatted=-3.98,
-        lengths=-0.55,
-        reports=1.92,
+        same_source_words=0.49,
+        both_formatted=-3.67,
+        lengths=-0.34,
+        reports=2.06,
     ),
     least_cosine=0.15,
     alike_cosine=0.25,

@@ -149,7 +149,7 @@ class Window:
             # Ties go to the latest arrival, since row numbers differ after a restart.
             overlap = shared[rows] / np.sqrt(self.lengths[rows]) + 1e-12 * self.arrivals[rows]
             rows = rows[overlap.argpartition(-config.shortlist)[-config.shortlist :]]
-        return rows[self.arrivals[rows].argsort()]
+        return np.asarray(rows[self.arrivals[rows].argsort()])
 
     def overlap(self, row: int, others: Rows) -> Overlap:
         """By the frequencies as they are now."""
