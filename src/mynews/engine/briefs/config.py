@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from mynews.domain.times import DAY, Seconds
+
 
 @dataclass(frozen=True, slots=True)
 class BriefConfig:
@@ -10,6 +12,8 @@ class BriefConfig:
     """When no other report has any to quote."""
     reports: int = 8
     """Only so many of a story's reports are searched."""
+    outdated_after: Seconds = DAY
+    """A report this much older than a lead with text is not quoted."""
     words_shared_with_lead: int = 2
     """A report with fewer may be in the story by mistake, and is not quoted."""
     topic_words: int = 2

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from mynews.domain.articles import Article
 from mynews.engine.briefs import wording
 from mynews.engine.briefs.content import Content, parts_of
+from mynews.engine.stories.formats import FormatConfig, format_of
 from mynews.engine.text.sentences import sentences
 from mynews.engine.text.tokens import TITLE_CHARACTERS, headline
 
@@ -38,6 +39,8 @@ class Quotable:
     """Of the title and the opening."""
     quotes: tuple[Quote, ...]
     headline: Quote | None
+    has_format: bool
+    """Whether it is a live page, a roundup or the like, whose sentences may be about anything."""
 
 
 def quotable(report: Article) -> Quotable:
@@ -45,11 +48,12 @@ def quotable(report: Article) -> Quotable:
     # A feed's summary that was taken from its body is that body's opening, less the boilerplate.
     if summary and report.html and summary[:_SAME_OPENING] in body:
         body = ""
-    return _quotable(report.id, report.source, report.title[:TITLE_CHARACTERS], summary, body)
+    title = report.title[:TITLE_CHARACTERS]
+    return _quotable(report.id, report.source, report.url, title, summary, body)
 
 
 @lru_cache(4096)
-def _quotable(id: str, source: str, title: str, summary: str, body: str) -> Quotable:
+def _quotable(id: str, source: str, url: str, title: str, summary: str, body: str) -> Quotable:
     texts = dict.fromkeys([*_opening(summary), *_opening(body)])
     opening = [_quote(text, place) for place, text in enumerate(texts)]
     quotes = [
@@ -63,7 +67,9 @@ def _quotable(id: str, source: str, title: str, summary: str, body: str) -> Quot
     heading = _quote(headline(title.partition(" | ")[0]).strip(), 0)
     is_statement = _is_quotable(heading) and not wording.asks(title)
     content = heading.content.union(*(each.content for each in opening))
-    return Quotable(id, heading.content, content, tuple(quotes), heading if is_statement else None)
+    has_format = bool(format_of(Article(id, title, summary, url=url), FormatConfig()))
+    statement = heading if is_statement else None
+    return Quotable(id, heading.content, content, tuple(quotes), statement, has_format)
 
 
 def _opening(text: str) -> Iterator[str]:

@@ -32,6 +32,7 @@ def brief(
     """The brief of a story's reports, the lead first, for someone who has `read` some articles."""
     if not reports:
         return ()
+    reports = [reports[0], *(r for r in reports[1:] if not _is_outdated(r, reports[0], config))]
     if len(reports) > config.reports:
         fullest = sorted(reports[1:], key=lambda report: not (report.summary or report.body))
         reports = [reports[0], *fullest][: config.reports]
@@ -42,6 +43,12 @@ def brief(
     new = [each for each in candidates if knowledge.is_added_to(each.quote, reports[each.report])]
     chosen = _choose(new if only_new else candidates, story[0].title, config)
     return tuple(Sentence(each.quote.text, story[each.report].id, each in new) for each in chosen)
+
+
+def _is_outdated(report: Article, lead: Article, config: BriefConfig) -> bool:
+    if not (report.published and lead.published and (lead.summary or lead.body)):
+        return False
+    return (lead.published - report.published).total_seconds() > config.outdated_after
 
 
 @lru_cache(2048)
@@ -62,11 +69,16 @@ def _candidates(story: tuple[Quotable, ...], config: BriefConfig) -> list[_Candi
     found = [
         candidate
         for place, report in enumerate(story)
-        if not place or len(report.content & lead.content) >= config.words_shared_with_lead
+        if not place or _is_about(report, lead, config)
         for candidate in _offered(report, place, topic, lead.title, config)
         if adds_to(candidate.quote, lead.title, candidate.is_headline, config)
     ]
     return sorted(found, key=lambda each: -_merit(each, topic, lead.title))
+
+
+def _is_about(report: Quotable, lead: Quotable, config: BriefConfig) -> bool:
+    shared = report.content & lead.content
+    return not report.has_format and len(shared) >= config.words_shared_with_lead
 
 
 def _offered(
@@ -81,7 +93,9 @@ def _offered(
 
 
 def _dangles(quote: Quote, title: Content, config: BriefConfig) -> bool:
-    """Whether it opens with "The" and something that the headline has not introduced."""
+    """Whether it takes as known, with "the", something that the headline has not introduced."""
+    if not content_of(wording.sums_up(quote.text)) <= title:
+        return True
     opening = content_of(wording.presupposed(quote.text))
     has_digits = any(figure in quote.text.replace(",", "") for figure in quote.figures)
     is_lede = not quote.place and len(quote.content & title) >= config.topic_words

@@ -55,6 +55,11 @@ _EARLY_PRONOUN = re.compile(r"\S+ (?:[a-z]\S* ){0,8}(?:he|she|him|they|them)\b")
 _DEFINITION = re.compile(r"(\w+) (?:[A-Z]\w+ ){1,3}is (?:an?|the|your) ")
 _FIRST_WORD = re.compile(r"\w+")
 _SURNAME = re.compile(r"\b[A-Z]\w+ (?=([A-Z]\w+))")
+_SUMMING_UP = re.compile(
+    r"^(?:\S+ ){0,7}?[Tt]he (findings?|incidents?|changes?|move|decision|claims?|comments?|remarks?"
+    r"|allegations?|announcement|figures|measures?|proposals?|group|pair|news)\b"
+    r"(?! (?:of|to|that|by))"
+)
 _QUESTION = re.compile(r"[?？]|(?:^|: )(?:How|Why|What|Who|When|Where|Inside)\b")
 _FIRST_PERSON = re.compile(r"\b(?:I|[Ww]e|[Mm]y|[Oo]ur|me|us)\b")
 
@@ -131,6 +136,16 @@ def describes(outlet: str, sentence: str) -> bool:
     """
     named = _DEFINITION.match(sentence)
     return bool(named and named[1] == outlet.partition(" ")[0])
+
+
+def sums_up(sentence: str) -> str:
+    """A word early in it that stands for something that an earlier sentence told.
+
+    >>> sums_up("Unions say that the changes go too far."), sums_up("The decision to sail was his.")
+    ('changes', '')
+    """
+    found = _SUMMING_UP.match(sentence)
+    return found[1] if found else ""
 
 
 def asks(headline: str) -> bool:
