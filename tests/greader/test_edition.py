@@ -18,6 +18,7 @@ from tests.support import ferry
 from tests.support.news import NOON, hours
 from tests.support.phones import EDITION, READ, STARRED
 from tests.support.readers import events_of, follow, post, seen_positions, stories
+from tests.support.threads import DEAL, edition_of, strike
 
 ATOM = {"": "http://www.w3.org/2005/Atom"}
 
@@ -199,3 +200,11 @@ def test_an_entry_has_its_section_and_a_brief_that_links_to_each_report(install,
         for report in ferry.REPORTS:
             (line,) = page.xpath("//li[contains(., $text)]", text=report.summary)
             assert report.id in line.find("a").get("href")
+
+
+def test_a_story_that_was_read_through_another_report_is_not_counted_as_unread(install, phone):
+    ids = strike(install)
+    edition_of(install, ids.values())
+    marking.opened(install, "ann", ids[DEAL][1], now())
+    counts = phone.get("unread-count", params={"output": "json"}).json()["unreadcounts"]
+    assert [each["count"] for each in counts if each["id"] == EDITION] == [2]

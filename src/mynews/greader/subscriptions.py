@@ -14,7 +14,7 @@ from mynews.greader.rendering import origins
 from mynews.greader.requests import METHODS, CurrentLogin, Login, Params, json, required, text
 from mynews.service.intake import folders, subscribe
 from mynews.service.intake.discover import add_feed
-from mynews.service.reading import browse, editions, syncing
+from mynews.service.reading import browse, editions, stories, syncing
 from mynews.service.reading.syncing import EDITION_FEED
 
 router = APIRouter(prefix="/reader/api/0")
@@ -121,7 +121,7 @@ def unread_count(login: CurrentLogin) -> Response:
     unread = browse.unread_counts(login.install, login.user)
     arrivals = browse.latest_arrivals(login.install, login.user)
     edition = editions.current(login.install, login.user, login.at)
-    in_edition = sum(not edition.marks[item.article.id].read for item in edition.items)
+    in_edition = len(stories.read_in(login.install, login.user, edition).unread())
     by_feed = unread.feeds + Counter({EDITION_FEED: in_edition})
     arrivals[EDITION_FEED] = edition.made.timestamp()
 

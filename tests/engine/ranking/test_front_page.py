@@ -1,5 +1,6 @@
 """An edition's sections, the report that leads each story, and the share of each thread."""
 
+from dataclasses import replace
 from itertools import groupby
 
 import pytest
@@ -74,6 +75,16 @@ def test_a_followed_thread_gets_more_slots_whatever_its_subject(ranker):
     install.act(ActionType.THREAD, "saga-0", "follow")
     picks = [pick for pick in install.edition(ranker=ranker) if pick.id.startswith("saga")]
     assert [pick.why for pick in picks] == [FollowedThread()] * 6
+
+
+def test_a_followed_thread_misses_no_story_for_being_like_the_last():
+    first = document("saga-0", "opera", thread="saga", hours_old=9)
+    second = replace(first, id="saga-1", analysis=replace(first.analysis, story="2", original="2"))
+    install = fan(first, second)
+    install.read("saga-0")
+    assert "saga-1" not in install.ids(size=300)
+    install.act(ActionType.THREAD, "saga-0", "follow")
+    assert "saga-1" in install.ids()
 
 
 def test_following_overrides_a_mute_but_not_a_rule():

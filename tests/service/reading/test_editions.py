@@ -38,7 +38,8 @@ def test_an_edition_holds_still_while_it_is_read_and_news_arrives(install, news)
     assert leads(later) == leads(first)
     assert later.marks[leads(first)[0]].read
     assert leads(first)[0] not in leads(editions.make(install, "ann", NOON + hours(2)))
-    assert [issue.size for issue in editions.past(install, "ann")] == [20, 20]
+    past = [editions.find(install, "ann", each.number) for each in editions.past(install, "ann")]
+    assert [len(edition.items) for edition in past] == [20, 20]
     assert leads(editions.find(install, "ann", first.number)) == leads(first)
 
 

@@ -83,9 +83,11 @@ class EditionConfig:
     """Stale articles fill an edition only up to this share of its size."""
 
     same_story_cosine: float = 0.76
-    same_story_cosine_in_thread: float = 0.6
     same_story_gap: Seconds = 7 * DAY
     """A report this near to one that was read or shown repeats it, even in another story."""
+    retold_cosine: float = 0.6
+    retold_gap: Seconds = 1.5 * DAY
+    """The same within a thread. Neither applies to a thread that the user follows."""
     per_thread: int = 2
     per_followed: int = 6
     """The most stories of one thread, and of one that the user follows."""

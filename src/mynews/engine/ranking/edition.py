@@ -18,7 +18,6 @@ from mynews.engine.ranking.ranker import Candidates, Request
 from mynews.engine.ranking.sections import FOLLOWING
 from mynews.engine.ranking.threads import in_threads
 from mynews.engine.ranking.user_model import prediction, user_model
-from mynews.engine.state.columns import among
 
 
 class Tier(NamedTuple):
@@ -122,11 +121,12 @@ def repeats_recent(request: Request, candidates: Candidates) -> Mask:
     index, config = request.index, request.config.edition
     rows = rows[index.times[rows] > candidates.times.min(initial=np.inf) - config.same_story_gap]
     cosines = candidates.vectors @ index.vectors[rows].T
+    apart = np.abs(candidates.times[:, None] - index.times[rows])
     in_thread = index.threads.codes[candidates.rows, None] == index.threads.codes[rows]
     # What many sources report is an event of its own, however like the last one it sounds.
     sources = article_counts(request).story_sources(index, candidates.rows)
-    in_thread &= sources[:, None] < config.top_story_sources
-    least = np.where(in_thread, config.same_story_cosine_in_thread, config.same_story_cosine)
-    places, others = np.nonzero(cosines > least)
-    apart = np.abs(candidates.times[places] - index.times[rows[others]])
-    return among(np.arange(len(candidates)), places[apart < config.same_story_gap])
+    is_minor = (sources < config.top_story_sources)[:, None]
+    is_retold = (apart < config.retold_gap) & (cosines > config.retold_cosine)
+    is_same = (apart < config.same_story_gap) & (cosines > config.same_story_cosine)
+    is_followed = in_threads(request, ThreadStance.FOLLOW)[candidates.rows]
+    return np.asarray((is_retold & in_thread & is_minor | is_same).any(axis=1) & ~is_followed)

@@ -39,8 +39,6 @@ class EditionSummary:
 
     number: int
     made: datetime
-    size: int
-    headline: str
 
 
 def current(install: Install, user: str, at: datetime) -> Edition:
@@ -88,12 +86,7 @@ def past(install: Install, user: str) -> list[EditionSummary]:
     """Newest first, starting with the current one."""
     with install.database.read() as db:
         stored = editions.latest(db, user, editions.KEPT)
-        leads = articles.find_visible(db, user, {e.items[0].ids[0] for e in stored})
-    headlines = {id: article.title for id, article in leads.items()}
-    return [
-        EditionSummary(e.number, moment(e.made), len(e.items), headlines.get(e.items[0].ids[0], ""))
-        for e in stored
-    ]
+    return [EditionSummary(each.number, moment(each.made)) for each in stored]
 
 
 def why_not(install: Install, user: str, id: str, at: datetime) -> str:
