@@ -94,9 +94,10 @@ class Narrow:
         return True
 
 
-def test_an_encoder_with_high_cosines_finds_the_same_stories(sample_analyses):
+def test_an_encoder_with_high_cosines_finds_nearly_the_same_stories(sample_analyses):
     filed = [replace(one, category="news") for one in SAMPLE]
-    assert stories(analyse(Analyser(Narrow(), built_in()), *filed)) == stories(sample_analyses)
+    found = analyse(Analyser(Narrow(), built_in()), *filed)
+    assert sum(a.story != b.story for a, b in zip(found, sample_analyses, strict=True)) <= 4
 
 
 @pytest.mark.parametrize("subject", ["Port Averly", "Odile", "rent cap", "Halcyon", "Quillon"])

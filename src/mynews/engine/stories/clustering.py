@@ -109,7 +109,7 @@ class Clustering:
     def _scored(self, row: int, neighbours: Neighbours, level: Level) -> _Scored:
         candidates, config, model = neighbours.grouped(level), self._config, self._model(row)
         if level == "thread":
-            return _Scored(candidates, candidates.log_odds(model.thread))
+            return _Scored(candidates, candidates.log_odds(model.thread) - model.thread_margin)
         evidence = candidates.evidence
         many = np.maximum(evidence.reports - np.log(config.burst_reports), 0)
         burst = config.burst_weight * many * (1 - candidates.apart / config.burst_time)

@@ -14,6 +14,8 @@ class Model(NamedTuple):
     """An article that has no neighbour this near is compared no further. Repeats lower it."""
     alike_cosine: float
     """Groups this near may be merged, and a report this near a new one is reviewed."""
+    thread_margin: float = 0.0
+    """Log odds taken from every thread. On words alone, one false join soon draws in many more."""
 
 
 WITH_ENCODER = Model(
@@ -83,4 +85,5 @@ WORDS_ONLY = Model(
     ),
     least_cosine=0.15,
     alike_cosine=0.25,
+    thread_margin=1.2,
 )
