@@ -17,7 +17,6 @@ from tests.support.analysis import (
     built_in,
     document_of,
     encoder,
-    stories,
 )
 
 SAMPLE = read_articles(files("mynews") / "data" / "demo" / "articles.jsonl")
