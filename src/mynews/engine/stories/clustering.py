@@ -31,7 +31,7 @@ class ClusteringConfig:
     with_encoder: Model = WITH_ENCODER
     words_only: Model = WORDS_ONLY
     story: LevelConfig = LevelConfig(join_odds=-0.6, merge_odds=-1.5)
-    thread: LevelConfig = LevelConfig(join_odds=-0.9, merge_odds=-3.0)
+    thread: LevelConfig = LevelConfig(join_odds=-1.05, merge_odds=-3.0)
     copy_overlap: float = 0.8
     """A near copy has at least this TF-IDF cosine, and a similar headline."""
     doubt: float = 4.0

@@ -85,5 +85,5 @@ WORDS_ONLY = Model(
     ),
     least_cosine=0.15,
     alike_cosine=0.25,
-    thread_margin=1.2,
+    thread_margin=1.35,
 )
