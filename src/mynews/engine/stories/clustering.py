@@ -31,7 +31,7 @@ class ClusteringConfig:
     with_encoder: Model = WITH_ENCODER
     words_only: Model = WORDS_ONLY
     story: LevelConfig = LevelConfig(join_odds=-0.6, merge_odds=-1.5)
-    thread: LevelConfig = LevelConfig(join_odds=-0.9, merge_odds=-3.0)
+    thread: LevelConfig = LevelConfig(join_odds=-1.05, merge_odds=-3.0)
     copy_overlap: float = 0.8
     """A near copy has at least this TF-IDF cosine, and a similar headline."""
     doubt: float = 4.0
@@ -109,7 +109,7 @@ class Clustering:
     def _scored(self, row: int, neighbours: Neighbours, level: Level) -> _Scored:
         candidates, config, model = neighbours.grouped(level), self._config, self._model(row)
         if level == "thread":
-            return _Scored(candidates, candidates.log_odds(model.thread))
+            return _Scored(candidates, candidates.log_odds(model.thread) - model.thread_margin)
         evidence = candidates.evidence
         many = np.maximum(evidence.reports - np.log(config.burst_reports), 0)
         burst = config.burst_weight * many * (1 - candidates.apart / config.burst_time)
