@@ -55,6 +55,12 @@ NAME_CHARACTERS = 256
 LINK_CHARACTERS = 8_192
 """An article's or image's address."""
 
+ARTICLE_MEDIA = 100
+"""Files that come with one article."""
+
+DESCRIPTION_CHARACTERS = 2_000
+"""An article's authors, or the description of one of its files."""
+
 FEED_ADDRESS_CHARACTERS = 2_000
 """PostgreSQL cannot index much more."""
 

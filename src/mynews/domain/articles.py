@@ -6,6 +6,21 @@ from typing import Any
 
 
 @dataclass(frozen=True, slots=True)
+class Media:
+    """A file that comes with an article: an episode, a video, a picture or a document."""
+
+    url: str
+    type: str = ""
+    """Such as ``audio/mpeg``, or ``audio/*`` if only that is known. A player is ``text/html``."""
+    description: str = ""
+
+    @property
+    def kind(self) -> str:
+        """Such as "audio", "video" or "image"."""
+        return self.type.partition("/")[0].lower()
+
+
+@dataclass(frozen=True, slots=True)
 class Article:
     """One report. Every field is plain text except `html`, which has been sanitised."""
 
@@ -29,6 +44,10 @@ class Article:
     """What other feeds that carry it wrote, such as a board's link to its comments."""
     thread: str = ""
     """The id shared by the stories of one running event. A story in no thread has its own id."""
+    author: str = ""
+    comments: str = ""
+    """The address of the page where it is discussed."""
+    media: tuple[Media, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,6 +14,8 @@ from sqlalchemy import (
     Text,
 )
 
+from mynews.store.media_column import MediaList
+
 metadata = MetaData()
 
 # SQLite numbers rows only through a column declared INTEGER, which there holds 64 bits.
@@ -92,6 +94,9 @@ articles = Table(
     Column("url_section", Text, nullable=False, server_default=""),
     Column("subjects", LargeBinary),
     Column("thread", Text, nullable=False, server_default=""),
+    Column("author", Text, nullable=False, server_default=""),
+    Column("comments", Text, nullable=False, server_default=""),
+    Column("media", MediaList, nullable=False, server_default=""),
     # Two covering indexes, so that list queries need not read the long rows.
     Index("articles_by_time", "time", "number", "arrived", "public", "id"),
     Index("articles_by_id", "id", "time", "arrived", "number"),
@@ -128,6 +133,9 @@ texts = Table(
     Column("summary", Text, nullable=False, server_default=""),
     Column("body", Text, nullable=False),
     Column("html", Text, nullable=False),
+    Column("author", Text, nullable=False, server_default=""),
+    Column("comments", Text, nullable=False, server_default=""),
+    Column("media", MediaList, nullable=False, server_default=""),
     Index("texts_by_article", "article", "origin", unique=True),
     Index("texts_by_origin", "origin"),
     sqlite_autoincrement=True,

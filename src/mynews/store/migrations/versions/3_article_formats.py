@@ -17,6 +17,11 @@ def upgrade() -> None:
     op.add_column("articles", sa.Column("thread", sa.Text(), nullable=False, server_default=""))
     op.execute("UPDATE articles SET thread = story")
     op.create_index("articles_by_thread", "articles", ["thread"])
+    for table in ("articles", "texts"):
+        for name in ("author", "comments", "media"):
+            op.add_column(table, sa.Column(name, sa.Text(), nullable=False, server_default=""))
+    # The next poll then reads each feed whole, and its stored articles gain these fields.
+    op.execute("UPDATE feeds SET etag = '', last_modified = '', digest = NULL")
     op.add_column("editions", sa.Column("left_out", sa.JSON(none_as_null=True)))
     op.execute("""
         UPDATE articles SET pending = TRUE
