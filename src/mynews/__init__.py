@@ -3,7 +3,7 @@
 import os
 from typing import TYPE_CHECKING, Any
 
-from mynews.domain.articles import Article, Item, Sentence
+from mynews.domain.articles import Article, Item, Media, Sentence
 from mynews.domain.events import Event, EventType
 from mynews.errors import MyNewsError
 
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from mynews.engine.ranking.ranker import Ranker
     from mynews.service.news import News
 
-__all__ = ["Article", "Event", "EventType", "Item", "MyNewsError", "Sentence", "open"]
+__all__ = ["Article", "Event", "EventType", "Item", "Media", "MyNewsError", "Sentence", "open"]
 
 # ONNX Runtime and the Hugging Face clients report to their makers unless they find these when they
 # are imported. Every process that runs any of MyNews passes here first, workers included.

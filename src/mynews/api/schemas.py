@@ -11,6 +11,12 @@ from mynews.domain.events import EventType
 from mynews.domain.interests import Stance
 
 
+class Media(BaseModel):
+    url: str
+    type: str = Field("", description="Such as audio/mpeg. An embedded player is text/html.")
+    description: str = ""
+
+
 class Article(BaseModel):
     id: Name
     title: str
@@ -21,6 +27,9 @@ class Article(BaseModel):
     category: str = Field("", description="A path such as sport/tennis. Filled if not given.")
     published: datetime | None = None
     image: str = ""
+    author: str = ""
+    comments: str = Field("", description="The address of the page where it is discussed.")
+    media: list[Media] = []
     extra: dict[str, Any] | None = Field(None, description="Returned untouched.")
 
 
@@ -36,6 +45,9 @@ class ArticlePatch(BaseModel):
     category: str | None = Field(None, description="Such as sport/tennis. Filled if not given.")
     published: datetime | Literal[""] | None = None
     image: str | None = None
+    author: str | None = None
+    comments: str | None = None
+    media: list[Media] | Literal[""] | None = Field(None, description="Replaced as a whole.")
     extra: dict[str, Any] | Literal[""] | None = Field(None, description="Replaced as a whole.")
 
 

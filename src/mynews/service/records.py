@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 Record = dict[str, Any]
 
+_OF_VERSION = ("source", "title", "summary", "body", "author", "comments")
+
 
 def article_record(article: Article) -> Record:
     record: Record = {
@@ -26,16 +28,24 @@ def article_record(article: Article) -> Record:
         "category": article.category,
         "published": msgspec.to_builtins(article.published),
         "image": article.image,
+        "author": article.author,
+        "comments": article.comments,
+        "media": _media_records(article),
         "extra": article.extra,
         "story": article.story,
         "thread": article.thread,
     }
     if article.versions:
         record["versions"] = [
-            {name: getattr(version, name) for name in ("source", "title", "summary", "body")}
+            {name: getattr(version, name) for name in _OF_VERSION}
+            | {"media": _media_records(version)}
             for version in article.versions
         ]
     return record
+
+
+def _media_records(article: Article) -> list[Record]:
+    return [msgspec.to_builtins(file) for file in article.media]
 
 
 def item_record(item: Item) -> Record:

@@ -22,7 +22,7 @@ _TOTALS = ("total", "totals", "sum", "grand total")
 # it counts only in fields that never hold words.
 _NULLS = {"NULL", "\\N"}
 _LOOSE_NULLS = {"null", "None", "NA", "N/A", "n/a", "NaN", "nan", "NaT"}
-_NON_TEXT_FIELDS = {"published", "at", "position", "url", "image", "extra"}
+_NON_TEXT_FIELDS = {"published", "at", "position", "url", "image", "comments", "media", "extra"}
 
 Row = tuple[int, dict[str, Any]]
 

@@ -43,7 +43,18 @@ _ARTICLES = _Layout(
     "articles",
     ("id", "title"),
     "published",
-    ("summary", "body", "url", "source", "category", "image", "extra"),
+    (
+        "summary",
+        "body",
+        "url",
+        "source",
+        "category",
+        "image",
+        "author",
+        "comments",
+        "media",
+        "extra",
+    ),
 )
 _PATCHES = replace(_ARTICLES, required=("id",), optional=("title", *_ARTICLES.optional))
 # "timestamp" is a synonym, because ignoring it would silently give every event the current time.

@@ -8,10 +8,16 @@ from dataclasses import dataclass, fields, replace
 from datetime import datetime
 from typing import Any, Self
 
-from mynews.domain.articles import Article
+from mynews.domain.articles import Article, Media
 from mynews.domain.events import Event, EventType
 from mynews.errors import InputError, LimitError
-from mynews.limits import ARTICLE_CHARACTERS, LINK_CHARACTERS, NAME_CHARACTERS
+from mynews.limits import (
+    ARTICLE_CHARACTERS,
+    ARTICLE_MEDIA,
+    DESCRIPTION_CHARACTERS,
+    LINK_CHARACTERS,
+    NAME_CHARACTERS,
+)
 from mynews.sources.json_values import check_nesting, load_json
 from mynews.sources.links import web_link
 from mynews.sources.strings import composed, one_line, quoted, shorten, storable
@@ -69,6 +75,9 @@ def patch_from(record: Record, order: DateOrder | None = None) -> ArticlePatch:
         "category": _name(record, "category"),
         "published": _time(record, "published", order),
         "image": _link(record, "image"),
+        "author": _description(record, "author"),
+        "comments": _link(record, "comments"),
+        "media": _media(record.get("media")),
         "extra": _extra(record.get("extra")),
     }
     given = {field: value for field, value in values.items() if record.get(field) is not None}
@@ -127,6 +136,13 @@ def _name(record: Record, field: str) -> str:
     return name
 
 
+def _description(record: Record, field: str) -> str:
+    text = _text(record, field)
+    if len(text) > DESCRIPTION_CHARACTERS:
+        raise LimitError(f"{field} is over the limit of {DESCRIPTION_CHARACTERS:,} characters")
+    return composed(text)
+
+
 def required_name(record: Record, field: str) -> str:
     name = _name(record, field)
     if not name.strip():
@@ -169,6 +185,27 @@ def _position(text: str) -> int | None:
     if number := _POSITION.fullmatch(text):
         return int(number[1])
     raise InputError(f"position must be a whole number from 0 up, not {quoted(text)}")
+
+
+def _media(value: object) -> tuple[Media, ...]:
+    if isinstance(value, str):  # from a CSV cell
+        value = load_json(storable(value).encode()) if value.startswith("[") else value or None
+    if value is None:
+        return ()
+    if not isinstance(value, list | tuple) or not all(isinstance(v, Mapping) for v in value):
+        raise InputError(f"media must be a JSON array of objects, not {quoted(value)}")
+    if len(value) > ARTICLE_MEDIA:
+        raise LimitError(f"media is over the limit of {ARTICLE_MEDIA} files")
+    try:
+        return tuple(file for file in map(_file, value) if file.url)
+    except InputError as error:
+        raise type(error)(f"media: {error}") from None
+
+
+def _file(record: Record) -> Media:
+    if not _text(record, "url").strip():
+        raise InputError("url is missing")
+    return Media(_link(record, "url"), _name(record, "type"), _description(record, "description"))
 
 
 def _extra(value: object) -> dict[str, Any] | None:

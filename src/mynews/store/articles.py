@@ -16,7 +16,7 @@ from mynews.store.visibility import is_released, visible_to
 
 COLUMNS = articles.c[
     *("id", "title", "summary", "body", "url", "source", "category", "published"),
-    *("image", "extra", "story", "html", "tags", "thread"),
+    *("image", "extra", "story", "html", "tags", "thread", "author", "comments", "media"),
 ]
 """The columns that `article_of` expects, in order."""
 
@@ -33,10 +33,11 @@ _EDIT = update(articles).where(articles.c.id == bindparam("edited"))
 def article_of(row: Sequence[Any]) -> Article:
     """The article in a row that starts with `COLUMNS`."""
     id, title, summary, body, url, source, category, published, *rest = row
-    image, extra, story, html, tags, thread, *_ = rest
+    image, extra, story, html, tags, thread, author, comments, media, *_ = rest
     published = None if published is None else moment(published)
     head = (id, title, summary, body, url, source, category, published)
-    return Article(*head, image, extra, story, html, tuple(tags), thread=thread)
+    tail = (thread, author, comments, media)
+    return Article(*head, image, extra, story, html, tuple(tags), (), *tail)
 
 
 def find(db: Connection, ids: Collection[str]) -> dict[str, Article]:
@@ -98,6 +99,9 @@ def content(article: Article) -> dict[str, Any]:
         "url": article.url,
         "source": article.source,
         "image": article.image,
+        "author": article.author,
+        "comments": article.comments,
+        "media": tuple(article.media),
         "extra": article.extra,
         "tags": list(article.tags),
         "given_category": article.category,

@@ -19,7 +19,10 @@ from mynews.store.database import VALUES, rows_for
 from mynews.store.dialects import dialect_of
 from mynews.store.tables import articles, postings, subscriptions, texts
 
-FIELDS = ("source", "title", "url", "image", "summary", "body", "html", "published")
+FIELDS = (
+    *("source", "title", "url", "image", "summary", "body", "html", "published"),
+    *("author", "comments", "media"),
+)
 """The fields that can differ between versions."""
 
 _IS_VERSION = origins.is_feed(texts.c.origin) | origins.is_saved_feed(texts.c.origin)
@@ -116,10 +119,19 @@ def _grouped(rows: Sequence[Row[*tuple[Any, ...]]]) -> dict[str, dict[str, dict[
 
 
 def _with_versions(article: Article, versions: list[dict[str, Any]]) -> Article:
-    """The first version, with the others attached unless their text is already included."""
+    """The first version, with the others attached unless they add nothing."""
     kept: list[Article] = []
     for version in (replace(article, **fields) for fields in versions):
-        text = version.body or version.summary or version.html
-        if not kept or (text and not any(text in f"{v.summary}{v.body}{v.html}" for v in kept)):
+        if not any(_includes(other, version) for other in kept):
             kept.append(version)
     return replace(kept[0], versions=tuple(kept[1:]))
+
+
+def _includes(one: Article, other: Article) -> bool:
+    """Whether it has the other's text, comments and files. Feeds size one picture differently."""
+    text = other.body or other.summary or other.html
+    return (
+        text in f"{one.summary}{one.body}{one.html}"
+        and other.comments in ("", one.comments)
+        and all(file in one.media for file in other.media if file.kind != "image")
+    )
