@@ -4,6 +4,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
+PLAYER = "text/html"
+"""The type of an embedded player, which is a page to show in a frame."""
+
 
 @dataclass(frozen=True, slots=True)
 class Media:
@@ -11,7 +14,7 @@ class Media:
 
     url: str
     type: str = ""
-    """Such as ``audio/mpeg``, or ``audio/*`` if only that is known. A player is ``text/html``."""
+    """Such as ``audio/mpeg``, or ``audio/*`` if only that is known."""
     description: str = ""
 
     @property

@@ -44,16 +44,8 @@ _ARTICLES = _Layout(
     ("id", "title"),
     "published",
     (
-        "summary",
-        "body",
-        "url",
-        "source",
-        "category",
-        "image",
-        "author",
-        "comments",
-        "media",
-        "extra",
+        *("summary", "body", "url", "source", "category", "image"),
+        *("author", "comments", "media", "extra"),
     ),
 )
 _PATCHES = replace(_ARTICLES, required=("id",), optional=("title", *_ARTICLES.optional))

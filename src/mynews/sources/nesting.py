@@ -40,15 +40,20 @@ def check_markup(html: str) -> None:
     etree.fromstring(f"{html} ".encode(), parser)
 
 
+def parse_fragment(html: str) -> Element:
+    """The tree of a page whose body is this HTML."""
+    check_markup(html)
+    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
+    return etree.fromstring(f"<body>{_END_OF_PAGE.sub('', html)}".encode(), parser)
+
+
 def well_nested(html: str, kept: Collection[str], dropped: Collection[str]) -> str:
     """The HTML with spans for tags that are not `kept`, and nothing in `dropped` elements.
 
     >>> well_nested("<table><br><tr><td>b", {"br", "table", "tr", "td"}, {"script"})
     '<html><span><br><table><tr><td>b</td></tr></table></span></html>'
     """
-    check_markup(html)
-    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
-    root = etree.fromstring(f"<body>{_END_OF_PAGE.sub('', html)}".encode(), parser)
+    root = parse_fragment(html)
     for element in list(root.iterdescendants()):
         if element.tag in dropped:
             element.clear(keep_tail=True)

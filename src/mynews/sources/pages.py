@@ -12,7 +12,7 @@ from mynews.errors import InputError, LimitError
 from mynews.limits import ARTICLE_CHARACTERS, MEGABYTE
 from mynews.sources.interstitials import LONGEST_INTERSTITIAL, find_interstitial
 from mynews.sources.links import base_of, host_of, web_link
-from mynews.sources.markup import paragraphs, sanitise
+from mynews.sources.markup import paragraphs, placeholders, sanitise
 from mynews.sources.nesting import check_markup
 from mynews.sources.strings import check_size, printable
 
@@ -24,6 +24,7 @@ _FEED_ADDRESS = re.compile(
     re.IGNORECASE,
 )
 _TAG = re.compile(r"<([a-zA-Z][\w:]*)")
+_NESTED_LISTING = re.compile(r"<pre>\s*+(<pre>[^<]*+</pre>)\s*+</pre>")
 _OTHER_ROOTS = ("svg", "rss", "feed", "rdf:rdf")
 _NOT_CONTENT = "//*[self::head or self::nav or self::footer or self::aside or @hidden]"
 _MEDIA = {"image": "an image", "audio": "a recording", "video": "a video"}
@@ -51,8 +52,10 @@ def extract_article(page: bytes, url: str, content_type: str = "") -> str:
     base = _base(root, url)
     with warnings.catch_warnings(action="ignore"):  # it warns about proxies, but never fetches here
         import trafilatura
+    copy = deepcopy(root)
+    fragile = placeholders.set_aside(copy)
     extracted = trafilatura.extract(
-        deepcopy(root),
+        copy,
         url=base or None,
         output_format="html",
         include_comments=False,
@@ -60,7 +63,10 @@ def extract_article(page: bytes, url: str, content_type: str = "") -> str:
         include_images=True,
         include_links=True,
     )
-    article = re.sub(r"^<h1>.*?</h1>\s*", "", sanitise(extracted or "", base), flags=re.DOTALL)
+    # It writes a listing's <pre><code> as two blocks, one inside the other.
+    extracted = _NESTED_LISTING.sub(r"\1", extracted or "")
+    article = sanitise(placeholders.put_back(extracted, fragile), base)
+    article = re.sub(r"^<h1>.*?</h1>\s*", "", article, flags=re.DOTALL)
     blocks = paragraphs(article)
     length = sum(map(len, blocks))
     if length <= LONGEST_INTERSTITIAL and (

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterable
-from datetime import UTC, date, datetime, timedelta, timezone
+from contextlib import suppress
+from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
 from enum import Enum
 from functools import lru_cache
+from zoneinfo import ZoneInfo
 
 from mynews.errors import InputError
 from mynews.sources.strings import quoted
@@ -17,6 +19,7 @@ _RFC_822 = re.compile(
 )
 # In a query string a bare + arrives as a space, and dateutil would take the zone for the time.
 _LOST_PLUS = re.compile(r"(T\d\d:\d\d(?::[\d.]+)?) (?=\d\d:?\d\d$)")
+_LAST_WORD = re.compile(r"(.*\d:\d\d(?: ?[AaPp][Mm])?) \(?(?![AaPp][Mm]$)([A-Za-z][\w/+-]*)\)?")
 _LONGEST = 80
 _LAST = datetime.max.replace(microsecond=0, tzinfo=UTC)
 """Programs write "never" as the very last instant, which as float seconds rounds to year 10000."""
@@ -32,6 +35,14 @@ ZONES = {
     "EET": 2, "EEST": 3, "MSK": 3, "WAT": 1, "CAT": 2, "SAST": 2, "EAT": 3,
     "PKT": 5, "ICT": 7, "WIB": 7, "SGT": 8, "HKT": 8, "PHT": 8, "JST": 9, "KST": 9,
     "AWST": 8, "ACST": 9.5, "ACDT": 10.5, "AEST": 10, "AEDT": 11, "NZST": 12, "NZDT": 13,
+    "MET": 1, "MEST": 2, "MSD": 4, "TRT": 3, "IRST": 3.5, "IDT": 3, "NPT": 5.75, "MYT": 8,
+    "WITA": 8, "WIT": 9, "NDT": -2.5, "NST": -3.5, "ADT": -3, "HDT": -9, "BRST": -2, "CLT": -4,
+    "CLST": -3, "COT": -5, "PET": -5, "VET": -4, "UYT": -3,
+}
+# In a feed, a date that may be hours out is better than none. These are the likeliest meanings.
+_LIKELY_ZONES = {
+    "IST": "+0530", "AST": "-0400", "GST": "+0400", "ET": "-0500", "CT": "-0600", "MT": "-0700",
+    "PT": "-0800",
 }
 # fmt: on
 
@@ -98,7 +109,7 @@ def time_or_none(text: str) -> datetime | None:
     try:
         moment = parse_time(text)
     except InputError:
-        return None
+        return _in_unclear_zone(" ".join(text.split())[:_LONGEST])
     # Year 1 and the Unix epoch are how programs write "no date".
     return moment if moment.year > 1 and abs(moment.timestamp()) > 86_400 else None
 
@@ -118,6 +129,22 @@ def month_number(name: str) -> int | None:
     (9, 12)
     """
     return _MONTHS.get(name.lower())
+
+
+def _in_unclear_zone(text: str) -> datetime | None:
+    """The time, if only its zone was the trouble. RFC 5322 takes an unknown zone for UTC."""
+    found = _LAST_WORD.fullmatch(text)
+    if not found:
+        return None
+    clock, name = found[1], found[2].upper()
+    zone: tzinfo
+    try:
+        zone = ZoneInfo(found[2]) if "/" in name else _zone(_LIKELY_ZONES.get(name, name))
+    except (InputError, LookupError, ValueError, OSError):
+        zone = UTC
+    with suppress(OverflowError):
+        return (moment := time_or_none(clock)) and _in_utc(moment.replace(tzinfo=zone))
+    return None
 
 
 def _in_utc(moment: datetime) -> datetime:

@@ -110,11 +110,11 @@ def remove(db: Connection, origin: str) -> None:
 
 
 def _digest(entry: Entry) -> int:
-    return fingerprint(entry.key, entry.link, entry.article)
+    return fingerprint(entry.key, entry.link, entry.uncleaned or entry.article)
 
 
 def _signature(entry: Entry) -> Signature:
-    article = entry.article
+    article = entry.uncleaned or entry.article
     text, published = dedup.text_of(article), dedup.date_of(article)
     return dedup.signature_of(entry.key, article.url, text, published)
 

@@ -11,6 +11,8 @@ from mynews.errors import NotFoundError
 _TYPES = {
     "mynews.css": "text/css",
     "mynews.js": "text/javascript",
+    "media.css": "text/css",
+    "media.js": "text/javascript",
     "icon.svg": "image/svg+xml",
     "manifest.json": "application/manifest+json",
 }

@@ -1,5 +1,6 @@
 """The host check, the security headers, and access without a password."""
 
+import re
 import secrets
 from collections.abc import Collection
 from dataclasses import dataclass, field
@@ -12,6 +13,7 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import PlainTextResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from mynews.domain.articles import PLAYER, Media
 from mynews.routing import is_prefetch
 
 _CSP = (
@@ -30,6 +32,26 @@ _HEADERS = {
     "Cross-Origin-Resource-Policy": "same-origin",
     "Cache-Control": "no-store",
 }
+
+
+_ORIGIN = re.compile(r"https?://[a-z0-9.-]{1,253}(?::\d{1,5})?(?=[/?#]|$)", re.ASCII)
+_MOST_FRAMES = 10
+"""Origins. Proxies refuse long headers."""
+
+
+def frame_origins(playable: Collection[Media]) -> list[str]:
+    found = (_ORIGIN.match(file.url.lower()) for file in playable if file.type == PLAYER)
+    return list(dict.fromkeys(origin[0] for origin in found if origin))[:_MOST_FRAMES]
+
+
+def allow_playing(response: Response, playable: Collection[Media]) -> None:
+    """Widen a page's policy by what its players need, and no further."""
+    policy = response.headers.get("Content-Security-Policy", _CSP)
+    if any(file.type != PLAYER for file in playable):
+        policy += "; media-src https: http:"  # an episode is redirected from host to host
+    if origins := frame_origins(playable):
+        policy += f"; frame-src {' '.join(origins)}"
+    response.headers["Content-Security-Policy"] = policy
 
 
 class SecurityMiddleware:

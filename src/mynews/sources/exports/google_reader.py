@@ -6,6 +6,7 @@ from dataclasses import replace
 from mynews.sources.exports.history import Export, ExportedArticle, exported_article
 from mynews.sources.feeds.cleanup import clean_title
 from mynews.sources.feeds.items import RawItem
+from mynews.sources.feeds.json_feed import files_at
 from mynews.sources.json_values import list_at, text_at, value_at
 from mynews.sources.links import web_link
 from mynews.sources.times import time_or_none
@@ -43,6 +44,8 @@ def _raw_item(item: object) -> RawItem:
         base=url,
         published=next(filter(None, (time_or_none(text_at(item, key)) for key in _DATES)), None),
         image=web_link(text_at(item, "visual", "url")),
+        authors=[text_at(item, "author")],
+        media=files_at(item, "enclosure", url),
     )
 
 

@@ -12,6 +12,7 @@ from mynews.limits import MINIFLUX_ENTRIES, NAME_CHARACTERS
 from mynews.sources.exports.history import Export, exported_article, merge
 from mynews.sources.feeds.cleanup import clean_title
 from mynews.sources.feeds.items import RawItem
+from mynews.sources.feeds.json_feed import files_at
 from mynews.sources.fetch import Fetcher, FetchError
 from mynews.sources.json_values import list_at, load_json, text_at, value_at
 from mynews.sources.links import redact, web_link
@@ -95,6 +96,9 @@ def read_entries(entries: list[object]) -> Export:
             base=url,
             published=time_or_none(text_at(entry, "published_at")),
             tags=[text_at(tag) for tag in list_at(entry, "tags")],
+            authors=[text_at(entry, "author")],
+            comments=web_link(text_at(entry, "comments_url")),
+            media=files_at(entry, "enclosures", url),
         )
         if item.is_empty():
             export.problems.append(f"entry {number} has no title, link or text")

@@ -47,9 +47,11 @@ def clean_title(title: str, literal: bool = False) -> str:
         title = wrapped[1]
     if "<" in title and not literal:
         title = _without_formatting(title)
-    for _ in range(2):
-        title = _ENTITY.sub(lambda entity: _resolve(entity[0]), title)
-    return shorten(one_line(title), TITLE_LENGTH)
+    return shorten(one_line(unescaped(unescaped(title))), TITLE_LENGTH)
+
+
+def unescaped(text: str) -> str:
+    return _ENTITY.sub(lambda entity: _resolve(entity[0]), text)
 
 
 def title_from(text: str) -> str:

@@ -1,20 +1,30 @@
 """Turning parsed feed items into articles, with the keys that identify them in later polls."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from hashlib import blake2b
+from html import unescape
 from typing import NamedTuple, TypeVar
 
-from mynews.domain.articles import Article
+from mynews.domain.articles import Article, Media
 from mynews.domain.feeds import Entry, FeedDocument
 from mynews.errors import LimitError
-from mynews.limits import ARTICLE_CHARACTERS, FEED_ITEMS, NAME_CHARACTERS
+from mynews.limits import (
+    ARTICLE_CHARACTERS,
+    ARTICLE_MEDIA,
+    DESCRIPTION_CHARACTERS,
+    FEED_ITEMS,
+    NAME_CHARACTERS,
+)
 from mynews.sources.feeds import cleanup
+from mynews.sources.feeds.authors import byline
 from mynews.sources.feeds.boilerplate import NO_REPEATS, Repeats, own_text
 from mynews.sources.links import clean_link, host_of
 from mynews.sources.markup import Line, first_image, lines, paragraphs, sanitise, text_as_html
+from mynews.sources.markup.players import media_in
 from mynews.sources.strings import one_line, shorten
 
 LONGEST_KEY = 512  # PostgreSQL cannot index much more
@@ -23,6 +33,10 @@ _MOST_TAGS = 20
 _OPENING = 1500  # characters; too short to exceed any limit on tags
 _DATELINE_LENGTH = 40
 _SEARCHED_FOR_LEAD = 2500  # characters
+_COMMENTS_LINK = re.compile(
+    r'<a href="(http[^"]++)"[^<>]*+>\[?comments\]?</a>|>Comments URL: <a href="(http[^"]++)"',
+    re.IGNORECASE,
+)
 
 T = TypeVar("T")
 
@@ -41,6 +55,9 @@ class RawItem:
     published: datetime | None = None
     image: str = ""
     tags: Sequence[str] = ()
+    authors: Sequence[str] = ()
+    comments: str = ""
+    media: Sequence[Media] = ()
 
     def is_empty(self) -> bool:
         return not (self.title or self.url or self.summary or self.content or self.image)
@@ -112,6 +129,9 @@ def _draft(item: RawItem, source: str) -> _Draft:
         image=item.image or first_image(html),
         html=html,
         tags=_tags(item.tags),
+        author=byline(item.authors),
+        comments=clean_link(item.comments or _comments_in(html)),
+        media=_distinct([*item.media, *media_in(html)]),
     )
     return _Draft(one_line(item.guid), item.title, article, _first_lines(teaser))
 
@@ -154,6 +174,25 @@ def _content(unsafe: str, base: str) -> tuple[str, list[str]]:
         notice = text_as_html(f"The rest of this article is left out: {error}.")
         return opening + notice, paragraphs(opening + notice)
     return html, cleanup.without_boilerplate(text)
+
+
+def _comments_in(html: str) -> str:
+    """Some boards give the link to their discussion only in the text."""
+    found = _COMMENTS_LINK.search(html) if "omments" in html else None
+    return unescape(found[1] or found[2]) if found else ""
+
+
+def _distinct(media: Sequence[Media]) -> tuple[Media, ...]:
+    """Each file once, with whatever any mention of it says."""
+    by_url: dict[str, Media] = {}
+    for file in media:
+        if file.url and (len(by_url) < ARTICLE_MEDIA or file.url in by_url):
+            known = by_url.get(file.url, file)
+            description = one_line(known.description or file.description)
+            by_url[file.url] = Media(
+                file.url, known.type or file.type, shorten(description, DESCRIPTION_CHARACTERS)
+            )
+    return tuple(by_url.values())
 
 
 def _title_from_url(url: str) -> str:

@@ -2,29 +2,22 @@
 
 from typing import Annotated
 
-import nh3
 from fastapi import APIRouter, Form, Response
-from markupsafe import Markup
 
 from mynews.domain.articles import Article, Sentence
 from mynews.domain.queries import Query
 from mynews.service import articles, briefs, recommend
 from mynews.service.intake import full_text
 from mynews.service.reading import editions, following, marking, stories, timelines
-from mynews.sources.markup import TAGS, sanitise, text_as_html
 from mynews.web.cookies import opened_by_reader
 from mynews.web.formatting import link
+from mynews.web.media import Content, playable_in
 from mynews.web.notices import Back, redirect
 from mynews.web.reader import OptionalNumber, Reader
+from mynews.web.security import allow_playing, frame_origins
 
 RELATED = Query(size=4)
 WORDS_PER_MINUTE = 230
-
-_without_images = nh3.Cleaner(
-    tags=TAGS - {"img"},
-    attributes={**nh3.ALLOWED_ATTRIBUTES, "*": {"dir", "title"}},
-    url_schemes={"http", "https"},
-).clean
 
 router = APIRouter()
 
@@ -42,18 +35,18 @@ def read(
     asked = images and own_visit
     shown = asked or reader.preferences.images
     fetched = full_text.stored(install, user, id)
-    html = fetched.html if fetched.shown else _html_of(article)
-    # Cleaned again, since a Python caller can store an article with any `html`.
-    cleaned = sanitise if shown else _without_images
+    content = Content.of(article, shown, fetched.html if fetched.shown else "")
+    versions = [Content.of(version, shown) for version in article.versions]
+    playable = playable_in(article, fetched.html)
     mark = marking.marks(install, user, [id])[id]
     page = reader.page(
         "article",
         article=article,
-        text=Markup(cleaned(html)),
-        versions=[(version, Markup(cleaned(_html_of(version)))) for version in article.versions],
+        content=content,
+        versions=versions,
         images=shown,
-        has_images=any("<img " in text for text in (html, *map(_html_of, article.versions))),
-        minutes=round(len(html.split()) / WORDS_PER_MINUTE),
+        frames=frame_origins(playable),
+        minutes=round(len(content.text.split()) / WORDS_PER_MINUTE),
         fetched=fetched,
         extract_now=reading and full_text.wanted(install, user, id),
         mark=mark._replace(read=mark.read or reading),
@@ -66,6 +59,7 @@ def read(
         here=link("/article", id=id, edition=edition, images=int(asked), peek=1),
         **_place_in_edition(reader, edition, id),
     )
+    allow_playing(page, playable)
     if reading:  # last, so that a page which fails is not counted as read
         marking.opened(install, user, id, reader.now, edition)
     return page
@@ -100,10 +94,6 @@ def why(reader: Reader, id: str) -> Response:
 def _has_text(article: Article) -> bool:
     """Some feeds send the headline again in place of a text, and boards send only their links."""
     return (article.body or article.summary) not in ("", article.title)
-
-
-def _html_of(article: Article) -> str:
-    return article.html or text_as_html(article.body or article.summary)
 
 
 def _place_in_edition(reader: Reader, number: int, id: str) -> dict[str, object]:

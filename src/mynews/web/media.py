@@ -1,0 +1,87 @@
+"""What an article's page shows besides its text: players, pictures and attachments."""
+
+from dataclasses import dataclass
+from typing import Self
+from urllib.parse import unquote
+
+from markupsafe import Markup
+
+from mynews.domain.articles import PLAYER, Article, Media
+from mynews.sources.links import base_of, host_of, web_link
+from mynews.sources.markup import sanitise, text_as_html
+from mynews.sources.markup.players import media_in, player_of
+from mynews.sources.media_types import media_type
+
+
+@dataclass(frozen=True, slots=True)
+class Content:
+    """One version of an article, ready to show. No file appears twice in it."""
+
+    article: Article
+    text: Markup
+    has_images: bool
+    players: list[Media]
+    """Recordings and embedded players that are not in the text."""
+    lead: Media | None
+    """The main picture, unless the text has its own."""
+    pictures: list[Media]
+    attachments: list[Media]
+
+    @classmethod
+    def of(cls, article: Article, images: bool, fetched: str = "") -> Self:
+        html = fetched or html_of(article)
+        files = [file for file in _files(article) if not _is_in(html, file)]
+        players = [file for file in files if is_playable(file)]
+        lead = next((file for file in files if file.url == article.image), None)
+        pictures = [file for file in files if file.kind == "image" and file is not lead]
+        return cls(
+            article,
+            # Cleaned again, since a Python caller can store an article with any `html`.
+            text=Markup(sanitise(html, with_images=images)),
+            has_images=bool(lead or pictures) or "<img " in html or ' poster="' in html,
+            players=players,
+            lead=None if "<img " in html else lead,
+            pictures=pictures,
+            attachments=[f for f in files if f.kind != "image" and not is_playable(f)],
+        )
+
+    def caption(self, file: Media) -> str:
+        """Its description, unless the article says the same."""
+        opening, article = file.description[:40], self.article
+        return "" if opening in f"{article.title}\n{self.text.striptags()}" else file.description
+
+    def name(self, file: Media) -> str:
+        name = unquote(base_of(file.url).rpartition("/")[2])
+        return file.description or name or host_of(file.url)
+
+
+def html_of(article: Article) -> str:
+    return article.html or text_as_html(article.body or article.summary)
+
+
+def is_playable(file: Media) -> bool:
+    return file.kind in ("audio", "video") or file.type == PLAYER
+
+
+def playable_in(article: Article, fetched: str) -> list[Media]:
+    """All that the page may come to play, whichever text the reader switches to."""
+    versions = (article, *article.versions)
+    files = [file for each in versions for file in (*_files(each), *media_in(each.html))]
+    return [*filter(is_playable, files), *media_in(fetched)]
+
+
+def _files(article: Article) -> list[Media]:
+    """Its media, the player for its own address, and its picture. Each has a web address."""
+    given = [Media(f.url, media_type(f.url, f.type), f.description) for f in article.media]
+    implied = [Media(player_of(article.url), PLAYER), Media(article.image, "image/*")]
+    by_url: dict[str, Media] = {}
+    for file in given + implied:
+        if web_link(file.url):
+            by_url.setdefault(file.url, file)
+    return list(by_url.values())
+
+
+def _is_in(html: str, file: Media) -> bool:
+    if file.kind == "image":  # the text often has it in another size
+        return f'<img src="{base_of(file.url)}' in html
+    return any(file.url == other.url for other in media_in(html))
