@@ -1,4 +1,7 @@
-"""Feed parsing beside feedparser: python -m benchmarks.parsing FOLDER_OF_SAVED_FEEDS…"""
+"""Feed parsing beside feedparser: python -m benchmarks.parsing FOLDER_OF_SAVED_FEEDS…
+
+It compares what the two find, and then their speed.
+"""
 
 import io
 import sys
@@ -8,6 +11,7 @@ from pathlib import Path
 
 import feedparser
 
+from benchmarks import parsed_fields
 from mynews.errors import InputError
 from mynews.sources.feeds import parse_feed
 from mynews.sources.files import files_under
@@ -42,9 +46,11 @@ def measure(parse: Callable[[bytes], int], feeds: list[bytes]) -> tuple[float, i
 
 
 def main() -> None:
-    feeds = [file.read_bytes() for file in files_under(map(Path, sys.argv[1:]))]
-    if not feeds:
+    files = files_under(map(Path, sys.argv[1:]))
+    if not files:
         sys.exit(__doc__)
+    parsed_fields.report(files)
+    feeds = [file.read_bytes() for file in files]
     parsers = {"MyNews": ours, "feedparser": theirs, "feedparser, not sanitising": theirs_bare}
     results = {name: measure(parse, feeds) for name, parse in parsers.items()}
     print(f"{len(feeds)} files, {sum(map(len, feeds)) / 1e6:.1f} MB")

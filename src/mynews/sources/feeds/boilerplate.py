@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from mynews.engine.text.sentences import sentences
 from mynews.engine.text.stop_words import FORMAT_WORDS, STOP_WORDS
@@ -26,10 +27,17 @@ _NOTICE = re.compile(
     r"|\b(?:this|today.s) (?:\w+ )?(?:video|episode|post|issue|podcast)\b.{0,30}"
     r"\b(?:sponsor|(?:presented|supported|brought to you) by)"
     r"|\bfor sponsoring\b|^\W*(?:sponsored|brought to you) by [^,]*$"
-    r"|\b(?:my|our|today.s) sponsors?\b",
+    r"|\b(?:my|our|today.s) sponsors?\b"
+    r"|^\W*(?:please )?(?:subscribe|sign up) (?:to|for|on|at|here|now|today)\b"
+    r"|^\W*(?:follow|support) (?:us|me|the (?:show|channel)) (?:on|at)\b",
     re.IGNORECASE,
 )
-_NOTICE_HINTS = ("©", "copyright", "% off", " code", "sponsor", "ted by", "you by")
+_NOTICE_HINTS = (
+    *("©", "copyright", "% off", " code", "sponsor", "ted by", "you by"),
+    *("subscribe ", "sign up ", "follow ", "support "),
+)
+_COUNTER = re.compile(r"\W*[^\W\d]+: \d[\d,]*")
+_SPONSORS_HEADING = re.compile(r"\W*(?:\w+ ){0,2}sponsors?\W*", re.IGNORECASE)
 _WORD = re.compile(r"(?=([\u0e00-\u0eff\u3040-\u9fff]{2}))|([^\W\d\u0e00-\u0eff\u3040-\u9fff]{3,})")
 _LETTER = re.compile(r"[^\W\d_]")
 
@@ -66,11 +74,17 @@ def own_text(lines: Sequence[Line], title: str, source: str, repeats: Repeats) -
     ['Tides, explained.']
     """
     topic = _words(title) - _words(source)
+    if any(_has_address(line.text) for line in lines):
+        lines = [line for line in lines if not _COUNTER.fullmatch(line.text)]
+    lines = [
+        *lines[:1],
+        *takewhile(lambda line: not _SPONSORS_HEADING.fullmatch(line.text), lines[1:]),
+    ]
     own = (
         (line.text, "" if _is_link(line) else _own_sentences(line.text, topic, repeats))
         for line in lines
     )
-    are_notes = sum(_has_address(line.text) for line in lines) >= 2
+    are_notes = sum(_has_address(text) or _is_chapter(text) for text, _ in lines) >= 2
     kept = _description(own, topic) if are_notes else (text for _, text in own)
     return filter(_LETTER.search, kept)
 
@@ -83,7 +97,7 @@ def _description(lines: Iterable[tuple[str, str]], topic: set[str]) -> Iterator[
     has_begun, links = False, 0
     for whole, own in lines:
         prose = own.removesuffix(_lead_in(own)).strip()
-        if _is_prose(prose) and not _CHAPTER.match(prose):
+        if _is_prose(prose) and not _is_chapter(prose):
             has_begun = has_begun or _is_on(topic, prose)
             if has_begun or links < 2:
                 yield prose
@@ -110,6 +124,10 @@ def _own_sentences(line: str, topic: set[str], repeats: Repeats) -> str:
 def _lead_in(line: str) -> str:
     """The last sentence, if it only announces a link on the next line."""
     return [*sentences(line)][-1] if line.endswith(":") else ""
+
+
+def _is_chapter(line: str) -> bool:
+    return bool(_CHAPTER.match(line))
 
 
 def _is_prose(line: str) -> bool:

@@ -26,6 +26,7 @@ _ATOM = "{http://www.w3.org/2005/Atom}"
 _XML_BASE = "{http://www.w3.org/XML/1998/namespace}base"
 _MARKUP = re.compile(r"</[a-z]|<!--|<(?:p|br|hr|li|div)\s*/?>|<\w++\s++[\w-]++=", re.IGNORECASE)
 _BLOCK = re.compile(r"<(?:p|br|div|h\d|[ou]l|table|pre|figure|blockquote|img)\b", re.IGNORECASE)
+_CUT_ENTITY = re.compile(r"&#\w{0,8}(?=\.\.\.$|…$)")
 _BETWEEN_PARAGRAPHS = re.compile(r"(?<=[^>\s])[ \t\r]*+\n[ \t\r]*+\n")
 
 
@@ -59,7 +60,7 @@ def html_of(element: Element) -> str:
     if text.startswith("&lt;") and "&lt;/" in text:
         return unescape(text)  # escaped twice
     # Declared as HTML, but has no markup: "a<b" is not a tag, and its lines are meant.
-    return text_as_html(unescaped(text))
+    return text_as_html(_CUT_ENTITY.sub("", unescaped(text)))
 
 
 def title_of(element: Element) -> str:

@@ -16,7 +16,7 @@ from mynews.sources.feeds.elements import (
 )
 from mynews.sources.feeds.enclosures import files_of
 from mynews.sources.feeds.items import RawFeed, RawItem, within_limit
-from mynews.sources.links import base_of, web_link
+from mynews.sources.links import base_of, host_of, web_link
 from mynews.sources.markup import plain_text
 from mynews.sources.strings import one_line, quoted
 from mynews.sources.times import time_or_none
@@ -40,7 +40,7 @@ def read_xml_feed(root: Element, base: str) -> RawFeed:
     base = fields.base or fields.own_address() or site_url
     # In RSS, a channel's author is its editor or its program, and not that of each item.
     authors = fields.authors() if local_name(root) == "feed" else []
-    items = [_raw_item(item, base, authors) for item in within_limit(list(_items(root)))]
+    items = [_raw_item(item, base, site_url, authors) for item in within_limit(list(_items(root)))]
     minutes = fields.text("ttl").strip()
     return RawFeed(
         fields.title(), site_url, items, 60 * float(minutes) if minutes.isdecimal() else 0
@@ -55,7 +55,7 @@ def _items(parent: Element) -> Iterator[Element]:
             yield from _items(child)
 
 
-def _raw_item(item: Element, base: str, feed_authors: list[str]) -> RawItem:
+def _raw_item(item: Element, base: str, site_url: str, feed_authors: list[str]) -> RawItem:
     fields = _Fields(item, base)
     image, media = files_of(item, fields.base)
     page = fields.link() or web_link(fields.text("id") or item.get(_RDF_ABOUT, ""))
@@ -66,7 +66,7 @@ def _raw_item(item: Element, base: str, feed_authors: list[str]) -> RawItem:
         url=page or fields.other_address(media),
         summary=summary or notes,
         content=fields.html(*_CONTENTS) or _with_notes(summary, notes),
-        base=fields.content_base() or page or fields.base,
+        base=fields.content_base() or fields.post(page, site_url) or fields.base,
         published=fields.date(),
         image=image,
         tags=fields.tags(),
@@ -146,6 +146,13 @@ class _Fields:
             return url
         guids = (g for g in self.all("guid") if g.get("isPermaLink", "true").lower() != "false")
         return next(filter(None, (web_link(text_of(guid)) for guid in guids)), "")
+
+    def post(self, page: str, site_url: str) -> str:
+        """The item's own address. A link blog's item leads to another site, and names its own too."""
+        if page.startswith(site_url) or host_of(page) == (site := host_of(site_url)):
+            return page
+        links = (each.get("href") or text_of(each) for each in self.all("guid", "id", "link"))
+        return next((link for link in map(web_link, links) if link and host_of(link) == site), page)
 
     def other_address(self, media: Sequence[Media]) -> str:
         """For an item with no page of its own: its file, its entry or its discussion."""

@@ -74,11 +74,12 @@ def _paragraph(text: str) -> str:
 
 def _is_wrapped(line: str, following: str) -> bool:
     """Whether a sentence goes on in the next line, as in prose that was wrapped to a width."""
-    if len(line) < _NARROWEST_WRAP or "://" in line or "://" in following:
+    if max(len(line), len(following)) < _NARROWEST_WRAP or "://" in line or "://" in following:
         return False
     last = line.rpartition(" ")[2].rstrip(",")
     is_open = line.endswith(",") or (last.isalpha() and last.islower() and len(last) <= 4)
-    return following[:1].islower() or (is_open and following[:1].isalpha())
+    is_full = len(line) >= _NARROWEST_WRAP
+    return following[:1].islower() or (is_full and is_open and following[:1].isalpha())
 
 
 def _linked(line: str) -> str:
