@@ -2,6 +2,7 @@
 
 import io
 import re
+from calendar import timegm
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
@@ -74,7 +75,7 @@ def _compared(entry: Any, article: Article, groups: list[set[str]]) -> Iterator[
         yield "author", _author(name, article.author), name, article.author
     for name in ("published", "updated", "created"):
         if name in entry and (parts := entry[f"{name}_parsed"]):
-            time = datetime(*parts[:6]).replace(tzinfo=UTC)
+            time = datetime.fromtimestamp(timegm(parts), UTC)
             yield (
                 "date",
                 _date(entry[name], time, article),

@@ -27,6 +27,7 @@ _MOST_INSIDE = 20
 """A formatting element with more descendants than this, not counting <br>, counts as unclosed."""
 _LONGEST_RUN = 10_000
 """Characters in one text node. The sanitiser rescans it for each character that it escapes."""
+_NUMERIC_REFERENCE = re.compile(r"&#(?:[xX]0*([0-9a-fA-F]{1,6})|0*([0-9]{1,7}));?")
 _END_OF_PAGE = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)  # libxml2 drops what follows
 
 
@@ -44,7 +45,15 @@ def parse_fragment(html: str) -> Element:
     """The tree of a page whose body is this HTML."""
     check_markup(html)
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
-    return etree.fromstring(f"<body>{_END_OF_PAGE.sub('', html)}".encode(), parser)
+    html = _NUMERIC_REFERENCE.sub(_if_printable, _END_OF_PAGE.sub("", html))
+    return etree.fromstring(f"<body>{html}".encode(), parser)
+
+
+def _if_printable(reference: re.Match[str]) -> str:
+    """lxml reads a control character into a tree, but refuses to write it to another place."""
+    number = int(reference[1], 16) if reference[1] else int(reference[2])
+    is_refused = (number < 32 and chr(number) not in "\t\n\r") or number in (0xFFFE, 0xFFFF)
+    return " " if is_refused else reference[0]
 
 
 def well_nested(html: str, kept: Collection[str], dropped: Collection[str]) -> str:

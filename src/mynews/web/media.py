@@ -1,5 +1,6 @@
 """What an article's page shows besides its text: players, pictures and attachments."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Self
 from urllib.parse import unquote
@@ -7,6 +8,7 @@ from urllib.parse import unquote
 from markupsafe import Markup
 
 from mynews.domain.articles import PLAYER, Article, Media
+from mynews.errors import LimitError
 from mynews.sources.links import base_of, host_of, web_link
 from mynews.sources.markup import sanitise, text_as_html
 from mynews.sources.markup.players import media_in, player_of
@@ -29,15 +31,15 @@ class Content:
 
     @classmethod
     def of(cls, article: Article, images: bool, fetched: str = "") -> Self:
-        html = fetched or html_of(article)
-        files = [file for file in _files(article) if not _is_in(html, file)]
+        html = fetched or article.html
+        inline = {file.url for file in media_in(html)}
+        files = [f for f in _files(article) if f.url not in inline and not _is_pictured(f, html)]
         players = [file for file in files if is_playable(file)]
         lead = next((file for file in files if file.url == article.image), None)
         pictures = [file for file in files if file.kind == "image" and file is not lead]
         return cls(
             article,
-            # Cleaned again, since a Python caller can store an article with any `html`.
-            text=Markup(sanitise(html, with_images=images)),
+            text=Markup(_text(article, html, images)),
             has_images=bool(lead or pictures) or "<img " in html or ' poster="' in html,
             players=players,
             lead=None if "<img " in html else lead,
@@ -47,16 +49,20 @@ class Content:
 
     def caption(self, file: Media) -> str:
         """Its description, unless the article says the same."""
-        opening, article = file.description[:40], self.article
-        return "" if opening in f"{article.title}\n{self.text.striptags()}" else file.description
+        said = (self.article.title, self.article.summary, self.article.body.replace("\n\n", " "))
+        return "" if any(file.description[:40] in text for text in said) else file.description
 
     def name(self, file: Media) -> str:
         name = unquote(base_of(file.url).rpartition("/")[2])
         return file.description or name or host_of(file.url)
 
 
-def html_of(article: Article) -> str:
-    return article.html or text_as_html(article.body or article.summary)
+def _text(article: Article, html: str, images: bool) -> str:
+    if html:
+        with suppress(LimitError):
+            # Cleaned again, since a Python caller can store an article with any `html`.
+            return sanitise(html, with_images=images)
+    return text_as_html(article.body or article.summary)
 
 
 def is_playable(file: Media) -> bool:
@@ -81,7 +87,6 @@ def _files(article: Article) -> list[Media]:
     return list(by_url.values())
 
 
-def _is_in(html: str, file: Media) -> bool:
-    if file.kind == "image":  # the text often has it in another size
-        return f'<img src="{base_of(file.url)}' in html
-    return any(file.url == other.url for other in media_in(html))
+def _is_pictured(file: Media, html: str) -> bool:
+    """Whether the text has this picture, perhaps in another size."""
+    return file.kind == "image" and f'<img src="{base_of(file.url)}' in html

@@ -148,7 +148,7 @@ class _Fields:
         return next(filter(None, (web_link(text_of(guid)) for guid in guids)), "")
 
     def post(self, page: str, site_url: str) -> str:
-        """The item's own address. A link blog's item leads to another site, and names its own too."""
+        """The item's own address. A link blog's item leads elsewhere, and may name this too."""
         if page.startswith(site_url) or host_of(page) == (site := host_of(site_url)):
             return page
         links = (each.get("href") or text_of(each) for each in self.all("guid", "id", "link"))

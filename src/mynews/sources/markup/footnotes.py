@@ -10,7 +10,7 @@ from mynews.sources.xml import Element
 PREFIX = "note-"
 """Of every id in an article, so that none can be one of the page's own."""
 
-_LINK_TO_PLACE = re.compile(r"""href\s*+=\s*+["']?+[^"'\s<>#]*+(?<!&)#""", re.IGNORECASE)
+_LINK_TO_PLACE = re.compile(r"""\shref\s*+=\s*+["']?+[^"'\s<>#]*+(?<!&)#""", re.IGNORECASE)
 _PLACE = re.compile(r"\s(?:id|name)\s*=", re.IGNORECASE)
 
 
@@ -22,7 +22,7 @@ def occur(html: str) -> bool:
 def rewrite(root: Element, base: str, kept: Collection[str]) -> None:
     """Keep such links within the article, and remove the ids that none leads to."""
     places: dict[str, Element] = {}
-    for element in root.iter():
+    for element in root.iterdescendants():
         for name in (element.get("id"), element.get("name") if element.tag == "a" else None):
             if name:
                 places.setdefault(name, element)

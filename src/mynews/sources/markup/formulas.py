@@ -6,6 +6,7 @@ from contextlib import suppress
 from html import escape
 
 from mynews.sources.nesting import parse_fragment
+from mynews.sources.strings import printable
 from mynews.sources.xml import Element
 
 CLASS = "latex"
@@ -51,7 +52,7 @@ def rewrite(root: Element, with_images: bool) -> None:
         elif name == "script" and element.get("type", "").startswith("math/tex"):
             _become_code(element, element.text or "")
         elif "latex-rendered" in classes and not len(element):
-            with suppress(ValueError, LookupError, TypeError, RecursionError):
+            with suppress(ValueError, LookupError, TypeError, AttributeError, RecursionError):
                 _become_code(
                     element, json.loads(element.attrib["data-attrs"])["persistentExpression"]
                 )
@@ -80,7 +81,7 @@ def _is_copy(element: Element, classes: list[str]) -> bool:
 
 
 def _become_code(element: Element, tex: str) -> None:
-    element.text = tex
+    element.text = printable(tex)
     element.tag = "code"
     element.attrib.clear()
 

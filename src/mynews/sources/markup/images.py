@@ -23,7 +23,7 @@ _SOURCES = (
     *("data-lazyload", "data-actualsrc", "data-img-src", "data-echo", "data-cfsrc"),
     *("data-srcset", "data-lazy-srcset", "src", "srcset", "data-orig-file", "data-url"),
 )
-_CANDIDATE = re.compile(r"([^\s,]\S*+)(?:(?<=,)|\s++(\d{1,5})[\d.]*+[wx]|\s*+(?:,|$))")
+_CANDIDATE = re.compile(r"([^\s,]\S*+)(?:(?<=,)|\s++(\d{1,5})[\d.]*+[wx])?")
 
 
 def source_of(attributes: Mapping[str, str], base: str) -> str:
@@ -54,8 +54,7 @@ def replace_stand_ins(root: Element, base: str) -> None:
     for image in root.iter("img"):
         picture = next(image.iterancestors("picture"), None)
         if picture is not None and not _source(image, base):
-            source = picture.find("source")
-            image.set("src", "" if source is None else _source(source, base))
+            image.set("src", _source(picture[0], base))
     shown = {_source(image, base) for image in root.xpath("//img[not(ancestor::noscript)]")}
     for fallback in list(root.iter("noscript")):
         hidden = fallback.find(".//img")

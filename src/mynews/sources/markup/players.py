@@ -60,6 +60,8 @@ def rewrite(root: Element, base: str) -> None:
     for link in root.xpath("//a[contains(@class, $name)]", name=CLASS):
         _become(link, Media(web_link(link.get("href", ""), base), PLAYER))
     for element in list(root.iter(*_FRAMES)):
+        if root not in element.iterancestors():  # it went with its parent
+            continue
         if element.tag == "embed":  # it has no end tag, so libxml2 puts what follows inside it
             element.addprevious(stand_in := element.makeelement("span"))
             _become(stand_in, _framed(element, base))
