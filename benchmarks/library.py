@@ -117,7 +117,11 @@ def _add(
         followers = defaultdict(list)
         for own, feed in db.execute(select(subscriptions.c.id, subscriptions.c.feed)):
             followers[feed].append(own)
-        posted = [{"subscription": own, "article": id} for f, id in carried for own in followers[f]]
+        posted = [
+            {"subscription": own, "article": id, "delivered": times[int(id[1:])].timestamp()}
+            for feed, id in carried
+            for own in followers[feed]
+        ]
         db.execute(postings.insert(), posted)
         documents.save_analyses(db, analyses)
         indexing.index_vectors(db, analyses)

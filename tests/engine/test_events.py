@@ -63,26 +63,13 @@ def test_a_star_adds_to_a_read_and_its_undo_leaves_the_read():
     assert (install.ids(), energy(install)) == ([], pytest.approx(1))
 
 
-def test_a_few_weak_reads_teach_but_scrolling_past_everything_does_not():
-    install = Install(newsstand())
-    install.read(*(f"chess-{n}" for n in range(6)), weight=0.3, at=NOON - HOUR)
-    learned = energy(install)
-    install.read(*(f"budget-{n}" for n in range(25)), weight=0.3)
-    assert energy(install) == pytest.approx(learned)
-    assert count("chess", install.ids()) >= 5
-
-
-@pytest.mark.parametrize(("positions", "learned"), [(range(3, 11), 0), (range(0, 16, 2), 8)])
-def test_slow_weak_reads_straight_down_a_list_are_scrolling(positions, learned):
-    install = Install(about("chess", 20))
-    for n in range(20):
-        install.send(EventType.SHOWN, f"chess-{n}", request_id="list", position=n)
-    for n in positions:
-        install.read(f"chess-{n}", weight=0.3, request_id="list", at=NOON + 60 * n)
-        install.restart()
-    nodes = install.engine.profile("ann", NOON + HOUR).walk()
-    assert sum(len(node.articles) for node in nodes) == learned
-    assert len(install.ids(at=NOON + HOUR, repeats=True)) == 12
+def test_a_weak_read_that_turns_out_to_be_scrolling_stays_hidden_and_teaches_nothing():
+    install = Install(about("chess", 1))
+    install.read("chess-0", weight=0.3)
+    assert energy(install) == pytest.approx(0.3)
+    install.restart()
+    install.act(ActionType.SCROLLED_PAST, "chess-0")
+    assert (install.ids(), energy(install)) == ([], 0)
 
 
 def test_an_event_of_an_unhandled_type_changes_nothing():

@@ -77,11 +77,11 @@ def test_one_mark_a_star_or_a_vote_shows_how_far_the_reader_came(install, phone,
     assert seen_positions(install, "ann") == list(range(7))
 
 
-def test_marking_many_or_marking_in_another_feed_shows_nothing_seen(install, phone, wire):
+def test_clearing_or_marking_in_another_feed_shows_nothing_seen(install, phone, wire):
     items = phone.items(EDITION)
     [own] = [item for item in phone.items(wire) if item["title"] == items[9]["title"]]
     phone.tell("edit-tag", i=own["id"], a=[READ, STARRED])
-    phone.tell("edit-tag", i=[item["id"] for item in items[:5]], a=READ)
+    phone.tell("edit-tag", i=[item["id"] for item in items[:15]], a=READ)
     phone.tell("mark-all-as-read", s=EDITION)
     assert seen_positions(install, "ann") == []
 
@@ -91,7 +91,7 @@ def test_marks_are_mirrored_both_ways_even_from_an_earlier_edition(install, phon
     marking.opened(install, "ann", edition.items[0].article.id, now())
     assert phone.titles(EDITION, it=READ) == [items[0]["title"]]
     editions.make(install, "ann", now())
-    assert not {item["id"] for item in items} & {item["id"] for item in phone.items(EDITION)}
+    assert not {item["id"] for item in items} & {i["id"] for i in phone.items(EDITION, xt=READ)}
     phone.tell("edit-tag", i=items[1]["id"], a=[READ, STARRED])
     assert phone.titles(wire, it=[READ, STARRED]) == [items[1]["title"]]
     assert events_of(install, "ann", "read")[-1].request_id == edition.request_id

@@ -39,6 +39,7 @@ class ActionType(StrEnum):
     UNREAD = "unread"
     UNSTAR = "unstar"
     UNRATE = "unrate"
+    SCROLLED_PAST = "scrolled-past"  # it stays read, but the read no longer teaches
     SEPARATE = "separate"  # "not the same story"
     REJOIN = "rejoin"
     DESCRIBE = "describe"  # the article is the reader's own text, for the interest in `detail`

@@ -12,6 +12,7 @@ MARK_CHANGES: dict[EventType | ActionType, tuple[str, Any]] = {
     ActionType.UNREAD: ("read", False),
     ActionType.UNSTAR: ("starred", False),
     ActionType.UNRATE: ("rating", 0),
+    ActionType.SCROLLED_PAST: ("weight", 0.0),
     ActionType.SEPARATE: ("separated", True),
     ActionType.REJOIN: ("separated", False),
 }

@@ -39,6 +39,14 @@ class Place(NamedTuple):
     number: int
 
 
+class StreamPlace(NamedTuple):
+    """Where an entry stands in a stream that apps sync: by when it reached the reader."""
+
+    delivered: float
+    time: float
+    number: int
+
+
 @lru_cache(1024)
 def folder_path(folder: str) -> tuple[str, ...]:
     """A folder and those that it lies in.

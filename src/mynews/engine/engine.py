@@ -30,7 +30,7 @@ from mynews.engine.state.user import UserConfig
 from mynews.engine.state.user_cache import UserCache, UserCacheConfig
 from mynews.errors import NotFoundError
 
-STATE_VERSION = 6
+STATE_VERSION = 7
 """Raise it when saved states change in form or meaning, and they are rebuilt from the log."""
 
 

@@ -101,11 +101,8 @@ class EventHandler:
         elif event.type in MARK_CHANGES:
             before = reader.history.mark_on(event.article)
             mark = before.after(event.type, event.weight)
-            if event.type == EventType.READ:
-                if mark == before:
-                    return
-                if event.weight < 1 and self._is_scrolling(reader, event, at):
-                    mark = before.after(event.type, weight=0.0)
+            if event.type == EventType.READ and mark == before:
+                return
             self._mark(reader, event.article, mark, PendingEvent(event.user, at, event.request_id))
 
     def act(self, action: Action) -> None:
@@ -116,7 +113,9 @@ class EventHandler:
                 reader.feeds.add(int(target))
             case ActionType.UNSUBSCRIBE:
                 reader.feeds.discard(int(target))
-            case ActionType.UNREAD | ActionType.UNSTAR | ActionType.UNRATE:
+            case (
+                ActionType.UNREAD | ActionType.UNSTAR | ActionType.UNRATE | ActionType.SCROLLED_PAST
+            ):
                 mark = reader.history.mark_on(target).after(action.type)
                 self._mark(reader, target, mark, PendingEvent(action.user, at))
             case ActionType.SEPARATE:
@@ -160,17 +159,6 @@ class EventHandler:
             self._articles.crowd.show(row, at)
             if analysis:
                 reader.context_map.show(analysis.vector, at)
-
-    def _is_scrolling(self, reader: UserState, event: Event, at: Seconds) -> bool:
-        """If so, also unlearn the earlier weak reads of the same run."""
-        history = reader.history
-        run = reader.impressions.scrolled_past(
-            event.article, at, event.request_id, event.weight, history
-        )
-        for article in run:
-            if 0 < (mark := history.mark_on(article)).weight < 1 and article != event.article:
-                self._mark(reader, article, mark._replace(weight=0.0), PendingEvent(event.user, at))
-        return event.article in run
 
     def _mark(self, reader: UserState, article: str, mark: Mark, event: PendingEvent) -> None:
         has_changed = reader.history.set_mark(article, mark)

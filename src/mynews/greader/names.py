@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from mynews.domain.selections import Selection
+from mynews.domain.selections import Selection, StreamPlace
 from mynews.errors import InputError, NotFoundError
 from mynews.greader.requests import Login
 from mynews.service.intake import subscribe
@@ -34,6 +34,21 @@ def item_number(id: str) -> int:
     if re.fullmatch("[0-9]{1,19}", id):
         return min(int(id), 10**15)
     raise InputError("An item's id must be decimal, or sixteen hexadecimal digits.")
+
+
+def continuation(place: StreamPlace) -> str:
+    return "_".join(map(repr, place))
+
+
+def place_of(continuation: str) -> StreamPlace:
+    """
+    >>> place_of(continuation(StreamPlace(2.5, -1.0, 7)))
+    StreamPlace(delivered=2.5, time=-1.0, number=7)
+    """
+    time = r"(-?[0-9]{1,12}\.[0-9]{1,20})"
+    if not (found := re.fullmatch(f"{time}_{time}_([0-9]{{1,15}})", continuation)):
+        raise InputError("That is not a place in this stream.")
+    return StreamPlace(float(found[1]), float(found[2]), int(found[3]))
 
 
 def tag(name: str) -> str:

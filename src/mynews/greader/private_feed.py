@@ -7,7 +7,6 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 
 from mynews.domain.events import EventType
-from mynews.domain.selections import Selection
 from mynews.domain.times import now
 from mynews.errors import AccessError, NotFoundError
 from mynews.greader import names, rendering
@@ -17,7 +16,6 @@ from mynews.service.articles import article
 from mynews.service.people import signatures
 from mynews.service.people.logins import TokenKind
 from mynews.service.reading import marking, syncing
-from mynews.service.reading.preferences import LARGEST_EDITION
 
 router = APIRouter(prefix="/reader")
 
@@ -29,12 +27,9 @@ def edition(secret: str, request: Request) -> Response:
     except AccessError:
         # After a 401, a feed reader would ask for a password.
         raise NotFoundError("There is no such feed. It may have been revoked.") from None
-    chosen, numbers = Selection(feed=syncing.EDITION_FEED), []
+    numbers = []
     if request.method == "GET":
-        found = syncing.places(
-            login.install, login.user, chosen, None, 2 * LARGEST_EDITION, login.at
-        )
-        numbers = [place.number for place in found]
+        numbers = syncing.current_numbers(login.install, login.user, login.at)
     id = names.feed_id(syncing.EDITION_FEED)
     return rendering.atom(login, id, rendering.EDITION_TITLE, numbers, track_clicks=True)
 

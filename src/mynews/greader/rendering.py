@@ -10,7 +10,7 @@ from fastapi import Response
 from mynews.domain.articles import Article, Item, Sentence
 from mynews.domain.selections import NO_FEED
 from mynews.domain.times import iso, moment
-from mynews.greader import names
+from mynews.greader import media, names
 from mynews.greader.requests import Login
 from mynews.routing import templates_of
 from mynews.service.intake import subscribe
@@ -23,6 +23,8 @@ EDITION_TITLE = "MyNews edition"
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 templates = templates_of("mynews.greader")
+templates.filters |= {"enclosures": media.enclosures, "unshown": media.unshown}
+templates.tests["on_web"] = media.is_on_web
 templates.filters["iso"] = lambda seconds: iso(moment(int(seconds)))
 
 
@@ -62,7 +64,7 @@ def atom(login: Login, id: str, title: str, numbers: Sequence[int], track_clicks
         id=id,
         title=title,
         home=f"{login.base}/",
-        updated=max((entry.arrived for entry in entries), default=login.at.timestamp()),
+        updated=max((entry.delivered for entry in entries), default=login.at.timestamp()),
         entries=[
             (entry, names.item_id(entry.number), link(entry.article), _body(login, entry, link))
             for entry, link in links
@@ -74,15 +76,15 @@ def atom(login: Login, id: str, title: str, numbers: Sequence[int], track_clicks
 
 def destination(base: str, article: Article) -> str:
     """The article's URL or, if it has none, its page on this server."""
-    if article.url.lower().startswith(("http://", "https://")):
+    if media.is_on_web(article.url):
         return article.url
     return f"{base}/article?{urlencode({'id': article.id})}"
 
 
 def _item(login: Login, entry: SyncEntry, origin: Origin) -> dict[str, object]:
     link = _link_builder(login, entry, track_clicks=False)
-    # Some clients sort by these two as well, so in the edition they follow the rank.
-    crawled = round((entry.time if entry.item else entry.arrived) * 10**6)
+    is_mixed = entry.feed in (EDITION_FEED, NO_FEED)
+    crawled = round(entry.delivered * 10**6)
     tags = {
         names.READING_LIST: True,
         names.READ: entry.mark.read,
@@ -92,7 +94,7 @@ def _item(login: Login, entry: SyncEntry, origin: Origin) -> dict[str, object]:
     return {
         "id": names.item_id(entry.number),
         "title": entry.article.title,
-        "author": entry.article.source if entry.feed in (EDITION_FEED, NO_FEED) else "",
+        "author": entry.article.author or (entry.article.source if is_mixed else ""),
         "published": int(entry.time),
         "updated": int(entry.time),
         "crawlTimeMsec": str(crawled // 1000),
@@ -100,6 +102,7 @@ def _item(login: Login, entry: SyncEntry, origin: Origin) -> dict[str, object]:
         "canonical": [{"href": link(entry.article)}],
         "alternate": [{"href": link(entry.article), "type": "text/html"}],
         "summary": {"direction": "ltr", "content": _body(login, entry, link)},
+        "enclosure": [{"href": m.url, "type": m.type} for m in media.enclosures(entry.article)],
         "categories": [name for name, held in tags.items() if held],
         "origin": {
             "streamId": names.feed_id(entry.feed),

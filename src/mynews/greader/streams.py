@@ -5,7 +5,7 @@ from dataclasses import replace
 from fastapi import APIRouter, Response
 
 from mynews.domain.events import EventType
-from mynews.domain.selections import Selection
+from mynews.domain.selections import Selection, StreamPlace
 from mynews.domain.times import moment
 from mynews.errors import InputError, LimitError
 from mynews.greader import names, rendering
@@ -20,7 +20,7 @@ from mynews.greader.requests import (
     text,
     whole_number,
 )
-from mynews.service.reading import browse, syncing
+from mynews.service.reading import syncing
 from mynews.service.reading.preferences import LARGEST_EDITION
 
 MOST_IDS = 200_000
@@ -29,12 +29,16 @@ MOST_CONTENTS = 1_000
 MOST_ITEMS_PER_CALL = 10_000
 """Ids given as `i` in one call."""
 
+OT_ROUNDING = 0.501
+"""Fluent Reader's `ot` is the delivery of the last item that it has, to the nearest second."""
+
 router = APIRouter(prefix="/reader")
 
 
 @router.api_route("/api/0/stream/items/ids", methods=METHODS)
 def item_ids(login: CurrentLogin, params: Params) -> Response:
-    numbers, more = _page(login, _selection(login, params.get("s", ""), params), params, MOST_IDS)
+    chosen = _selection(login, params.get("s", ""), params)
+    numbers, more = _page(*_places(login, chosen, params, _size(params, MOST_IDS)))
     return json({"itemRefs": [{"id": str(number)} for number in numbers]} | more)
 
 
@@ -47,7 +51,14 @@ def item_contents(login: CurrentLogin, params: Params) -> Response:
 @router.api_route("/api/0/stream/contents/{stream:path}", methods=METHODS)
 def stream_contents(login: CurrentLogin, params: Params, stream: str = "") -> Response:
     stream = stream or params.get("s", names.READING_LIST)
-    numbers, more = _page(login, _selection(login, stream, params), params, MOST_CONTENTS)
+    chosen = _selection(login, stream, params)
+    if (since := chosen.arrived_after) and not chosen.oldest_first:
+        chosen = replace(chosen, arrived_after=since - OT_ROUNDING)
+    page, following = _places(login, chosen, params, _size(params, MOST_CONTENTS))
+    # Fluent Reader ends a page at the last item that it has, but takes any further page as new.
+    if since and following and abs(following.delivered - since) <= OT_ROUNDING:
+        page, following = _places(login, chosen, params, MOST_ITEMS_PER_CALL)
+    numbers, more = _page(page, following)
     return json(_envelope(login, stream, numbers) | more)
 
 
@@ -56,7 +67,7 @@ def stream_as_atom(login: CurrentLogin, params: Params, stream: str) -> Response
     chosen = _selection(login, stream, params)
     # Atom has no continuation, so the whole edition must fit in one response.
     least = 2 * LARGEST_EDITION if chosen.feed == syncing.EDITION_FEED else 1
-    numbers, _ = _page(login, chosen, params, MOST_CONTENTS, least)
+    numbers, _ = _page(*_places(login, chosen, params, max(_size(params, MOST_CONTENTS), least)))
     origin = None if chosen.feed is None else rendering.origins(login).get(chosen.feed)
     title = origin.title if origin else stream.rpartition("/")[2] or "reading-list"
     return rendering.atom(login, stream, title, numbers, track_clicks=False)
@@ -104,16 +115,27 @@ def _selection(login: Login, stream: str, params: Parameters) -> Selection:
     )
 
 
-def _page(
-    login: Login, chosen: Selection, params: Parameters, most: int, least: int = 1
-) -> tuple[list[int], dict[str, str]]:
-    """A page's numbers, and its continuation unless it is the last."""
+def _size(params: Parameters, most: int) -> int:
     if (asked := whole_number(params, "n") or 20) < 0:
         raise InputError("The parameter n cannot be negative.")
-    size, after = min(max(asked, least), most), browse.place_of(params.get("c", ""))
+    return min(asked, most)
+
+
+def _places(
+    login: Login, chosen: Selection, params: Parameters, size: int
+) -> tuple[list[StreamPlace], StreamPlace | None]:
+    """A page, and the place that follows it."""
+    after = names.place_of(params["c"]) if "c" in params else None
     found = syncing.places(login.install, login.user, chosen, after, size + 1, login.at)
-    more = {"continuation": browse.cursor_of(found[size - 1])} if len(found) > size else {}
-    return [place.number for place in found[:size]], more
+    return found[:size], found[size] if len(found) > size else None
+
+
+def _page(
+    places: list[StreamPlace], following: StreamPlace | None
+) -> tuple[list[int], dict[str, str]]:
+    """A page's numbers, and its continuation unless it is the last."""
+    more = {"continuation": names.continuation(places[-1])} if following else {}
+    return [place.number for place in places], more
 
 
 def _item_numbers(params: Parameters) -> list[int]:

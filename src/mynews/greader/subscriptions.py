@@ -1,5 +1,6 @@
 """Feeds and folders."""
 
+import sys
 from collections import Counter
 from contextlib import suppress
 
@@ -7,14 +8,14 @@ from fastapi import APIRouter, Request, Response
 from starlette.concurrency import run_in_threadpool
 
 from mynews.domain.feeds import Outline
-from mynews.domain.selections import NO_FEED
+from mynews.domain.selections import NO_FEED, Selection
 from mynews.errors import InputError, NotFoundError
 from mynews.greader import names
 from mynews.greader.rendering import origins
 from mynews.greader.requests import METHODS, CurrentLogin, Login, Params, json, required, text
 from mynews.service.intake import folders, subscribe
 from mynews.service.intake.discover import add_feed
-from mynews.service.reading import browse, editions, syncing
+from mynews.service.reading import browse, syncing
 from mynews.service.reading.syncing import EDITION_FEED
 
 router = APIRouter(prefix="/reader/api/0")
@@ -120,10 +121,11 @@ def disable_tag(login: CurrentLogin, params: Params) -> Response:
 def unread_count(login: CurrentLogin) -> Response:
     unread = browse.unread_counts(login.install, login.user)
     arrivals = browse.latest_arrivals(login.install, login.user)
-    edition = editions.current(login.install, login.user, login.at)
-    in_edition = sum(not edition.marks[item.article.id].read for item in edition.items)
+    edition = Selection(feed=EDITION_FEED, unread=True)
+    stories = syncing.places(login.install, login.user, edition, None, sys.maxsize, login.at)
+    in_edition = len(stories)
     by_feed = unread.feeds + Counter({EDITION_FEED: in_edition})
-    arrivals[EDITION_FEED] = edition.made.timestamp()
+    arrivals[EDITION_FEED] = stories[0].delivered if stories else 0
 
     counts, newest = Counter[str](), dict[str, float]()
     for number, feed in origins(login).items():

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, Row, bindparam, delete, insert, select, updat
 from mynews.domain.articles import Article
 from mynews.domain.times import Seconds, moment
 from mynews.engine.text.tokens import article_terms
-from mynews.store import indexing, log, origins, versions
+from mynews.store import clock, indexing, log, origins, versions
 from mynews.store.database import VALUES, chunks, rows_for
 from mynews.store.hashes import short_id
 from mynews.store.tables import articles, postings, texts
@@ -117,7 +117,9 @@ def add(
     if not rows:
         return
     numbers = log.append_changes(db, log.Kind.ARTICLE, [row["id"] for row in rows])
+    delivered = clock.time_of_delivery(now)
     for number, row in zip(numbers, rows, strict=True):
+        row["delivered"] = delivered
         row.update(origin=origin, public=public, arrived=now, logged=number, pending=True)
         row.update(dict.fromkeys(("story", "thread", "original"), row["id"]))
         row["category"] = row["given_category"]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, select, update
 
 from mynews.domain import times
-from mynews.domain.times import DAY, SKEW, Seconds
+from mynews.domain.times import DAY, HOUR, SKEW, Seconds
 from mynews.store import log, meta, origins
 from mynews.store.tables import articles, entries, postings, subscriptions
 
@@ -54,6 +54,16 @@ def record_reading(db: Connection) -> Seconds:
     return updated.trusted
 
 
+def time_of_delivery(at: Seconds) -> Seconds:
+    """The time to record for what a job that began `at` now stores. Hold the write lock.
+
+    A refresh stores each feed as it answers, and an app that syncs meanwhile must find the rest
+    later in its stream. An `at` that is long past was given, as in a replay, and is kept.
+    """
+    now = times.now().timestamp()
+    return now if 0 <= now - at < HOUR else at
+
+
 def correct_feed_times(db: Connection, feed: int, last_poll: Seconds, now: Seconds) -> None:
     """If the clock has jumped since a feed's last poll, correct the times stored by that poll."""
     if last_poll > now + SKEW:
@@ -73,6 +83,8 @@ def _cap_future_times(db: Connection, feed: int, now: Seconds) -> None:
     db.execute(update(articles).where(in_future, articles.c.published.is_(None)).values(time=now))
     ids = db.scalars(update(articles).where(in_future).values(arrived=now).returning(articles.c.id))
     log.append_changes(db, log.Kind.ARTICLE, ids.all())
+    early = postings.c.subscription.in_(own) & (postings.c.delivered > now)
+    db.execute(update(postings).where(early).values(delivered=now))
     for name in ("since", "started"):
         ahead = (subscriptions.c.feed == feed) & (subscriptions.c[name] > now)
         db.execute(update(subscriptions).where(ahead).values({name: now}))

@@ -23,6 +23,7 @@ from mynews.domain.times import Seconds
 from mynews.store import versions
 from mynews.store.articles import COLUMNS, ID_IN_VALUES, article_of
 from mynews.store.database import VALUES, rows_for
+from mynews.store.deliveries import PUBLIC_DELIVERY, delivery_to
 from mynews.store.tables import articles, marks, postings, subscriptions
 from mynews.store.visibility import (
     POSTING_JOIN,
@@ -36,6 +37,8 @@ from mynews.store.visibility import (
 FEW = 3_000
 """Up to this many articles, fetching them by id and sorting beats scanning the time index."""
 
+Query = Select[*tuple[Any, ...]]
+
 _PUBLIC = select(articles.c.id).where(articles.c.public).correlate(None)
 
 
@@ -43,7 +46,7 @@ class Listed(NamedTuple):
     article: Article
     number: int
     time: Seconds
-    arrived: Seconds
+    delivered: Seconds
 
 
 class ThreadRow(NamedTuple):
@@ -64,24 +67,7 @@ def places(
     now: Seconds,
 ) -> list[Place]:
     """The positions of the selection's next articles. `feeds` limits it to those feed numbers."""
-    query = select(articles.c.time, articles.c.number).where(articles.c.time <= now)
-    # Each filter is a condition, and a query for the ids of all articles that can match it.
-    filters = [_marked(user, name) for name in ("starred", "read") if getattr(selection, name)]
-    if filters:
-        query = query.where(visible_to(user))
-    if feeds is not None:
-        filters.append((articles.c.public, _PUBLIC) if NO_FEED in feeds else _in_feeds(user, feeds))
-    filters = filters or [_offered(user)]
-    query = query.where(*(condition for condition, _ in filters))
-    ids = filters[0][1]
-    if _is_shorter(db, ids, FEW):
-        query = query.where(articles.c.id.in_(ids))
-    if selection.unread:
-        query = query.where(unread_by(user))
-    if selection.unstarred:
-        query = query.where(~_marked(user, "starred")[0])
-    if selection.arrived_after is not None:
-        query = query.where(articles.c.arrived >= selection.arrived_after)
+    query = _selected(db, user, selection, feeds, now, FEW)
     if selection.arrived_before is not None:
         query = query.where(articles.c.arrived <= selection.arrived_before)
     place = tuple_(articles.c.time, articles.c.number)
@@ -89,6 +75,13 @@ def places(
         query = query.where(place > after if selection.oldest_first else place < after)
     order = [c if selection.oldest_first else c.desc() for c in articles.c["time", "number"]]
     return [Place(*row) for row in db.execute(query.order_by(*order).limit(count)).all()]
+
+
+def selected(
+    db: Connection, user: str, selection: Selection, feeds: Collection[int] | None, now: Seconds
+) -> Query:
+    """A query for the time and number of the selection's articles, to be sorted by the caller."""
+    return _selected(db, user, selection, feeds, now, None)
 
 
 def numbers_if_few(db: Connection, user: str, most: int) -> list[int] | None:
@@ -103,28 +96,24 @@ def numbers_if_few(db: Connection, user: str, most: int) -> list[int] | None:
 def unread_postings(
     db: Connection, user: str, among: Collection[str] | None = None
 ) -> Sequence[Row[*tuple[Any, ...]]]:
-    """Rows of id, feed, number, time and arrival: one for each feed of each unread article."""
-    columns = articles.c["number", "time", "arrived"]
-    subscribed = (
-        select(articles.c.id, subscriptions.c.number.label("feed"), *columns)
-        .join_from(postings, articles, articles.c.id == postings.c.article)
-        .where(followed_by(user), unread_by(user))
-    )
-    public = select(articles.c.id, literal(NO_FEED), *columns).where(
-        articles.c.public, unread_by(user)
-    )
+    """As `postings_of`, for unread articles."""
+    subscribed, public = (query.where(unread_by(user)) for query in _postings(user))
     if among is None:
         return [
             *db.execute(subscribed.where(postings.c.subscription == subscriptions.c.id)),
             *db.execute(public),
         ]
-    both = (subscribed.where(POSTING_JOIN), public)
-    return [row for query in both for row in rows_for(db, query.where(ID_IN_VALUES), among)]
+    return _among(db, subscribed, public, among)
+
+
+def postings_of(db: Connection, user: str, ids: Collection[str]) -> list[Row[*tuple[Any, ...]]]:
+    """Rows of id, feed, number, time, arrival and delivery: one for each feed of each article."""
+    return _among(db, *_postings(user), ids)
 
 
 def by_number(db: Connection, user: str, numbers: Collection[int]) -> list[Listed]:
     """The articles with these numbers that the user may see, in the order of `numbers`."""
-    query = select(*COLUMNS, *articles.c["number", "time", "arrived"]).where(
+    query = select(*COLUMNS, *articles.c["number", "time"], delivery_to(user)).where(
         articles.c.number.in_(VALUES), visible_to(user), is_released(times.now().timestamp())
     )
     rows = rows_for(db, query, numbers)
@@ -197,6 +186,51 @@ def feeds_of(db: Connection, user: str, ids: Collection[str]) -> dict[str, list[
 
 
 _Filter = tuple[ColumnElement[bool], Select[Any]]
+
+
+def _postings(user: str) -> tuple[Query, Query]:
+    columns = articles.c["number", "time", "arrived"]
+    subscribed = (
+        select(articles.c.id, subscriptions.c.number.label("feed"), *columns, postings.c.delivered)
+        .join_from(postings, articles, articles.c.id == postings.c.article)
+        .where(followed_by(user))
+    )
+    public = select(articles.c.id, literal(NO_FEED), *columns, PUBLIC_DELIVERY)
+    return subscribed, public.where(articles.c.public)
+
+
+def _among(
+    db: Connection, subscribed: Query, public: Query, ids: Collection[str]
+) -> list[Row[*tuple[Any, ...]]]:
+    both = (subscribed.where(POSTING_JOIN), public)
+    return [row for query in both for row in rows_for(db, query.where(ID_IN_VALUES), ids)]
+
+
+def _selected(
+    db: Connection,
+    user: str,
+    selection: Selection,
+    feeds: Collection[int] | None,
+    now: Seconds,
+    most_by_id: int | None,
+) -> Query:
+    query = select(articles.c.time, articles.c.number).where(articles.c.time <= now)
+    # Each filter is a condition, and a query for the ids of all articles that can match it.
+    filters = [_marked(user, name) for name in ("starred", "read") if getattr(selection, name)]
+    if filters:
+        query = query.where(visible_to(user))
+    if feeds is not None:
+        filters.append((articles.c.public, _PUBLIC) if NO_FEED in feeds else _in_feeds(user, feeds))
+    filters = filters or [_offered(user)]
+    query = query.where(*(condition for condition, _ in filters))
+    ids = filters[0][1]
+    if most_by_id is None or _is_shorter(db, ids, most_by_id):
+        query = query.where(articles.c.id.in_(ids))
+    if selection.unread:
+        query = query.where(unread_by(user))
+    if selection.unstarred:
+        query = query.where(~_marked(user, "starred")[0])
+    return query
 
 
 def _is_shorter(db: Connection, rows: Select[Any], length: int) -> bool:

@@ -55,6 +55,13 @@ def of_user(
     return _readable(db.execute(query.order_by(log.c.number).limit(limit)))
 
 
+def latest_events(db: Connection, user: str, entries: int) -> list[Event]:
+    """The events among the user's latest entries, oldest first."""
+    query = select(log).where(log.c.user == user).order_by(log.c.number.desc()).limit(entries)
+    found = _readable(db.execute(query))
+    return [entry.content for entry in reversed(found) if entry.kind == Kind.EVENT]
+
+
 def events(db: Connection) -> list[Event]:
     query = select(log).where(log.c.kind == Kind.EVENT).order_by(log.c.number)
     return [entry.content for entry in _readable(db.execute(query))]

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from sqlalchemy import Connection, bindparam, delete, exists, func, select, update
 
 from mynews.domain.times import Seconds
-from mynews.store import imports, log
+from mynews.store import clock, imports, log
 from mynews.store.articles import ID_IN_VALUES
 from mynews.store.database import VALUES, chunks, rows_for
 from mynews.store.dialects import dialect_of
@@ -38,12 +38,19 @@ def add(
     earlier = sorted(
         id for (id,) in rows_for(db, _LACKING, set(ids) - fresh, subscription=subscription)
     )
-    if rows := [{"subscription": subscription, "article": id} for id in (*fresh, *earlier)]:
+    posting = {"subscription": subscription, "delivered": clock.time_of_delivery(now)}
+    if rows := [posting | {"article": id} for id in (*fresh, *earlier)]:
         db.execute(dialect_of(db).insert(postings).on_conflict_do_nothing(), rows)
     log.append_changes(db, log.Kind.ARTICLE, earlier)
     for part in chunks(earlier):
         db.execute(_ANALYSE_AGAIN, part)
     imports.replace_copies(db, [*fresh, *earlier], now)
+
+
+def deliver_again(db: Connection, subscription: int, now: Seconds) -> None:
+    """For a feed that is followed again. Apps deleted its articles when the reader left it."""
+    own = update(postings).where(postings.c.subscription == subscription)
+    db.execute(own.values(delivered=clock.time_of_delivery(now)))
 
 
 def missed(db: Connection, subscription: int, started: Seconds, ids: Collection[str]) -> list[str]:

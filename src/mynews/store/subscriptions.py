@@ -113,6 +113,7 @@ def add(db: Connection, user: str, feed: int, at: datetime) -> Subscription:
     theirs = subscriptions.c.user == user
     if id := db.scalar(select(subscriptions.c.id).where(theirs, subscriptions.c.feed == feed)):
         change(db, id, **row)
+        stored_postings.deliver_again(db, id, at.timestamp())
     else:
         number = (db.scalar(select(func.max(subscriptions.c.number)).where(theirs)) or 0) + 1
         new = insert(subscriptions).values(user=user, number=number, feed=feed, **row)

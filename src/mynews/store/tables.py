@@ -97,10 +97,12 @@ articles = Table(
     Column("author", Text, nullable=False, server_default=""),
     Column("comments", Text, nullable=False, server_default=""),
     Column("media", MediaList, nullable=False, server_default=""),
+    Column("delivered", Double, nullable=False, server_default="0"),  # see `deliveries`
     # Two covering indexes, so that list queries need not read the long rows.
     Index("articles_by_time", "time", "number", "arrived", "public", "id"),
     Index("articles_by_id", "id", "time", "arrived", "number"),
     Index("articles_public", "public", "id"),
+    Index("articles_by_delivery", "public", "delivered", "time", "number"),
     Index("articles_by_link", "link"),
     Index("articles_by_story", "story"),
     Index("articles_by_thread", "thread"),
@@ -217,7 +219,9 @@ postings = Table(
     metadata,
     Column("subscription", BigInteger, primary_key=True, autoincrement=False),
     Column("article", Text, primary_key=True),
-    Index("postings_by_article", "article"),
+    Column("delivered", Double, nullable=False, server_default="0"),  # see `deliveries`
+    Index("postings_by_article", "article", "delivered"),
+    Index("postings_by_delivery", "delivered"),
     sqlite_with_rowid=False,
 )
 
@@ -271,6 +275,20 @@ editions = Table(
     Column("left_out", JSON(none_as_null=True)),
     Index("editions_by_user", "user", "number"),
     sqlite_autoincrement=True,  # phone clients keep ids that are made from these numbers
+)
+
+# The stories of editions that a reader's apps have been given, under the numbers that they hold.
+edition_entries = Table(
+    "edition_entries",
+    metadata,
+    Column("user", Text, primary_key=True),
+    Column("number", BigInteger, primary_key=True, autoincrement=False),
+    Column("article", Text, nullable=False),
+    Column("rank", Integer, nullable=False),
+    Column("made", Double, nullable=False),  # its edition's time
+    Column("delivered", Double, nullable=False),
+    Column("starred", Double),  # when its article was last starred through this entry
+    sqlite_with_rowid=False,
 )
 
 # A reader's imported articles by link, for matching them when a feed has the same article.

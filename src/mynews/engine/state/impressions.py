@@ -1,17 +1,10 @@
-"""The lists that one user was last shown, and whether they chose from them or scrolled past.
+"""The lists that one user was last shown, and what they passed over in them."""
 
-Phone apps report an article that was opened and one that was scrolled past in the same way, as a
-weak read (one with a weight below 1). A quick run of those, or a run down a list, is scrolling.
-"""
-
-from collections.abc import Mapping
 from dataclasses import dataclass, field
-from itertools import groupby
 from typing import Any
 
 from mynews.domain.times import Seconds
 from mynews.engine.archive import State
-from mynews.engine.state.history import History
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,12 +16,6 @@ class ImpressionsConfig:
     kept_skips: int = 200
     kept_stories: int = 1_000
     """The stories that are remembered as shown: fifty editions' worth."""
-    quick_run: int = 12
-    quick_gap: Seconds = 10.0
-    """More than `quick_run` weak reads, each within this gap of the last, are scrolling."""
-    unbroken_run: int = 8
-    shortest_list: int = 4
-    """So are `unbroken_run` neighbours in a list, or all of a list of at least this length."""
 
 
 @dataclass(slots=True)
@@ -39,7 +26,6 @@ class Impression:
     at: Seconds
     positions: dict[str, int] = field(default_factory=dict)
     """By article; -1 where the position was not reported."""
-    weak_reads: dict[str, Seconds] = field(default_factory=dict)
     unseen: list[str] = field(default_factory=list)
     """The articles that were sent, and that the user has not yet seen."""
 
@@ -55,8 +41,6 @@ class Impressions:
         """The latest articles that were sent to the user, each with its story at the time."""
         self.skips: dict[str, Seconds] = {}
         """The latest that they saw and did not open, each with the time."""
-        self._quick_run: list[str] = []
-        self._quick_run_at: Seconds = 0.0
 
     def add(
         self, article: str, at: Seconds, request_id: str, position: int | None, *, seen: bool
@@ -97,61 +81,16 @@ class Impressions:
         named = (each for each in offers if each.request_id == request_id)
         return next(named, offers[0] if offers else None)
 
-    def scrolled_past(
-        self, article: str, at: Seconds, request_id: str, weight: float, history: History
-    ) -> list[str]:
-        """Record a weak read. Returns the articles that it shows to have been scrolled past."""
-        impression = self.source_of(article, request_id) if request_id else None
-        if impression:
-            impression.weak_reads[article] = at
-        if not weight:
-            return []
-        in_order = self._in_unbroken_run(impression, article, history) if impression else []
-        return list(dict.fromkeys(self._in_quick_run(article, at) + in_order))
-
-    def _in_quick_run(self, article: str, at: Seconds) -> list[str]:
-        if abs(at - self._quick_run_at) > self._config.quick_gap:
-            self._quick_run = []
-        self._quick_run_at = at
-        if len(self._quick_run) > self._config.quick_run:
-            return [article]
-        self._quick_run.append(article)
-        return list(self._quick_run) if len(self._quick_run) > self._config.quick_run else []
-
-    def _in_unbroken_run(self, impression: Impression, latest: str, history: History) -> list[str]:
-        listed = {position: id_ for id_, position in impression.positions.items() if position >= 0}
-        marks = {position: history.mark_on(id_) for position, id_ in listed.items()}
-        opened = {position for position, mark in marks.items() if mark.weight >= 1}
-        weak = {
-            position: impression.weak_reads[id_]
-            for position, id_ in listed.items()
-            if id_ in impression.weak_reads
-            and position not in opened
-            and (marks[position].read or id_ == latest)
-        }
-        run, config = unbroken_run(weak, opened), self._config
-        least = max(min(config.unbroken_run, len(listed)), config.shortest_list)
-        return [listed[position] for position in run] if len(run) >= least else []
-
     def state(self) -> State:
-        lists = [
-            [i.request_id, i.at, dict(i.positions), dict(i.weak_reads), list(i.unseen)]
-            for i in self.lists
-        ]
-        return {
-            "lists": lists,
-            "stories": dict(self.stories),
-            "skips": dict(self.skips),
-            "quick_run": [list(self._quick_run), self._quick_run_at],
-        }
+        lists = [[i.request_id, i.at, dict(i.positions), list(i.unseen)] for i in self.lists]
+        return {"lists": lists, "stories": dict(self.stories), "skips": dict(self.skips)}
 
     def load(self, state: State) -> None:
         self.lists = [
-            Impression(id_, at, dict(positions), dict(weak), list(unseen))
-            for id_, at, positions, weak, unseen in state["lists"]
+            Impression(id_, at, dict(positions), list(unseen))
+            for id_, at, positions, unseen in state["lists"]
         ]
         self.stories, self.skips = dict(state["stories"]), dict(state["skips"])
-        self._quick_run, self._quick_run_at = list(state["quick_run"][0]), state["quick_run"][1]
 
 
 def _remember(latest: dict[str, Any], key: str, value: object, most: int) -> None:
@@ -159,26 +98,3 @@ def _remember(latest: dict[str, Any], key: str, value: object, most: int) -> Non
     latest[key] = value
     if len(latest) > most:
         del latest[next(iter(latest))]
-
-
-def unbroken_run(weak: Mapping[int, Seconds], opened: set[int]) -> list[int]:
-    """The positions of the latest weak reads that have no unread position between them.
-
-    `weak` gives the time of each position's weak read. Here 6 and 2 were picked first:
-
-    >>> unbroken_run({6: 0, 2: 1} | {n: 9 + n for n in (0, 1, 3, 4, 5, 7, 8, 9)}, set())
-    [0, 1, 3, 4, 5, 7, 8, 9]
-    >>> unbroken_run({n: n for n in range(0, 20, 2)}, set())
-    [18]
-    """
-    read = set(opened)
-    run: list[int] = []
-
-    def is_unbroken(positions: list[int]) -> bool:
-        return read.issuperset(range(min(positions), max(positions)))
-
-    for _, simultaneous in groupby(sorted(weak, key=weak.__getitem__), weak.__getitem__):
-        batch = list(simultaneous)
-        read.update(batch)
-        run = next(filter(is_unbroken, (run + batch, batch)), [])
-    return sorted(run)

@@ -12,8 +12,14 @@
     <link rel="alternate" type="text/html" href="{{ link }}"/>
     <published>{{ entry.time | iso }}</published>
     <updated>{{ entry.time | iso }}</updated>
-    {% if entry.article.source %}
-    <author><name>{{ entry.article.source }}</name></author>
+    {% if entry.article.author or entry.article.source %}
+    <author><name>{{ entry.article.author or entry.article.source }}</name></author>
+    {% endif %}
+    {% for file in entry.article | enclosures %}
+    <link rel="enclosure" type="{{ file.type }}" href="{{ file.url }}"/>
+    {% endfor %}
+    {% if entry.article.comments is on_web %}
+    <link rel="replies" type="text/html" href="{{ entry.article.comments }}"/>
     {% endif %}
     {% if entry.item and entry.item.section %}
     <category term="{{ entry.item.section }}"/>

@@ -5,7 +5,8 @@ the page. Pruning bounds a backlog, so this does not grow with the archive.
 """
 
 import threading
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +14,7 @@ from sqlalchemy import Connection
 
 from mynews.domain.events import ActionType
 from mynews.domain.marks import MARK_CHANGES
+from mynews.domain.selections import Selection, StreamPlace
 from mynews.domain.times import Seconds
 from mynews.store import listings, log, postings
 from mynews.store.database import Database
@@ -25,7 +27,8 @@ LONGEST_TAIL = 50_000
 
 _READ_TYPES = {type for type, (field, _) in MARK_CHANGES.items() if field == "read"}
 _ROW = np.dtype(
-    [("key", "i8"), ("feed", "i8"), ("number", "i8"), ("time", "f8"), ("arrived", "f8")]
+    [(name, "i8") for name in ("key", "feed", "number")]
+    + [(name, "f8") for name in ("time", "arrived", "delivered")]
 )
 _OPAQUE = np.dtype((np.void, _ROW.itemsize))
 """NumPy joins such rows several times as fast as rows with fields."""
@@ -68,6 +71,53 @@ def newest(backlog: Backlog, before: Seconds, count: int) -> list[int]:
     return list(map(int, numbers[np.diff(numbers, prepend=-1) != 0][:count]))
 
 
+def rows_of(postings: Iterable[Sequence[Any]]) -> Backlog:
+    return _in_order(np.fromiter(((hash(id), *facts) for id, *facts in postings), _ROW))
+
+
+def joined(first: Backlog, second: Backlog) -> Backlog:
+    return _in_order(np.concatenate([first.view(_OPAQUE), second.view(_OPAQUE)]).view(_ROW))
+
+
+def one_each(backlog: Backlog) -> Backlog:
+    """A row for each article as apps have it: in its first feed, since its first delivery."""
+    firsts = np.flatnonzero(np.diff(backlog["number"], prepend=-1))
+    rows = backlog.take(firsts)
+    for name in ("feed", "delivered"):
+        rows[name] = np.minimum.reduceat(backlog[name], firsts)
+    return rows
+
+
+def by_delivery(
+    backlog: Backlog,
+    selection: Selection,
+    feeds: Collection[int] | None,
+    after: StreamPlace | None,
+    count: int,
+) -> list[StreamPlace]:
+    """The selection's next articles. `feeds` limits it to those feed numbers."""
+    if feeds is not None:
+        numbers = backlog["number"]
+        backlog = backlog.compress(np.isin(numbers, numbers[np.isin(backlog["feed"], list(feeds))]))
+    rows = one_each(backlog)
+    delivered = rows["delivered"]
+    wanted = np.ones(len(rows), bool)
+    if selection.arrived_after is not None:
+        wanted &= delivered >= selection.arrived_after
+    if selection.arrived_before is not None:
+        wanted &= delivered <= selection.arrived_before
+    if after:
+        beyond = np.greater if selection.oldest_first else np.less
+        is_beyond = np.zeros(len(rows), bool)
+        for name, value in reversed(after._asdict().items()):
+            is_beyond = beyond(rows[name], value) | ((rows[name] == value) & is_beyond)
+        wanted &= is_beyond
+    found = np.flatnonzero(wanted)
+    found = found[np.argsort(delivered[found], kind="stable")]
+    page = rows.take(found[:: 1 if selection.oldest_first else -1][:count])
+    return list(map(StreamPlace, *(page[name].tolist() for name in StreamPlace._fields)))
+
+
 def _caught_up(db: Connection, user: str, backlog: Backlog, position: int) -> Backlog:
     touched, feeds = set(), set()
     for kind, type_, target in log.changes_for(db, user, position):
@@ -81,13 +131,11 @@ def _caught_up(db: Connection, user: str, backlog: Backlog, position: int) -> Ba
     if not touched:
         return backlog
     stale = np.isin(backlog["key"], [hash(id) for id in touched])
-    kept, fresh = backlog.compress(~stale), _load(db, user, touched)
-    return _in_order(np.concatenate([kept.view(_OPAQUE), fresh.view(_OPAQUE)]).view(_ROW))
+    return joined(backlog.compress(~stale), _load(db, user, touched))
 
 
 def _load(db: Connection, user: str, among: Collection[str] | None = None) -> Backlog:
-    rows = listings.unread_postings(db, user, among)
-    return _in_order(np.fromiter(((hash(id), *facts) for id, *facts in rows), _ROW))
+    return rows_of(listings.unread_postings(db, user, among))
 
 
 def _in_order(rows: Backlog) -> Backlog:

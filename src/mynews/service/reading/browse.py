@@ -116,11 +116,11 @@ def unread_counts(install: Install, user: str) -> Counts:
 
 
 def latest_arrivals(install: Install, user: str) -> dict[int, Seconds]:
-    """When each feed's latest unread article arrived."""
+    """When each feed's latest unread article was delivered."""
     rows = _published(install, user)
     feeds, of_row = np.unique(rows["feed"], return_inverse=True)
     latest = np.zeros(len(feeds))
-    np.maximum.at(latest, of_row, rows["arrived"])
+    np.maximum.at(latest, of_row, rows["delivered"])
     return dict(zip(feeds.tolist(), latest.tolist(), strict=True))
 
 
@@ -167,8 +167,6 @@ def _unread(
 ) -> list[Place]:
     times, numbers = backlog["time"], backlog["number"]
     wanted = np.ones(len(backlog), bool) if feeds is None else np.isin(backlog["feed"], feeds)
-    if selection.arrived_after is not None:
-        wanted &= backlog["arrived"] >= selection.arrived_after
     if selection.arrived_before is not None:
         wanted &= backlog["arrived"] <= selection.arrived_before
     if after:

@@ -37,7 +37,7 @@ def log_seen_down_to(
     install: Install, user: str, number: int, ids: Collection[str], at: datetime
 ) -> None:
     """The reader acted on these articles in an edition, so saw their stories and those above."""
-    if number and (edition := editions.lookup(install, user, number)):
+    if number and ids and (edition := editions.lookup(install, user, number)):
         lowest = max(_positions(edition, set(ids)), default=-1)
         _log_seen(install, user, edition, range(lowest + 1), at)
 

@@ -71,6 +71,12 @@ def mark_all_read(
     """Mark what had arrived by the time the reader looked, and return its ids for an undo."""
     unread = replace(selection, unread=True, arrived_before=before.timestamp(), oldest_first=True)
     numbers = [place.number for place in browse.places(install, user, unread, None, sys.maxsize)]
+    return mark_numbers_read(install, user, numbers, at)
+
+
+def mark_numbers_read(
+    install: Install, user: str, numbers: Collection[int], at: datetime
+) -> list[str]:
     with install.database.read() as db:
         ids = list(listings.ids_of(db, user, numbers).values())
     for start in range(0, len(ids), MARKED_AT_ONCE):

@@ -6,6 +6,8 @@ The latest articles, and those that teach a reader's model, are queued to be ana
 import sqlalchemy as sa
 from alembic import op
 
+from mynews.store.migrations import syncing_3
+
 revision = "3"
 down_revision = "2"
 
@@ -23,6 +25,7 @@ def upgrade() -> None:
     # The next poll then reads each feed whole, and its stored articles gain these fields.
     op.execute("UPDATE feeds SET etag = '', last_modified = '', digest = NULL")
     op.add_column("editions", sa.Column("left_out", sa.JSON(none_as_null=True)))
+    syncing_3.upgrade()
     op.execute("""
         UPDATE articles SET pending = TRUE
         WHERE number IN (SELECT number FROM articles ORDER BY time DESC LIMIT 10000)

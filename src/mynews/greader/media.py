@@ -1,0 +1,36 @@
+"""An article's files and pictures, as apps take them.
+
+Most apps read only an item's text, and take their thumbnail from its first picture. Capy Reader
+and podcast clients read its enclosures.
+"""
+
+from dataclasses import replace
+from html import unescape
+
+from mynews.domain.articles import Article, Media
+
+
+def is_on_web(url: str) -> bool:
+    return url.lower().startswith(("http://", "https://"))
+
+
+def enclosures(article: Article) -> list[Media]:
+    """Pictures come last, since some clients keep only the first enclosure."""
+    files = sorted(_files(article), key=lambda file: file.kind == "image")
+    return [file for file in files if file.type != "text/html"]
+
+
+def unshown(article: Article) -> list[Media]:
+    """The files that its text does not already show or play, the lead picture first."""
+    html = unescape(article.html)
+    return [file for file in _files(article) if f'src="{file.url}"' not in html]
+
+
+def _files(article: Article) -> list[Media]:
+    """Each has a type, which strict decoders require."""
+    by_url = {file.url: file for file in (Media(article.image, "image/*"), *article.media)}
+    return [
+        replace(file, type=file.type or "application/octet-stream")
+        for file in by_url.values()
+        if is_on_web(file.url)
+    ]

@@ -1,0 +1,83 @@
+"""A reader's articles in order of delivery."""
+
+from collections.abc import Collection
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, exists, select, tuple_
+
+from mynews.domain.selections import Selection, StreamPlace
+from mynews.domain.times import Seconds
+from mynews.store import edition_entries, listings
+from mynews.store.deliveries import PUBLIC_DELIVERY, delivery_to
+from mynews.store.listings import Query
+from mynews.store.tables import articles, marks, postings, subscriptions
+from mynews.store.visibility import followed_by
+
+_Source = tuple[Query, ColumnElement[Any]]
+"""A query for the time and number of some articles, and the delivery of each."""
+
+
+def places(
+    db: Connection,
+    user: str,
+    selection: Selection,
+    feeds: Collection[int] | None,
+    after: StreamPlace | None,
+    count: int,
+    now: Seconds,
+) -> list[StreamPlace]:
+    """The selection's next articles. `feeds` limits it to those feed numbers."""
+    marked = selection.read or selection.unread or selection.starred or selection.unstarred
+    if feeds is None and not marked:
+        sources = [_posted(user), _public(now)]
+    else:
+        query = listings.selected(db, user, selection, feeds, now)
+        if selection.starred and feeds is None:
+            query = query.where(articles.c.id.not_in(edition_entries.starred_articles(user)))
+        sources = [(query, delivery_to(user))]
+    pages = (_page(user, source, selection, after).limit(count) for source in sources)
+    found = [StreamPlace(*row) for page in pages for row in db.execute(page).all()]
+    return sorted(found, reverse=not selection.oldest_first)[:count]
+
+
+def _posted(user: str) -> _Source:
+    """Walks the index of deliveries, so that a page costs the same however many there are."""
+    theirs = select(subscriptions.c.id).where(followed_by(user))
+    other = postings.alias()
+    # Adding 0 keeps the database from going through the reader's feeds one by one.
+    earlier = exists().where(
+        other.c.article == postings.c.article,
+        (other.c.subscription + 0).in_(theirs),
+        tuple_(*other.c["delivered", "subscription"])
+        < tuple_(*postings.c["delivered", "subscription"]),
+    )
+    query = select(*articles.c["time", "number"]).where(
+        articles.c.id == postings.c.article,
+        (postings.c.subscription + 0).in_(theirs),
+        ~articles.c.public,
+        ~earlier,
+    )
+    return query, postings.c.delivered
+
+
+def _public(now: Seconds) -> _Source:
+    query = select(*articles.c["time", "number"]).where(articles.c.public, articles.c.time <= now)
+    return query, PUBLIC_DELIVERY
+
+
+def _page(user: str, source: _Source, selection: Selection, after: StreamPlace | None) -> Query:
+    query, delivered = source
+    order = (delivered.label("delivery"), articles.c.time, articles.c.number)
+    query = query.with_only_columns(*order)
+    if (since := selection.arrived_after) is not None and selection.read:
+        # Apps ask for a month of reads, and must learn of an older article that was read today.
+        read = (marks.c.user == user, marks.c.article == articles.c.id, marks.c.read >= since)
+        query = query.where(exists().where(*read).correlate(articles))
+    elif since is not None:
+        query = query.where(delivered >= since)
+    if selection.arrived_before is not None:
+        query = query.where(delivered <= selection.arrived_before)
+    if after:
+        place = tuple_(delivered, *order[1:])
+        query = query.where(place > after if selection.oldest_first else place < after)
+    return query.order_by(*(c if selection.oldest_first else c.desc() for c in order))
