@@ -1,7 +1,8 @@
 """Articles, as they come in and as they go out in a ranked list."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from datetime import datetime
+from operator import attrgetter
 from typing import Any
 
 PLAYER = "text/html"
@@ -51,6 +52,13 @@ class Article:
     comments: str = ""
     """The address of the page where it is discussed."""
     media: tuple[Media, ...] = ()
+
+    def __reduce__(self) -> tuple[object, ...]:
+        # Parsers send back thousands, and a dataclass's own pickling is several times slower.
+        return Article, _values(self)
+
+
+_values = attrgetter(*(field.name for field in fields(Article)))
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import chain, takewhile
 
 from mynews.engine.text.sentences import sentences
 from mynews.engine.text.stop_words import FORMAT_WORDS, STOP_WORDS
@@ -32,9 +32,8 @@ _NOTICE = re.compile(
     r"|^\W*(?:follow|support) (?:us|me|the (?:show|channel)) (?:on|at)\b",
     re.IGNORECASE,
 )
-_NOTICE_HINTS = (
-    *("©", "copyright", "% off", " code", "sponsor", "ted by", "you by"),
-    *("subscribe ", "sign up ", "follow ", "support "),
+_NOTICE_HINT = re.compile(
+    "©|copyright|% off| code|sponsor|ted by|you by|subscribe |sign up |follow |support "
 )
 _COUNTER = re.compile(r"\W*[^\W\d]+: \d[\d,]*")
 _SPONSORS_HEADING = re.compile(r"\W*(?:\w+ ){0,2}sponsors?\W*", re.IGNORECASE)
@@ -48,14 +47,18 @@ class Repeats:
 
     counts: Counter[str]
     items: int
+    by_line: dict[str, list[str]]
+    """The sentences of the lines that were counted."""
 
     @classmethod
     def among(cls, items: Sequence[Iterable[Line]]) -> "Repeats":
-        found = ({each for line in lines for each in sentences(line.text)} for lines in items)
-        return cls(Counter(sentence for item in found for sentence in item), len(items))
+        texts = {line.text for lines in items for line in lines}
+        by_line = {text: list(sentences(text)) for text in texts}
+        found = ({each for line in lines for each in by_line[line.text]} for lines in items)
+        return cls(Counter(chain.from_iterable(found)), len(items), by_line)
 
     def is_repeated(self, sentence: str) -> bool:
-        return self.counts[sentence] > 1 and len(sentence) >= _SHORTEST_REPEAT
+        return self.counts.get(sentence, 0) > 1 and len(sentence) >= _SHORTEST_REPEAT
 
     def is_standing(self, sentence: str) -> bool:
         """Two clips of one event share a description, so text on the subject must recur more."""
@@ -63,7 +66,7 @@ class Repeats:
         return self.is_repeated(sentence) and self.counts[sentence] >= least
 
 
-NO_REPEATS = Repeats(Counter(), 0)
+NO_REPEATS = Repeats(Counter(), 0, {})
 
 
 def own_text(lines: Sequence[Line], title: str, source: str, repeats: Repeats) -> Iterator[str]:
@@ -73,6 +76,8 @@ def own_text(lines: Sequence[Line], title: str, source: str, repeats: Repeats) -
     >>> list(own_text([Line(text, text) for text in lines], "On tides", "Quay", NO_REPEATS))
     ['Tides, explained.']
     """
+    if not any(_is_suspect(line, repeats) for line in lines):  # as in most items, so be quick
+        return (line.text for line in lines if not _is_link(line) and _LETTER.search(line.text))
     topic = _words(title) - _words(source)
     if any(_has_address(line.text) for line in lines):
         lines = [line for line in lines if not _COUNTER.fullmatch(line.text)]
@@ -87,6 +92,15 @@ def own_text(lines: Sequence[Line], title: str, source: str, repeats: Repeats) -
     are_notes = sum(_has_address(text) or _is_chapter(text) for text, _ in lines) >= 2
     kept = _description(own, topic) if are_notes else (text for _, text in own)
     return filter(_LETTER.search, kept)
+
+
+def _is_suspect(line: Line, repeats: Repeats) -> bool:
+    """Whether it may be boilerplate of any kind but a bare link."""
+    text = line.text
+    if "#" in text or _has_address(text) or _is_chapter(text) or _NOTICE_HINT.search(text.lower()):
+        return True
+    every = repeats.by_line.get(text) or sentences(text)
+    return any(map(repeats.is_repeated, every)) and not _is_link(line)
 
 
 def _description(lines: Iterable[tuple[str, str]], topic: set[str]) -> Iterator[str]:
@@ -109,7 +123,7 @@ def _description(lines: Iterable[tuple[str, str]], topic: set[str]) -> Iterator[
 
 def _own_sentences(line: str, topic: set[str], repeats: Repeats) -> str:
     line = _HASHTAGS.sub("", line) if "#" in line else line
-    every = list(sentences(line))
+    every = repeats.by_line.get(line) or list(sentences(line))
     unadvertised = [each for each in every if not _is_advert(each, topic)]
     repeated = [each for each in unadvertised if repeats.is_repeated(each)]
     if len(unadvertised) == len(every) and not repeated:
@@ -155,8 +169,7 @@ def _is_advert(sentence: str, topic: set[str]) -> bool:
 
 def _is_notice(sentence: str) -> bool:
     # Looking for the hints first saves most of the time that the pattern would take.
-    text = sentence.lower()
-    return any(hint in text for hint in _NOTICE_HINTS) and bool(_NOTICE.search(sentence))
+    return bool(_NOTICE_HINT.search(sentence.lower()) and _NOTICE.search(sentence))
 
 
 def _has_address(text: str) -> bool:

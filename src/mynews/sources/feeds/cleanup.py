@@ -51,7 +51,7 @@ def clean_title(title: str, literal: bool = False) -> str:
 
 
 def unescaped(text: str) -> str:
-    return _ENTITY.sub(lambda entity: _resolve(entity[0]), text)
+    return _ENTITY.sub(lambda entity: _resolve(entity[0]), text) if "&" in text else text
 
 
 def title_from(text: str) -> str:

@@ -41,7 +41,8 @@ def xml_base(element: Element, inherited: str) -> str:
 
 
 def has_xml_base(element: Element) -> bool:
-    return any(each.get(_XML_BASE) for each in (element, *element.iterancestors()))
+    parent = element.getparent()
+    return bool(element.get(_XML_BASE)) or (parent is not None and has_xml_base(parent))
 
 
 def text_of(element: Element) -> str:

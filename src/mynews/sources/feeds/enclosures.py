@@ -15,11 +15,14 @@ from mynews.sources.media_types import media_type
 from mynews.sources.xml import Element
 
 _RDF = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}"
+_RSS_1_ENCLOSURE = "{http://purl.oclc.org/net/rss_2.0/enc#}"
 _DESCRIPTIONS = ("media:description", "media:title")
 _PLAYERS = {"media:player", "media:embed"}
 _THUMBNAILS = {"media:thumbnail", "itunes:image", "image"}
-_FILES = {"enclosure", "enc:enclosure", "link", "media:content", "media:group"}
-_ELEMENTS = {*_DESCRIPTIONS, *_PLAYERS, *_THUMBNAILS, *_FILES}
+FILE_ELEMENTS = (
+    _PLAYERS | _THUMBNAILS | {"enclosure", "enc:enclosure", "media:content", "media:group"}
+)
+_ELEMENTS = FILE_ELEMENTS | {*_DESCRIPTIONS, "link"}
 _USUAL_WIDTH = 500
 _MOST_RENDITIONS = 10 * ARTICLE_MEDIA
 
@@ -54,8 +57,7 @@ def _files(parent: Element, base: str, inherited: str) -> Iterator[_File]:
         if name == "media:group":
             yield from _files(element, base, description)
         elif (found := _address(name, element, base)) is not None:
-            own = _description([(name_of(each), each) for each in element])
-            own = own or clean_title(element.get("title", ""))
+            own = _own_description(element)
             media = Media(*found, own or description)
             original = (parent, media.kind, own) if is_group else _original(name, element, media)
             width = element.get("width", "")
@@ -82,7 +84,7 @@ def _address(name: str, element: Element, base: str) -> tuple[str, str] | None:
         return url, "image/*"
     if name in _PLAYERS:
         return player_of(url) or url, PLAYER
-    given = next((value for key, value in element.items() if key.endswith("type")), "")
+    given = element.get("type") or element.get(f"{_RSS_1_ENCLOSURE}type", "")
     type = media_type(url, given, element.get("medium", ""))
     if name == "media:content" and type.endswith("shockwave-flash"):  # nothing plays it
         return None
@@ -93,6 +95,12 @@ def _original(name: str, element: Element, media: Media) -> object:
     """Outside a group, the sizes of a picture differ only in their queries."""
     is_sized = name == "media:content" and media.kind == "image" and "width" in element.attrib
     return media.url.partition("?")[0] if is_sized else element
+
+
+def _own_description(element: Element) -> str:
+    if len(element):
+        return _description([(name_of(each), each) for each in element])
+    return clean_title(title) if (title := element.get("title")) else ""
 
 
 def _description(children: list[tuple[str, Element]]) -> str:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from hashlib import blake2b
 from html import unescape
+from operator import attrgetter
 from typing import NamedTuple, TypeVar
 
 from mynews.domain.articles import Article, Media
@@ -37,6 +38,7 @@ _COMMENTS_LINK = re.compile(
     r'<a href="(http[^"]++)"[^<>]*+>\[?comments\]?</a>|>Comments URL: <a href="(http[^"]++)"',
     re.IGNORECASE,
 )
+_IDENTIFYING = attrgetter("url", "title", "published", "summary", "body", "image")
 
 T = TypeVar("T")
 
@@ -82,6 +84,16 @@ class _Draft(NamedTuple):
     """As given, so empty if the article's was made from its text."""
     article: Article
     opening: list[Line]
+    """The first lines of its description."""
+    lines: list[Line]
+    """Those of its whole text."""
+
+
+class _Content(NamedTuple):
+    html: str
+    lines: list[Line]
+    text: list[str]
+    """Its paragraphs, without a closing "Continue reading"."""
 
 
 def within_limit(items: list[T]) -> list[T]:
@@ -96,9 +108,9 @@ def document_from(feed: RawFeed, url: str) -> FeedDocument:
     addresses = (feed.site_url, url, *(item.url for item in items[:1]))
     source = cleanup.source_name(title, host_of(next(filter(None, addresses), "")))
     # An item that a feed lists twice is one item, not two that share a GUID.
-    distinct: dict[tuple[str, ...], _Draft] = {}
+    distinct: dict[tuple[object, ...], _Draft] = {}
     for draft in (_draft(item, source) for item in items):
-        distinct.setdefault((draft.guid, draft.article.url, _fingerprint(draft.article)), draft)
+        distinct.setdefault((draft.guid, _IDENTIFYING(draft.article)), draft)
     entries = _entries(list(distinct.values()), feed.site_url)
     return FeedDocument(title, feed.site_url, entries, feed.ttl)
 
@@ -112,10 +124,9 @@ def digest(*parts: str) -> str:
 
 
 def _draft(item: RawItem, source: str) -> _Draft:
-    html, text = _content(item.content or item.summary, item.base)
-    has_both = item.content and item.summary
-    teaser, opening = _content(item.summary, item.base) if has_both else (html, text)
-    summary = cleanup.lead(opening, item.title) or cleanup.lead(text, item.title)
+    html, whole, text = content = _content(item.content or item.summary, item.base)
+    teaser = _content(item.summary, item.base) if item.content and item.summary else content
+    summary = cleanup.lead(teaser.text, item.title) or cleanup.lead(text, item.title)
     has_more = not all(line in summary or line == item.title for line in text)
     body = "\n\n".join(text)
     article = Article(
@@ -129,11 +140,11 @@ def _draft(item: RawItem, source: str) -> _Draft:
         image=item.image or first_image(html),
         html=html,
         tags=_tags(item.tags),
-        author=byline(item.authors),
+        author=byline(item.authors) if item.authors else "",
         comments=clean_link(item.comments or _comments_in(html)),
         media=_distinct([*item.media, *media_in(html)]),
     )
-    return _Draft(one_line(item.guid), item.title, article, _first_lines(teaser))
+    return _Draft(one_line(item.guid), item.title, article, _first(teaser.lines), whole)
 
 
 def _cleaned(draft: _Draft, repeats: Repeats) -> Article:
@@ -148,32 +159,36 @@ def _cleaned(draft: _Draft, repeats: Repeats) -> Article:
                 break
         return cleanup.lead(cleanup.without_boilerplate(own), draft.title, keep_breaks=True)
 
-    summary = summary_of(draft.opening) or summary_of(_first_lines(article.html))
+    summary = summary_of(draft.opening) or summary_of(_first(draft.lines))
+    if summary and summary == article.summary:
+        return article
     return replace(article, summary=summary, body=article.body if summary else "")
 
 
-def _first_lines(html: str) -> list[Line]:
+def _first(lines: list[Line]) -> list[Line]:
     found, room = [], _SEARCHED_FOR_LEAD
-    for line in lines(html):
-        found.append(Line(line.text[:room], line.unlinked[:room]))
+    for line in lines:
+        found.append(
+            Line(line.text[:room], line.unlinked[:room]) if len(line.text) > room else line
+        )
         if (room := room - len(line.text)) <= 0:
             break
     return found
 
 
-def _content(unsafe: str, base: str) -> tuple[str, list[str]]:
-    """Sanitised HTML and its paragraphs."""
+def _content(unsafe: str, base: str) -> _Content:
     try:
         html = sanitise(unsafe, base)
-        text = paragraphs(html)
+        found = lines(html)
+        text = [line.text for line in found]
         if sum(map(len, text)) + 2 * len(text) > ARTICLE_CHARACTERS - 2 * cleanup.TITLE_LENGTH:
             raise LimitError(f"it is longer than the limit of {ARTICLE_CHARACTERS:,} characters")
     except LimitError as error:
         # Truncate the item, because rejecting the feed would block its other items too.
         opening = sanitise(unsafe[:_OPENING], base)
         notice = text_as_html(f"The rest of this article is left out: {error}.")
-        return opening + notice, paragraphs(opening + notice)
-    return html, cleanup.without_boilerplate(text)
+        return _Content(opening + notice, lines(opening + notice), paragraphs(opening + notice))
+    return _Content(html, found, cleanup.without_boilerplate(text))
 
 
 def _comments_in(html: str) -> str:
@@ -211,29 +226,33 @@ def _fingerprint(article: Article) -> str:
 
 def _entries(drafts: list[_Draft], site_url: str) -> tuple[Entry, ...]:
     """Give each item its most stable key that no other item in the document shares."""
-    choices = [_candidate_keys(draft.guid, draft.article, site_url) for draft in drafts]
-    uses = Counter(key for keys in choices for key in set(keys))
+    given = [_given_keys(draft, site_url) for draft in drafts]
+    uses = Counter(key for keys in given for key in set(keys))
+    unique = [next((key for key in keys if key and uses[key] == 1), "") for keys in given]
+    uses.update(_short_hash(draft) for draft, key in zip(drafts, unique, strict=True) if not key)
     repeats = Repeats.among([draft.opening for draft in drafts])
     entries = []
-    for keys, draft in zip(choices, drafts, strict=True):
-        key = next((key for key in keys if key and uses[key] == 1), keys[-1])
-        link = keys[1] if uses[keys[1]] == 1 else ""
-        link, article = link if link == _bounded(link) else "", _cleaned(draft, repeats)
-        uncleaned = None if article == draft.article else draft.article
+    for (_, given_link), own_key, draft in zip(given, unique, drafts, strict=True):
+        key = own_key or _short_hash(draft)
+        if uses[key] > 1:
+            key = digest(draft.guid, draft.article.url, _fingerprint(draft.article))
+        link = given_link if uses[given_link] == 1 and len(given_link) <= LONGEST_KEY else ""
+        article = _cleaned(draft, repeats)
+        uncleaned = None if article is draft.article else draft.article
         entries.append(Entry(_bounded(key), link, article, uncleaned))
     return tuple(entries)
 
 
-def _candidate_keys(guid: str, article: Article, site_url: str) -> tuple[str, ...]:
+def _given_keys(draft: _Draft, site_url: str) -> tuple[str, str]:
     # A link to the front page identifies nothing, even if only one item has it today.
-    link = "" if article.url.rstrip("/") == site_url.rstrip("/") else article.url
+    url = draft.article.url
+    return clean_link(draft.guid), "" if url.rstrip("/") == site_url.rstrip("/") else url
+
+
+def _short_hash(draft: _Draft) -> str:
+    article = draft.article
     date = article.published.isoformat() if article.published else ""
-    return (
-        clean_link(guid),
-        link,
-        digest(guid, article.url, article.title, date),
-        digest(guid, article.url, _fingerprint(article)),
-    )
+    return digest(draft.guid, article.url, article.title, date)
 
 
 def _bounded(key: str) -> str:

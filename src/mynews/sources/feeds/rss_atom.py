@@ -1,7 +1,7 @@
 """RSS and Atom, read by one parser because real feeds mix their elements."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
 
 from mynews.domain.articles import Media
@@ -14,7 +14,7 @@ from mynews.sources.feeds.elements import (
     title_of,
     xml_base,
 )
-from mynews.sources.feeds.enclosures import files_of
+from mynews.sources.feeds.enclosures import FILE_ELEMENTS, files_of
 from mynews.sources.feeds.items import RawFeed, RawItem, within_limit
 from mynews.sources.links import base_of, host_of, web_link
 from mynews.sources.markup import plain_text
@@ -57,7 +57,7 @@ def _items(parent: Element) -> Iterator[Element]:
 
 def _raw_item(item: Element, base: str, site_url: str, feed_authors: list[str]) -> RawItem:
     fields = _Fields(item, base)
-    image, media = files_of(item, fields.base)
+    image, media = files_of(item, fields.base) if fields.has_files() else ("", [])
     page = fields.link() or web_link(fields.text("id") or item.get(_RDF_ABOUT, ""))
     summary, notes = fields.html(*_SUMMARIES), fields.html(*_SHOW_NOTES)
     return RawItem(
@@ -93,22 +93,31 @@ class _Fields:
         for child in parent:
             name = name_of(child)
             self._children[name].append(child)
+            if name == "link":
+                relation = (child.get("rel") or "alternate").rpartition("/")[2].lower()
+                self._children[f"link {relation}"].append(child)
             if name in ("media:group", "media:content"):
                 for inner in child:
                     self._children[name_of(inner)].append(inner)
 
     def all(self, *names: str) -> list[Element]:
-        return [child for name in names for child in self._children.get(name, ())]
+        found: list[Element] = []
+        for name in names:
+            if name in self._children:
+                found += self._children[name]
+        return found
+
+    def has_files(self) -> bool:
+        return not FILE_ELEMENTS.isdisjoint(self._children) or bool(self._links("enclosure"))
 
     def text(self, *names: str) -> str:
-        return next(filter(None, map(text_of, self.all(*names))), "")
+        return self._first(text_of, names)
 
     def html(self, *names: str) -> str:
-        return next(filter(None, map(html_of, self.all(*names))), "")
+        return self._first(html_of, names)
 
     def title(self) -> str:
-        titles = self.all("title", "dc:title", "media:title", "itunes:title")
-        return next(filter(None, map(title_of, titles)), "")
+        return self._first(title_of, ("title", "dc:title", "media:title", "itunes:title"))
 
     def date(self) -> datetime | None:
         texts = map(text_of, self.all(*_DATES, *_EDIT_DATES)[:4])
@@ -126,9 +135,9 @@ class _Fields:
 
     def comments(self) -> str:
         """The page of its discussion. A feed of replies is of no use to a reader."""
-        pages = (link for link in self._links("replies") if "html" in link.get("type", ""))
-        counted = (each for each in self.all("comments") if not text_of(each).isdecimal())
-        return self._first_address([*counted, *pages])
+        links = [each for each in self.all("comments") if not text_of(each).isdecimal()]
+        links += [link for link in self._links("replies") if "html" in link.get("type", "")]
+        return self._first_address(links)
 
     def content_base(self) -> str:
         """The `xml:base` of its text, or "" if none was declared."""
@@ -149,22 +158,27 @@ class _Fields:
 
     def post(self, page: str, site_url: str) -> str:
         """The item's own address. A link blog's item leads elsewhere, and may name this too."""
-        if page.startswith(site_url) or host_of(page) == (site := host_of(site_url)):
+        if page.startswith(site_url):
             return page
         links = (each.get("href") or text_of(each) for each in self.all("guid", "id", "link"))
-        return next((link for link in map(web_link, links) if link and host_of(link) == site), page)
+        others = [link for link in links if link != page and web_link(link)]
+        on_site = (link for link in (page, *others) if host_of(link) == host_of(site_url))
+        return next(on_site, page) if others else page
 
     def other_address(self, media: Sequence[Media]) -> str:
         """For an item with no page of its own: its file, its entry or its discussion."""
         files = (file.url for file in media if file.kind != "image")
         return next(files, "") or self._first_address(self._links("self")) or self.comments()
 
+    def _first(self, read: Callable[[Element], str], names: Sequence[str]) -> str:
+        for name in names:
+            for child in self._children.get(name, ()):
+                if value := read(child):
+                    return value
+        return ""
+
     def _links(self, relation: str) -> list[Element]:
-        return [
-            link
-            for link in self.all("link")
-            if (link.get("rel") or "alternate").rpartition("/")[2].lower() == relation
-        ]
+        return self.all(f"link {relation}")
 
     def _first_address(self, links: list[Element]) -> str:
         for link in links:

@@ -1,7 +1,6 @@
 """Between HTML and plain text, in both directions."""
 
 import re
-from collections.abc import Iterator
 from html import escape, unescape
 from itertools import pairwise
 from typing import NamedTuple
@@ -45,15 +44,16 @@ def plain_text(html: str) -> str:
 
 def paragraphs(sanitised: str) -> list[str]:
     """The text of each block of HTML that `sanitise` has returned."""
-    blocks = unescape(_INLINE_TAG.sub("", _delimited(sanitised))).split("\0")
-    return [printable(line) for block in blocks if (line := " ".join(block.split()))]
+    return [line.text for line in lines(sanitised)]
 
 
-def lines(sanitised: str) -> Iterator[Line]:
+def lines(sanitised: str) -> list[Line]:
     """The `paragraphs`, each with what it says outside its links."""
-    for block in _delimited(sanitised).split("\0"):
-        if line := _text_of(block):
-            yield Line(line, _text_of(_LINK.sub("", block)) if "</a>" in block else line)
+    return [
+        Line(text, _text_of(_LINK.sub("", block)) if "</a>" in block else text)
+        for block in _delimited(sanitised).split("\0")
+        if block and (text := _text_of(block))
+    ]
 
 
 def text_as_html(text: str) -> str:
@@ -105,4 +105,5 @@ def _delimited(sanitised: str) -> str:
 
 
 def _text_of(block: str) -> str:
-    return printable(" ".join(unescape(_INLINE_TAG.sub("", block)).split()))
+    text = _INLINE_TAG.sub("", block) if "<" in block else block
+    return printable(" ".join(unescape(text).split()))
