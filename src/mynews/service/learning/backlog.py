@@ -81,41 +81,48 @@ def joined(first: Backlog, second: Backlog) -> Backlog:
 
 def one_each(backlog: Backlog) -> Backlog:
     """A row for each article as apps have it: in its first feed, since its first delivery."""
-    firsts = np.flatnonzero(np.diff(backlog["number"], prepend=-1))
-    rows = backlog.take(firsts)
+    rows = backlog.view(_OPAQUE).copy().view(_ROW)
     for name in ("feed", "delivered"):
-        rows[name] = np.minimum.reduceat(backlog[name], firsts)
-    return rows
+        rows[name] = _least_of_article(backlog, name)
+    return rows.compress(np.diff(rows["number"], prepend=-1) != 0)
 
 
 def by_delivery(
     backlog: Backlog,
     selection: Selection,
-    feeds: Collection[int] | None,
+    feeds: list[int] | None,
     after: StreamPlace | None,
     count: int,
 ) -> list[StreamPlace]:
     """The selection's next articles. `feeds` limits it to those feed numbers."""
-    if feeds is not None:
-        numbers = backlog["number"]
-        backlog = backlog.compress(np.isin(numbers, numbers[np.isin(backlog["feed"], list(feeds))]))
-    rows = one_each(backlog)
-    delivered = rows["delivered"]
-    wanted = np.ones(len(rows), bool)
+    delivered = _least_of_article(backlog, "delivered")
+    wanted = np.ones(len(backlog), bool) if feeds is None else np.isin(backlog["feed"], feeds)
     if selection.arrived_after is not None:
         wanted &= delivered >= selection.arrived_after
     if selection.arrived_before is not None:
         wanted &= delivered <= selection.arrived_before
     if after:
         beyond = np.greater if selection.oldest_first else np.less
-        is_beyond = np.zeros(len(rows), bool)
-        for name, value in reversed(after._asdict().items()):
-            is_beyond = beyond(rows[name], value) | ((rows[name] == value) & is_beyond)
-        wanted &= is_beyond
-    found = np.flatnonzero(wanted)
-    found = found[np.argsort(delivered[found], kind="stable")]
-    page = rows.take(found[:: 1 if selection.oldest_first else -1][:count])
-    return list(map(StreamPlace, *(page[name].tolist() for name in StreamPlace._fields)))
+        tied = np.flatnonzero(wanted & (delivered == after.delivered))
+        wanted &= beyond(delivered, after.delivered)
+        wanted[tied] = beyond(_sort_keys(backlog[tied]), after.time + 1j * after.number)
+    rows = np.flatnonzero(wanted)
+    rows = rows[np.diff(backlog["number"][rows], prepend=-1) != 0]
+    rows = rows[np.argsort(delivered[rows], kind="stable")]
+    rows = rows[:: 1 if selection.oldest_first else -1][:count]
+    columns = (delivered, backlog["time"], backlog["number"])
+    return list(map(StreamPlace, *(column[rows].tolist() for column in columns)))
+
+
+def _least_of_article(backlog: Backlog, name: str) -> NDArray[Any]:
+    """For each row, a field's least value in its article's rows, which are adjacent."""
+    numbers, values = backlog["number"], backlog[name].copy()
+    repeats = np.flatnonzero(numbers[1:] == numbers[:-1])
+    shared = np.union1d(repeats, repeats + 1)
+    is_first = np.diff(numbers[shared], prepend=-1) != 0
+    least = np.minimum.reduceat(values[shared], np.flatnonzero(is_first))
+    values[shared] = least[np.cumsum(is_first) - 1]
+    return values
 
 
 def _caught_up(db: Connection, user: str, backlog: Backlog, position: int) -> Backlog:
@@ -139,5 +146,10 @@ def _load(db: Connection, user: str, among: Collection[str] | None = None) -> Ba
 
 
 def _in_order(rows: Backlog) -> Backlog:
-    # Complex numbers sort by both parts at once, and this sort is quick on rows nearly in order.
-    return rows.take(np.argsort(rows["time"] + 1j * rows["number"], kind="stable"))
+    # This sort is quick on rows that are nearly in order.
+    return rows.take(np.argsort(_sort_keys(rows), kind="stable"))
+
+
+def _sort_keys(rows: Backlog) -> NDArray[np.complex128]:
+    """Complex numbers compare by both parts at once."""
+    return rows["time"] + 1j * rows["number"]
