@@ -105,8 +105,8 @@ def test_a_sync_in_the_middle_of_a_refresh_loses_none_of_the_rest(install, phone
     follow(install, "ann", "wire", notes("News", 2), at=now())
     app.sync()
     began = now()
-    for feed, seconds in zip(feeds, (5, 0.1, 30), strict=True):
-        clock.shift(seconds)
+    for feed, seconds in zip(feeds, (5, 0, -2), strict=True):
+        clock.shift(seconds)  # the last is a clock being corrected
         deliver(install, "ann", feed, notes(f"Feed{feed}Post", 30, age=feed * DAY), at=began)
         assert_agree(install, app)
     assert_agree(install, app)
@@ -142,6 +142,16 @@ def test_read_you_catches_up_after_more_than_a_month_away(install, phone, clock)
     marking.opened(install, "ann", ids_by_title(install)["News3"], now())
     deliver(install, "ann", wire, notes("Later", 5, age=hours(1)), at=now())
     assert_agree(install, app)
+
+
+def test_every_item_that_read_you_fetches_has_a_feed_to_go_in(install, phone):
+    wire = follow(install, "ann", "wire", notes("News", 3), at=now())
+    first, second, _ = phone.ids(f"feed/{wire}")
+    phone.tell("edit-tag", i=[first, second], a=READ)
+    subscribe.unsubscribe(install, "ann", wire, now())
+    assert phone.ids(READ) == []
+    phone.tell("edit-tag", i=first, a=STARRED)
+    assert phone.ids(READ) == [first]
 
 
 def test_a_starred_entry_outlives_its_edition(install, phone, clock, monkeypatch):

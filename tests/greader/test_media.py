@@ -52,3 +52,10 @@ def test_a_player_is_only_a_link_and_other_addresses_are_left_out(install, phone
     assert item["enclosure"] == [{"href": f"{HOST}/notes", "type": "application/octet-stream"}]
     assert body.xpath(".//@href") == [player.url, f"{HOST}/notes"]
     assert body.xpath(".//@src") == []
+
+
+def test_a_link_that_the_text_has_is_not_repeated(install, phone):
+    player, talk = Media(f"{HOST}/embed/1", "text/html"), f"{HOST}/talk"
+    text = f'<a href="{player.url}">Open</a> <a href="{talk}">Discuss</a>'
+    _, body = synced(install, phone, html=text, media=(player,), comments=talk)
+    assert body.xpath(".//@href") == [player.url, talk]

@@ -9,6 +9,9 @@ from html import unescape
 
 from mynews.domain.articles import Article, Media
 
+_SHOWN_KINDS = ("image", "audio", "video")
+"""Any other file is only linked to."""
+
 
 def is_on_web(url: str) -> bool:
     return url.lower().startswith(("http://", "https://"))
@@ -21,9 +24,19 @@ def enclosures(article: Article) -> list[Media]:
 
 
 def unshown(article: Article) -> list[Media]:
-    """The files that its text does not already show or play, the lead picture first."""
+    """The files that its text does not already have, the lead picture first."""
     html = unescape(article.html)
-    return [file for file in _files(article) if f'src="{file.url}"' not in html]
+    return [
+        file
+        for file in _files(article)
+        if f'{"src" if file.kind in _SHOWN_KINDS else "href"}="{file.url}"' not in html
+    ]
+
+
+def unlinked_comments(article: Article) -> str:
+    """The address of its comments, unless its text already links to them."""
+    is_linked = f'href="{article.comments}"' in unescape(article.html)
+    return article.comments if is_on_web(article.comments) and not is_linked else ""
 
 
 def _files(article: Article) -> list[Media]:

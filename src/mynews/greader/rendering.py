@@ -23,8 +23,7 @@ EDITION_TITLE = "MyNews edition"
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 templates = templates_of("mynews.greader")
-templates.filters |= {"enclosures": media.enclosures, "unshown": media.unshown}
-templates.tests["on_web"] = media.is_on_web
+templates.globals["media"] = media
 templates.filters["iso"] = lambda seconds: iso(moment(int(seconds)))
 
 

@@ -117,7 +117,7 @@ def add(
     if not rows:
         return
     numbers = log.append_changes(db, log.Kind.ARTICLE, [row["id"] for row in rows])
-    delivered = clock.time_of_delivery(now)
+    delivered = clock.next_delivery(db, now) if public else now
     for number, row in zip(numbers, rows, strict=True):
         row["delivered"] = delivered
         row.update(origin=origin, public=public, arrived=now, logged=number, pending=True)

@@ -4,6 +4,7 @@ A clock can be years wrong for a minute. So a reading is trusted only once the c
 it for a day, and irreversible work, such as pruning, uses the trusted time.
 """
 
+import math
 from typing import NamedTuple
 
 from sqlalchemy import Connection, select, update
@@ -19,6 +20,7 @@ LONGEST_LAG = 2 * DAY
 """While MyNews runs, the trusted time is at most this far behind the clock."""
 
 _NAME = "clock"
+_DELIVERY = "last delivery"
 
 
 class Readings(NamedTuple):
@@ -54,14 +56,18 @@ def record_reading(db: Connection) -> Seconds:
     return updated.trusted
 
 
-def time_of_delivery(at: Seconds) -> Seconds:
-    """The time to record for what a job that began `at` now stores. Hold the write lock.
+def next_delivery(db: Connection, at: Seconds) -> Seconds:
+    """The time of delivery for what a job that began `at` now stores. It follows the last one.
 
     A refresh stores each feed as it answers, and an app that syncs meanwhile must find the rest
     later in its stream. An `at` that is long past was given, as in a replay, and is kept.
     """
-    now = times.now().timestamp()
-    return now if 0 <= now - at < HOUR else at
+    now, last = times.now().timestamp(), float(meta.get(db, _DELIVERY) or 0)
+    delivery = now if 0 <= now - at < HOUR else at
+    if 0 <= last - delivery < SKEW:
+        delivery = math.nextafter(last, math.inf)
+    meta.put(db, _DELIVERY, repr(delivery))
+    return delivery
 
 
 def correct_feed_times(db: Connection, feed: int, last_poll: Seconds, now: Seconds) -> None:

@@ -38,8 +38,9 @@ def add(
     earlier = sorted(
         id for (id,) in rows_for(db, _LACKING, set(ids) - fresh, subscription=subscription)
     )
-    posting = {"subscription": subscription, "delivered": clock.time_of_delivery(now)}
-    if rows := [posting | {"article": id} for id in (*fresh, *earlier)]:
+    if fresh or earlier:
+        posting = {"subscription": subscription, "delivered": clock.next_delivery(db, now)}
+        rows = [posting | {"article": id} for id in (*fresh, *earlier)]
         db.execute(dialect_of(db).insert(postings).on_conflict_do_nothing(), rows)
     log.append_changes(db, log.Kind.ARTICLE, earlier)
     for part in chunks(earlier):
@@ -50,7 +51,7 @@ def add(
 def deliver_again(db: Connection, subscription: int, now: Seconds) -> None:
     """For a feed that is followed again. Apps deleted its articles when the reader left it."""
     own = update(postings).where(postings.c.subscription == subscription)
-    db.execute(own.values(delivered=clock.time_of_delivery(now)))
+    db.execute(own.values(delivered=clock.next_delivery(db, now)))
 
 
 def missed(db: Connection, subscription: int, started: Seconds, ids: Collection[str]) -> list[str]:

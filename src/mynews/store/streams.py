@@ -11,7 +11,7 @@ from mynews.store import edition_entries, listings
 from mynews.store.deliveries import PUBLIC_DELIVERY, delivery_to
 from mynews.store.listings import Query
 from mynews.store.tables import articles, marks, postings, subscriptions
-from mynews.store.visibility import followed_by
+from mynews.store.visibility import followed_by, offered_to, unread_by
 
 _Source = tuple[Query, ColumnElement[Any]]
 """A query for the time and number of some articles, and the delivery of each."""
@@ -27,9 +27,13 @@ def places(
     now: Seconds,
 ) -> list[StreamPlace]:
     """The selection's next articles. `feeds` limits it to those feed numbers."""
-    marked = selection.read or selection.unread or selection.starred or selection.unstarred
-    if feeds is None and not marked:
+    if feeds is None and not (selection.starred or selection.unstarred or selection.unread):
         sources = [_posted(user), _public(now)]
+        if selection.read:
+            # Of the articles that no feed offers, apps are given only the starred ones.
+            starred = listings.selected(db, user, Selection(starred=True), None, now)
+            sources.append((starred.where(~offered_to(user)), delivery_to(user)))
+            sources = [(query.where(~unread_by(user)), delivered) for query, delivered in sources]
     else:
         query = listings.selected(db, user, selection, feeds, now)
         if selection.starred and feeds is None:
@@ -44,7 +48,7 @@ def _posted(user: str) -> _Source:
     """Walks the index of deliveries, so that a page costs the same however many there are."""
     theirs = select(subscriptions.c.id).where(followed_by(user))
     other = postings.alias()
-    # Adding 0 keeps the database from going through the reader's feeds one by one.
+    # Adding 0, and IS NOT, keep the database from starting at another index.
     earlier = exists().where(
         other.c.article == postings.c.article,
         (other.c.subscription + 0).in_(theirs),
@@ -54,7 +58,7 @@ def _posted(user: str) -> _Source:
     query = select(*articles.c["time", "number"]).where(
         articles.c.id == postings.c.article,
         (postings.c.subscription + 0).in_(theirs),
-        ~articles.c.public,
+        articles.c.public.is_not(True),
         ~earlier,
     )
     return query, postings.c.delivered

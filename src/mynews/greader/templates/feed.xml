@@ -15,10 +15,10 @@
     {% if entry.article.author or entry.article.source %}
     <author><name>{{ entry.article.author or entry.article.source }}</name></author>
     {% endif %}
-    {% for file in entry.article | enclosures %}
+    {% for file in media.enclosures(entry.article) %}
     <link rel="enclosure" type="{{ file.type }}" href="{{ file.url }}"/>
     {% endfor %}
-    {% if entry.article.comments is on_web %}
+    {% if media.is_on_web(entry.article.comments) %}
     <link rel="replies" type="text/html" href="{{ entry.article.comments }}"/>
     {% endif %}
     {% if entry.item and entry.item.section %}

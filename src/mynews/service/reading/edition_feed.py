@@ -98,5 +98,5 @@ def _deliver(install: Install, user: str, edition: Edition, at: datetime) -> Non
             return
     with install.database.write() as db:
         if stored_editions.find(db, user, edition.number):  # or its reader has just been erased
-            delivered = clock.time_of_delivery(at.timestamp())
+            delivered = clock.next_delivery(db, at.timestamp())
             edition_entries.add(db, user, entries_of(edition, delivered))
