@@ -130,3 +130,8 @@ def test_only_the_vectors_of_an_unknown_encoder_are_discarded(tmp_path, is_custo
         assert kept == (0 if is_custom else len(stories))
         assert install.analysis.analyse_pending() == len(stories)
         assert [article.story for article in every_article(install)] == stories
+
+
+def test_every_feed_is_read_whole_again_so_that_its_articles_gain_their_media(install):
+    feeds = [each.feed for each in subscribe.listing(install, "ann")]
+    assert {(feed.etag, feed.last_modified, feed.digest) for feed in feeds} == {("", "", None)}
