@@ -1,8 +1,27 @@
 """Articles, as they come in and as they go out in a ranked list."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from datetime import datetime
+from operator import attrgetter
 from typing import Any
+
+PLAYER = "text/html"
+"""The type of an embedded player, which is a page to show in a frame."""
+
+
+@dataclass(frozen=True, slots=True)
+class Media:
+    """A file that comes with an article: an episode, a video, a picture or a document."""
+
+    url: str
+    type: str = ""
+    """Such as ``audio/mpeg``, or ``audio/*`` if only that is known."""
+    description: str = ""
+
+    @property
+    def kind(self) -> str:
+        """Such as "audio", "video" or "image"."""
+        return self.type.partition("/")[0].lower()
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +48,17 @@ class Article:
     """What other feeds that carry it wrote, such as a board's link to its comments."""
     thread: str = ""
     """The id shared by the stories of one running event. A story in no thread has its own id."""
+    author: str = ""
+    comments: str = ""
+    """The address of the page where it is discussed."""
+    media: tuple[Media, ...] = ()
+
+    def __reduce__(self) -> tuple[object, ...]:
+        # Parsers send back thousands, and a dataclass's own pickling is several times slower.
+        return Article, _values(self)
+
+
+_values = attrgetter(*(field.name for field in fields(Article)))
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, Row, bindparam, delete, insert, select, updat
 from mynews.domain.articles import Article
 from mynews.domain.times import Seconds, moment
 from mynews.engine.text.tokens import article_terms
-from mynews.store import indexing, log, origins, versions
+from mynews.store import clock, indexing, log, origins, versions
 from mynews.store.database import VALUES, chunks, rows_for
 from mynews.store.hashes import short_id
 from mynews.store.tables import articles, postings, texts
@@ -16,7 +16,7 @@ from mynews.store.visibility import is_released, visible_to
 
 COLUMNS = articles.c[
     *("id", "title", "summary", "body", "url", "source", "category", "published"),
-    *("image", "extra", "story", "html", "tags", "thread"),
+    *("image", "extra", "story", "html", "tags", "thread", "author", "comments", "media"),
 ]
 """The columns that `article_of` expects, in order."""
 
@@ -33,10 +33,11 @@ _EDIT = update(articles).where(articles.c.id == bindparam("edited"))
 def article_of(row: Sequence[Any]) -> Article:
     """The article in a row that starts with `COLUMNS`."""
     id, title, summary, body, url, source, category, published, *rest = row
-    image, extra, story, html, tags, thread, *_ = rest
+    image, extra, story, html, tags, thread, author, comments, media, *_ = rest
     published = None if published is None else moment(published)
     head = (id, title, summary, body, url, source, category, published)
-    return Article(*head, image, extra, story, html, tuple(tags), thread=thread)
+    tail = (thread, author, comments, media)
+    return Article(*head, image, extra, story, html, tuple(tags), (), *tail)
 
 
 def find(db: Connection, ids: Collection[str]) -> dict[str, Article]:
@@ -98,6 +99,9 @@ def content(article: Article) -> dict[str, Any]:
         "url": article.url,
         "source": article.source,
         "image": article.image,
+        "author": article.author,
+        "comments": article.comments,
+        "media": tuple(article.media),
         "extra": article.extra,
         "tags": list(article.tags),
         "given_category": article.category,
@@ -113,7 +117,9 @@ def add(
     if not rows:
         return
     numbers = log.append_changes(db, log.Kind.ARTICLE, [row["id"] for row in rows])
+    delivered = clock.next_delivery(db, now) if public else now
     for number, row in zip(numbers, rows, strict=True):
+        row["delivered"] = delivered
         row.update(origin=origin, public=public, arrived=now, logged=number, pending=True)
         row.update(dict.fromkeys(("story", "thread", "original"), row["id"]))
         row["category"] = row["given_category"]

@@ -5,7 +5,8 @@ the page. Pruning bounds a backlog, so this does not grow with the archive.
 """
 
 import threading
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +14,7 @@ from sqlalchemy import Connection
 
 from mynews.domain.events import ActionType
 from mynews.domain.marks import MARK_CHANGES
+from mynews.domain.selections import Selection, StreamPlace
 from mynews.domain.times import Seconds
 from mynews.store import listings, log, postings
 from mynews.store.database import Database
@@ -25,7 +27,8 @@ LONGEST_TAIL = 50_000
 
 _READ_TYPES = {type for type, (field, _) in MARK_CHANGES.items() if field == "read"}
 _ROW = np.dtype(
-    [("key", "i8"), ("feed", "i8"), ("number", "i8"), ("time", "f8"), ("arrived", "f8")]
+    [(name, "i8") for name in ("key", "feed", "number")]
+    + [(name, "f8") for name in ("time", "arrived", "delivered")]
 )
 _OPAQUE = np.dtype((np.void, _ROW.itemsize))
 """NumPy joins such rows several times as fast as rows with fields."""
@@ -68,6 +71,60 @@ def newest(backlog: Backlog, before: Seconds, count: int) -> list[int]:
     return list(map(int, numbers[np.diff(numbers, prepend=-1) != 0][:count]))
 
 
+def rows_of(postings: Iterable[Sequence[Any]]) -> Backlog:
+    return _in_order(np.fromiter(((hash(id), *facts) for id, *facts in postings), _ROW))
+
+
+def joined(first: Backlog, second: Backlog) -> Backlog:
+    return _in_order(np.concatenate([first.view(_OPAQUE), second.view(_OPAQUE)]).view(_ROW))
+
+
+def one_each(backlog: Backlog) -> Backlog:
+    """A row for each article as apps have it: in its first feed, since its first delivery."""
+    rows = backlog.view(_OPAQUE).copy().view(_ROW)
+    for name in ("feed", "delivered"):
+        rows[name] = _least_of_article(backlog, name)
+    return rows.compress(np.diff(rows["number"], prepend=-1) != 0)
+
+
+def by_delivery(
+    backlog: Backlog,
+    selection: Selection,
+    feeds: list[int] | None,
+    after: StreamPlace | None,
+    count: int,
+) -> list[StreamPlace]:
+    """The selection's next articles. `feeds` limits it to those feed numbers."""
+    delivered = _least_of_article(backlog, "delivered")
+    wanted = np.ones(len(backlog), bool) if feeds is None else np.isin(backlog["feed"], feeds)
+    if selection.arrived_after is not None:
+        wanted &= delivered >= selection.arrived_after
+    if selection.arrived_before is not None:
+        wanted &= delivered <= selection.arrived_before
+    if after:
+        beyond = np.greater if selection.oldest_first else np.less
+        tied = np.flatnonzero(wanted & (delivered == after.delivered))
+        wanted &= beyond(delivered, after.delivered)
+        wanted[tied] = beyond(_sort_keys(backlog[tied]), after.time + 1j * after.number)
+    rows = np.flatnonzero(wanted)
+    rows = rows[np.diff(backlog["number"][rows], prepend=-1) != 0]
+    rows = rows[np.argsort(delivered[rows], kind="stable")]
+    rows = rows[:: 1 if selection.oldest_first else -1][:count]
+    columns = (delivered, backlog["time"], backlog["number"])
+    return list(map(StreamPlace, *(column[rows].tolist() for column in columns)))
+
+
+def _least_of_article(backlog: Backlog, name: str) -> NDArray[Any]:
+    """For each row, a field's least value in its article's rows, which are adjacent."""
+    numbers, values = backlog["number"], backlog[name].copy()
+    repeats = np.flatnonzero(numbers[1:] == numbers[:-1])
+    shared = np.union1d(repeats, repeats + 1)
+    is_first = np.diff(numbers[shared], prepend=-1) != 0
+    least = np.minimum.reduceat(values[shared], np.flatnonzero(is_first))
+    values[shared] = least[np.cumsum(is_first) - 1]
+    return values
+
+
 def _caught_up(db: Connection, user: str, backlog: Backlog, position: int) -> Backlog:
     touched, feeds = set(), set()
     for kind, type_, target in log.changes_for(db, user, position):
@@ -81,15 +138,18 @@ def _caught_up(db: Connection, user: str, backlog: Backlog, position: int) -> Ba
     if not touched:
         return backlog
     stale = np.isin(backlog["key"], [hash(id) for id in touched])
-    kept, fresh = backlog.compress(~stale), _load(db, user, touched)
-    return _in_order(np.concatenate([kept.view(_OPAQUE), fresh.view(_OPAQUE)]).view(_ROW))
+    return joined(backlog.compress(~stale), _load(db, user, touched))
 
 
 def _load(db: Connection, user: str, among: Collection[str] | None = None) -> Backlog:
-    rows = listings.unread_postings(db, user, among)
-    return _in_order(np.fromiter(((hash(id), *facts) for id, *facts in rows), _ROW))
+    return rows_of(listings.unread_postings(db, user, among))
 
 
 def _in_order(rows: Backlog) -> Backlog:
-    # Complex numbers sort by both parts at once, and this sort is quick on rows nearly in order.
-    return rows.take(np.argsort(rows["time"] + 1j * rows["number"], kind="stable"))
+    # This sort is quick on rows that are nearly in order.
+    return rows.take(np.argsort(_sort_keys(rows), kind="stable"))
+
+
+def _sort_keys(rows: Backlog) -> NDArray[np.complex128]:
+    """Complex numbers compare by both parts at once."""
+    return rows["time"] + 1j * rows["number"]

@@ -6,6 +6,8 @@ The latest articles, and those that teach a reader's model, are queued to be ana
 import sqlalchemy as sa
 from alembic import op
 
+from mynews.store.migrations import syncing_3
+
 revision = "3"
 down_revision = "2"
 
@@ -18,7 +20,13 @@ def upgrade() -> None:
     op.add_column("articles", sa.Column("former_groups", sa.JSON(none_as_null=True)))
     op.execute("UPDATE articles SET thread = story")
     op.create_index("articles_by_thread", "articles", ["thread"])
+    for table in ("articles", "texts"):
+        for name in ("author", "comments", "media"):
+            op.add_column(table, sa.Column(name, sa.Text(), nullable=False, server_default=""))
+    # The next poll then reads each feed whole, and its stored articles gain these fields.
+    op.execute("UPDATE feeds SET etag = '', last_modified = '', digest = NULL")
     op.add_column("editions", sa.Column("left_out", sa.JSON(none_as_null=True)))
+    syncing_3.upgrade()
     op.execute("""
         UPDATE articles SET pending = TRUE
         WHERE number IN (SELECT number FROM articles ORDER BY time DESC LIMIT 10000)
