@@ -131,7 +131,7 @@ def test_what_reaches_a_reader_long_after_it_was_stored_is_not_lost(install, pho
         )
         subscribe.unsubscribe(install, "ann", blog, now())
         assert_agree(install, app)
-    assert "Held" in titles_of(app.held)
+    assert "Held" in titles_of(app.listed("feed/0"))
 
 
 def test_read_you_catches_up_after_more_than_a_month_away(install, phone, clock):

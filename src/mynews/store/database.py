@@ -8,7 +8,17 @@ from math import inf
 from pathlib import Path
 from typing import Any, Self
 
-from sqlalchemy import URL, BindParameter, Connection, Executable, Row, bindparam, inspect, make_url
+from sqlalchemy import (
+    URL,
+    BindParameter,
+    Connection,
+    Executable,
+    Row,
+    Select,
+    bindparam,
+    inspect,
+    make_url,
+)
 from sqlalchemy.exc import ArgumentError, DatabaseError, DBAPIError, OperationalError
 
 from mynews.errors import SetupError, StoreError
@@ -18,6 +28,7 @@ from mynews.store.dialects import DIALECTS
 CHUNK_SIZE = 5_000
 VALUES: BindParameter[Any] = bindparam("values", expanding=True)
 """The placeholder for an IN list, which `rows_for` or `chunks` binds."""
+Query = Select[*tuple[Any, ...]]
 GAP_SECONDS = 0.003
 """The pause after a low-priority write, so that a writer in another process can take the lock."""
 

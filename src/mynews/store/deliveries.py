@@ -3,13 +3,17 @@
 It differs from the article's arrival if the reader subscribed later, or if it was withheld.
 """
 
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 from typing import Any
 
-from sqlalchemy import ColumnElement, case, func, select
+from sqlalchemy import ColumnElement, Connection, Row, case, func, literal, select
 
+from mynews.domain.selections import NO_FEED
+from mynews.store.articles import ID_IN_VALUES
+from mynews.store.database import Query, rows_for
 from mynews.store.tables import articles, postings, subscriptions
-from mynews.store.visibility import POSTING_JOIN, followed_by
+from mynews.store.visibility import POSTING_JOIN, followed_by, unread_by
 
 PUBLIC_DELIVERY = case(
     (articles.c.time > articles.c.delivered, articles.c.time), else_=articles.c.delivered
@@ -29,3 +33,39 @@ def delivery_to(user: str) -> ColumnElement[Any]:
     return case(
         (articles.c.public, PUBLIC_DELIVERY), else_=func.coalesce(*posted, articles.c.delivered)
     )
+
+
+def unread_postings(
+    db: Connection, user: str, among: Collection[str] | None = None
+) -> Sequence[Row[*tuple[Any, ...]]]:
+    """As `postings_of`, for unread articles."""
+    subscribed, public = (query.where(unread_by(user)) for query in _postings(user))
+    if among is None:
+        return [
+            *db.execute(subscribed.where(postings.c.subscription == subscriptions.c.id)),
+            *db.execute(public),
+        ]
+    return _among(db, subscribed, public, among)
+
+
+def postings_of(db: Connection, user: str, ids: Collection[str]) -> list[Row[*tuple[Any, ...]]]:
+    """Rows of id, feed, number, time, arrival and delivery: one for each feed of each article."""
+    return _among(db, *_postings(user), ids)
+
+
+def _postings(user: str) -> tuple[Query, Query]:
+    columns = articles.c["number", "time", "arrived"]
+    subscribed = (
+        select(articles.c.id, subscriptions.c.number.label("feed"), *columns, postings.c.delivered)
+        .join_from(postings, articles, articles.c.id == postings.c.article)
+        .where(followed_by(user))
+    )
+    public = select(articles.c.id, literal(NO_FEED), *columns, PUBLIC_DELIVERY)
+    return subscribed, public.where(articles.c.public)
+
+
+def _among(
+    db: Connection, subscribed: Query, public: Query, ids: Collection[str]
+) -> list[Row[*tuple[Any, ...]]]:
+    both = (subscribed.where(POSTING_JOIN), public)
+    return [row for query in both for row in rows_for(db, query.where(ID_IN_VALUES), ids)]

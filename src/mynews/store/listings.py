@@ -1,16 +1,14 @@
 """Chronological lists of a reader's articles."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from typing import Any, NamedTuple
 
 from sqlalchemy import (
     ColumnElement,
     Connection,
-    Row,
     Select,
     exists,
     func,
-    literal,
     select,
     tuple_,
     union_all,
@@ -22,8 +20,8 @@ from mynews.domain.selections import NO_FEED, Place, Selection
 from mynews.domain.times import Seconds
 from mynews.store import versions
 from mynews.store.articles import COLUMNS, ID_IN_VALUES, article_of
-from mynews.store.database import VALUES, rows_for
-from mynews.store.deliveries import PUBLIC_DELIVERY, delivery_to
+from mynews.store.database import VALUES, Query, rows_for
+from mynews.store.deliveries import delivery_to
 from mynews.store.tables import articles, marks, postings, subscriptions
 from mynews.store.visibility import (
     POSTING_JOIN,
@@ -36,8 +34,6 @@ from mynews.store.visibility import (
 
 FEW = 3_000
 """Up to this many articles, fetching them by id and sorting beats scanning the time index."""
-
-Query = Select[*tuple[Any, ...]]
 
 _PUBLIC = select(articles.c.id).where(articles.c.public).correlate(None)
 
@@ -91,24 +87,6 @@ def numbers_if_few(db: Connection, user: str, most: int) -> list[int] | None:
     if not _is_shorter(db, ids, most):
         return None
     return list(db.scalars(select(articles.c.number).where(articles.c.id.in_(ids))))
-
-
-def unread_postings(
-    db: Connection, user: str, among: Collection[str] | None = None
-) -> Sequence[Row[*tuple[Any, ...]]]:
-    """As `postings_of`, for unread articles."""
-    subscribed, public = (query.where(unread_by(user)) for query in _postings(user))
-    if among is None:
-        return [
-            *db.execute(subscribed.where(postings.c.subscription == subscriptions.c.id)),
-            *db.execute(public),
-        ]
-    return _among(db, subscribed, public, among)
-
-
-def postings_of(db: Connection, user: str, ids: Collection[str]) -> list[Row[*tuple[Any, ...]]]:
-    """Rows of id, feed, number, time, arrival and delivery: one for each feed of each article."""
-    return _among(db, *_postings(user), ids)
 
 
 def by_number(db: Connection, user: str, numbers: Collection[int]) -> list[Listed]:
@@ -186,24 +164,6 @@ def feeds_of(db: Connection, user: str, ids: Collection[str]) -> dict[str, list[
 
 
 _Filter = tuple[ColumnElement[bool], Select[Any]]
-
-
-def _postings(user: str) -> tuple[Query, Query]:
-    columns = articles.c["number", "time", "arrived"]
-    subscribed = (
-        select(articles.c.id, subscriptions.c.number.label("feed"), *columns, postings.c.delivered)
-        .join_from(postings, articles, articles.c.id == postings.c.article)
-        .where(followed_by(user))
-    )
-    public = select(articles.c.id, literal(NO_FEED), *columns, PUBLIC_DELIVERY)
-    return subscribed, public.where(articles.c.public)
-
-
-def _among(
-    db: Connection, subscribed: Query, public: Query, ids: Collection[str]
-) -> list[Row[*tuple[Any, ...]]]:
-    both = (subscribed.where(POSTING_JOIN), public)
-    return [row for query in both for row in rows_for(db, query.where(ID_IN_VALUES), ids)]
 
 
 def _selected(

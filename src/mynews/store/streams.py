@@ -8,8 +8,8 @@ from sqlalchemy import ColumnElement, Connection, exists, select, tuple_
 from mynews.domain.selections import Selection, StreamPlace
 from mynews.domain.times import Seconds
 from mynews.store import edition_entries, listings
+from mynews.store.database import Query
 from mynews.store.deliveries import PUBLIC_DELIVERY, delivery_to
-from mynews.store.listings import Query
 from mynews.store.tables import articles, marks, postings, subscriptions
 from mynews.store.visibility import followed_by, offered_to, unread_by
 
@@ -28,7 +28,7 @@ def places(
 ) -> list[StreamPlace]:
     """The selection's next articles. `feeds` limits it to those feed numbers."""
     if feeds is None and not (selection.starred or selection.unstarred or selection.unread):
-        sources = [_posted(user), _public(now)]
+        sources = [_posted(user), *_public(now)]
         if selection.read:
             # Of the articles that no feed offers, apps are given only the starred ones.
             starred = listings.selected(db, user, Selection(starred=True), None, now)
@@ -64,9 +64,14 @@ def _posted(user: str) -> _Source:
     return query, postings.c.delivered
 
 
-def _public(now: Seconds) -> _Source:
+def _public(now: Seconds) -> list[_Source]:
+    """Those that were withheld until their date come apart, so that the rest need no sorting."""
     query = select(*articles.c["time", "number"]).where(articles.c.public, articles.c.time <= now)
-    return query, PUBLIC_DELIVERY
+    withheld = articles.c.time > articles.c.delivered
+    return [
+        (query.where(~withheld), articles.c.delivered),
+        (query.where(withheld), PUBLIC_DELIVERY),
+    ]
 
 
 def _page(user: str, source: _Source, selection: Selection, after: StreamPlace | None) -> Query:

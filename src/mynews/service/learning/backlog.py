@@ -16,7 +16,7 @@ from mynews.domain.events import ActionType
 from mynews.domain.marks import MARK_CHANGES
 from mynews.domain.selections import Selection, StreamPlace
 from mynews.domain.times import Seconds
-from mynews.store import listings, log, postings
+from mynews.store import deliveries, log, postings
 from mynews.store.database import Database
 from mynews.store.log import Kind
 
@@ -142,7 +142,7 @@ def _caught_up(db: Connection, user: str, backlog: Backlog, position: int) -> Ba
 
 
 def _load(db: Connection, user: str, among: Collection[str] | None = None) -> Backlog:
-    return rows_of(listings.unread_postings(db, user, among))
+    return rows_of(deliveries.unread_postings(db, user, among))
 
 
 def _in_order(rows: Backlog) -> Backlog:
@@ -152,4 +152,4 @@ def _in_order(rows: Backlog) -> Backlog:
 
 def _sort_keys(rows: Backlog) -> NDArray[np.complex128]:
     """Complex numbers compare by both parts at once."""
-    return rows["time"] + 1j * rows["number"]
+    return np.asarray(rows["time"] + 1j * rows["number"])

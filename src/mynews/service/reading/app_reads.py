@@ -16,7 +16,7 @@ from mynews.service.learning import backlog
 from mynews.service.reading import clearing, editions, impressions, marking, stories
 from mynews.service.reading.clearing import Batch
 from mynews.service.reading.editions import Edition
-from mynews.store import listings, log, marks, subscriptions
+from mynews.store import deliveries, log, marks, subscriptions
 
 WEAK_READ = 0.3
 """Even an item that stands alone may have been dismissed, not opened."""
@@ -90,7 +90,7 @@ def _in_feeds(
     with install.database.read() as db:
         folders = subscriptions.folders(db, user)
         rows = backlog.joined(
-            install.backlogs.of(user), backlog.rows_of(listings.postings_of(db, user, times))
+            install.backlogs.of(user), backlog.rows_of(deliveries.postings_of(db, user, times))
         )
     rows = backlog.one_each(rows)
     by_key = {hash(id): id for id in (*ids, *times)}
