@@ -1,5 +1,6 @@
 """Settings: a TOML file in the home folder, then the environment, then options."""
 
+import re
 import tomllib
 from pathlib import Path
 from typing import Annotated, Any
@@ -22,6 +23,13 @@ def _split_commas(value: object) -> object:
     return value
 
 
+def _base_path(value: object) -> str:
+    path = f"/{str(value).strip('/')}".rstrip("/")
+    if len(path) > 100 or not re.fullmatch(r"(/[\w-][\w.-]*)*", path, re.ASCII):
+        raise ValueError("give a path such as /news, of up to 100 letters, digits and . _ - /")
+    return path
+
+
 Names = Annotated[tuple[str, ...], NoDecode, BeforeValidator(_split_commas)]
 
 
@@ -36,6 +44,8 @@ class Settings(BaseSettings):
     """Private hosts that feeds may come from."""
     hosts: Names = ()
     """Host names that the web interface answers to, besides loopback's."""
+    base_path: Annotated[str, BeforeValidator(_base_path)] = ""
+    """The path under which everything is served, such as /news."""
     request_rate: float = Field(default=2_000, gt=0)
     """Requests a second from one address, averaged over ten seconds."""
     keep_days: int = Field(default=90, ge=0)
