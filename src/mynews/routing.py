@@ -31,8 +31,23 @@ def address_of(request: Request) -> str:
 
 
 def base_of(request: Request) -> str:
-    """The address by which the caller reaches this server, with no final slash."""
+    """The address by which the caller reaches this site, with no final slash."""
     return str(request.base_url).rstrip("/")
+
+
+def base_path_of(request: Request) -> str:
+    """The path under which the site is served, such as "/news", or else ""."""
+    return str(request.scope.get("root_path", ""))
+
+
+def prefixed(address: str, base_path: str) -> str:
+    """The address as a browser must ask for it, if it is written from the site's root.
+
+    >>> [prefixed(a, "/news") for a in ("/", "/feeds", "#end", "//example.org/a")]
+    ['/news/', '/news/feeds', '#end', '//example.org/a']
+    """
+    from_root = str(address).startswith("/") and not address.startswith("//")
+    return base_path + address if from_root else address
 
 
 def is_prefetch(headers: Headers) -> bool:

@@ -115,11 +115,11 @@ def test_a_long_import_shows_its_progress_and_result_on_any_replica(
         assert TOKEN not in everything_stored(install)
         miniflux.finish.set()
         settle(install)
-        page = elsewhere.page(page.xpath("//@data-watch")[0])
+        page = elsewhere.page(page.xpath("//@data-watch-address")[0])
     assert "Imported 1 feed, 3 stars." in text(page)
     assert "'Old news'" in text(page)
     assert page.xpath("//a[. = 'Continue']/@href") == ["/welcome"]
-    assert not page.xpath("//noscript/meta | //@data-watch")
+    assert not page.xpath("//noscript/meta | //@data-watch-address")
     assert TOKEN not in everything_stored(install)
     assert "Imported" not in text(Visitor(install).signed_up("bob").page("/import"))
 

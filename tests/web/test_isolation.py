@@ -15,7 +15,7 @@ from tests.support.pages import PASSWORD, Visitor, parsed, text
 
 SECRET = "zanzibar"
 """It is in everything of Ann's, and in nothing that the others send."""
-PUBLIC = {"/login", "/setup", "/static/{name}"}
+PUBLIC = {"/login", "/setup", "/static/{version}/{name}"}
 
 
 @pytest.fixture
@@ -64,7 +64,7 @@ def requests(visitor):
 
 
 def attempt(visitor, method, path, values):
-    address = path.format_map(values | {"name": "mynews.css"})
+    address = path.format_map(values | {"name": "mynews.css", "version": "0"})
     if method == "GET":
         return visitor.get(address, params=values, headers={"Sec-Fetch-Site": "same-origin"})
     verb = "unstar" if path == "/feedback" else "forget"

@@ -127,7 +127,7 @@ def test_a_strange_address_gets_a_page_and_breaks_nothing(ann):
         f"/latest?feed={2**63 - 1}",
         "/latest?after=nonsense",
         "/search?q=%22%28%2A+OR",
-        "/static/..%2Fapp.py",
+        "/static/0/..%2Fapp.py",
     ]:
         response = ann.get(address)
         assert response.status_code in (200, 404, 422), address

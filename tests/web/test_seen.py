@@ -21,7 +21,7 @@ def leads(page):
 
 
 def report(visitor, page, ids):
-    return visitor.submit(page.xpath("//@data-seen")[0], id=ids)
+    return visitor.submit(page.xpath("//@data-seen-address")[0], id=ids)
 
 
 def test_a_page_is_only_sent_until_its_script_reports_stories(install, ann):
@@ -37,7 +37,9 @@ def test_a_page_is_only_sent_until_its_script_reports_stories(install, ann):
 def test_only_its_own_reader_reports_on_an_edition(install, ann):
     page, bob = ann.page("/"), Visitor(install).signed_up("bob")
     assert report(bob, page, leads(page)).status_code == 404
-    assert ann.post(page.xpath("//@data-seen")[0], data={"id": leads(page)}).status_code == 403
+    assert (
+        ann.post(page.xpath("//@data-seen-address")[0], data={"id": leads(page)}).status_code == 403
+    )
     assert seen_positions(install, "ann") == seen_positions(install, "bob") == []
 
 
@@ -86,7 +88,7 @@ def test_a_past_edition_counts_only_what_is_done_in_it_and_under_its_own_id(
     editions.make(install, "ann", now())
     ann.page("/")
     page = ann.page(f"/editions/{old.number}")
-    assert not page.xpath("//@data-seen")
+    assert not page.xpath("//@data-seen-address")
     ann.open(page, headlines(page)[1])
     seen = [event for event in events_of(install, "ann", "shown") if event.weight]
     assert [event.request_id for event in seen] == [old.request_id] * 2

@@ -24,7 +24,7 @@ def serve(
     from mynews.web.app import Access
 
     with listen(host, port) as listener, open_install() as install:
-        access, address = Access(), address_of(listener)
+        access, address = Access(), address_of(listener) + install.settings.base_path
         message = f"MyNews is at {address}"
         if not accounts.names(install):
             message += f"\nCreate your account at {address}/setup?token={access.setup_token}"
@@ -43,6 +43,7 @@ def demo(host: Host = "127.0.0.1", port: Port = 8000) -> None:
         with Install(temporary) as install:
             with progress() as report:
                 fill(install, report)
-            message = f"The demo is at {address_of(listener)} (Ctrl+C stops it)"
+            address = address_of(listener) + temporary.base_path
+            message = f"The demo is at {address} (Ctrl+C stops it)"
             access = Access(demo_user=READER)
             run(install, listener, access, polling=False, on_ready=lambda: warn(message))

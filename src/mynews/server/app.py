@@ -11,6 +11,7 @@ from mynews.api import app as api
 from mynews.api.responses import problem_response
 from mynews.greader import app as greader
 from mynews.limits import MEGABYTE, REQUEST_BYTES
+from mynews.server.base_path import BasePathMiddleware
 from mynews.service.install import Install
 from mynews.web import app as web
 
@@ -24,12 +25,15 @@ def create_app(install: Install, access: web.Access) -> ASGIApp:
         (greader.PREFIXES, greader.create_app(install)),
     ]
     pages = web.create_app(install, access)
+    base_path = install.settings.base_path
 
     async def dispatch(scope: Scope, receive: Receive, send: Send) -> None:
-        owners = (app for prefixes, app in by_prefix if scope["path"].startswith(prefixes))
+        path = scope["path"].removeprefix(base_path)
+        owners = (app for prefixes, app in by_prefix if path.startswith(prefixes))
         await next(owners, pages)(scope, receive, send)
 
-    return RateLimitMiddleware(BodyLimitMiddleware(dispatch), install.settings.request_rate)
+    site = BasePathMiddleware(dispatch, base_path) if base_path else dispatch
+    return RateLimitMiddleware(BodyLimitMiddleware(site), install.settings.request_rate)
 
 
 class BodyLimitMiddleware:

@@ -10,6 +10,8 @@ from datetime import timedelta
 
 from fastapi import HTTPException, Request, Response, status
 
+from mynews.routing import base_path_of
+
 _SECRET = "mynews"
 _SAME_SITE = "mynews-inside"
 """A SameSite=Strict cookie, which identifies same-site requests that lack Sec-Fetch-Site."""
@@ -33,6 +35,7 @@ def put(
         _full_name(request, name),
         value,
         max_age=int(lifetime.total_seconds()) if value else 0,
+        path=f"{base_path_of(request)}/",
         httponly=True,
         secure=request.url.scheme == "https",
         samesite="strict" if name == _SAME_SITE else "lax",
@@ -87,5 +90,11 @@ def opened_by_reader(request: Request) -> bool:
 
 
 def _full_name(request: Request, name: str) -> str:
-    # The prefix stops a sibling subdomain from setting the cookie.
-    return f"__Host-{name}" if request.url.scheme == "https" else name
+    base_path = base_path_of(request)
+    # The cookies of an install at a shorter path are sent here too, so the names must differ.
+    name += base_path.replace("/", ".")
+    if request.url.scheme != "https":
+        return name
+    # __Host- stops a sibling subdomain from setting the cookie, but only with the path "/",
+    # which would send the session to every other application on the host.
+    return f"__Secure-{name}" if base_path else f"__Host-{name}"

@@ -1,31 +1,47 @@
 """Rendering a template, with the values that every page needs."""
 
+from functools import cache
 from http import HTTPStatus
 from zoneinfo import ZoneInfo
 
 from fastapi import Request, Response
 from fastapi.responses import HTMLResponse
+from jinja2 import Environment
 
 from mynews.domain.times import iso, now
-from mynews.routing import templates_of
+from mynews.routing import base_path_of, prefixed, templates_of
 from mynews.sources.links import host_of, redact, web_link
 from mynews.sources.strings import shorten
 from mynews.web import assets, cookies, formatting, notices
+from mynews.web.base_path import BasePathExtension
 from mynews.web.security import WITH_REMOTE_IMAGES, access_of
 
-_templates = templates_of("mynews.web")
-_templates.globals |= {"assets": assets.ADDRESSES, "link": formatting.link}
-_templates.filters |= formatting.FILTERS | {
-    "iso": iso,
-    "host": host_of,
-    "redact": redact,
-    "shorten": shorten,
-    "web_link": web_link,
-}
+
+@cache
+def _templates(base_path: str) -> Environment:
+    templates = templates_of("mynews.web")
+    templates.globals |= {
+        "assets": assets.ADDRESSES,
+        "base_path": base_path,
+        "link": formatting.link,
+    }
+    templates.filters |= formatting.FILTERS | {
+        "iso": iso,
+        "host": host_of,
+        "prefixed": prefixed,
+        "redact": redact,
+        "shorten": shorten,
+        "web_link": web_link,
+    }
+    if base_path:
+        templates.add_extension(BasePathExtension)
+    return templates
 
 
 def page_of(request: Request) -> str:
-    return request.url.path + (f"?{request.url.query}" if request.url.query else "")
+    """The page's address from the site's root."""
+    path = request.url.path.removeprefix(base_path_of(request))
+    return path + (f"?{request.url.query}" if request.url.query else "")
 
 
 def render(
@@ -43,7 +59,7 @@ def render(
         "now": now().astimezone(ZoneInfo(reader.preferences.time_zone if reader else "UTC")),
         "images": bool(reader and reader.preferences.images),
     } | values
-    html = _templates.get_template(f"{template}.html").render(common)
+    html = _templates(base_path_of(request)).get_template(f"{template}.html").render(common)
     response = HTMLResponse(html, status, WITH_REMOTE_IMAGES if common["images"] else None)
     if common["notice"]:
         notices.clear(request, response)

@@ -1,6 +1,8 @@
 // Everything works without this file. It submits forms without a reload, adds shortcuts, and
 // reports which stories were seen.
 
+import { root } from "./site.js";
+
 const one = (selector, within = document) => within.querySelector(selector);
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 
@@ -59,7 +61,7 @@ async function send(form, body, regionId) {
     if (!response.ok) {
       return showError(form, one("#problem", page)?.textContent ?? `Error ${response.status}.`);
     }
-    if (new URL(response.url).pathname === "/login") {
+    if (new URL(response.url).pathname === `${root}login`) {
       history.replaceState(null, "", response.url);
       return document.body.replaceWith(page.body);
     }
@@ -114,7 +116,7 @@ const REPORT_AFTER_MS = 2000;
 const seen = new Set();
 const unreported = new Set();
 const onScreen = new Map(); // by article id, the timer that will count it as seen
-const seenAddress = one("[data-seen]")?.dataset.seen;
+const seenAddress = one("[data-seen-address]")?.dataset.seenAddress;
 let reportTimer;
 
 const observer = new IntersectionObserver(
@@ -165,7 +167,7 @@ function stopWatching() {
 function watchStories() {
   stopWatching();
   if (document.hidden) return reportSeen();
-  for (const story of all("[data-seen] [data-article]")) observer.observe(story);
+  for (const story of all("[data-seen-address] [data-article]")) observer.observe(story);
 }
 
 document.addEventListener("visibilitychange", watchStories);
@@ -181,10 +183,10 @@ let timer;
 
 function pollProgress() {
   clearTimeout(timer);
-  const watched = one("[data-watch]");
+  const watched = one("[data-watch-address]");
   if (!watched) return;
   timer = setTimeout(async () => {
-    const answer = await fetchPage(watched.dataset.watch).catch(() => null);
+    const answer = await fetchPage(watched.dataset.watchAddress).catch(() => null);
     const fresh = answer?.page.getElementById(watched.id);
     if (fresh && !fresh.isEqualNode(watched)) replace(watched, answer.page);
     pollProgress();
@@ -256,8 +258,8 @@ document.addEventListener("click", (event) => {
 
 const article = one("article[data-address]");
 const idOf = (address) => new URL(address).searchParams.get("id");
-const savedList = () => JSON.parse(sessionStorage.getItem("list")) ?? { links: [] };
-const saveList = (list) => sessionStorage.setItem("list", JSON.stringify(list));
+const savedList = () => JSON.parse(sessionStorage.getItem(`${root}list`)) ?? { links: [] };
+const saveList = (list) => sessionStorage.setItem(`${root}list`, JSON.stringify(list));
 
 function linkToList() {
   const list = savedList();
