@@ -61,5 +61,10 @@ FEED_ADDRESS_CHARACTERS = 2_000
 BATCH = 1_000
 """Articles or events in one API request."""
 
+KEPT_ARTICLES = 200
+"""Kept by a browser for reading offline."""
+
+STARS_IN_FEED = 200
+
 IDS = 10_000
 """Ids in one request for a list: those to rank, to leave out, or that a visitor has read."""

@@ -16,6 +16,7 @@ from mynews.store.tables import tokens
 class TokenKind(StrEnum):
     KEY = "key"  # the publishers' API
     SESSION = "session"  # a browser
+    STARS = "stars"  # the stars as an Atom feed
     CLIENT = "client"  # a phone or desktop reader
     FEED = "feed"  # the edition as an Atom feed
 
