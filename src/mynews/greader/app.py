@@ -9,7 +9,7 @@ from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from mynews.errors import MyNewsError
-from mynews.greader import account, private_feed, streams, subscriptions
+from mynews.greader import account, private_feed, stars_feed, streams, subscriptions
 from mynews.routing import status_of
 from mynews.service.install import Install
 
@@ -37,6 +37,7 @@ def create_app(install: Install) -> FastAPI:
         for part in (account, subscriptions, streams):
             app.include_router(part.router, prefix=prefix)
     app.include_router(private_feed.router)
+    app.include_router(stars_feed.router)
     app.add_middleware(_with_headers)
 
     @app.exception_handler(MyNewsError)

@@ -11,7 +11,7 @@ from mynews.domain.selections import Selection
 from mynews.domain.times import now
 from mynews.errors import AccessError, NotFoundError
 from mynews.greader import names, rendering
-from mynews.greader.requests import METHODS, Params, login_of
+from mynews.greader.requests import METHODS, Login, Params, login_of
 from mynews.routing import CurrentInstall, base_of, is_prefetch
 from mynews.service.articles import article
 from mynews.service.people import signatures
@@ -22,13 +22,17 @@ from mynews.service.reading.preferences import LARGEST_EDITION
 router = APIRouter(prefix="/reader")
 
 
-@router.api_route("/edition/{secret}", methods=["GET", "HEAD"])
-def edition(secret: str, request: Request) -> Response:
+def feed_login(request: Request, secret: str, kind: TokenKind) -> Login:
     try:
-        login = login_of(request, secret, TokenKind.FEED)
+        return login_of(request, secret, kind)
     except AccessError:
         # After a 401, a feed reader would ask for a password.
         raise NotFoundError("There is no such feed. It may have been revoked.") from None
+
+
+@router.api_route("/edition/{secret}", methods=["GET", "HEAD"])
+def edition(secret: str, request: Request) -> Response:
+    login = feed_login(request, secret, TokenKind.FEED)
     chosen, numbers = Selection(feed=syncing.EDITION_FEED), []
     if request.method == "GET":
         found = syncing.places(

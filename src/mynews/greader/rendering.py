@@ -69,6 +69,10 @@ def atom(login: Login, id: str, title: str, numbers: Sequence[int], track_clicks
         ],
         with_state=not track_clicks,
     )
+    return atom_response(document)
+
+
+def atom_response(document: str) -> Response:
     return Response(_NOT_IN_XML.sub("", document), media_type="application/atom+xml; charset=utf-8")
 
 

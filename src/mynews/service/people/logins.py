@@ -1,11 +1,11 @@
-"""Login tokens: browser sessions, Google Reader clients, and the private Atom feed."""
+"""Login tokens: browser sessions, Google Reader clients, and the private Atom feeds."""
 
 from time import monotonic
 
 from sqlalchemy import Connection
 
 from mynews import limits
-from mynews.domain.times import now
+from mynews.domain.times import Seconds, now
 from mynews.errors import AccessError, NotFoundError
 from mynews.service.install import Install
 from mynews.service.people import accounts
@@ -59,6 +59,13 @@ def user_of(install: Install, secret: str, kind: TokenKind = TokenKind.SESSION) 
     return token.user
 
 
+def expiry(install: Install, secret: str) -> Seconds:
+    """When a browser's login ends."""
+    with install.database.read() as db:
+        token = tokens.find(db, TokenKind.SESSION, secret, now().timestamp())
+    return token.expires if token and token.expires else 0.0
+
+
 def log_out(install: Install, secret: str) -> None:
     with install.database.write() as db:
         tokens.revoke(db, digest=tokens.digest(secret))
@@ -76,21 +83,21 @@ def revoke(install: Install, user: str, digest: str) -> None:
             raise NotFoundError("There is no such login.")
 
 
-def new_feed_token(install: Install, user: str) -> str:
-    """Make the secret of the reader's private feed, in place of any earlier one."""
+def new_feed_token(install: Install, user: str, kind: TokenKind = TokenKind.FEED) -> str:
+    """Make the secret of one of the reader's private feeds, in place of any earlier one."""
     with install.database.write() as db:
-        tokens.revoke(db, user=user, kind=TokenKind.FEED)
-        return _issue(db, user, TokenKind.FEED, "")
+        tokens.revoke(db, user=user, kind=kind)
+        return _issue(db, user, kind, "")
 
 
-def feed_token(install: Install, user: str) -> Token | None:
+def feed_token(install: Install, user: str, kind: TokenKind = TokenKind.FEED) -> Token | None:
     with install.database.read() as db:
-        return next(iter(tokens.every(db, TokenKind.FEED, user)), None)
+        return next(iter(tokens.every(db, kind, user)), None)
 
 
-def revoke_feed_token(install: Install, user: str) -> None:
+def revoke_feed_token(install: Install, user: str, kind: TokenKind = TokenKind.FEED) -> None:
     with install.database.write() as db:
-        tokens.revoke(db, user=user, kind=TokenKind.FEED)
+        tokens.revoke(db, user=user, kind=kind)
 
 
 def _password_hash(db: Connection, user: str) -> str | None:
