@@ -140,7 +140,7 @@ def test_a_login_and_a_form_and_its_undo_return_to_their_page(nginx):
         assert notice(parsed(page)).startswith("Rule saved.")
         [undo] = parsed(page).xpath("//*[@id='notices']//form")
         assert browser.post(undo.action, data=dict(undo.fields)).url.path == "/two/deep/interests"
-        assert browser.get("/two/deep").url.path == "/two/deep/"
+        assert browser.get("/two/deep").url.path == "/two/deep/welcome"
 
 
 def test_text_that_looks_like_an_address_is_left_alone(installs, ann):
@@ -186,7 +186,7 @@ def test_an_app_syncs_and_its_links_come_back(nginx, ann, preset):
     assert "noted" in ann.post(vote).text
 
 
-@pytest.mark.parametrize("form", ["/settings/atom"])
+@pytest.mark.parametrize("form", ["/settings/atom", "/settings/stars"])
 def test_a_private_feed_is_where_settings_says(nginx, ann, form):
     ann.submit(ann.get(f"{BASE}/latest?all=1"), f"{BASE}/feedback", verb="star")
     page = ann.submit(ann.get(f"{BASE}/settings"), BASE + form)

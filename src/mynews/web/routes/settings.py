@@ -63,7 +63,19 @@ def revoke_atom_address(reader: Reader) -> Response:
     return reader.notify(HERE, "The address no longer works.")
 
 
-def _page(reader: Reader, atom_secret: str = "") -> Response:
+@router.post("/settings/stars")
+def new_stars_address(reader: Reader) -> Response:
+    secret = logins.new_feed_token(reader.install, reader.name, logins.TokenKind.STARS)
+    return _page(reader, stars_secret=secret)
+
+
+@router.post("/settings/stars/revoke")
+def revoke_stars_address(reader: Reader) -> Response:
+    logins.revoke_feed_token(reader.install, reader.name, logins.TokenKind.STARS)
+    return reader.notify(HERE, "The address no longer works.")
+
+
+def _page(reader: Reader, atom_secret: str = "", stars_secret: str = "") -> Response:
     install, user = reader.install, reader.name
     return reader.page(
         "settings",
@@ -72,6 +84,8 @@ def _page(reader: Reader, atom_secret: str = "") -> Response:
         clients=logins.clients(install, user),
         atom=logins.feed_token(install, user),
         atom_secret=atom_secret,
+        stars=logins.feed_token(install, user, logins.TokenKind.STARS),
+        stars_secret=stars_secret,
         encoder=steering.suggested_encoder(install, user),
         here=HERE,
     )
