@@ -1,6 +1,31 @@
 """Finding controls in a page that is open in Chromium, and checking it."""
 
+import os
+import shutil
+
+import pytest
 from axe_playwright_python.sync_playwright import Axe
+
+QUIET = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+
+
+def chromium():
+    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not path:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not on PATH")
+    return path
+
+
+def add_login(page, visitor, address):
+    page.context.add_cookies(
+        [{"name": "mynews", "value": visitor.cookies["mynews"], "url": address}]
+    )
 
 
 def button(within, name):

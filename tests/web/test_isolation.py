@@ -15,7 +15,7 @@ from tests.support.pages import PASSWORD, Visitor, parsed, text
 
 SECRET = "zanzibar"
 """It is in everything of Ann's, and in nothing that the others send."""
-PUBLIC = {"/login", "/setup", "/static/{version}/{name}"}
+PUBLIC = {"/login", "/setup", "/worker.js", "/static/{version}/{name}"}
 
 
 @pytest.fixture
@@ -54,6 +54,8 @@ def hers(install, ann, publisher):
         "size": 5,
         "full": 1,
         "stance": "follow",
+        "account": parsed(ann.get("/settings")).get("data-account"),
+        "at": now().timestamp(),
     }
 
 
@@ -67,7 +69,7 @@ def attempt(visitor, method, path, values):
     address = path.format_map(values | {"name": "mynews.css", "version": "0"})
     if method == "GET":
         return visitor.get(address, params=values, headers={"Sec-Fetch-Site": "same-origin"})
-    verb = "unstar" if path == "/feedback" else "forget"
+    verb = "unstar" if path in ("/feedback", "/offline/marks") else "forget"
     if path == "/folders":
         values = values | {"folder": "Local"}
     files = dict.fromkeys(("file", "documents"), ("notes.txt", b"Roses need pruning"))

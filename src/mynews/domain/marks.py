@@ -18,6 +18,16 @@ MARK_CHANGES: dict[EventType | ActionType, tuple[str, Any]] = {
 """The field of a `Mark` that each type sets, and its new value. Other types change no mark."""
 
 
+def opposites_of(type: EventType | ActionType) -> list[EventType | ActionType]:
+    """The types that set the same field to another value.
+
+    >>> [str(each) for each in opposites_of(EventType.LIKE)]
+    ['dislike', 'unrate']
+    """
+    field, value = MARK_CHANGES[type]
+    return [other for other, (its, to) in MARK_CHANGES.items() if its == field and to != value]
+
+
 class Mark(NamedTuple):
     read: bool = False
     starred: bool = False

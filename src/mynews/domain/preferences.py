@@ -21,3 +21,5 @@ class Preferences:
     """Fetch the whole text of any article that is opened, whatever its feed's setting."""
     welcomed: bool = False
     """Whether the first run is over."""
+    signed_up: float = 0.0
+    """When the account was made, which tells it from a deleted one of the same name."""

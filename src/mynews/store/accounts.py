@@ -5,6 +5,7 @@ from typing import Any
 
 from sqlalchemy import Connection, bindparam, exists, insert, or_, select, update
 
+from mynews.domain.times import now
 from mynews.store import origins
 from mynews.store.log import Kind
 from mynews.store.tables import accounts, articles, log, marks
@@ -32,7 +33,8 @@ def every(db: Connection) -> list[Account]:
 
 
 def add(db: Connection, user: str, password_hash: str) -> None:
-    db.execute(insert(accounts).values(user=user, password_hash=password_hash, preferences={}))
+    row = {"user": user, "password_hash": password_hash}
+    db.execute(insert(accounts).values(**row, preferences={"signed_up": now().timestamp()}))
 
 
 def change(db: Connection, user: str, **columns: object) -> None:

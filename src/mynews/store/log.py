@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, Row, bindparam, func, select
 
 from mynews.domain.events import Action, ActionType, Event, EventType
-from mynews.domain.times import moment
+from mynews.domain.times import Seconds, moment
 from mynews.store.dialects import dialect_of
 from mynews.store.hashes import fingerprint
 from mynews.store.tables import log
@@ -62,6 +62,12 @@ def events(db: Connection) -> list[Event]:
 
 def targets_after(db: Connection, number: int, kind: Kind) -> list[str]:
     return list(db.scalars(select(log.c.target).where(log.c.number > number, log.c.kind == kind)))
+
+
+def targets_since(db: Connection, user: str, types: Iterable[str], since: Seconds) -> set[str]:
+    """The targets of the user's events and actions of these types that have a later time."""
+    query = select(log.c.target).where(log.c.user == user, log.c.type.in_(types), log.c.at > since)
+    return set(db.scalars(query))
 
 
 def changes_for(db: Connection, user: str, after: int) -> list[tuple[str, str | None, str]]:

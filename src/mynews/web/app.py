@@ -13,6 +13,7 @@ from mynews.web.routes import (
     imports,
     interests,
     logins,
+    offline,
     settings,
     threads,
     today,
@@ -23,7 +24,8 @@ from mynews.web.security import Access, SecurityMiddleware
 __all__ = ["Access", "create_app"]
 
 _ROUTE_MODULES = (
-    today, article, threads, feedback, browse, interests, feeds, imports, settings, logins, welcome
+    today, article, threads, feedback, browse, interests, feeds, imports, settings, logins,
+    welcome, offline,
 )  # fmt: skip
 
 

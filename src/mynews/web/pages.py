@@ -44,6 +44,11 @@ def page_of(request: Request) -> str:
     return path + (f"?{request.url.query}" if request.url.query else "")
 
 
+def is_kept(request: Request) -> bool:
+    """Whether the service worker is fetching the page to keep it. Nobody is looking at it."""
+    return "mynews-keep" in request.headers
+
+
 def render(
     request: Request, template: str, status: HTTPStatus = HTTPStatus.OK, **values: object
 ) -> Response:
@@ -54,7 +59,8 @@ def render(
         "reader": reader,
         "demo": access_of(request).demo_user is not None,
         "csrf": cookies.csrf_token(secret),
-        "notice": notices.pending(request),
+        "kept": is_kept(request),
+        "notice": None if is_kept(request) else notices.pending(request),
         "here": page_of(request),
         "now": now().astimezone(ZoneInfo(reader.preferences.time_zone if reader else "UTC")),
         "images": bool(reader and reader.preferences.images),

@@ -37,6 +37,11 @@ class LoggedIn:
     preferences: Preferences
     now: datetime
 
+    @property
+    def account(self) -> str:
+        """An id that outlasts logins and passwords, for what a browser stores."""
+        return cookies.sign(self.name, f"account {self.preferences.signed_up}")
+
     def page(self, template: str, **values: object) -> Response:
         return render(self.request, template, HTTPStatus.OK, **values)
 

@@ -1,33 +1,21 @@
 """The pages in Chromium, served by the real server."""
 
-import os
 import re
-import shutil
 
 import pytest
 from playwright.sync_api import sync_playwright
 
 from mynews.settings import Settings
 from mynews.web.app import Access
+from tests.support.browsers import QUIET, chromium
 from tests.support.feeds import LOOPBACK
 from tests.support.serving import serving
-
-QUIET = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
 
 
 @pytest.fixture(scope="module")
 def browser():
-    path = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not path:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not on PATH")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+        yield playwright.chromium.launch(executable_path=chromium(), args=QUIET)
 
 
 @pytest.fixture

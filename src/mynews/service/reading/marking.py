@@ -45,7 +45,7 @@ def react(
     if type != EventType.READ:
         mark(install, user, [id], at, type, edition=edition)
     elif not was_opened(install, user, id):  # if it was only marked as read, this still teaches
-        feedback.record(install, _events(install, user, [id], at, type, edition))
+        feedback.record(install, events_for(install, user, [id], at, type, edition))
 
 
 def was_opened(install: Install, user: str, id: str) -> bool:
@@ -90,7 +90,7 @@ def mark(
 ) -> None:
     """Give a mark to those of the articles that the reader may see and that do not have it."""
     lacking = _having(install, user, ids, type, False)
-    feedback.record(install, _events(install, user, lacking, at, type, edition, weight))
+    feedback.record(install, events_for(install, user, lacking, at, type, edition, weight))
 
 
 def undo(install: Install, user: str, ids: Sequence[str], at: datetime, type: EventType) -> None:
@@ -116,7 +116,7 @@ def marks(install: Install, user: str, ids: Collection[str]) -> defaultdict[str,
         return stored_marks.of(db, user, ids)
 
 
-def _events(
+def events_for(
     install: Install,
     user: str,
     ids: Sequence[str],
@@ -125,6 +125,7 @@ def _events(
     edition: int = 0,
     weight: float = 1.0,
 ) -> list[Event]:
+    """Events that are joined to the edition given, or else the last shown."""
     with install.database.read() as db:
         source = editions.find(db, user, edition) or editions.last_shown(db, user)
     offered = dict.fromkeys(source.ids, source.request_id) if source and source.shown else {}

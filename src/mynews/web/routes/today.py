@@ -20,6 +20,7 @@ from mynews.service.reading import (
 )
 from mynews.service.reading.editions import Edition
 from mynews.web.notices import redirect
+from mynews.web.pages import is_kept
 from mynews.web.reader import Number, OptionalNumber, Reader
 
 EDITIONS_PER_PAGE = 10
@@ -92,7 +93,8 @@ def seen(
 
 def _page(reader: Reader, edition: Edition, latest: bool) -> Response:
     install, user = reader.install, reader.name
-    impressions.log_impressions(install, user, edition, reader.now)
+    if not is_kept(reader.request):
+        impressions.log_impressions(install, user, edition, reader.now)
     leads = [item.article.id for item in edition.items]
     posts = waiting.posts(install, user, leads, reader.now) if latest else []
     return reader.page(

@@ -1,10 +1,9 @@
 // Everything works without this file. It submits forms without a reload, adds shortcuts, and
 // reports which stories were seen.
 
-import { root } from "./site.js";
-
-const one = (selector, within = document) => within.querySelector(selector);
-const all = (selector, within = document) => [...within.querySelectorAll(selector)];
+import { hold, holdForm, isKept, mustHold, sync } from "./offline.js";
+import { all, one } from "./page.js";
+import { isUnreachable, root } from "./site.js";
 
 // Submitting forms. The server answers with a whole page, as it does without JavaScript.
 // The form's region (data-region) and all elements marked data-fresh are replaced from that page.
@@ -52,34 +51,43 @@ function showError(form, message) {
   }
 }
 
-async function send(form, body, regionId) {
+async function submit(form, body, regionId, made) {
+  if ((await mustHold()) && (await holdForm(form, body, made))) return;
+  if (isKept) return showError(form, "That cannot be done in an offline copy.");
   try {
-    const { response, page } = await fetchPage(form.getAttribute("action"), {
-      method: "POST",
-      body,
-    });
-    if (!response.ok) {
-      return showError(form, one("#problem", page)?.textContent ?? `Error ${response.status}.`);
-    }
-    if (new URL(response.url).pathname === `${root}login`) {
-      history.replaceState(null, "", response.url);
-      return document.body.replaceWith(page.body);
-    }
-    if (one("[data-own-page]", page)) return location.assign(response.url);
-    // A response with no redirect and without the form's region replaces all the main content.
-    if (!response.redirected && !page.getElementById(regionId)) regionId = "main";
-    const notices = one("#notices", page);
-    one("form", notices)?.setAttribute("data-region-id", regionId);
-    one("#notices").replaceChildren(...notices.children);
-    for (const part of [document.getElementById(regionId), ...all("[data-fresh]")]) {
-      if (part?.isConnected) replace(part, page);
-    }
-    if (article) linkToList();
-    pollProgress();
-    watchStories();
+    await send(form, body, regionId);
+    sync();
   } catch {
+    if (await holdForm(form, body, made)) return;
     showError(form, "MyNews cannot be reached. Check your connection, and try again.");
   }
+}
+
+async function send(form, body, regionId) {
+  const { response, page } = await fetchPage(form.getAttribute("action"), {
+    method: "POST",
+    body,
+  });
+  if (isUnreachable(response)) throw new Error(response.statusText);
+  if (!response.ok) {
+    return showError(form, one("#problem", page)?.textContent ?? `Error ${response.status}.`);
+  }
+  if (new URL(response.url).pathname === `${root}login`) {
+    history.replaceState(null, "", response.url);
+    return document.body.replaceWith(page.body);
+  }
+  if (one("[data-own-page]", page)) return location.assign(response.url);
+  // A response with no redirect and without the form's region replaces all the main content.
+  if (!response.redirected && !page.getElementById(regionId)) regionId = "main";
+  const notices = one("#notices", page);
+  one("form", notices)?.setAttribute("data-region-id", regionId);
+  one("#notices").replaceChildren(...notices.children);
+  for (const part of [document.getElementById(regionId), ...all("[data-fresh]")]) {
+    if (part?.isConnected) replace(part, page);
+  }
+  if (article) linkToList();
+  pollProgress();
+  watchStories();
 }
 
 // Forms are sent one at a time, since each response has its own notice.
@@ -92,11 +100,13 @@ document.addEventListener("submit", (event) => {
   if (form.ariaBusy && !submitter?.ariaPressed) return event.preventDefault();
   form.ariaBusy = "true";
   const regionId = form.dataset.regionId ?? form.closest("[data-region]")?.id;
-  if (!regionId || form.matches("[data-leaves]")) return;
+  if (!isKept && (!regionId || form.matches("[data-leaves]"))) return;
   event.preventDefault();
   one(".problem", form)?.remove();
-  const body = new FormData(form, submitter);
-  queue = queue.then(() => send(form, body, regionId)).finally(() => (form.ariaBusy = null));
+  const [body, made] = [new FormData(form, submitter), Date.now()];
+  queue = queue
+    .then(() => submit(form, body, regionId, made))
+    .finally(() => (form.ariaBusy = null));
 });
 
 // Going straight to the publisher counts as opening the story.
@@ -153,8 +163,11 @@ async function reportSeen() {
   body.set("csrf", one("[name=csrf]").value);
   // With keepalive, the request outlives the page.
   const options = { method: "POST", body, keepalive: true, redirect: "manual" };
-  const response = await fetch(seenAddress, options).catch(() => null);
-  if (!response || response.status >= 500) ids.forEach((id) => unreported.add(id));
+  const made = Date.now();
+  const response = !isKept && (await fetch(seenAddress, options).catch(() => null));
+  if (response && response.status < 500) return;
+  if (await hold("shown", ids, one("[name=edition]").value, made)) return;
+  ids.forEach((id) => unreported.add(id));
 }
 
 function stopWatching() {
