@@ -256,10 +256,23 @@ def test_a_page_that_was_not_kept_says_so(line, kept):
     expect(link(kept, FERRY)).to_be_visible()
 
 
-def test_a_line_that_stalls_gives_the_kept_page(line, kept):
+def test_a_line_that_stalls_counts_as_cut(line, kept):
     line.is_stalled = True
+    for each in (kept, *kept.context.service_workers):
+        each.evaluate("() => { AbortSignal.timeout = AbortSignal.timeout.bind(AbortSignal, 50) }")
+    press(card(kept, FERRY), "Star")
     kept.reload()
     expect(kept.get_by_text("You are offline")).to_be_visible()
+
+
+def test_a_slow_page_is_waited_for(kept, monkeypatch):
+    [worker] = kept.context.service_workers
+    worker.evaluate("() => { const set = setTimeout; setTimeout = (f, _, x) => set(f, 50, x) }")
+    current = editions.current
+    monkeypatch.setattr(editions, "current", lambda *given: time.sleep(0.5) or current(*given))
+    kept.reload()
+    expect(card(kept, FERRY)).to_be_visible()
+    expect(kept.get_by_text("You are offline")).to_be_hidden()
 
 
 def test_online_pages_come_from_the_server_and_only_her_own_visit_is_a_read(

@@ -1,9 +1,9 @@
 // Everything works without this file. It submits forms without a reload, adds shortcuts, and
 // reports which stories were seen.
 
-import { hold, holdForm, isKept, mustHold, sync } from "./offline.js";
+import { canHold, hold, holdForm, isKept, mustHold, sync } from "./offline.js";
 import { all, one } from "./page.js";
-import { isUnreachable, root } from "./site.js";
+import { isUnreachable, PATIENCE_MS, root } from "./site.js";
 
 // Submitting forms. The server answers with a whole page, as it does without JavaScript.
 // The form's region (data-region) and all elements marked data-fresh are replaced from that page.
@@ -67,6 +67,8 @@ async function send(form, body, regionId) {
   const { response, page } = await fetchPage(form.getAttribute("action"), {
     method: "POST",
     body,
+    // A mark that is held loses nothing, even if this request does arrive.
+    signal: canHold(form, body) ? AbortSignal.timeout(PATIENCE_MS) : null,
   });
   if (isUnreachable(response)) throw new Error(response.statusText);
   if (!response.ok) {

@@ -31,9 +31,12 @@ export async function hold(verb, ids, edition, made) {
   return true;
 }
 
+export const canHold = (form, body) =>
+  account && form.getAttribute("action") === `${root}feedback` && VERBS.includes(body.get("verb"));
+
 export async function holdForm(form, body, made) {
+  if (!canHold(form, body)) return false;
   const verb = body.get("verb");
-  if (form.getAttribute("action") !== `${root}feedback` || !VERBS.includes(verb)) return false;
   const ids = body.getAll(verb === "unread" && body.has("read") ? "read" : "id");
   if (!(await hold(verb, ids, body.get("edition"), made))) return false;
   showNotice("Saved on this device, and sent as soon as MyNews can be reached.");

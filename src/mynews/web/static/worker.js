@@ -1,11 +1,8 @@
 // The service worker. A page always comes from the server, unless that cannot be reached.
 
 import { keptFile, keptPage, missingPage } from "./kept.js";
-import { isUnreachable, root } from "./site.js";
+import { isUnreachable, PATIENCE_MS, root } from "./site.js";
 import { sync } from "./sync.js";
-
-// On a train a request may neither succeed nor fail.
-const PATIENCE_MS = 8000;
 
 addEventListener("install", () => skipWaiting());
 
@@ -35,14 +32,20 @@ async function file(request) {
   return (await keptFile(request.url).catch(nothing)) ?? fetch(request);
 }
 
+const reached = (response) => response && !isUnreachable(response);
+
 async function page({ request, preloadResponse }) {
   const live = preloadResponse.then((response) => response ?? fetch(request)).catch(nothing);
-  const reached = (response) => response && !isUnreachable(response);
-  const early = await Promise.race([live, new Promise((end) => setTimeout(end, PATIENCE_MS))]);
-  if (reached(early)) return early;
+  const response = await unlessStalled(live);
+  if (reached(response)) return response;
   const kept = await keptPage(request.url).catch(nothing);
-  if (kept) return kept;
-  const late = await live;
-  if (reached(late)) return late;
-  return (await missingPage().catch(nothing)) ?? late ?? Response.error();
+  return kept ?? (await missingPage().catch(nothing)) ?? (await live) ?? Response.error();
+}
+
+// A slow page is waited for as long as the server answers something quick.
+async function unlessStalled(live) {
+  const late = new Promise((resolve) => setTimeout(resolve, PATIENCE_MS, "late"));
+  if ((await Promise.race([live, late])) !== "late") return live;
+  const probe = fetch(location.href, { signal: AbortSignal.timeout(PATIENCE_MS) }).catch(nothing);
+  return Promise.race([live, probe.then((answer) => reached(answer) && unlessStalled(live))]);
 }
