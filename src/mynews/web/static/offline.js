@@ -14,6 +14,9 @@ const workers = navigator.serviceWorker;
 const account = workers && document.documentElement.dataset.account;
 export const isKept = "kept" in document.documentElement.dataset;
 
+// Taken before an article's page replaces its address with one that does not count as opening it.
+const asked = new URLSearchParams(location.search);
+
 const waiting = async () => (account ? outbox.marksOf(account).catch(() => []) : []);
 
 // A mark must not overtake those that wait, and a kept page's form token may be out of date.
@@ -58,8 +61,6 @@ async function start() {
 
 addEventListener("pageshow", async ({ persisted }) => {
   (await waiting()).forEach(showMark);
-  // The address that was asked for, since an article's page has replaced it by now.
-  const asked = new URL(performance.getEntriesByType("navigation")[0].name).searchParams;
   if (isKept && !persisted && one("article[data-address]") && !asked.has("peek")) {
     await hold("open", [asked.get("id")], asked.get("edition"), Date.now());
   }
