@@ -76,6 +76,10 @@ class Engine:
         """New articles, or new forms of known ones."""
         self._events.add(documents)
 
+    def regroup(self, documents: Sequence[Document]) -> None:
+        """Known articles, whose story or thread has changed."""
+        self._readers.reload(self._articles.regroup(documents))
+
     def remove(self, ids: Sequence[str]) -> None:
         self._events.remove(ids)
 

@@ -63,24 +63,29 @@ def _candidates(story: tuple[Quotable, ...], config: BriefConfig) -> list[_Candi
         candidate
         for place, report in enumerate(story)
         if not place or len(report.content & lead.content) >= config.words_shared_with_lead
-        for candidate in _offered(report, place, topic, config)
+        for candidate in _offered(report, place, topic, lead.title, config)
         if adds_to(candidate.quote, lead.title, candidate.is_headline, config)
     ]
     return sorted(found, key=lambda each: -_merit(each, topic, lead.title))
 
 
 def _offered(
-    report: Quotable, place: int, topic: Content, config: BriefConfig
+    report: Quotable, place: int, topic: Content, title: Content, config: BriefConfig
 ) -> Iterator[_Candidate]:
     for quote in report.quotes:
-        is_personal = wording.is_personal(quote.text)
-        needed = config.topic_words if quote.place or is_personal else 0
-        known = content_of(wording.presupposed(quote.text)) if quote.place else frozenset()
-        dangles = known and known.isdisjoint(topic) and not quote.figures
-        if len(quote.content & topic) >= needed and not dangles and not (is_personal and place):
+        needed = config.topic_words if place or quote.place else 1
+        if len(quote.content & topic) >= needed and not _dangles(quote, title, config):
             yield _Candidate(quote, place)
     if place and report.headline:
         yield _Candidate(report.headline, place, is_headline=True)
+
+
+def _dangles(quote: Quote, title: Content, config: BriefConfig) -> bool:
+    """Whether it opens with "The" and something that the headline has not introduced."""
+    opening = content_of(wording.presupposed(quote.text))
+    has_digits = any(figure in quote.text.replace(",", "") for figure in quote.figures)
+    is_lede = not quote.place and len(quote.content & title) >= config.topic_words
+    return bool(opening) and opening.isdisjoint(title) and not (has_digits or is_lede)
 
 
 def _merit(candidate: _Candidate, topic: Content, title: Content) -> float:
@@ -93,6 +98,12 @@ def _merit(candidate: _Candidate, topic: Content, title: Content) -> float:
     return relevance + subject + 0.5 * detail + 0.15 * bool(quote.figures) + early - length
 
 
+def _can_open(quote: Quote, title: Content, config: BriefConfig) -> bool:
+    """A sentence from the middle of a report is mostly an aside."""
+    is_central = len(quote.content & title) >= config.opening_words
+    return not quote.place or is_central or bool(quote.figures)
+
+
 def _choose(
     candidates: Sequence[_Candidate], title: Content, config: BriefConfig
 ) -> list[_Candidate]:
@@ -103,7 +114,12 @@ def _choose(
     chosen: list[_Candidate] = []
     for each in usable:
         has_room = sum(other.report == each.report for other in chosen) < per_report
-        if has_room and not repeats(each.quote, [other.quote for other in chosen], title, config):
+        may_follow = chosen or _can_open(each.quote, title, config)
+        if (
+            has_room
+            and may_follow
+            and not repeats(each.quote, [other.quote for other in chosen], title, config)
+        ):
             chosen.append(each)
         if len(chosen) == config.sentences:
             break

@@ -7,7 +7,7 @@ from mynews.engine.text.sentences import CLOSERS
 _WHOLE = re.compile(rf"(?<![.\s])[.。।۔։።][{CLOSERS}]*$|[\u0e00-\u0eff]$")
 
 _PREAMBLE = re.compile(
-    r"(?:[A-Z][A-Z.' -]{2,30}(?:, [\w. ]{2,20})*(?: ?\([^()]{2,40}\))? ?(?:[-–—]{1,2} |[—:] ?)"
+    r"(?:[A-Z][A-Z.;' -]{2,30}(?:, [\w. ]{2,20})*(?: ?\([^()]{2,40}\))? ?(?:[-–—]{1,2} |[—:] ?)"
     r"|[^.:]{0,30}\([^()]{2,30}\) ?[-–—]{1,2} ?"
     r"|[^.:]{0,80}\b(?:report|reports|writes|shares|shared)\b[^.:]{0,40}: "
     r"|【[^】]{1,20}】(?:（[^）]{1,30}）)?)"
@@ -15,27 +15,46 @@ _PREAMBLE = re.compile(
 _DANGLING = re.compile(
     r"\W*(?:(?:he|she|they|it|his|her|their|its|this|that|these|those|such|both|others?|another"
     r"|and|but|or|so|yet|also|however|instead|still|then|now|plus|meanwhile|moreover|therefore"
-    r"|besides|otherwise|nevertheless|furthermore|similarly|finally|here|there(?! (?:is|are|w|ha))"
+    r"|obviously|besides|otherwise|nevertheless|furthermore|similarly|finally"
+    r"|here|there(?! (?:is|are|w|ha))|of (?:these|those|them)"
     r"|for (?:example|instance)|in (?:addition|fact|response|it)|as a result|since then|after all"
     r"|il|ils|elle|elles|cela|celui|celle|ce|cette|ces|mais|et|er|sie|dies\w*|aber|doch|und|dabei"
     r"|él|ella|ellos|esto|eso|pero|además|ele|ela|eles|isso|mas|lui|lei|questo|ma|hij|zij|maar"
     r"|он|она|они|это|но|однако|также)\b|[他她它这這但而]|其中|此外|彼|しかし|また|それ|これ)",
     re.IGNORECASE,
 )
+_REFERS_BACK = re.compile(
+    r"^(?:\S+ ){1,3}also\b|\bthe two\b|\((?:pictured|above|below|left|right)\b"
+    r"|\b(?:this|these) (?!(?:past|coming|week|month|year|morning|afternoon|evening|spring|summer"
+    r"|autumn|fall|winter|season|time|days|century|holiday)|[A-Z\d])"
+)
 _UNNAMED_SPEAKER = re.compile(r"[,\"”'’] (?:he|she|they) (?:sa|to|add|wr|expl)\w+[^,]*$")
 _QUOTED = re.compile(r"\"[^\"]*\"|“[^”]*”|«[^»]*»|「[^」]*」|(?<!\w)['‘].*?['’](?!\w)")
 _ADDRESSES_READER = re.compile(
     r"^(?:Read|Watch|Listen|Follow|Subscribe|Sign up|Click|Join|Get|See|Check|Find out|Learn"
-    r"|Discover|Explore|Visit|Tune|Don.t|Let.s|Meet|Take|Thanks?|Welcome|Please|More (?:on|from))\b"
+    r"|Connect|Discover|Explore|Visit|Tune|Don.t|Let.s|Meet|Take|Thanks?|Welcome|Please"
+    r"|More (?:on|from))\b"
     r"|\b(?:[Yy]ou|[Yy]our|[Hh]ere.s|[Hh]ere (?:is|are))\b"
     r"|\b(?:[Tt]his|[Tt]oday.s) (?:\w+ )?(?:video|episode|article|story|post|podcast|talk|section"
     r"|presentation|interview|paper|newsletter|series|guide|session|blog)\b"
-    r"|\b(?:reports|explains|discusses|speaks|talks|joins|breaks down|weighs in|has (?:more|the))"
-    r"\b.* (?:on|with|from|to) [\"“]?[A-Z][^,]*$|\b(?:reports|explains|has more)\.$(?<!, reports\.)"
-    r"|\b(?:Photo|Video|Image|Credit|Getty)s?[:/]|[Aa]ll rights reserved|\b[Ll]ive (?:cover|updat)"
+    r"|\b(?:Photo|Video|Image|Credit|Getty)s?[:/]|\b(?:[Vv]ideo|[Pp]hoto)(?: shot)? by [A-Z]"
+    r"|[Aa]ll rights reserved|\b[Ll]ive (?:cover|updat)"
+)
+_PRESENTS = re.compile(
+    r'^"" (?:is|focuses|brings)\b|\bepisode of\b|'
+    r"^(?:Live|View of|Host)\b|\bjoin(?:s|ed by)\b.*\bto (?:discuss|talk|explain|explore|share)"
+    r"|\b(?:discusses|explains|explores|examines|investigates|reflects on|breaks down|dives into"
+    r"|looks at|takes a (?:\w+ )?look|sits down with|weighs in"
+    r"|(?:talks|speaks|chats) (?:with|about|to)"
+    r"|(?<!to )discuss|(?:team up|us) to discuss|follows the|Today on"
+    r"|has (?:more|the (?:latest|details|story)))\b|[A-Z]\w+ [A-Z]\w+ reports(?: on| from|\.$)"
 )
 _MARKUP = re.compile(r"://|www\.|[|•#@<>{}*`©]|\.\.\.|…|\\n")
 _DEFINITE = re.compile(r"The ([a-z\d]\S* \S+)")
+_EARLY_PRONOUN = re.compile(r"\S+ (?:[a-z]\S* ){0,8}(?:he|she|him|they|them)\b")
+_DEFINITION = re.compile(r"(\w+) (?:[A-Z]\w+ ){1,3}is (?:an?|the|your) ")
+_FIRST_WORD = re.compile(r"\w+")
+_SURNAME = re.compile(r"\b[A-Z]\w+ (?=([A-Z]\w+))")
 _QUESTION = re.compile(r"[?？]|(?:^|: )(?:How|Why|What|Who|When|Where|Inside)\b")
 _FIRST_PERSON = re.compile(r"\b(?:I|[Ww]e|[Mm]y|[Oo]ur|me|us)\b")
 
@@ -71,8 +90,11 @@ def stands_alone(sentence: str) -> bool:
         own.strip('". ') == ""
         or _MARKUP.search(sentence)
         or _DANGLING.match(sentence)
+        or _REFERS_BACK.search(own)
         or _UNNAMED_SPEAKER.search(own)
         or _ADDRESSES_READER.search(own)
+        or _PRESENTS.search(own)
+        or _FIRST_PERSON.search(own)
     )
 
 
@@ -86,11 +108,31 @@ def presupposed(sentence: str) -> str:
     return definite[1] if definite else ""
 
 
+def has_early_pronoun(sentence: str) -> bool:
+    """Whether a pronoun comes before any name, and so probably refers to an earlier sentence."""
+    return bool(_EARLY_PRONOUN.match(sentence))
+
+
+def opens_with_surname(sentence: str, before: str) -> bool:
+    """Whether its first word is the end of a name that the text before it gave in full.
+
+    >>> opens_with_surname("Osei then left.", "The mayor, Kim Osei, spoke.")
+    True
+    """
+    first = _FIRST_WORD.match(sentence)
+    return bool(first and first[0] in _SURNAME.findall(before))
+
+
+def describes(outlet: str, sentence: str) -> bool:
+    """Whether it says what the outlet, or one of its programmes, is.
+
+    >>> describes("Harbour Times", "Harbour Investigates is a series on the port.")
+    True
+    """
+    named = _DEFINITION.match(sentence)
+    return bool(named and named[1] == outlet.partition(" ")[0])
+
+
 def asks(headline: str) -> bool:
     """Whether it raises a question, and leaves the answer to the article."""
     return bool(_QUESTION.search(headline))
-
-
-def is_personal(sentence: str) -> bool:
-    """Whether its writer speaks of themselves."""
-    return bool(_FIRST_PERSON.search(_QUOTED.sub("", sentence)))

@@ -92,13 +92,13 @@ def _wanted_languages(request: Request, opened: list[Analysis]) -> set[str]:
     return {"", *known}
 
 
-def is_stale(request: Request) -> Mask:
+def is_stale(request: Request, chances: int | None = None) -> Mask:
     """For each row, whether it is too old, or too many editions have passed it over."""
     index, config, lists = request.index, request.config.edition, request.reader.impressions.lists
     present = min(request.now, article_counts(request).newest)
     oldest = present - config.longest_wait
-    if len(lists) >= config.chances:
-        oldest = max(oldest, min(lists[-config.chances].at, present - config.shortest_wait))
+    if len(lists) >= (chances := chances or config.chances):
+        oldest = max(oldest, min(lists[-chances].at, present - config.shortest_wait))
     return index.times[: len(index)] < oldest
 
 
@@ -122,6 +122,11 @@ def repeats_recent(request: Request, candidates: Candidates) -> Mask:
     index, config = request.index, request.config.edition
     rows = rows[index.times[rows] > candidates.times.min(initial=np.inf) - config.same_story_gap]
     cosines = candidates.vectors @ index.vectors[rows].T
-    places, others = np.nonzero(cosines > config.same_story_cosine)
+    in_thread = index.threads.codes[candidates.rows, None] == index.threads.codes[rows]
+    # What many sources report is an event of its own, however like the last one it sounds.
+    sources = article_counts(request).story_sources(index, candidates.rows)
+    in_thread &= sources[:, None] < config.top_story_sources
+    least = np.where(in_thread, config.same_story_cosine_in_thread, config.same_story_cosine)
+    places, others = np.nonzero(cosines > least)
     apart = np.abs(candidates.times[places] - index.times[rows[others]])
     return among(np.arange(len(candidates)), places[apart < config.same_story_gap])

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mynews.domain.subjects import SUBJECTS
-from mynews.engine.documents import SUBJECT_TAG, TAGS, Floats, SubjectTags
+from mynews.engine.documents import SUBJECT_TAG, TAGS, Doubles, Floats, SubjectTags
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,35 +19,30 @@ class SubjectConfig:
     temperature: float = 0.14
     smoothing: float = 2
     """A section's mean starts at that of all articles, with the weight of this many."""
-    memory: int = 500
-    """In articles. A mean follows about this many of its latest."""
-    sections: int = 5_000
     part_weight: float = 3.0
     """In a typed list such as "Tennis and golf", that of its parts, beside 1 for the whole."""
 
 
 class SectionMeans:
-    """Running means of the vectors of each section, and of all."""
+    """The mean vector of each section, over the articles that have been added and not removed."""
 
-    def __init__(self, config: SubjectConfig) -> None:
-        self._config = config
-        self._means: dict[Hashable, tuple[Floats, int]] = {}
-        """With their counts, the most recently changed last. None stands for all articles."""
+    def __init__(self) -> None:
+        self._sums: dict[Hashable, tuple[Doubles, int]] = {}
+        """With their counts. None stands for all articles."""
 
-    def add(self, section: Hashable, vector: Floats) -> None:
+    def add(self, section: Hashable, vector: Floats, times: int = 1) -> None:
+        """-1 times removes it."""
         for key in (section, None):
-            mean, count = self._means.pop(key, (vector, 0))
-            count = min(count + 1, self._config.memory)
-            self._means[key] = mean + (vector - mean) / count, count
-        if len(self._means) > self._config.sections:
-            del self._means[next(iter(self._means))]
+            total, count = self._sums.pop(key, (np.float64(0), 0))
+            if count + times:
+                self._sums[key] = total + times * vector.astype(np.float64), count + times
 
-    def in_context(self, section: Hashable, vector: Floats) -> Floats:
-        """The vector, plus the way in which its section differs from all articles."""
-        if section not in self._means:
-            return vector
-        (mean, count), (overall, _) = self._means[section], self._means[None]
-        return vector + (mean - overall) * (count / (count + self._config.smoothing))
+    def offset(self, section: Hashable) -> tuple[Doubles | float, int]:
+        """How its mean differs from that of all articles, and how many articles it has."""
+        if section not in self._sums:
+            return 0.0, 0
+        (total, count), (overall, every) = self._sums[section], self._sums[None]
+        return total / count - overall / every, count
 
 
 class SubjectTagger:
@@ -62,8 +57,9 @@ class SubjectTagger:
         self._mean = vectors.mean(axis=0)
         self._subjects, self._config = _unit(vectors - self._mean), config
 
-    def tag(self, vector: Floats) -> SubjectTags:
-        return _strongest(self._weights(vector))
+    def tag_in_section(self, vector: Floats, offset: Doubles | float, count: int) -> SubjectTags:
+        shift = offset * (count / (count + self._config.smoothing))
+        return _strongest(self._weights((vector + shift).astype(np.float32)))
 
     def tag_list(self, vector: Floats, parts: Sequence[Floats]) -> SubjectTags:
         """The vector of a list lies between its parts, and may be near none of their subjects."""
