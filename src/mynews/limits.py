@@ -58,6 +58,19 @@ LINK_CHARACTERS = 8_192
 FEED_ADDRESS_CHARACTERS = 2_000
 """PostgreSQL cannot index much more."""
 
+MESSAGE_BYTES = 16 * MEGABYTE
+"""One newsletter, with its attachments."""
+
+MESSAGE_PARTS = 1_000
+
+MAIL_ADDRESS_CHARACTERS = 254
+"""The most that SMTP carries."""
+
+MAIL_REPLY_SECONDS = 30.0
+
+MAIL_SESSION_SECONDS = 300.0
+"""One connection to a mail server, however steadily it answers."""
+
 BATCH = 1_000
 """Articles or events in one API request."""
 
