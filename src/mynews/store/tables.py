@@ -286,6 +286,43 @@ import_jobs = Table(
     Column("outcome", JSON(none_as_null=True)),  # null until it ends
 )
 
+# Where a reader's editions are mailed, and how far that has got.
+recipients = Table(
+    "recipients",
+    metadata,
+    Column("user", Text, primary_key=True),
+    Column("address", Text, nullable=False),
+    Column("key", Text, nullable=False, unique=True),  # the secret in its unsubscribe link
+    Column("served", Double),  # no mail is owed for times up to this; null until it is confirmed
+    Column("edition", BigInteger, nullable=False),  # the number of the last one served
+    Column("attempts", Integer, nullable=False),
+    Column("retry", Double, nullable=False),
+    Column("sent", Double),
+    Column("problem", Text, nullable=False),
+)
+
+# The IMAP folder that a reader's newsletters come from, and how far it has been read.
+mailboxes = Table(
+    "mailboxes",
+    metadata,
+    Column("user", Text, primary_key=True),
+    Column("key", Text, nullable=False),  # new at each change, which ends a check that is under way
+    Column("host", Text, nullable=False),
+    Column("port", Integer, nullable=False),
+    Column("security", Text, nullable=False),
+    Column("login", Text, nullable=False),
+    Column("password", Text, nullable=False),  # empty in a backup
+    Column("folder", Text, nullable=False),
+    Column("validity", BigInteger),  # the folder's UIDVALIDITY
+    Column("last_uid", BigInteger, nullable=False),
+    Column("failed_uid", BigInteger, nullable=False),  # the message on which the last check failed
+    Column("due", Double, nullable=False),
+    Column("succeeded", Double),
+    Column("failures", Integer, nullable=False),
+    Column("problem", Text, nullable=False),
+    Column("skipped", JSON, nullable=False),  # why each of the latest unreadable messages was
+)
+
 # For each erasure, the numbers that the user's first log entry and account had.
 erasures = Table(
     "erasures",

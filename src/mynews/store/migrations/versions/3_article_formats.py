@@ -11,6 +11,7 @@ down_revision = "2"
 
 
 def upgrade() -> None:
+    _add_mail()
     for name in ("format", "language", "url_section"):
         op.add_column("articles", sa.Column(name, sa.Text(), nullable=False, server_default=""))
     op.add_column("articles", sa.Column("subjects", sa.LargeBinary()))
@@ -33,3 +34,37 @@ def upgrade() -> None:
         INSERT INTO meta (name, value) SELECT 're-encoding', 'yes'
         WHERE EXISTS (SELECT 1 FROM articles)
     """)
+
+
+def _add_mail() -> None:
+    op.create_table(
+        "recipients",
+        sa.Column("user", sa.Text(), primary_key=True),
+        sa.Column("address", sa.Text(), nullable=False),
+        sa.Column("key", sa.Text(), nullable=False, unique=True),
+        sa.Column("served", sa.Double()),
+        sa.Column("edition", sa.BigInteger(), nullable=False),
+        sa.Column("attempts", sa.Integer(), nullable=False),
+        sa.Column("retry", sa.Double(), nullable=False),
+        sa.Column("sent", sa.Double()),
+        sa.Column("problem", sa.Text(), nullable=False),
+    )
+    op.create_table(
+        "mailboxes",
+        sa.Column("user", sa.Text(), primary_key=True),
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("host", sa.Text(), nullable=False),
+        sa.Column("port", sa.Integer(), nullable=False),
+        sa.Column("security", sa.Text(), nullable=False),
+        sa.Column("login", sa.Text(), nullable=False),
+        sa.Column("password", sa.Text(), nullable=False),
+        sa.Column("folder", sa.Text(), nullable=False),
+        sa.Column("validity", sa.BigInteger()),
+        sa.Column("last_uid", sa.BigInteger(), nullable=False),
+        sa.Column("failed_uid", sa.BigInteger(), nullable=False),
+        sa.Column("due", sa.Double(), nullable=False),
+        sa.Column("succeeded", sa.Double()),
+        sa.Column("failures", sa.Integer(), nullable=False),
+        sa.Column("problem", sa.Text(), nullable=False),
+        sa.Column("skipped", sa.JSON(), nullable=False),
+    )
