@@ -13,6 +13,7 @@ from mynews.greader import app as greader
 from mynews.limits import MEGABYTE, REQUEST_BYTES
 from mynews.service.install import Install
 from mynews.web import app as web
+from mynews.web.mail import app as mail
 
 RATE_WINDOW_SECONDS = 10
 
@@ -22,6 +23,7 @@ def create_app(install: Install, access: web.Access) -> ASGIApp:
     by_prefix = [
         (api.PREFIXES, api.create_app(install)),
         (greader.PREFIXES, greader.create_app(install)),
+        (mail.PREFIXES, mail.create_app(install, access)),
     ]
     pages = web.create_app(install, access)
 

@@ -11,6 +11,7 @@ from mynews.errors import NotFoundError
 _TYPES = {
     "mynews.css": "text/css",
     "mynews.js": "text/javascript",
+    "mail.js": "text/javascript",
     "icon.svg": "image/svg+xml",
     "manifest.json": "application/manifest+json",
 }
