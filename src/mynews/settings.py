@@ -2,10 +2,17 @@
 
 import tomllib
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 from platformdirs import user_data_path
-from pydantic import BeforeValidator, Field, ValidationError
+from pydantic import (
+    BeforeValidator,
+    Field,
+    SecretStr,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+)
 from pydantic_settings import (
     BaseSettings,
     EnvSettingsSource,
@@ -13,6 +20,7 @@ from pydantic_settings import (
     SettingsConfigDict,
 )
 
+from mynews.domain.mail import Security
 from mynews.errors import SetupError
 
 
@@ -26,7 +34,9 @@ Names = Annotated[tuple[str, ...], NoDecode, BeforeValidator(_split_commas)]
 
 
 class Settings(BaseSettings):
-    model_config = SettingsConfigDict(env_prefix="MYNEWS_", env_ignore_empty=True, frozen=True)
+    model_config = SettingsConfigDict(
+        env_prefix="MYNEWS_", env_ignore_empty=True, frozen=True, hide_input_in_errors=True
+    )
 
     home: Path = Field(default_factory=lambda: user_data_path("mynews", appauthor=False))
     database_url: str = Field(default="", repr=False)
@@ -34,12 +44,31 @@ class Settings(BaseSettings):
     taxonomy: Path | None = None
     fetch_allow: Names = ()
     """Private hosts that feeds may come from."""
+    public_url: str = ""
+    """The address at which readers reach the pages, for the links in mail."""
     hosts: Names = ()
     """Host names that the web interface answers to, besides loopback's."""
     request_rate: float = Field(default=2_000, gt=0)
     """Requests a second from one address, averaged over ten seconds."""
     keep_days: int = Field(default=90, ge=0)
     """How long a feed's unread articles are kept. 0 means for ever."""
+    smtp_host: str = ""
+    """Without it, no mail is sent."""
+    smtp_port: int | None = Field(default=None, ge=1, le=65535)
+    smtp_security: Security | None = None
+    """By default TLS on port 465, and STARTTLS on any other."""
+    smtp_user: str = ""
+    smtp_password: SecretStr = SecretStr("")
+    mail_from: str = ""
+
+    @field_validator("hosts")
+    @classmethod
+    def _with_public_host(cls, hosts: tuple[str, ...], info: ValidationInfo) -> tuple[str, ...]:
+        return (*hosts, url) if (url := info.data.get("public_url")) else hosts
+
+    def without_mail(self) -> Self:
+        """For an install that must send nothing, or a machine that need not know the password."""
+        return self.model_copy(update={"smtp_host": "", "smtp_password": SecretStr("")})
 
 
 def load_settings(**options: Any) -> Settings:

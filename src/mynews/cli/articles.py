@@ -41,11 +41,13 @@ def refresh(
     at: At = None,
     json: Json = False,
 ) -> None:
-    """Poll the feeds that are due."""
+    """Poll the feeds and mailboxes that are due."""
+    from mynews.service.intake import newsletters
     from mynews.service.intake.refresh import refresh as poll
 
     with open_install() as install, progress() as report:
         totals = poll(install, time_or_now(at), every=every, progress=report)
+        newsletters.check_due(install, time_or_now(at), totals, every=every)
         install.analysis.analyse_pending(report)
         install.learner.catch_up()
     _print_totals(totals, json)

@@ -11,7 +11,7 @@ from mynews.errors import StoreError
 
 
 def doctor(json: Json = False) -> None:
-    """Check the encoder, the disk, the database, the clock and the feeds."""
+    """Check the encoder, the disk, the database, the clock, the feeds and mail."""
     from mynews.service.upkeep.doctor import examine
 
     findings = list(examine(settings()))

@@ -40,7 +40,7 @@ def demo(host: Host = "127.0.0.1", port: Port = 8000) -> None:
 
     with listen(host, port) as listener, TemporaryDirectory(prefix="mynews-demo-") as home:
         temporary = settings().model_copy(update={"home": Path(home), "database_url": ""})
-        with Install(temporary) as install:
+        with Install(temporary.without_mail()) as install:
             with progress() as report:
                 fill(install, report)
             message = f"The demo is at {address_of(listener)} (Ctrl+C stops it)"

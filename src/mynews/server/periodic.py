@@ -9,11 +9,13 @@ from dataclasses import dataclass
 from mynews.domain.times import now
 from mynews.errors import MyNewsError
 from mynews.service.install import Install
-from mynews.service.intake import full_text
+from mynews.service.intake import full_text, newsletters
 from mynews.service.intake.workers import BackgroundWorkers
 from mynews.service.learning.learner import TAIL_WORTH_SAVING
+from mynews.service.mail import sending
 from mynews.service.reading import editions, steering
 from mynews.service.upkeep.retention import prune
+from mynews.web.mail import letters
 
 WAIT_AFTER_FAILURE = 30
 
@@ -45,7 +47,16 @@ def periodic_tasks(
         ),
         PeriodicTask("Pruning", 6 * 3600, lambda: prune(install)),
     ]
+    if install.settings.smtp_host:
+        tasks.append(
+            PeriodicTask(
+                "Mailing editions", 20, lambda: sending.send_due(install, now, letters.edition)
+            )
+        )
     if polling:
+        tasks.append(
+            PeriodicTask("Checking mailboxes", 5, lambda: newsletters.check_due(install, now()))
+        )
         tasks.append(PeriodicTask("Polling feeds", 2, workers.poll))
         tasks.append(
             PeriodicTask("Fetching full texts", 60, lambda: full_text.fetch_wanted(install))

@@ -25,7 +25,8 @@ def editions(
     with install.database.read() as db:
         names = users.every(db)
     groups = [names[i : i + USERS_PER_TASK] for i in range(0, len(names), USERS_PER_TASK)]
-    task = partial(_editions_of, install.settings, install.learner.position, at, query)
+    settings = install.settings.without_mail()
+    task = partial(_editions_of, settings, install.learner.position, at, query)
     for done, made in enumerate(executor.map(task, groups), 1):
         yield from made
         progress("Making editions", done, len(groups))

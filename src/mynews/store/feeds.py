@@ -27,7 +27,11 @@ from mynews.store.tables import articles, feeds, postings, subscriptions, texts
 LONGEST_PAUSE = 1.1 * DAY
 """The cap on a pause that a server asks for. One that ends later was set by a wrong clock."""
 
+NEWSLETTER = "newsletter://"
+"""The scheme of a feed that is made of one sender's mail, and so is never fetched."""
+
 _SUBSCRIBED = exists().where(subscriptions.c.feed == feeds.c.id, subscriptions.c.active)
+_POLLED = _SUBSCRIBED & ~feeds.c.url.startswith(NEWSLETTER)
 _HAS_NEW_SUBSCRIBER = _SUBSCRIBED.where(subscriptions.c.started.is_(None))
 _GET = select(feeds).where(feeds.c.id == bindparam("id"))
 _CHANGE = update(feeds).where(feeds.c.id == bindparam("changed"))
@@ -61,6 +65,10 @@ class Feed(NamedTuple):
     def origin(self) -> Origin:
         return Origin(origins.of_feed(self.id), public=False, private=self.private)
 
+    @property
+    def is_newsletter(self) -> bool:
+        return self.url.startswith(NEWSLETTER)
+
     def is_paused(self, now: Seconds) -> bool:
         return now < self.paused_until <= now + LONGEST_PAUSE
 
@@ -85,14 +93,14 @@ def due(db: Connection, now: Seconds, leases: Collection[str]) -> list[Feed]:
     """The feeds that are due for polling, except those claimed under one of `leases`."""
     # A last poll in the future means that the clock has gone back, so `due` is wrong.
     is_due = (feeds.c.due <= now) | (feeds.c.due.is_not(None) & (feeds.c.polled > now + SKEW))
-    found = _where(db, _SUBSCRIBED & is_due & feeds.c.lease.not_in(leases))
+    found = _where(db, _POLLED & is_due & feeds.c.lease.not_in(leases))
     return [feed for feed in found if not feed.is_paused(now)]
 
 
 def every(db: Connection, now: Seconds, only: Collection[int] | None) -> list[Feed]:
     """The feeds that may be polled. One that answered 410 Gone is included only through `only`."""
     chosen = feeds.c.due.is_not(None) if only is None else feeds.c.id.in_(only)
-    return [feed for feed in _where(db, _SUBSCRIBED & chosen) if not feed.is_paused(now)]
+    return [feed for feed in _where(db, _POLLED & chosen) if not feed.is_paused(now)]
 
 
 def claim(db: Connection, chosen: list[Feed], lease: str) -> list[Feed]:
@@ -127,7 +135,7 @@ def pause_host(db: Connection, host: str, now: Seconds, until: Seconds) -> None:
 
 def latest_success(db: Connection) -> Seconds:
     """The time of the latest successful poll, among subscribed feeds that are not failing."""
-    polled = _SUBSCRIBED & feeds.c.due.is_not(None) & (feeds.c.failures == 0)
+    polled = _POLLED & feeds.c.due.is_not(None) & (feeds.c.failures == 0)
     return db.scalar(select(func.max(feeds.c.succeeded)).where(polled)) or 0
 
 

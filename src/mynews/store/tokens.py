@@ -18,6 +18,8 @@ class TokenKind(StrEnum):
     SESSION = "session"  # a browser
     CLIENT = "client"  # a phone or desktop reader
     FEED = "feed"  # the edition as an Atom feed
+    MAIL = "mail"  # the links in one mailed edition
+    CONFIRMATION = "confirmation"  # of an e-mail address
 
 
 @dataclass(frozen=True, slots=True)

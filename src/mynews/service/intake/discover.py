@@ -47,7 +47,8 @@ def change_address(
     install: Install, user: str, number: int, typed: str, at: datetime
 ) -> Subscription:
     """Follow a feed at another address, keeping its articles, marks and settings."""
-    subscribe.subscription(install, user, number)
+    if subscribe.subscription(install, user, number).feed.is_newsletter:
+        raise InputError("A newsletter comes from your mailbox, so it has no address to change.")
     typed = subscribe.normalise_url(typed)
     url, first_poll = _discover(install, typed)
     with install.database.write() as db:

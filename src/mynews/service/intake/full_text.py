@@ -40,7 +40,8 @@ def wanted(install: Install, user: str, id: str) -> bool:
         if full_texts.find(db, user, [id]):
             return False
     # An imported article is in none of the reader's feeds, so it is never fetched automatically.
-    feeds = feeds_of(install, user, id)
+    # Nor is a newsletter, which is whole already.
+    feeds = [sub for sub in feeds_of(install, user, id) if not sub.feed.is_newsletter]
     return any(feed.full_text for feed in feeds) or (
         bool(feeds) and preferences.of(install, user).full_text
     )

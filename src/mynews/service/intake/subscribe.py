@@ -36,7 +36,8 @@ def require(db: Connection, user: str, number: int) -> Subscription:
 
 def subscription_at(install: Install, user: str, url: str) -> Subscription:
     with install.database.read() as db:
-        found = subscriptions.by_url(db, user, normalise_url(url))
+        url = url if url.startswith(feeds.NEWSLETTER) else normalise_url(url)
+        found = subscriptions.by_url(db, user, url)
         return require(db, user, found.number if found else 0)
 
 
@@ -93,6 +94,7 @@ def export_opml(install: Install, user: str) -> bytes:
     return write_opml(
         Outline(sub.feed.url, sub.title, folder, sub.feed.site_url)
         for sub in listing(install, user)
+        if not sub.feed.is_newsletter  # no other reader could fetch it
         for folder in sub.folders or [""]
     )
 

@@ -7,6 +7,7 @@ and does not reveal it.
 import hmac
 import re
 
+from mynews.domain.times import now
 from mynews.errors import NotFoundError
 from mynews.service.install import Install
 from mynews.store import tokens
@@ -25,6 +26,8 @@ def signer(install: Install, signature: str, subject: str) -> str:
     if re.fullmatch("[0-9a-f]{48}", signature):
         with install.database.read() as db:
             token = tokens.starting_with(db, signature[:_PREFIX_DIGITS])
+    if token and token.expires and token.expires < now().timestamp():
+        token = None
     if token and token.user and hmac.compare_digest(signature, _signature(token.digest, subject)):
         return token.user
     raise NotFoundError("This link no longer works. Its feed or login may have been revoked.")

@@ -10,7 +10,7 @@ from mynews.domain.times import now
 from mynews.errors import InputError, StoreError
 from mynews.service.install import Install
 from mynews.service.people.erasing import BEFORE_RESTORE, erase_from_copy
-from mynews.store import copy, erasures
+from mynews.store import copy, erasures, mailboxes, recipients
 from mynews.store.database import Database
 
 
@@ -61,7 +61,11 @@ def restore(install: Install, file: Path) -> Path | None:
                     )
                     with _draft(install, replaced) as (file_so_far, target):
                         _finalise(file_so_far, target, replaced)
+                connected = mailboxes.every(writing)
                 copy.replace_all(reading, writing)
+                mailboxes.restore_passwords(writing, connected)
+                # What was owed when the backup was made has been mailed since.
+                recipients.skip_until(writing, now().timestamp())
     return replaced
 
 
@@ -70,7 +74,7 @@ def move(install: Install, url: str) -> None:
     with closing(Database.from_url(url)) as target:
         if not _is_empty(target):
             raise InputError(f"The database {target.name} is in use already.")
-        _copy(install.database, target)
+        _copy(install.database, target, mail_passwords=True)
 
 
 @contextmanager
@@ -79,7 +83,7 @@ def _draft(install: Install, file: Path) -> Iterator[tuple[Path, Database]]:
     with TemporaryDirectory(dir=file.parent, prefix=".mynews-backup-") as folder:
         draft = Path(folder, "draft.db")
         with closing(Database.from_file(draft)) as target:
-            _copy(install.database, target)
+            _copy(install.database, target, mail_passwords=False)
             yield draft, target
 
 
@@ -89,9 +93,9 @@ def _finalise(draft: Path, target: Database, file: Path) -> None:
     draft.rename(file)
 
 
-def _copy(source: Database, target: Database) -> None:
+def _copy(source: Database, target: Database, mail_passwords: bool) -> None:
     with source.snapshot() as reading, target.write() as writing:
-        copy.replace_all(reading, writing)
+        copy.replace_all(reading, writing, mail_passwords)
 
 
 def _is_empty(database: Database) -> bool:

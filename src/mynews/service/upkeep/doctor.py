@@ -2,17 +2,21 @@
 
 import shutil
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
 from mynews.domain.articles import Article
 from mynews.domain.times import SKEW, moment, now
 from mynews.errors import MyNewsError, SetupError, StoreError
 from mynews.limits import MEGABYTE
 from mynews.service.install import Install
+from mynews.service.intake import newsletters
 from mynews.service.learning.analysers import load_analyser
+from mynews.service.mail import relay
 from mynews.settings import Settings
-from mynews.store import clock, documents, feeds
+from mynews.store import clock, documents, feeds, mailboxes, recipients
 from mynews.store.database import FORMAT
+from mynews.store.mailboxes import Mailbox
 
 LEAST_FREE_BYTES = 200 * MEGABYTE
 
@@ -37,6 +41,7 @@ def examine(settings: Settings) -> Iterator[Finding]:
         yield _finding("clock", lambda: _clock(install))
         yield _finding("learning", lambda: _learning(install))
         yield _finding("feeds", lambda: _feeds(install))
+        yield from _mail(install)
 
 
 def _finding(part: str, check: Callable[[], str]) -> Finding:
@@ -102,3 +107,29 @@ def _feeds(install: Install) -> str:
         subscribed, failing = feeds.counts(db)
     hint = "; `mynews feeds list` gives each cause" if failing else ""
     return f"{subscribed:,} subscribed to, {failing:,} failing{hint}"
+
+
+def _mail(install: Install) -> Iterator[Finding]:
+    """Nothing, for an install that uses no mail. Servers are logged in to, but nothing is sent."""
+    with install.database.read() as db:
+        addresses, connected = recipients.every(db), mailboxes.every(db)
+    if addresses or relay.is_wanted(install.settings):
+        yield _finding("smtp", lambda: _smtp(install.settings))
+    for recipient in addresses:
+        if recipient.problem:
+            yield Finding("smtp", False, f"{recipient.user}: {recipient.problem}")
+    for mailbox in connected:
+        finding = _finding("imap", partial(_imap, install, mailbox))
+        yield replace(finding, detail=f"{mailbox.user}: {finding.detail}")
+
+
+def _smtp(settings: Settings) -> str:
+    configured = relay.configured(settings)
+    with configured.session():
+        return f"{configured.server.host} takes mail from {configured.sender.addr_spec}"
+
+
+def _imap(install: Install, mailbox: Mailbox) -> str:
+    with newsletters.examined(install, mailbox):
+        skipped = "".join(f" Left out: {cause}" for cause in mailbox.skipped[:1])
+        return f"“{mailbox.folder}” on {mailbox.host} can be read.{skipped}"

@@ -33,6 +33,7 @@ class PostgreSQL:
         return create_engine(
             url.set(drivername="postgresql+psycopg"),
             isolation_level="AUTOCOMMIT",
+            hide_parameters=True,  # a logged error must not quote a password
             pool_pre_ping=True,
             pool_use_lifo=True,
             max_overflow=15,

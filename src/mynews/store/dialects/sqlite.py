@@ -29,6 +29,7 @@ class SQLite:
         engine = create_engine(
             url,
             isolation_level="AUTOCOMMIT",
+            hide_parameters=True,  # a logged error must not quote a password
             connect_args={"timeout": LOCK_WAIT_SECONDS},
             max_overflow=-1,
             pool_use_lifo=True,

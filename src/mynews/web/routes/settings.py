@@ -11,12 +11,14 @@ from mynews.routing import address_of, base_of
 from mynews.service.people import accounts, erasing, logins, users
 from mynews.service.reading import preferences, steering
 from mynews.web.reader import Reader
+from mynews.web.routes import mail
 
 HERE = "/settings"
 Checkbox = Annotated[bool, Form()]
 Password = Annotated[str, Form()]
 
 router = APIRouter()
+router.include_router(mail.router)
 
 
 @router.get("/settings")
@@ -74,6 +76,7 @@ def _page(reader: Reader, atom_secret: str = "") -> Response:
         atom_secret=atom_secret,
         encoder=steering.suggested_encoder(install, user),
         here=HERE,
+        **mail.page_values(reader),
     )
 
 

@@ -1,0 +1,137 @@
+"""Reading one message as an issue of a newsletter."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from email import message_from_bytes, policy
+from email.headerregistry import HeaderRegistry
+from email.message import EmailMessage
+from email.utils import getaddresses, parseaddr
+from html import escape
+
+from w3lib.encoding import html_to_unicode
+
+from mynews import limits
+from mynews.domain.feeds import Entry
+from mynews.domain.mail import MAILER
+from mynews.errors import InputError, LimitError
+from mynews.sources.feeds.items import RawItem, article_from_item, digest
+from mynews.sources.links import base_of, web_link
+from mynews.sources.mail.cleaning import Addressing, clean
+from mynews.sources.strings import one_line, quoted, shorten
+from mynews.sources.times import time_or_none
+
+HEADER_BYTES = 64 * 1024
+"""Enough of a message to name it."""
+
+_LONGEST_HEADER = 4000  # decoding is quadratic
+_LONGEST_SUBJECT = 300
+_AS_TEXT = HeaderRegistry(use_default_map=False)
+_START_OF_PART = re.compile(rb"\n--\S*+\r?\n(?:\r?\n|[\w-]++:)")
+_BRACKETED = re.compile(r"<([^<>]+)>")
+_ADDRESS_IN_TEXT = re.compile(r"""(https?://[^\s<>"]*[^\s<>".,;:!?)\]'])""")
+_FLOWED_BREAK = re.compile(r"(?<!^--) \n", re.MULTILINE)
+_WRAPPED_AT = 60
+"""A shorter line of plain text was broken on purpose."""
+
+
+@dataclass(frozen=True, slots=True)
+class Issue:
+    sender: str
+    """The address in From, in lower case."""
+    name: str
+    entry: Entry
+
+
+def read_issue(data: bytes) -> Issue | None:
+    """The issue in a message, or None for MyNews's own mail."""
+    if len(_START_OF_PART.findall(data)) > limits.MESSAGE_PARTS:
+        raise LimitError(f"it has more than the limit of {limits.MESSAGE_PARTS:,} parts")
+    message = message_from_bytes(data, policy=policy.default)
+    if _raw(message, "x-mailer") == MAILER:
+        return None
+    name, sender = _sender(message)
+    if "@" not in sender or len(sender) > limits.MAIL_ADDRESS_CHARACTERS:
+        raise InputError("it has no sender's address")
+    recipients = getaddresses([_raw(message, "to"), _raw(message, "delivered-to")])
+    addressing = Addressing(
+        frozenset(address.lower() for _, address in recipients if "@" in address),
+        frozenset(_links(message, "list-unsubscribe")),
+    )
+    title, html = _subject(message), clean(_html(message), addressing)
+    if not (title or html):
+        raise InputError("it has no subject and no text")
+    # A link in the text to a web copy is personal. These headers name the public one.
+    pages = filter(
+        None, map(web_link, _links(message, "archived-at") + _links(message, "list-post"))
+    )
+    published = time_or_none(_raw(message, "date"))
+    item = RawItem(title=title, url=base_of(next(pages, "")), content=html, published=published)
+    key = digest(_raw(message, "message-id") or f"{title} {published} {html}")
+    return Issue(sender, name, Entry(key, "", article_from_item(item, name)))
+
+
+def describe(data: bytes) -> str:
+    """How to name a message that cannot be read, so that the reader can find it."""
+    message = message_from_bytes(data[:HEADER_BYTES].split(b"\r\n\r\n")[0], policy=policy.default)
+    subject, (_, sender) = _subject(message), _sender(message)
+    what = quoted(subject) if subject else "A message with no subject"
+    return f"{what} from {shorten(sender, 60)}" if "@" in sender else what
+
+
+def _raw(message: EmailMessage, name: str) -> str:
+    """A header unparsed, since the standard parsers raise on many that real senders write."""
+    value = next((value for key, value in message.raw_items() if key.lower() == name), "")
+    return one_line(
+        value[:_LONGEST_HEADER].encode(errors="surrogateescape").decode(errors="replace")
+    )
+
+
+def _decoded(text: str) -> str:
+    with suppress(ValueError):
+        text = str(_AS_TEXT("", text))
+    return one_line(text)
+
+
+def _subject(message: EmailMessage) -> str:
+    return shorten(_decoded(_raw(message, "subject")), _LONGEST_SUBJECT)
+
+
+def _sender(message: EmailMessage) -> tuple[str, str]:
+    """The name and the address. A name may hold a comma that it should have quoted."""
+    field = _raw(message, "from")
+    if bracketed := re.fullmatch(r"(.*)<([^<>]+)>", field):
+        name, address = re.sub(r'\\(.)|"', r"\1", bracketed[1]), bracketed[2]
+    else:
+        name, address = parseaddr(field)
+    address = address.strip().lower()
+    return shorten(_decoded(name) or address, limits.NAME_CHARACTERS), address
+
+
+def _links(message: EmailMessage, name: str) -> list[str]:
+    return [link.replace(" ", "") for link in _BRACKETED.findall(_decoded(_raw(message, name)))]
+
+
+def _html(message: EmailMessage) -> str:
+    for kind in ("html", "plain"):
+        part = message.get_body([kind])
+        payload = part.get_payload(decode=True) if part is not None else None
+        if part is None or not isinstance(payload, bytes) or not payload.strip():
+            continue
+        charset = part.get_content_charset("us-ascii").replace("us-ascii", "utf-8")
+        _, text = html_to_unicode(f"text/html; charset={charset}", payload)
+        if kind == "html":
+            return text
+        text = text.replace("\r\n", "\n")
+        if str(part.get_param("format")).lower() == "flowed":
+            text = _FLOWED_BREAK.sub("" if part.get_param("delsp") == "yes" else " ", text)
+        return "".join(f"<p>{_linked(block)}</p>" for block in re.split(r"\n\s*\n", text))
+    raise InputError("it has no text that can be read")
+
+
+def _linked(block: str) -> str:
+    """A paragraph of plain text as HTML, with its addresses as links."""
+    pieces = list(map(escape, _ADDRESS_IN_TEXT.split(block)))
+    pieces[1::2] = [f'<a href="{address}">{address}</a>' for address in pieces[1::2]]
+    lines = zip("".join(pieces).split("\n"), block.split("\n"), strict=True)
+    return "".join(html + (" " if len(text) >= _WRAPPED_AT else "<br>") for html, text in lines)

@@ -1,0 +1,1 @@
+"""The mail that MyNews sends, and the pages that its links open."""
