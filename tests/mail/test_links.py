@@ -11,6 +11,7 @@ from mynews.service.intake.ingest import ingest_articles
 from mynews.service.mail import addresses
 from mynews.service.people import accounts, erasing, logins, users
 from mynews.service.reading import editions
+from mynews.settings import Settings
 from tests.support.mailing import (
     events,
     headline_links,
@@ -23,6 +24,12 @@ from tests.support.mailing import (
 )
 from tests.support.news import hours
 from tests.support.pages import PASSWORD, Visitor, notice, parsed, problem, text
+
+
+@pytest.fixture
+def settings(tmp_path, smtp):
+    """SQLite alone, since the tests of sending run the same queries on each database."""
+    return Settings(home=tmp_path / "home", encoder="lexical", **smtp.settings)
 
 
 @pytest.fixture

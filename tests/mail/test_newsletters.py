@@ -16,6 +16,7 @@ from mynews.service.reading import browse
 from mynews.service.upkeep import backups
 from mynews.service.upkeep.doctor import examine
 from mynews.settings import Settings
+from mynews.sources.links import redact
 from mynews.sources.mail import imap
 from mynews.sources.mail.connections import MailError
 from tests.support.commands import run
@@ -171,8 +172,7 @@ def test_a_newsletter_is_not_polled_moved_or_put_in_opml(install, settings, inbo
     assert "no address to change" in ann.submit("/feeds/1/address", address="quay.example").text
     assert "quay" not in ann.get("/feeds.opml").text.lower()
     [feed] = subscribe.listing(install, "ann")
-    assert feed.feed.url in run(settings, "feeds", "list").stdout
-    assert run(settings, "feeds", "remove", feed.feed.url).returncode == 0
+    assert subscribe.subscription_at(install, "ann", redact(feed.feed.url)) == feed
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from lxml import etree
 
 from mynews.sources.mail import footers, layout, tracking
-from mynews.sources.strings import printable
+from mynews.sources.strings import one_line
 from mynews.sources.xml import Element
 
 LARGEST_ICON = 48
@@ -26,7 +26,7 @@ class Addressing:
 
 def clean(html: str, addressing: Addressing) -> str:
     """The result still needs sanitising."""
-    root = layout.visible_tree(printable(html))
+    root = layout.visible_tree(html)
     for image in list(root.iter("img")):
         _clean_image(image, addressing)
     personal, web_copies = _clean_links(root, addressing)
@@ -67,7 +67,7 @@ def _clean_image(image: Element, addressing: Addressing) -> None:
     stated = [image.get(side, "").strip().removesuffix("px") for side in ("width", "height")]
     stated += _STYLED_SIZE.findall(image.get("style", ""))
     sizes = [int(size[:9]) for size in stated if size.isdecimal()]
-    source, alt = image.get("src", ""), image.get("alt", "").strip()
+    source, alt = one_line(image.get("src", "")), one_line(image.get("alt", ""))
     if sizes and (min(sizes) <= 1 or max(sizes) <= LARGEST_ICON):
         layout.blank(image)
         image.text = alt if len(alt) <= 2 and not alt.isascii() else None  # an emoji

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from lxml import etree
 
 from mynews.sources.nesting import check_markup
+from mynews.sources.strings import printable
 from mynews.sources.xml import Element
 
 _KEPT_WHOLE = {"blockquote", "dl", "figure", "ol", "pre", "ul", *(f"h{n}" for n in range(1, 7))}
@@ -27,10 +28,13 @@ _LONGEST_DATA_CELL = 120
 
 def visible_tree(html: str) -> Element:
     """The document without what a mail client hides, such as the text for the inbox's preview."""
+    html = _END_OF_PAGE.sub("", printable(html))
     check_markup(html)
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
-    root = etree.fromstring(f"<html>{_END_OF_PAGE.sub('', html)}".encode(), parser)
+    root = etree.fromstring(f"<html>{html}".encode(), parser)
     for element in list(root.iterdescendants()):
+        # A character reference may have brought in a control character, which lxml cannot move.
+        element.text, element.tail = printable(element.text or ""), printable(element.tail or "")
         hidden = "hidden" in element.attrib or _HIDDEN.search(element.get("style", ""))
         if hidden or element.tag in _NEVER_SHOWN:
             blank(element)
@@ -50,6 +54,7 @@ def blocks(root: Element) -> list[Element]:
     """The paragraphs, headings, lists and tables of data that show anything, in reading order."""
     data = {table for table in root.iter("table") if _holds_data(table)}
     _loosen_layout(root, data)
+    etree.strip_tags(root, "font", "span")
     return [b for b in _flatten(root, data) if text_of(b) or b.find(".//img") is not None]
 
 

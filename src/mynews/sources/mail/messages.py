@@ -1,13 +1,16 @@
 """Reading one message as an issue of a newsletter."""
 
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from email import message_from_bytes, policy
+from email import message_from_bytes
 from email.headerregistry import HeaderRegistry
-from email.message import EmailMessage
+from email.message import Message
+from email.parser import BytesHeaderParser
 from email.utils import getaddresses, parseaddr
 from html import escape
+from typing import cast
 
 from w3lib.encoding import html_to_unicode
 
@@ -47,7 +50,7 @@ def read_issue(data: bytes) -> Issue | None:
     """The issue in a message, or None for MyNews's own mail."""
     if len(_START_OF_PART.findall(data)) > limits.MESSAGE_PARTS:
         raise LimitError(f"it has more than the limit of {limits.MESSAGE_PARTS:,} parts")
-    message = message_from_bytes(data, policy=policy.default)
+    message = message_from_bytes(data)
     if _raw(message, "x-mailer") == MAILER:
         return None
     name, sender = _sender(message)
@@ -73,13 +76,13 @@ def read_issue(data: bytes) -> Issue | None:
 
 def describe(data: bytes) -> str:
     """How to name a message that cannot be read, so that the reader can find it."""
-    message = message_from_bytes(data[:HEADER_BYTES].split(b"\r\n\r\n")[0], policy=policy.default)
+    message = BytesHeaderParser().parsebytes(data[:HEADER_BYTES])
     subject, (_, sender) = _subject(message), _sender(message)
     what = quoted(subject) if subject else "A message with no subject"
     return f"{what} from {shorten(sender, 60)}" if "@" in sender else what
 
 
-def _raw(message: EmailMessage, name: str) -> str:
+def _raw(message: Message, name: str) -> str:
     """A header unparsed, since the standard parsers raise on many that real senders write."""
     value = next((value for key, value in message.raw_items() if key.lower() == name), "")
     return one_line(
@@ -93,11 +96,11 @@ def _decoded(text: str) -> str:
     return one_line(text)
 
 
-def _subject(message: EmailMessage) -> str:
+def _subject(message: Message) -> str:
     return shorten(_decoded(_raw(message, "subject")), _LONGEST_SUBJECT)
 
 
-def _sender(message: EmailMessage) -> tuple[str, str]:
+def _sender(message: Message) -> tuple[str, str]:
     """The name and the address. A name may hold a comma that it should have quoted."""
     field = _raw(message, "from")
     if bracketed := re.fullmatch(r"(.*)<([^<>]+)>", field):
@@ -108,25 +111,38 @@ def _sender(message: EmailMessage) -> tuple[str, str]:
     return shorten(_decoded(name) or address, limits.NAME_CHARACTERS), address
 
 
-def _links(message: EmailMessage, name: str) -> list[str]:
+def _links(message: Message, name: str) -> list[str]:
     return [link.replace(" ", "") for link in _BRACKETED.findall(_decoded(_raw(message, name)))]
 
 
-def _html(message: EmailMessage) -> str:
-    for kind in ("html", "plain"):
-        part = message.get_body([kind])
-        payload = part.get_payload(decode=True) if part is not None else None
-        if part is None or not isinstance(payload, bytes) or not payload.strip():
-            continue
-        charset = part.get_content_charset("us-ascii").replace("us-ascii", "utf-8")
-        _, text = html_to_unicode(f"text/html; charset={charset}", payload)
-        if kind == "html":
-            return text
-        text = text.replace("\r\n", "\n")
-        if str(part.get_param("format")).lower() == "flowed":
-            text = _FLOWED_BREAK.sub("" if part.get_param("delsp") == "yes" else " ", text)
-        return "".join(f"<p>{_linked(block)}</p>" for block in re.split(r"\n\s*\n", text))
-    raise InputError("it has no text that can be read")
+def _html(message: Message) -> str:
+    parts = [part for part in _inline_parts(message) if _text(part).strip()]
+    if rich := [part for part in parts if part.get_content_subtype() == "html"]:
+        return _text(rich[0])
+    if not parts:
+        raise InputError("it has no text that can be read")
+    text = _text(parts[0]).replace("\r\n", "\n")
+    if str(parts[0].get_param("format")).lower() == "flowed":
+        text = _FLOWED_BREAK.sub("" if parts[0].get_param("delsp") == "yes" else " ", text)
+    return "".join(f"<p>{_linked(block)}</p>" for block in re.split(r"\n\s*\n", text))
+
+
+def _inline_parts(part: Message) -> Iterator[Message]:
+    """The parts that are text, and in no attachment."""
+    if part.get_content_disposition() == "attachment":
+        return
+    if part.is_multipart():
+        for inner in cast(list[Message], part.get_payload()):
+            yield from _inline_parts(inner)
+    elif part.get_content_type() in ("text/html", "text/plain"):
+        yield part
+
+
+def _text(part: Message) -> str:
+    # Many senders that declare ASCII write UTF-8.
+    charset = part.get_content_charset("utf-8").replace("us-ascii", "utf-8")
+    payload = cast(bytes, part.get_payload(decode=True))
+    return html_to_unicode(f"text/html; charset={charset}", payload)[1]
 
 
 def _linked(block: str) -> str:

@@ -17,15 +17,14 @@ _REDIRECTOR_HOST = re.compile(
 _REDIRECTOR_PATH = re.compile(
     r"/(?:clicks?|track(?:ing)?|redir(?:ect)?|out|away|url|C?L0|[clr])(?:\.\w+)?(?:/|$)", re.I
 )
-_BETWEEN_UNDERSCORES = re.compile(r"/__(https?://.+?)__;")
+_PROOFPOINT = re.compile(r"^https://[^/]+/v3/__(https?://.+?)__;")
 _BASE64 = re.compile(r"[\w-]{20,}", re.ASCII)
 _ENCODED_LINK = re.compile(r'(?:^|")(https?://(?:[^"\\\s]|\\u0026)+)(?:$|")')
 _PERSONAL_PARAMETER = re.compile(
-    r"(?:\w*subscriber\w*|recipient\w*|(?:user|contact|member)_?id|_bhlid|_kx|vero_\w+|oly_\w+"
-    r"|__s|token|jwt_token)=",
+    r"(?:\w*subscriber\w*|recipient\w*|_bhlid|_kx|vero_\w+|oly_\w+|__s|jwt_token)=",
     re.IGNORECASE,
 )
-_PERSONAL_AT = {"list-manage.com": ("e=",), "substack.com": ("r=", "j=")}
+_PERSONAL_AT = {"list-manage.com": ("e=",), "substack.com": ("r=", "j=", "token=")}
 """Short names, which mean something else on other sites."""
 _BEACON = re.compile(
     r"(?:^|/)(?:o|open(?:ed|s)?|track(?:ing)?|trk|pixel|beacon|imp|spacer|blank|clear)(?:[/.]|$)",
@@ -78,7 +77,7 @@ def _is_link(text: str) -> bool:
 
 def _embedded(parts: SplitResult) -> Iterator[str]:
     """What may be the destination: each parameter and path segment, as it is and from Base64."""
-    yield from _BETWEEN_UNDERSCORES.findall(parts.geturl())
+    yield from _PROOFPOINT.findall(parts.geturl())
     values = [pair.partition("=")[2] for pair in parts.query.split("&")] + parts.path.split("/")
     yield from map(unquote, values)
     for run in _BASE64.findall(" ".join(values)):
