@@ -65,10 +65,11 @@ def test_each_sender_becomes_a_private_feed_and_the_mail_is_untouched(install, i
     assert len(subscribe.listing(install, "ann")) == 2
 
 
-def test_a_daily_letter_with_one_subject_keeps_every_issue(install, inbox, ann):
-    days = [now() - hours(24 * n) for n in range(3)]
-    inbox.deliver(*(letter("Daily tides", Date=d, Message_ID=f"<{d:%j}@q.example>") for d in days))
-    assert check(install) == ["Daily tides"] * 3
+def test_issues_that_look_alike_are_all_kept_but_a_second_copy_is_not(install, inbox, ann):
+    at = now()
+    issues = [("a", at), ("b", at), ("b", at - hours(24)), ("a", at)]
+    inbox.deliver(*(letter("Tides", Date=d, Message_ID=f"<{id}@q.example>") for id, d in issues))
+    assert check(install) == ["Tides"] * 3
 
 
 def test_a_renumbered_folder_loses_and_repeats_nothing(install, inbox, ann):

@@ -50,7 +50,7 @@ class Matches(NamedTuple):
     """Articles of the feed's other items. A new item must not be matched to one of these."""
 
 
-def match(db: Connection, origin: str, given: Sequence[Entry]) -> Matches:
+def match(db: Connection, origin: str, given: Sequence[Entry], exact_keys: bool = False) -> Matches:
     digests = list(map(_digest, given))
     by_digest = {row.digest: row.article for row in rows_for(db, _UNCHANGED, digests, scope=origin)}
     unchanged = {index: by_digest[d] for index, d in enumerate(digests) if d in by_digest}
@@ -66,7 +66,7 @@ def match(db: Connection, origin: str, given: Sequence[Entry]) -> Matches:
         for known in (known for known in group if known.article not in taken):
             old_text = texts.get(known.article)
             similarity = dedup.similarity_in_feed(known.signature, rest[index], old_text, text)
-            if similarity:
+            if similarity and not (exact_keys and known.signature.key != rest[index].key):
                 pairs.append((similarity, known.signature.published or 0, -index, known))
     edited: dict[int, str] = {}
     for *_, index, known in sorted(pairs, key=lambda pair: pair[:3], reverse=True):

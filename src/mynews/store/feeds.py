@@ -63,7 +63,12 @@ class Feed(NamedTuple):
 
     @property
     def origin(self) -> Origin:
-        return Origin(origins.of_feed(self.id), public=False, private=self.private)
+        return Origin(
+            origins.of_feed(self.id),
+            public=False,
+            private=self.private,
+            exact_keys=self.is_newsletter,
+        )
 
     @property
     def is_newsletter(self) -> bool:

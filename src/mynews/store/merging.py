@@ -33,6 +33,8 @@ class Origin:
     public: bool = True
     """Whether everybody sees its articles. Otherwise only its subscribers do."""
     private: bool = False
+    exact_keys: bool = False
+    """Whether entries with different keys are different articles, however alike, as mail is."""
 
     def link(self, entry: Entry) -> int | None:
         # Hashed with the origin, so that a private feed's items never merge with another feed's.
@@ -54,7 +56,7 @@ def merge(
     db: Connection, origin: Origin, given: Sequence[Entry], now: Seconds, restore: bool = False
 ) -> Merged:
     """Store one poll's entries. Pruned articles are added again only if `restore` is set."""
-    matches = entries.match(db, origin.name, given)
+    matches = entries.match(db, origin.name, given, origin.exact_keys)
     unchanged, edited, _, others = matches
     known = unchanged | edited
     unknown = {index: entry for index, entry in enumerate(given) if index not in known}

@@ -132,4 +132,5 @@ def _smtp(settings: Settings) -> str:
 def _imap(install: Install, mailbox: Mailbox) -> str:
     with newsletters.examined(install, mailbox):
         skipped = "".join(f" Left out: {cause}" for cause in mailbox.skipped[:1])
-        return f"“{mailbox.folder}” on {mailbox.host} can be read.{skipped}"
+        failed = f" The last check failed: {mailbox.problem}" if mailbox.problem else ""
+        return f"“{mailbox.folder}” on {mailbox.host} can be read.{failed}{skipped}"

@@ -70,7 +70,8 @@ def read_issue(data: bytes) -> Issue | None:
     )
     published = time_or_none(_raw(message, "date"))
     item = RawItem(title=title, url=base_of(next(pages, "")), content=html, published=published)
-    key = digest(_raw(message, "message-id") or f"{title} {published} {html}")
+    # Some senders give every message the same id.
+    key = digest(_raw(message, "message-id") or html, title, str(published))
     return Issue(sender, name, Entry(key, "", article_from_item(item, name)))
 
 

@@ -10,6 +10,7 @@ from contextlib import closing, contextmanager, suppress
 from email import policy
 from email.message import EmailMessage
 
+from mynews import limits
 from mynews.domain.mail import MailServer, Security
 from mynews.sources.mail.connections import MailError, connected, quote_reply
 
@@ -61,6 +62,8 @@ class Session(smtplib.SMTP):
     def commit(self) -> None:
         """Send the final line. After any error but `RefusedError`, the outcome is unknown."""
         self.send(b".\r\n")
+        if self.sock:  # a server may scan the message before it answers
+            self.sock.settimeout(limits.MAIL_SESSION_SECONDS)
         self._require(self.getreply(), "the message")
         with suppress(OSError):
             self.putcmd("QUIT")
