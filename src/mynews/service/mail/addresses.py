@@ -9,9 +9,10 @@ from uuid import uuid4
 from sqlalchemy import Connection
 
 from mynews.domain.times import DAY
-from mynews.errors import AccessError, MyNewsError, NotFoundError, ThrottledError
+from mynews.errors import AccessError, InputError, NotFoundError, ThrottledError
 from mynews.service.install import Install
 from mynews.service.mail import relay
+from mynews.sources.mail.connections import MailError
 from mynews.store import accounts, recipients, tokens
 from mynews.store.recipients import Recipient
 from mynews.store.tokens import TokenKind
@@ -33,6 +34,8 @@ def request(
     install: Install, user: str, typed: str, at: datetime, compose: ComposeConfirmation
 ) -> str:
     """Mail a confirmation link to an address, and return it. It then replaces any earlier one."""
+    if problem := relay.problem(install.settings):
+        raise InputError(problem)
     configured = relay.configured(install.settings)
     recipient = Recipient(user, relay.mail_address(typed), secrets.token_hex(16))
     secret = _issue_confirmation(install, recipient, at)
@@ -43,10 +46,10 @@ def request(
         with configured.session() as session:
             session.stage(recipient.address, message)
             session.commit()
-    except MyNewsError:
+    except MailError as error:
         with install.database.write() as db:
             tokens.revoke(db, digest=tokens.digest(secret))
-        raise
+        raise InputError(str(error)) from None
     with install.database.write() as db:
         # The token is gone if the account has been erased meanwhile.
         if tokens.find(db, TokenKind.CONFIRMATION, secret, at.timestamp()):

@@ -46,9 +46,9 @@ def stop_editions(reader: Reader) -> Response:
 @router.post("/mailbox")
 def connect(
     reader: Reader,
-    host: Text,
-    login: Text,
-    folder: Text,
+    host: Text = "",
+    login: Text = "",
+    folder: Text = "",
     password: Text = "",
     port: Annotated[int, Form()] = 0,
     security: Annotated[Security, Form()] = Security.TLS,
