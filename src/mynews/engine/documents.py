@@ -68,7 +68,7 @@ class Document:
     title: str
     source: str
     time: Seconds
-    """When it was published, or when it arrived if it is not `dated`."""
+    """When it was published. If it is not `dated`, when it arrived or an earlier estimate."""
     terms: Terms
     analysis: Analysis | None = None
     """None until the article is analysed; meanwhile it ranks on words and freshness."""
@@ -78,6 +78,8 @@ class Document:
     summary: str = ""
     """The first `SUMMARY_CHARACTERS` of the article's summary."""
     extra: dict[str, Any] | None = None
+    versions: tuple["Document", ...] = ()
+    """Where readers' feeds gave them different texts: each text with its own `feeds`."""
 
     @property
     def embargo_end(self) -> Seconds:

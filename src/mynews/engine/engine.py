@@ -20,7 +20,7 @@ from mynews.engine.ranking.non_personal import Related, Trending
 from mynews.engine.ranking.pipeline import RankedId
 from mynews.engine.ranking.ranker import Candidates, Ranker, Request, Scores
 from mynews.engine.ranking.registry import Rankers
-from mynews.engine.ranking.rules import matches
+from mynews.engine.ranking.rules import matches_for_user
 from mynews.engine.ranking.training import OnError, Trainer
 from mynews.engine.ranking.why_not import LeftOut, left_out
 from mynews.engine.state.articles import Articles, ArticlesConfig
@@ -30,7 +30,7 @@ from mynews.engine.state.user import UserConfig
 from mynews.engine.state.user_cache import UserCache, UserCacheConfig
 from mynews.errors import NotFoundError
 
-STATE_VERSION = 6
+STATE_VERSION = 5
 """Raise it when saved states change in form or meaning, and they are rebuilt from the log."""
 
 
@@ -75,6 +75,10 @@ class Engine:
     def add(self, documents: Sequence[Document]) -> None:
         """New articles, or new forms of known ones."""
         self._events.add(documents)
+
+    def regroup(self, documents: Sequence[Document]) -> None:
+        """Known articles, whose story or thread has changed."""
+        self._readers.reload(self._articles.regroup(documents))
 
     def remove(self, ids: Sequence[str]) -> None:
         self._events.remove(ids)
@@ -164,7 +168,7 @@ class Engine:
     def matching(self, user: str, rule: Rule, now: Seconds) -> list[str]:
         """The recent articles that the user may see and that a rule would match, newest first."""
         request = self._request(user, now, Query(k_anonymous=True))
-        matched = matches(request.index, rule) & request.visible
+        matched = matches_for_user(request, rule) & request.visible
         found = Candidates(request.index, np.flatnonzero(matched))
         return [document.id for document in found[found.best(found.times)].documents]
 

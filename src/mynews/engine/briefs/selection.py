@@ -32,6 +32,7 @@ def brief(
     """The brief of a story's reports, the lead first, for someone who has `read` some articles."""
     if not reports:
         return ()
+    reports = [reports[0], *(r for r in reports[1:] if not _is_outdated(r, reports[0], config))]
     if len(reports) > config.reports:
         fullest = sorted(reports[1:], key=lambda report: not (report.summary or report.body))
         reports = [reports[0], *fullest][: config.reports]
@@ -42,6 +43,12 @@ def brief(
     new = [each for each in candidates if knowledge.is_added_to(each.quote, reports[each.report])]
     chosen = _choose(new if only_new else candidates, story[0].title, config)
     return tuple(Sentence(each.quote.text, story[each.report].id, each in new) for each in chosen)
+
+
+def _is_outdated(report: Article, lead: Article, config: BriefConfig) -> bool:
+    if not (report.published and lead.published and (lead.summary or lead.body)):
+        return False
+    return (lead.published - report.published).total_seconds() > config.outdated_after
 
 
 @lru_cache(2048)
@@ -62,25 +69,37 @@ def _candidates(story: tuple[Quotable, ...], config: BriefConfig) -> list[_Candi
     found = [
         candidate
         for place, report in enumerate(story)
-        if not place or len(report.content & lead.content) >= config.words_shared_with_lead
-        for candidate in _offered(report, place, topic, config)
+        if not place or _is_about(report, lead, config)
+        for candidate in _offered(report, place, topic, lead.title, config)
         if adds_to(candidate.quote, lead.title, candidate.is_headline, config)
     ]
     return sorted(found, key=lambda each: -_merit(each, topic, lead.title))
 
 
+def _is_about(report: Quotable, lead: Quotable, config: BriefConfig) -> bool:
+    shared = report.content & lead.content
+    return not report.has_format and len(shared) >= config.words_shared_with_lead
+
+
 def _offered(
-    report: Quotable, place: int, topic: Content, config: BriefConfig
+    report: Quotable, place: int, topic: Content, title: Content, config: BriefConfig
 ) -> Iterator[_Candidate]:
     for quote in report.quotes:
-        is_personal = wording.is_personal(quote.text)
-        needed = config.topic_words if quote.place or is_personal else 0
-        known = content_of(wording.presupposed(quote.text)) if quote.place else frozenset()
-        dangles = known and known.isdisjoint(topic) and not quote.figures
-        if len(quote.content & topic) >= needed and not dangles and not (is_personal and place):
+        needed = config.topic_words if place or quote.place else 1
+        if len(quote.content & topic) >= needed and not _dangles(quote, title, config):
             yield _Candidate(quote, place)
     if place and report.headline:
         yield _Candidate(report.headline, place, is_headline=True)
+
+
+def _dangles(quote: Quote, title: Content, config: BriefConfig) -> bool:
+    """Whether it takes as known, with "the", something that the headline has not introduced."""
+    if not content_of(wording.sums_up(quote.text)) <= title:
+        return True
+    opening = content_of(wording.presupposed(quote.text))
+    has_digits = any(figure in quote.text.replace(",", "") for figure in quote.figures)
+    is_lede = not quote.place and len(quote.content & title) >= config.topic_words
+    return bool(opening) and opening.isdisjoint(title) and not (has_digits or is_lede)
 
 
 def _merit(candidate: _Candidate, topic: Content, title: Content) -> float:
@@ -93,6 +112,12 @@ def _merit(candidate: _Candidate, topic: Content, title: Content) -> float:
     return relevance + subject + 0.5 * detail + 0.15 * bool(quote.figures) + early - length
 
 
+def _can_open(quote: Quote, title: Content, config: BriefConfig) -> bool:
+    """A sentence from the middle of a report is mostly an aside."""
+    is_central = len(quote.content & title) >= config.opening_words
+    return not quote.place or is_central or bool(quote.figures)
+
+
 def _choose(
     candidates: Sequence[_Candidate], title: Content, config: BriefConfig
 ) -> list[_Candidate]:
@@ -103,7 +128,12 @@ def _choose(
     chosen: list[_Candidate] = []
     for each in usable:
         has_room = sum(other.report == each.report for other in chosen) < per_report
-        if has_room and not repeats(each.quote, [other.quote for other in chosen], title, config):
+        may_follow = chosen or _can_open(each.quote, title, config)
+        if (
+            has_room
+            and may_follow
+            and not repeats(each.quote, [other.quote for other in chosen], title, config)
+        ):
             chosen.append(each)
         if len(chosen) == config.sentences:
             break

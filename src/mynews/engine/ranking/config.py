@@ -58,8 +58,6 @@ class InterestConfig:
     unrelated_cosine: float = 0.15
     on_subject_cosine: float = 0.35
     """Membership of an interest rises from 0 to 1 between these."""
-    section_cosine: float = 0.35
-    """A story stands under an interest's heading from this cosine."""
     event_margin: float = 0.25
     """Added to both for a node beneath an interest, which is narrower."""
     stance_membership: float = 0.7
@@ -87,6 +85,9 @@ class EditionConfig:
     same_story_cosine: float = 0.76
     same_story_gap: Seconds = 7 * DAY
     """A report this near to one that was read or shown repeats it, even in another story."""
+    retold_cosine: float = 0.6
+    retold_gap: Seconds = 1.5 * DAY
+    """The same within a thread. Neither applies to a thread that the user follows."""
     per_thread: int = 2
     per_followed: int = 6
     """The most stories of one thread, and of one that the user follows."""
@@ -97,8 +98,12 @@ class EditionConfig:
     language_share: float = 0.25
     """Before this many reads, a language is in if it has this share of the commonest's articles."""
 
-    top_story_share: float = 0.15
-    top_story_sources: int = 4
+    top_story_share: float = 0.2
+    top_story_chances: int = 2
+    top_story_sources: int = 3
+    top_story_breadth: float = 3.5
+    thread_source_weight: float = 0.25
+    """A story's breadth is its sources, plus this for each other source of its thread."""
     reads_to_explore: int = 5
     explored: int = 20
     """Exploration picks the least known of this many runners-up."""
@@ -124,6 +129,17 @@ class LeadConfig:
     preview: float = 2.0
     format: float = 10.0
     """The costs of a headline that looks ahead, and of being a live page, a clip or the like."""
+
+
+@dataclass(frozen=True, slots=True)
+class SectionConfig:
+    """What a story needs to stand under an interest's name, by the kind of name."""
+
+    typed_cosine: float = 0.27
+    subject_weight: float = 0.35
+    cosine: float = 0.4
+    reads: int = 3
+    """An interest that was not typed needs this many, since fewer often give it the wrong name."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -173,10 +189,11 @@ class FoldingConfig:
 
 @dataclass(frozen=True, slots=True)
 class DiversityConfig:
-    """The first two are what each pick multiplies the worth of similar candidates by."""
+    """The first three are what each pick multiplies the worth of similar candidates by."""
 
     interest: float = 0.97
     """For an article on the same part of the context map, and in proportion for one near it."""
+    source: float = 0.97
     similarity: float = 0.7
     """For a cosine of 1 to the nearest pick, and in proportion for less."""
     fatigue: float = 0.5
@@ -185,7 +202,8 @@ class DiversityConfig:
     energy_power: float = 0.3
     convexity: float = 1.3
     """An interest's quota of slots is in proportion to its energy, to `energy_power`. A pick adds
-    `dealing` over that quota to the interest's cost, times `convexity` for each earlier pick."""
+    `dealing` over that quota to the interest's cost, times `convexity` for each earlier pick
+    in a list of twenty."""
     rank_offset: int = 5
     """Added to every rank, since first and second place differ by less than a factor of two."""
     cold_start: float = 0.7
@@ -196,11 +214,14 @@ class DiversityConfig:
 class ExplainConfig:
     least_contribution: float = 0.1
     """In log odds. A theme that adds less to a score is not given as its reason."""
-    typed_cosine: float = 0.5
+    typed_cosine: float = 0.52
+    related_cosine: float = 0.3
+    """How near an article must be to a typed interest to match it, and to be related to it."""
     close_cosine: float = 0.6
-    similar_cosine: float = 0.25
-    """How near an article must be to match a typed interest, for one read to be its reason above
-    all others, and for a read or typed interest to be its reason at all."""
+    similar_cosine: float = 0.38
+    loose_cosine: float = 0.25
+    """How near it must be to a read for that to be its reason above all others, to be its reason
+    without a hedge, and to be its reason at all."""
     often: int = 3
     """The reads of a source that it takes to give them as a reason."""
     answered_articles: int = 5_000
@@ -214,6 +235,7 @@ class RankingConfig:
     interests: InterestConfig = field(default_factory=InterestConfig)
     edition: EditionConfig = field(default_factory=EditionConfig)
     leads: LeadConfig = field(default_factory=LeadConfig)
+    sections: SectionConfig = field(default_factory=SectionConfig)
     features: FeatureConfig = field(default_factory=FeatureConfig)
     training: TrainingConfig = field(default_factory=TrainingConfig)
     folding: FoldingConfig = field(default_factory=FoldingConfig)

@@ -18,7 +18,6 @@ from mynews.engine.ranking.ranker import Candidates, Request
 from mynews.engine.ranking.sections import FOLLOWING
 from mynews.engine.ranking.threads import in_threads
 from mynews.engine.ranking.user_model import prediction, user_model
-from mynews.engine.state.columns import among
 
 
 class Tier(NamedTuple):
@@ -92,13 +91,13 @@ def _wanted_languages(request: Request, opened: list[Analysis]) -> set[str]:
     return {"", *known}
 
 
-def is_stale(request: Request) -> Mask:
+def is_stale(request: Request, chances: int | None = None) -> Mask:
     """For each row, whether it is too old, or too many editions have passed it over."""
     index, config, lists = request.index, request.config.edition, request.reader.impressions.lists
     present = min(request.now, article_counts(request).newest)
     oldest = present - config.longest_wait
-    if len(lists) >= config.chances:
-        oldest = max(oldest, min(lists[-config.chances].at, present - config.shortest_wait))
+    if len(lists) >= (chances := chances or config.chances):
+        oldest = max(oldest, min(lists[-chances].at, present - config.shortest_wait))
     return index.times[: len(index)] < oldest
 
 
@@ -122,6 +121,12 @@ def repeats_recent(request: Request, candidates: Candidates) -> Mask:
     index, config = request.index, request.config.edition
     rows = rows[index.times[rows] > candidates.times.min(initial=np.inf) - config.same_story_gap]
     cosines = candidates.vectors @ index.vectors[rows].T
-    places, others = np.nonzero(cosines > config.same_story_cosine)
-    apart = np.abs(candidates.times[places] - index.times[rows[others]])
-    return among(np.arange(len(candidates)), places[apart < config.same_story_gap])
+    apart = np.abs(candidates.times[:, None] - index.times[rows])
+    in_thread = index.threads.codes[candidates.rows, None] == index.threads.codes[rows]
+    # What many sources report is an event of its own, however like the last one it sounds.
+    sources = article_counts(request).story_sources(index, candidates.rows)
+    is_minor = (sources < config.top_story_sources)[:, None]
+    is_retold = (apart < config.retold_gap) & (cosines > config.retold_cosine)
+    is_same = (apart < config.same_story_gap) & (cosines > config.same_story_cosine)
+    is_followed = in_threads(request, ThreadStance.FOLLOW)[candidates.rows]
+    return np.asarray((is_retold & in_thread & is_minor | is_same).any(axis=1) & ~is_followed)

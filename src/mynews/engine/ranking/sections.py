@@ -3,9 +3,14 @@
 from collections import Counter
 from collections.abc import Sequence
 
+import numpy as np
+
 from mynews.domain.categories import category_name, section_of
+from mynews.domain.subjects import SUBJECT_NAMES, SUBJECTS
+from mynews.engine.documents import Mask
 from mynews.engine.ranking import interests
 from mynews.engine.ranking.ranker import Candidates, Request
+from mynews.engine.ranking.topics import typed_topics
 
 TOP_STORIES, FOLLOWING = "Top stories", "Following"
 MORE, DIFFERENT = "More for you", "Something different"
@@ -17,10 +22,29 @@ def subject_sections(request: Request, stories: Candidates) -> list[str]:
         paths = (section_of(d.analysis.category) if d.analysis else "" for d in stories.documents)
         return [category_name(path) if path else MORE for path in paths]
     names = interests.interest_names(request)
-    cosines = interests.interest_cosines(request, stories)
-    is_on_it = cosines.max(axis=1) >= request.config.interests.section_cosine
-    nearest = zip(cosines.argmax(axis=1).tolist(), is_on_it.tolist(), strict=True)
-    return [names[held.nodes[best]] if is_near else MORE for best, is_near in nearest]
+    nearest = interests.nearest_interests(request, stories)
+    fits = {place: _fits(request, stories, place) for place in set(nearest.tolist()) - {-1}}
+    return [
+        names[held.nodes[place]] if place >= 0 and fits[place][story] else MORE
+        for story, place in enumerate(nearest.tolist())
+    ]
+
+
+def _fits(request: Request, stories: Candidates, place: int) -> Mask:
+    """Whether an interest's name is true of each story. Its reads may have drifted from that."""
+    held, view = interests.user_interests(request), request.reader.tree.view(request.now)
+    assert held is not None
+    node, config, index = held.nodes[place], request.config.sections, request.index
+    name = interests.interest_names(request)[node]
+    if (typed := typed_topics(request).get(view.layout.names[node])) is not None:
+        return interests.cosines(request, stories, typed[None])[:, 0] >= config.typed_cosine
+    if sum(len(view.reads[each]) for each in view.layout.branch(node)) < config.reads:
+        return np.zeros(len(stories), np.bool_)
+    if name in SUBJECTS:
+        has_it = index.subjects[stories.rows] == SUBJECT_NAMES.index(name)
+        weights = np.vecdot(has_it, index.subject_weights[stories.rows])
+        return np.asarray(weights >= config.subject_weight)
+    return interests.interest_cosines(request, stories)[:, place] >= config.cosine
 
 
 def reading_order(sections: Sequence[str]) -> list[tuple[int, str]]:

@@ -14,7 +14,14 @@ from mynews.domain.times import SKEW, Seconds
 from mynews.engine.archive import State
 from mynews.engine.clock import corrected
 from mynews.engine.documents import TAGS, UNTAGGED, Document, Doubles, Mask, Rows, Terms
-from mynews.engine.state.columns import Categorical, Vectors, compact, fork_list, with_room
+from mynews.engine.state.columns import (
+    Categorical,
+    StoryIds,
+    Vectors,
+    compact,
+    fork_list,
+    with_room,
+)
 
 LEADING_TERMS = 20
 """The width of the `terms` column: a headline and the start of its summary."""
@@ -53,13 +60,14 @@ class LiveIndex:
         """Whether it is live for its age, and not only because it is being read."""
         self.dated = np.zeros(0, np.bool_)
         self.analysed = np.zeros(0, np.bool_)
+        self.has_versions = np.zeros(0, np.bool_)
         self.hashes = np.zeros(0, np.int64)
         """Of the ids. They break ties, so that no order of input can favour an article."""
 
         self.categories = Categorical[str]()
         self.sections = Categorical[str]()
         self.sources = Categorical[str]()
-        self.stories = Categorical[str]()
+        self.stories = StoryIds()
         self.threads = Categorical[str]()
         self.originals = Categorical[str]()
         self.formats = Categorical[str]()
@@ -165,6 +173,13 @@ class LiveIndex:
         self._write(row, document)
         return row
 
+    def regroup(self, document: Document) -> None:
+        """Replace a live article by a form of it with another story or thread."""
+        if (row := self._row_of.get(document.id)) is not None:
+            old = self.stories.values[self.stories.codes[row]]
+            self._write(row, document)
+            self.stories.note_change(old, self.stories.values[self.stories.codes[row]])
+
     def _write(self, row: int, document: Document) -> None:
         time = document.time
         if row < len(self):
@@ -185,7 +200,7 @@ class LiveIndex:
         self.terms[row] = -1
         self.terms[row, : len(terms)] = terms
         self.sources[row], self.feeds[row] = document.source, document.feeds
-        self.analysed[row] = analysis is not None
+        self.analysed[row], self.has_versions[row] = analysis is not None, bool(document.versions)
         self.vectors[row] = analysis.vector if analysis else None
         tags = analysis.subjects if analysis else UNTAGGED
         self.subjects[row], self.subject_weights[row] = tags["id"], tags["weight"]
@@ -227,7 +242,7 @@ class LiveIndex:
     def state(self) -> State:
         saved = ("times", "last_read", "recent", "analysed")
         columns = {name: getattr(self, name)[: len(self)].copy() for name in saved}
-        return {"ids": list(self._row_of), **columns}
+        return {"ids": list(self._row_of), "successors": dict(self.stories.successors), **columns}
 
     def load(self, state: State, documents: Iterable[Document]) -> Rows:
         """Fill an empty index. Returns the saved rows whose articles still exist."""
@@ -240,4 +255,5 @@ class LiveIndex:
             self.put(document if state["analysed"][row] else replace(document, analysis=None))
         for name in ("times", "last_read", "recent"):
             getattr(self, name)[: len(kept)] = state[name][kept]
+        self.stories.successors = dict(state["successors"])
         return kept
