@@ -19,6 +19,8 @@ class TokenKind(StrEnum):
     STARS = "stars"  # the stars as an Atom feed
     CLIENT = "client"  # a phone or desktop reader
     FEED = "feed"  # the edition as an Atom feed
+    MAIL = "mail"  # the links in one mailed edition
+    CONFIRMATION = "confirmation"  # of an e-mail address
 
 
 @dataclass(frozen=True, slots=True)
