@@ -9,7 +9,6 @@ from email.headerregistry import HeaderRegistry
 from email.message import Message
 from email.parser import BytesHeaderParser
 from email.utils import getaddresses, parseaddr
-from html import escape
 from typing import cast
 
 from w3lib.encoding import html_to_unicode
@@ -21,6 +20,7 @@ from mynews.errors import InputError, LimitError
 from mynews.sources.feeds.items import RawItem, article_from_item, digest
 from mynews.sources.links import base_of, web_link
 from mynews.sources.mail.cleaning import Addressing, clean
+from mynews.sources.markup.text import text_as_html
 from mynews.sources.strings import one_line, quoted, shorten
 from mynews.sources.times import time_or_none
 
@@ -32,10 +32,7 @@ _LONGEST_SUBJECT = 300
 _AS_TEXT = HeaderRegistry(use_default_map=False)
 _START_OF_PART = re.compile(rb"\n--\S*+\r?\n(?:\r?\n|[\w-]++:)")
 _BRACKETED = re.compile(r"<([^<>]+)>")
-_ADDRESS_IN_TEXT = re.compile(r"""(https?://[^\s<>"]*[^\s<>".,;:!?)\]'])""")
 _FLOWED_BREAK = re.compile(r"(?<!^--) \n", re.MULTILINE)
-_WRAPPED_AT = 60
-"""A shorter line of plain text was broken on purpose."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -125,7 +122,7 @@ def _html(message: Message) -> str:
     text = _text(parts[0]).replace("\r\n", "\n")
     if str(parts[0].get_param("format")).lower() == "flowed":
         text = _FLOWED_BREAK.sub("" if parts[0].get_param("delsp") == "yes" else " ", text)
-    return "".join(f"<p>{_linked(block)}</p>" for block in re.split(r"\n\s*\n", text))
+    return text_as_html(text)
 
 
 def _inline_parts(part: Message) -> Iterator[Message]:
@@ -144,11 +141,3 @@ def _text(part: Message) -> str:
     charset = part.get_content_charset("utf-8").replace("us-ascii", "utf-8")
     payload = cast(bytes, part.get_payload(decode=True))
     return html_to_unicode(f"text/html; charset={charset}", payload)[1]
-
-
-def _linked(block: str) -> str:
-    """A paragraph of plain text as HTML, with its addresses as links."""
-    pieces = list(map(escape, _ADDRESS_IN_TEXT.split(block)))
-    pieces[1::2] = [f'<a href="{address}">{address}</a>' for address in pieces[1::2]]
-    lines = zip("".join(pieces).split("\n"), block.split("\n"), strict=True)
-    return "".join(html + (" " if len(text) >= _WRAPPED_AT else "<br>") for html, text in lines)
