@@ -1,6 +1,6 @@
-"""Both papers' experiments, on whatever logs and collections a folder holds."""
+"""Both papers' experiments, on whatever logs, streams and collections a folder holds."""
 
-from functools import partial
+from collections.abc import Callable
 from pathlib import Path
 
 from mynews.engine.stories.analyser import Analyser
@@ -9,7 +9,10 @@ from mynews.evaluation.evaluate import cached_encoder
 from mynews.evaluation.logs import is_log, read_log
 from mynews.evaluation.map_paper.experiments import reproduce_context
 from mynews.evaluation.report import Section
-from mynews.evaluation.tree_paper.experiments import LITERAL_READING, OUR_READING, run_experiments
+from mynews.evaluation.streams import is_stream, read_stream
+from mynews.evaluation.tree_paper.day_3 import run_contests
+from mynews.evaluation.tree_paper.day_3_findings import day_3_findings
+from mynews.evaluation.tree_paper.experiments import run_experiments
 from mynews.evaluation.tree_paper.findings import findings
 from mynews.evaluation.tree_paper.sweep import Mapper
 from mynews.service.progress import Progress, silent
@@ -21,28 +24,39 @@ from mynews.sources.models.taxonomy import load_taxonomy
 def reproduce(
     data: Path, settings: Settings, mapper: Mapper = map, progress: Progress = silent
 ) -> list[Section]:
-    """`data` is a click log, a collection with topics, or a folder of those."""
-    logs, collections = _contents(data)
+    """`data` is a click log, a labelled stream, a collection with topics, or a folder of those."""
+
+    def analyser() -> Analyser:
+        return Analyser(cached_encoder(settings), load_taxonomy(settings.taxonomy))
+
+    logs, streams, collections = _contents(data)
     sections = []
     for folder in logs:
-        run = partial(run_experiments, read_log(folder), progress=progress, mapper=mapper)
-        taxonomy = load_taxonomy(settings.taxonomy)
-        # Without an encoder the vectors are TF-IDF, as in the paper.
-        literal = run(Analyser(None, taxonomy), LITERAL_READING)
-        ours = run(Analyser(cached_encoder(settings), taxonomy), OUR_READING)
-        sections.append(findings(literal, ours))
+        results = run_experiments(read_log(folder), analyser(), progress=progress, mapper=mapper)
+        sections.append(findings(results))
+    for stream in map(read_stream, streams):
+        sections.append(day_3_findings(stream.name, run_contests(stream, analyser(), progress)))
     for path in collections:
         sections += reproduce_context(path, progress)
     return sections
 
 
-def _contents(data: Path) -> tuple[list[Path], list[Path]]:
-    if is_log(data):
-        return [data], []
-    folders = sorted(path for path in data.iterdir() if path.is_dir()) if data.is_dir() else []
-    if logs := list(filter(is_log, folders)):
-        return logs, [path for path in folders if path not in logs and is_collection(path)]
+def _contents(data: Path) -> tuple[list[Path], list[Path], list[Path]]:
+    """Its logs, streams and collections."""
+
+    def found(is_wanted: Callable[[Path], bool], *patterns: str) -> list[Path]:
+        folders = (path for pattern in patterns for path in sorted(data.glob(pattern)))
+        return [data] if is_wanted(data) else list(filter(is_wanted, folders))
+
+    logs, streams = found(is_log, "*/"), found(is_stream, "*/", "*/*/")
+    if logs or streams:
+        others = [] if data in logs + streams else sorted(set(data.glob("*/")) - {*logs, *streams})
+        return logs, streams, list(filter(is_collection, others))
     if is_collection(data):
-        return [], [data]
-    cause = "no click log or collection with topics" if data.exists() else "no such folder"
+        return [], [], [data]
+    cause = (
+        "no click log or collection with topics, and no labelled stream"
+        if data.exists()
+        else "no such folder"
+    )
     raise InputError(f"{data}: {cause}.")

@@ -1,8 +1,9 @@
 """A log as the steps that a live server would have gone through, each knowing only its past."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import groupby
+from typing import Self
 
 from mynews.domain.articles import Article
 from mynews.domain.events import Event, EventType
@@ -46,6 +47,11 @@ class Timeline:
     def documents(self) -> dict[str, Document]:
         return {document.id: document for step in self.steps for document in step.documents}
 
+    def with_documents(self, documents: Mapping[str, Document]) -> Self:
+        """The same timeline, with another form of each article."""
+        steps = [replace(s, documents=[documents[d.id] for d in s.documents]) for s in self.steps]
+        return replace(self, steps=steps)
+
 
 def build_timeline(
     log: Log,
@@ -64,7 +70,7 @@ def build_timeline(
         trials = next_reads(events, [user for user, reads in log.histories.items() if reads])
 
     steps = [step for step in _steps(events, trials) if step.at < until]
-    arrivals, histories = _Arrivals(log.articles, analyser), dict(log.histories)
+    arrivals, histories = Arrivals(log.articles, analyser), dict(log.histories)
     for done, step in enumerate(steps):
         progress("Analysing articles", done, len(steps))
         first = step.events[0]
@@ -104,7 +110,7 @@ def _steps(events: list[Event], trials: dict[int, Trial]) -> Iterator[Step]:
         yield step
 
 
-class _Arrivals:
+class Arrivals:
     """An article arrives when it is published, or when the log first mentions it if sooner."""
 
     def __init__(self, articles: list[Article], analyser: Analyser) -> None:

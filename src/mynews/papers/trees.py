@@ -2,16 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, replace
+from typing import Any, Self
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from mynews.domain.categories import lineage
 from mynews.domain.times import Seconds
-from mynews.engine.documents import Floats, Rows
+from mynews.engine.documents import Document, Floats, Rows
 from mynews.engine.interests.nodes import Node, NodeRead, TreeConfig
-from mynews.engine.interests.structure import should_split
+from mynews.engine.interests.structure import Structure, should_split, strongest_cluster
 from mynews.engine.interests.tree import InterestTree
 from mynews.engine.interests.view import Layout, TreeView
 from mynews.engine.state.history import Read
@@ -50,6 +52,45 @@ class CategoryTree(InterestTree):
 
     def _join_nearest(self, node: Node) -> None:
         """The paper's nodes merge only into their parents."""
+
+
+class PeriodicTree(CategoryTree):
+    """Splits as section 3.3 has it: once for each node that was read, when the period ends."""
+
+    def __init__(self, config: TreeConfig) -> None:
+        super().__init__(config)
+        self._closed: Self | None = None
+        """A copy in which the latest period has ended, since a view must change nothing."""
+
+    def view(self, now: Seconds) -> TreeView:
+        if not self._has_ended(now):
+            return super().view(now)
+        if self._closed is None:
+            self._closed = closed = copy(self)
+            # Shallow copies are enough: a split replaces a node's reads and content.
+            closed._structure = Structure(self.config, map(copy, self._nodes()))
+            closed._view = None
+            closed._split_all()
+        return InterestTree.view(self._closed, now)
+
+    def _dated_read(self, document: Document, at: Seconds, weight: float) -> NodeRead:
+        self._closed = None
+        if self._has_ended(at):
+            self._split_all()
+        return super()._dated_read(document, at, weight)
+
+    def _has_ended(self, now: Seconds) -> bool:
+        return self._clock.period_of(now, self.config) > self._clock.period
+
+    def _split(self, node: Node, read: NodeRead) -> None:
+        """A read alone splits nothing."""
+
+    def _split_all(self) -> None:
+        structure, config = self._structure, self.config
+        for node in self._nodes():
+            is_due = len(node.reads) > 2 and node.content.period == self._clock.period
+            if is_due and should_split(node, config) and (reads := strongest_cluster(node, config)):
+                structure.move(reads, node, structure.attach(self._new_child(node, reads[0])))
 
 
 def assign(layout: Layout, cosines: Floats, codes: Rows, paths: Sequence[str]) -> Rows:
@@ -130,9 +171,12 @@ class TreeVariant:
     def new(self) -> InterestTree:
         return self.kind(self.config)
 
+    def with_settings(self, **settings: Any) -> Self:
+        return replace(self, config=replace(self.config, **settings))
+
 
 TUNED = TreeVariant(CategoryTreeConfig())
-LITERAL = TreeVariant(LITERAL_CONFIG)
+LITERAL = TreeVariant(LITERAL_CONFIG, PeriodicTree)
 PVA = TreeVariant(LITERAL_CONFIG, PersonalViewTree)
 
 _grown = WeakKeyDictionary[UserState, dict[TreeVariant, tuple[list[Read], InterestTree]]]()

@@ -4,21 +4,22 @@ from dataclasses import replace
 
 import numpy as np
 
+from mynews.engine.documents import Rows
 from mynews.evaluation.comparison import Comparison
-from mynews.evaluation.intervals import Estimate
+from mynews.evaluation.intervals import bootstrap_statistic, mean
 from mynews.evaluation.plots import Lines, Plot, Series
 from mynews.evaluation.report import Cell, Section, Table
 from mynews.evaluation.summary import by_day
-from mynews.evaluation.tree_paper.experiments import CATEGORY_OGM, Curves, Run
+from mynews.evaluation.tree_paper import experiments
+from mynews.evaluation.tree_paper.daily import day_of
+from mynews.evaluation.tree_paper.experiments import CATEGORY_OGM, LITERAL_TREE, Curves, Results
+from mynews.evaluation.tree_paper.gains import DEPTHS, EVENT_COLUMNS, event_cells, gain
 
-DEPTHS = [5, 10, 20]
+FEWEST_DAYS = 4
 CEILING = "ceiling"
 LITERAL, OURS = "the paper's settings", "our settings"
 
 CLAIMS = [
-    ("tree", "pva", 5),
-    ("tree", "pva", 10),
-    ("tree", "pva", 20),
     ("pbcf", "tree", 20),
     ("pbcf", "cbcf", 20),
     ("pbcf", "mbcf", 20),
@@ -26,7 +27,8 @@ CLAIMS = [
 """The paper says that the first of each pair has the better precision at this depth."""
 
 
-def findings(literal_run: Run, ours_run: Run) -> Section:
+def findings(results: Results) -> Section:
+    literal_run, ours_run = results.literal, results.ours
     literal, ours = _with_ceiling(literal_run.comparison), _with_ceiling(ours_run.comparison)
     name, trials = literal.log, literal.trials
     runs = {LITERAL: literal, OURS: ours}
@@ -34,10 +36,11 @@ def findings(literal_run: Run, ours_run: Run) -> Section:
         f"{len(trials):,} daily lists of up to 50 articles, for"
         f" {len({trial.user for trial in trials}):,} users, in the later half of the log. The"
         " ceiling is the precision of a perfect ranker. Intervals are 95%, from resampling users.",
+        _tree_against_pva(results),
         Table(
-            "The paper's claims: the gain in precision of one method over another. The paper"
+            "The paper's other claims: the gain in precision of one method over another. The paper"
             " gives +8.2% for PBCF over the tree, and no figure for the others.",
-            ["claim", *(heading for run in runs for heading in (run, "verdict"))],
+            ["claim", *runs],
             [_claim(literal, ours, *claim) for claim in CLAIMS],
         ),
         *(_precisions(run, comparison) for run, comparison in runs.items()),
@@ -52,14 +55,14 @@ def findings(literal_run: Run, ours_run: Run) -> Section:
             " (its figures 7 and 8).",
             [_panel(literal, depth, ["tree", "pbcf", "cbcf", "mbcf"]) for depth in DEPTHS],
         ),
-        _steadiness(literal),
+        *_over_time(literal),
         Table(
             "The paper's future work and our other changes.",
-            ["comparison", "gain in precision at 10", "verdict"],
+            ["comparison", "gain in precision at 10"],
             [
-                ["OGM on stories over categories", *_gain(ours, "pbcf", CATEGORY_OGM, 10)],
-                ["tree over centroid", *_gain(ours, "tree", "centroid", 10)],
-                ["pbcf over popular", *_gain(ours, "pbcf", "popular", 10)],
+                ["OGM on stories over categories", _gain(ours, "pbcf", CATEGORY_OGM, 10)],
+                ["tree over centroid", _gain(ours, "tree", "centroid", 10)],
+                ["pbcf over popular", _gain(ours, "pbcf", "popular", 10)],
             ],
         ),
     ]
@@ -77,17 +80,32 @@ def _with_ceiling(comparison: Comparison) -> Comparison:
     return replace(comparison, values=comparison.values | {CEILING: ceiling})
 
 
+def _tree_against_pva(results: Results) -> Table:
+    trees = {
+        experiments.TFIDF: (results.literal.comparison, "tree"),
+        experiments.SENTENCES: (results.ours.comparison, LITERAL_TREE),
+        experiments.OURS: (results.ours.comparison, "tree"),
+    }
+    rows: list[list[Cell]] = [
+        [reading, *event_cells(*results.events[reading])]
+        + [_gain(comparison, tree, "pva", depth) for depth in DEPTHS]
+        for reading, (comparison, tree) in trees.items()
+    ]
+    return Table(
+        "The tree's gain in precision over PVA, and how much of the scoring its event nodes do.",
+        ["settings", *EVENT_COLUMNS, *(f"at {depth}" for depth in DEPTHS)],
+        rows,
+    )
+
+
 def _claim(literal: Comparison, ours: Comparison, one: str, other: str, depth: int) -> list[Cell]:
-    gains = [cell for run in (literal, ours) for cell in _gain(run, one, other, depth)]
+    gains = [_gain(run, one, other, depth) for run in (literal, ours)]
     return [f"{one} beats {other} at {depth}", *gains]
 
 
-def _gain(comparison: Comparison, one: str, other: str, depth: int) -> list[Cell]:
-    metric = f"precision@{depth}"
-    base = comparison.values[other][metric].mean() or np.nan
-    gain = Estimate(*np.divide(comparison.estimate(one, metric, minus=other), base))
-    verdict = "better" if gain.low > 0 else "worse" if gain.high < 0 else "unclear"
-    return [f"{gain.mean:+.1%} ({gain.low:+.1%} to {gain.high:+.1%})", verdict]
+def _gain(comparison: Comparison, one: str, other: str, depth: int) -> str:
+    first, second = (comparison.values[ranker][f"precision@{depth}"] for ranker in (one, other))
+    return gain(first, second, [trial.user for trial in comparison.trials])
 
 
 def _precisions(run: str, comparison: Comparison) -> Table:
@@ -104,19 +122,36 @@ def _panel(comparison: Comparison, depth: int, rankers: list[str]) -> Lines:
     return replace(panel, series=series)
 
 
-def _steadiness(comparison: Comparison) -> Table:
-    lines = by_day(comparison, "precision@20", ["tree", "pbcf", "cbcf", "mbcf"]).series
-    rows: list[list[Cell]] = []
-    for line in lines:
-        days = np.array(line.y)
-        early, late = days[: (len(days) + 1) // 2], days[len(days) // 2 :]
-        rows.append([line.label, early.mean(), late.mean(), f"{days.std():.4f}"])
-    return Table(
-        "Precision at 20 over time, with the paper's settings. The paper says that PBCF's lead"
-        " over the tree shrinks, and that MBCF varies most.",
-        ["ranker", "earlier days", "later days", "standard deviation by day"],
-        rows,
-    )
+def _over_time(comparison: Comparison) -> list[Table]:
+    """Nothing, if the test has too few days."""
+    days = np.array([day_of(trial.at) for trial in comparison.trials])
+    if len(every := np.unique(days)) < FEWEST_DAYS:
+        return []
+    precision = {ranker: values["precision@20"] for ranker, values in comparison.values.items()}
+    lead, is_late = precision["pbcf"] - precision["tree"], days >= every[len(every) // 2]
+
+    def shrinkage(places: Rows) -> float:
+        return mean(lead[places[~is_late[places]]]) - mean(lead[places[is_late[places]]])
+
+    def spread(ranker: str, places: Rows) -> float:
+        by_day = [mean(precision[ranker][places[days[places] == day]]) for day in every]
+        return float(np.nanstd(by_day))
+
+    statistics = {
+        "pbcf's lead over tree shrinks: earlier days less later ones": shrinkage,
+        "mbcf varies more than pbcf: standard deviations by day": (
+            lambda places: spread("mbcf", places) - spread("pbcf", places)
+        ),
+        "mbcf varies more than cbcf": lambda places: (
+            spread("mbcf", places) - spread("cbcf", places)
+        ),
+    }
+    users, rows = [trial.user for trial in comparison.trials], list[list[Cell]]()
+    for claim, statistic in statistics.items():
+        found = bootstrap_statistic(statistic, users)
+        rows.append([claim, found, found.verdict("holds", "does not hold")])
+    caption = "The claims about precision at 20 over time, with the paper's settings."
+    return [Table(caption, ["claim", "difference", "verdict"], rows)]
 
 
 def _sweep(name: str, whose: str, literal: Curves, ours: Curves) -> Plot:

@@ -28,11 +28,9 @@ def with_hierarchy(timeline: Timeline, given: Mapping[str, str], before: Seconds
     paths = _deepened(paths, analyses, early, SUBCATEGORIES)
 
     placed = {id_: replace(analysis, category=paths[id_]) for id_, analysis in analyses.items()}
-    steps = [
-        replace(step, documents=[replace(d, analysis=placed[d.id]) for d in step.documents])
-        for step in timeline.steps
-    ]
-    return replace(timeline, steps=steps)
+    return timeline.with_documents(
+        {id_: replace(d, analysis=placed[id_]) for id_, d in timeline.documents().items()}
+    )
 
 
 def _deepened(
