@@ -8,6 +8,12 @@ FEED_BYTES = 32 * MEGABYTE
 FILE_BYTES = 512 * MEGABYTE
 """One file of records, which is read whole so that a fault in it changes nothing."""
 
+LOG_EVENTS = 30_000_000
+"""Events in a log that is replayed, which is held in memory. MIND-small has under a third."""
+
+PREDICTED_EVENTS = 500_000_000
+"""Articles in the lists and dated histories of a leaderboard's test set."""
+
 EXPORT_BYTES = 256 * MEGABYTE
 """Another reader's export, after decompression."""
 

@@ -30,7 +30,10 @@ def test_a_trial_keeps_its_context_out_of_the_stream_and_hides_the_topics(wire):
 
 
 def test_evaluation_finds_the_planted_topics(wire):
-    means, _ = evaluate_collection(wire, ["default", "novelty"])
+    record, (summary, _) = evaluate_collection(wire, ["default"], baseline="novelty")
+    means = record["rankers"]
+    assert (record["baseline"], list(record["differences"])) == ("novelty", ["default"])
+    assert summary.blocks[2].caption == "Paired differences from novelty"
     assert means["default"]["precision@20"] == means["novelty"]["precision@20"] == 1
     assert means["default"]["balance"] > 0.4
     assert means["novelty"]["coverage"] == 1

@@ -79,7 +79,7 @@ def test_our_own_files_come_back_as_they_were_written(tmp_path):
 def test_an_event_without_a_time_is_refused_rather_than_dated_now(tmp_path):
     write_log(click_log(users=2, days=1), tmp_path)
     (tmp_path / "events.csv").write_text("user,article\nann,a1\n")
-    with pytest.raises(InputError, match=r"events\.csv: event 1 has no time"):
+    with pytest.raises(InputError, match=r"events\.csv, line 2: the event has no time"):
         read_log(tmp_path)
 
 

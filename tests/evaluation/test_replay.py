@@ -2,6 +2,7 @@ import random
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from datetime import timedelta
+from functools import partial
 
 import numpy as np
 import pytest
@@ -9,12 +10,15 @@ import pytest
 from mynews.domain.articles import Article
 from mynews.domain.events import Event, EventType
 from mynews.domain.times import DAY
+from mynews.engine.engine import Engine, EngineConfig
+from mynews.engine.state.user_cache import UserCacheConfig
 from mynews.errors import InputError
 from mynews.evaluation.comparison import compare, compare_apart
 from mynews.evaluation.logs import Log
 from mynews.evaluation.replay import Replay
 from mynews.evaluation.trials import Trial
 from mynews.service.rankers import available_rankers
+from mynews.store.states import pack
 from tests.support.click_logs import START, click_log, timeline_of
 
 DAY_3 = START + timedelta(days=2)
@@ -176,3 +180,40 @@ def test_nothing_is_replayed_past_the_end_that_was_asked_for():
 def test_a_test_period_outside_the_log_is_refused_with_the_logs_own_dates():
     with pytest.raises(InputError, match=r"between 2026-03-02T.* and 2026-03-05T"):
         compare(timeline_of(click_log()), named("random"), 2e9)
+
+
+@EITHER_PROTOCOL
+def test_a_frozen_ranker_is_told_of_no_event_of_the_test(impressions):
+    log = click_log(users=8, impressions=impressions)
+    events = [event for event in log.events if event.at < DAY_3]
+    told_nothing = Replay(timeline_of(replace(log, events=events)), RANKERS)
+    list(told_nothing)
+    frozen = Replay(timeline_of(log), RANKERS, frozen_from=DAY_3.timestamp())
+    trial = list(frozen)[-1]
+
+    saved, expected = frozen.engine.save(), told_nothing.engine.save()
+    assert pack(saved.readers) == pack(expected.readers)
+    assert pack(saved.shared["rankers"]) == pack(expected.shared["rankers"])
+    # The test period's articles still arrive.
+    assert trial.wanted <= set(frozen.engine.scores(trial.user, trial.wanted, trial.at)[0])
+
+
+def test_a_frozen_history_does_not_grow_here_or_on_other_machines():
+    timeline, start = timeline_of(click_log()), DAY_3.timestamp()
+    with ThreadPoolExecutor(1) as executor:
+        frozen = compare_apart(executor, timeline, {"tree": "tree"}, start, freeze=True)
+    assert set(frozen.history_lengths) == {4}
+    assert set(compare(timeline, named("tree"), start).history_lengths) == {4, 6}
+
+
+def test_keeping_readers_on_disk_changes_no_figure(monkeypatch):
+    timeline = timeline_of(click_log(users=8, days=3))
+    in_memory = compare(timeline, RANKERS, 0).means()
+    few = EngineConfig(user_cache=UserCacheConfig(most_users=1))
+    monkeypatch.setattr("mynews.evaluation.replay.MOST_UNSAVED_READERS", 2)
+    monkeypatch.setattr("mynews.evaluation.replay.Engine", partial(Engine, config=few))
+
+    replay = Replay(timeline, RANKERS)
+    assert max(replay.engine.active for _ in replay) <= 3
+    for name, means in compare(timeline, RANKERS, 0).means().items():
+        assert means == pytest.approx(in_memory[name])

@@ -12,7 +12,7 @@ from mynews.evaluation.tree_paper.daily import daily_lists, day_of, halfway
 from mynews.evaluation.tree_paper.hierarchy import with_hierarchy
 from mynews.evaluation.tree_paper.sweep import VALUES, mean_auc, periods, sweep
 from mynews.papers.rankers import RANKERS
-from mynews.papers.trees import CategoryTreeConfig, TreeVariant
+from mynews.papers.trees import TUNED, CategoryTreeConfig, TreeVariant
 from mynews.settings import Settings
 from tests.support.click_logs import START, click_log, timeline_of
 
@@ -80,7 +80,7 @@ def test_the_sweep_includes_the_defaults_and_can_be_sent_to_other_processes(log)
     def elsewhere(function, settings):
         return map(*pickle.loads(pickle.dumps((function, settings))))
 
-    found = sweep(users, CategoryTreeConfig(), elsewhere)
+    found = sweep(users, TUNED, elsewhere)
     for name in VALUES:
         assert found[name][str(getattr(CategoryTreeConfig(), name))] == mean_auc(
             users, TreeVariant(CategoryTreeConfig())

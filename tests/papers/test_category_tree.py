@@ -120,7 +120,9 @@ def test_on_day_3_one_sport_event_ends_another_begins_and_the_tree_follows(varia
         assert np.argmax(scores(profile, ["final", "marathon"], 3)) == 0
         follow(profile, "marathon", 3, count=16)
 
-    assert node_of(tree, "marathon", 4) not in ("sport", node_of(tree, "final", 4))
+    assert node_of(tree, "final", 4) not in ("sport", node_of(tree, "marathon", 4))
+    # By the paper's rule, a category that one event describes well is not split.
+    assert (node_of(tree, "marathon", 4) == "sport") == (variant is LITERAL)
     assert node_of(pva, "marathon", 4) == node_of(pva, "final", 4) == "sport"
     marathon, final, darts = scores(tree, ["marathon", "final", "darts"], 4)
     assert marathon > final > darts
@@ -289,3 +291,22 @@ def test_an_empty_tree_scores_nothing():
     found = trees.predict(tree.view(0), np.zeros((2, 0), np.float32), np.zeros(2, int), ["sport"])
     assert found.tolist() == [0, 0]
     assert named_tree(tree.view(0), Frequencies()).children == ()
+
+
+def test_the_papers_tree_splits_when_the_day_ends_and_looking_ahead_changes_nothing():
+    looked_at, left_alone = LITERAL.new(), LITERAL.new()
+    for tree in looked_at, left_alone:
+        for number in range(6):
+            tree.learn(report(f"minor{number}", 0), 0)
+        follow(tree, "final", 0, count=4)
+
+    assert max(looked_at.view(0).layout.layers) == 0
+    assert max(looked_at.view(DAY).layout.layers) == 1
+    assert max(looked_at.view(0).layout.layers) == 0
+    for tree in looked_at, left_alone:
+        follow(tree, "marathon", 0, count=5)
+    ahead = looked_at.view(DAY)
+    for tree in looked_at, left_alone:
+        tree.learn(report("other", 0, "world"), DAY)
+    assert_same(looked_at, left_alone, DAY)
+    assert set(ahead.ids) == set(left_alone.view(DAY).ids) - {"world"}

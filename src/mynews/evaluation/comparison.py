@@ -1,19 +1,23 @@
 """Comparing rankers on one replay."""
 
+import math
 import time
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from functools import partial
+from itertools import pairwise
 
 import numpy as np
 
 from mynews.domain.times import Seconds, iso, moment
+from mynews.engine.documents import Mask
 from mynews.engine.engine import Engine
 from mynews.engine.ranking.ranker import Ranker
 from mynews.errors import InputError
-from mynews.evaluation.intervals import Estimate, bootstrap
+from mynews.evaluation.beyond_accuracy import BeyondAccuracy, pasts
+from mynews.evaluation.intervals import Estimate, bootstrap, mean
 from mynews.evaluation.metrics import Ranking, Values, repeat_rate
 from mynews.evaluation.replay import Replay
 from mynews.evaluation.timeline import Timeline
@@ -22,6 +26,8 @@ from mynews.service.progress import Progress, silent
 from mynews.service.rankers import available_rankers
 
 TOP = 20
+HISTORY_LENGTHS = [0, 1, 5, 20, 50]
+"""Where each group of trials begins, by how many reads of the user were known."""
 
 Measures = dict[str, Callable[[Ranking], float]]
 
@@ -53,18 +59,40 @@ class Comparison:
     """The share of the articles on offer that were ever in a ranker's top 20."""
     seconds: dict[str, float]
     """CPU time spent ranking."""
+    history_lengths: list[int]
+    """For each trial, how many of the user's reads the rankers had been told of."""
+    frozen: bool
+    articles: int
+    encoded: int
+    """How many of the articles the encoder understood."""
+    baseline: str
+    """The ranker that every output takes differences from."""
 
     def means(self) -> dict[str, dict[str, float]]:
         return {
-            ranker: {metric: float(np.nanmean(values)) for metric, values in metrics.items()}
+            ranker: {metric: mean(values) for metric, values in metrics.items()}
             | {"coverage": self.coverage[ranker]}
             for ranker, metrics in self.values.items()
         }
 
-    def estimate(self, ranker: str, metric: str, minus: str | None = None) -> Estimate:
+    def estimate(
+        self, ranker: str, metric: str, minus: str | None = None, among: Mask | None = None
+    ) -> Estimate:
         """With `minus`, how far the ranker is ahead of that other one on the same trials."""
         values = self.values[ranker][metric] - (self.values[minus][metric] if minus else 0)
+        if among is not None:
+            values = np.where(among, values, np.nan)
         return bootstrap(values, groups=[trial.user for trial in self.trials])
+
+    def by_history(self) -> dict[str, Mask]:
+        """The trials in each range of `history_lengths` that has any, such as "5-19"."""
+        lengths, groups = np.array(self.history_lengths), {}
+        for low, end in pairwise([*HISTORY_LENGTHS, math.inf]):
+            name = (
+                f"{low}+" if end == math.inf else f"{low}-{end - 1}" if end > low + 1 else f"{low}"
+            )
+            groups[name] = (low <= lengths) & (lengths < end)
+        return {name: members for name, members in groups.items() if members.any()}
 
 
 def compare(
@@ -72,17 +100,27 @@ def compare(
     rankers: Mapping[str, Ranker],
     test_from: Seconds | None = None,
     progress: Progress = silent,
+    freeze: bool = False,
 ) -> Comparison:
-    """Measure the rankers on the trials from `test_from` on: by default, the last fifth."""
+    """Measure the rankers on the trials from `test_from` on: by default, the last fifth.
+
+    With `freeze`, they are told of no event from then on.
+    """
     trials = _trials_from(timeline, test_from)
-    replay = Replay(timeline, rankers, progress)
-    stories = {id_: d.analysis.story for id_, d in timeline.documents().items() if d.analysis}
+    start = trials[0].at if test_from is None else test_from
+    frozen_from = start if freeze else math.inf
+    replay = Replay(timeline, rankers, progress, frozen_from)
+    analyses = {id_: d.analysis for id_, d in timeline.documents().items() if d.analysis}
+    stories = {id_: analysis.story for id_, analysis in analyses.items()}
+    vectors = {id_: analysis.vector for id_, analysis in analyses.items()}
     measures = OF_A_WHOLE_LIST | OF_THE_TOP if timeline.shown else OF_THE_TOP
     tallies = {name: _Tally(measures, stories) for name in rankers}
-    for trial in replay:
-        if trial.at >= trials[0].at:
-            for name, tally in tallies.items():
-                tally.put(trial, replay.engine, name)
+    tested, lengths = (trial for trial in replay if trial.at >= start), []
+    for trial, past in zip(tested, pasts(timeline, start, frozen_from), strict=True):
+        lengths.append(len(past.history))
+        beyond = BeyondAccuracy(past, vectors, trial.wanted)
+        for name, tally in tallies.items():
+            tally.put(trial, replay.engine, name, beyond)
 
     offered = {article for trial in trials for article in trial.candidates or ()} or stories
     return Comparison(
@@ -92,17 +130,27 @@ def compare(
         {name: tally.columns() for name, tally in tallies.items()},
         {name: len(tally.covered) / max(len(offered), 1) for name, tally in tallies.items()},
         {name: tally.seconds for name, tally in tallies.items()},
+        lengths,
+        freeze,
+        len(analyses),
+        timeline.encoded,
+        baseline=next(iter(rankers), ""),
     )
 
 
 def compare_apart(
-    executor: Executor, timeline: Timeline, rankers: Mapping[str, str], test_from: Seconds | None
+    executor: Executor,
+    timeline: Timeline,
+    rankers: Mapping[str, str],
+    test_from: Seconds | None,
+    freeze: bool = False,
 ) -> Comparison:
     """As `compare`, with a replay for each ranker so that several machines can share the work.
 
     `rankers` maps each result's name to the name of an installed ranker.
     """
-    first, *others = executor.map(partial(_compare_one, timeline, test_from), rankers.items())
+    each = partial(_compare_one, timeline, test_from, freeze)
+    first, *others = executor.map(each, rankers.items())
     for other in others:
         first.values.update(other.values)
         first.coverage.update(other.coverage)
@@ -111,10 +159,10 @@ def compare_apart(
 
 
 def _compare_one(
-    timeline: Timeline, test_from: Seconds | None, names: tuple[str, str]
+    timeline: Timeline, test_from: Seconds | None, freeze: bool, names: tuple[str, str]
 ) -> Comparison:
     label, name = names
-    return compare(timeline, {label: available_rankers({})[name]}, test_from)
+    return compare(timeline, {label: available_rankers({})[name]}, test_from, freeze=freeze)
 
 
 def _trials_from(timeline: Timeline, start: Seconds | None) -> list[Trial]:
@@ -142,7 +190,7 @@ class _Tally:
         self._measures, self._stories = measures, stories
         self._values: dict[str, list[float]] = defaultdict(list)
 
-    def put(self, trial: Trial, engine: Engine, ranker: str) -> None:
+    def put(self, trial: Trial, engine: Engine, ranker: str, beyond: BeyondAccuracy) -> None:
         started = time.process_time()
         size = len(trial.candidates) if trial.candidates else TOP
         ids, scores = engine.scores(trial.user, trial.candidates, trial.at, ranker, size)
@@ -152,6 +200,8 @@ class _Tally:
         ranking = Ranking.by_score(scores, relevant, missing=len(trial.wanted) - sum(relevant))
         for metric, measure in self._measures.items():
             self._values[metric].append(measure(ranking))
+        for metric, value in beyond.measure(ids).items():
+            self._values[metric].append(value)
         stories = np.array([self._stories[article] for article in ids[:TOP]])
         self._values["repeats"].append(repeat_rate(stories[:, None] == stories))
         self.covered.update(ids[:TOP])

@@ -13,7 +13,6 @@ if TYPE_CHECKING:
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000"]
 GREY = "#888888"
-COLUMNS = 3
 _METADATA = ["Creator", "Date", "Format", "Type"]
 
 
@@ -70,13 +69,14 @@ class Intervals:
 
 @dataclass(frozen=True, slots=True)
 class Plot:
-    """Panels, three to a row. They share the first one's legend."""
+    """Panels in rows. They share the first one's legend."""
 
     name: str
     """The name of its file, without `.svg`."""
     caption: str
     panels: Sequence[Lines | Intervals]
     same_scale: bool = False
+    columns: int = 3
 
     def svg(self) -> str:
         from matplotlib import rc_context
@@ -93,7 +93,7 @@ class Plot:
             "grid.color": "#e6e6e6",
             "axes.axisbelow": True,
         }
-        columns = min(len(self.panels), COLUMNS)
+        columns = min(len(self.panels), self.columns)
         rows = -(-len(self.panels) // columns)
         with rc_context(style):  # type: ignore[arg-type]
             figure = Figure(

@@ -36,7 +36,9 @@ class Section:
     """A string is a paragraph of plain text."""
 
 
-def write_report(folder: Path, title: str, sections: Sequence[Section]) -> Path:
+def write_report(
+    folder: Path, title: str, sections: Sequence[Section], provenance: Sequence[str] = ()
+) -> Path:
     """Write `report.html`, and beside it each plot as a file for use elsewhere."""
     from jinja2 import Environment, PackageLoader
 
@@ -44,7 +46,7 @@ def write_report(folder: Path, title: str, sections: Sequence[Section]) -> Path:
     drawings = {block.name: block.svg() for block in blocks if isinstance(block, Plot)}
     templates = Environment(loader=PackageLoader("mynews.evaluation", "."), autoescape=True)
     page = templates.get_template("report.html").render(
-        title=title, sections=sections, drawings=drawings
+        title=title, sections=sections, drawings=drawings, provenance=provenance
     )
     path = folder / "report.html"
     try:

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from mynews.engine.stories.analyser import Analyser
 from mynews.errors import InputError
-from mynews.evaluation.evaluate import cached_encoder
-from mynews.evaluation.logs import is_log, read_log
+from mynews.evaluation.evaluate import new_analyser
+from mynews.evaluation.folders import is_log
+from mynews.evaluation.logs import read_log
 from mynews.evaluation.map_paper.experiments import reproduce_context
 from mynews.evaluation.report import Section
 from mynews.evaluation.streams import is_stream, read_stream
@@ -18,24 +18,23 @@ from mynews.evaluation.tree_paper.sweep import Mapper
 from mynews.service.progress import Progress, silent
 from mynews.settings import Settings
 from mynews.sources.collections import is_collection
-from mynews.sources.models.taxonomy import load_taxonomy
 
 
 def reproduce(
     data: Path, settings: Settings, mapper: Mapper = map, progress: Progress = silent
 ) -> list[Section]:
     """`data` is a click log, a labelled stream, a collection with topics, or a folder of those."""
-
-    def analyser() -> Analyser:
-        return Analyser(cached_encoder(settings), load_taxonomy(settings.taxonomy))
-
     logs, streams, collections = _contents(data)
     sections = []
     for folder in logs:
-        results = run_experiments(read_log(folder), analyser(), progress=progress, mapper=mapper)
+        results = run_experiments(
+            read_log(folder), new_analyser(settings), progress=progress, mapper=mapper
+        )
         sections.append(findings(results))
     for stream in map(read_stream, streams):
-        sections.append(day_3_findings(stream.name, run_contests(stream, analyser(), progress)))
+        sections.append(
+            day_3_findings(stream.name, run_contests(stream, new_analyser(settings), progress))
+        )
     for path in collections:
         sections += reproduce_context(path, progress)
     return sections

@@ -67,7 +67,7 @@ def _labels(path: Path) -> dict[str, Label]:
     with file_errors(path):
         if not (text := utf8(path.read_bytes())).strip():
             raise InputError("it is empty")
-        rows = table_rows(text, _COLUMNS[:2], _column)
+        rows = table_rows(text, {"guid": "guid", "thread": "thread"}, _column)
     return {
         row.get("guid", ""): Label(row.get("thread", ""), tuple(row.get("subjects", "").split()))
         for _, row in rows

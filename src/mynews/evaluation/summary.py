@@ -5,54 +5,79 @@ from collections.abc import Sequence
 import numpy as np
 
 from mynews.domain.times import DAY, iso, moment
+from mynews.engine.documents import Mask
+from mynews.evaluation import beyond_accuracy
 from mynews.evaluation.comparison import Comparison
+from mynews.evaluation.intervals import mean
 from mynews.evaluation.plots import Intervals, Lines, Plot, Series
 from mynews.evaluation.report import Cell, Section, Table
 
 
 def summarise(comparison: Comparison) -> list[Section]:
-    metrics = headline_metrics(comparison)
+    metrics, beyond = headline_metrics(comparison), beyond_accuracy.METRICS
     means = comparison.means()
     rankers = sorted(means, key=lambda ranker: -means[ranker][metrics[0]])
-    estimates = {m: {r: comparison.estimate(r, m) for r in rankers} for m in metrics}
-    headline = Table(
-        "Means, with 95% intervals from resampling users.",
-        ["ranker", *metrics],
-        [[ranker, *(estimates[metric][ranker] for metric in metrics)] for ranker in rankers],
+    panels = [Intervals(m, {r: comparison.estimate(r, m) for r in rankers}) for m in metrics]
+    blocks: list[str | Table | Plot] = [
+        _protocol(comparison),
+        *_tables(comparison, rankers, metrics, "Means, with 95% intervals from resampling users."),
+        Plot("rankers", "The means, drawn.", panels),
+    ]
+    if len({trial.at // DAY for trial in comparison.trials}) > 1:
+        days = [by_day(comparison, metric, rankers) for metric in metrics]
+        blocks.append(Plot("by-day", "Each day of the test period, in UTC.", days))
+    blocks += _by_history(comparison, rankers, metrics[0])
+    blocks += _tables(
+        comparison,
+        rankers,
+        beyond,
+        "Beyond accuracy. Diversity is the mean cosine distance within the top; novelty, how rarely"
+        " its articles had been read, in bits; unexpectedness, their distance from the user's"
+        " nearest read. Serendipity counts that distance only for those that were then read.",
     )
-    others = [metric for metric in means[rankers[0]] if metric not in metrics]
+    others = [metric for metric in means[rankers[0]] if metric not in metrics + beyond]
     rest = Table(
         "Other measures. Repeats are the share of a top 20 whose story is already higher up,"
         " before any folding. Coverage is the share of articles that were ever in a top 20.",
         ["ranker", *others, "ms each"],
         [[r, *(means[r][m] for m in others), _milliseconds(comparison, r)] for r in rankers],
     )
-    panels = [Intervals(metric, estimates[metric]) for metric in metrics]
-    blocks: list[str | Table | Plot] = [_protocol(comparison), headline]
-    blocks.append(Plot("rankers", "The same, drawn.", panels))
-    if len(rankers) > 1:
-        blocks.append(_differences(comparison, rankers, metrics))
-    if len({trial.at // DAY for trial in comparison.trials}) > 1:
-        days = [by_day(comparison, metric, rankers) for metric in metrics]
-        blocks.append(Plot("by-day", "Each day of the test period, in UTC.", days))
     return [Section(comparison.log, [*blocks, rest])]
 
 
 def record(comparison: Comparison) -> dict[str, object]:
-    """What `--json` prints. Differences are from the first ranker."""
-    first, *others = comparison.values
-    metrics = headline_metrics(comparison)
+    """What `--json` prints."""
+    baseline, trials, headline = (
+        comparison.baseline,
+        comparison.trials,
+        headline_metrics(comparison),
+    )
 
-    def estimates(ranker: str, minus: str | None = None) -> dict[str, object]:
-        return {m: comparison.estimate(ranker, m, minus)._asdict() for m in metrics}
+    def estimates(metrics: list[str], among: Mask | None = None) -> dict[str, object]:
+        def of(ranker: str, minus: str | None = None) -> dict[str, object]:
+            return {m: comparison.estimate(ranker, m, minus, among)._asdict() for m in metrics}
+
+        return {
+            "intervals": {ranker: of(ranker) for ranker in comparison.values},
+            "differences": {r: of(r, baseline) for r in comparison.values if r != baseline},
+        }
 
     return {
         "log": comparison.log,
         "candidates": "shown" if comparison.shown else "all",
-        "trials": len(comparison.trials),
+        "frozen": comparison.frozen,
+        "trials": len(trials),
+        "first_trial": iso(moment(trials[0].at)),
+        "last_trial": iso(moment(trials[-1].at)),
+        "articles": comparison.articles,
+        "encoded": comparison.encoded,
+        "baseline": baseline,
         "rankers": comparison.means(),
-        "intervals": {ranker: estimates(ranker) for ranker in comparison.values},
-        "differences": {ranker: estimates(ranker, minus=first) for ranker in others},
+        **estimates(headline + beyond_accuracy.METRICS),
+        "by_history": {
+            name: {"trials": int(members.sum()), **estimates(headline, members)}
+            for name, members in comparison.by_history().items()
+        },
         "seconds": comparison.seconds,
     }
 
@@ -65,7 +90,7 @@ def by_day(comparison: Comparison, metric: str, rankers: Sequence[str]) -> Lines
     days = np.array([trial.at // DAY for trial in comparison.trials])
     numbers = [int(day - days[0]) + 1 for day in np.unique(days).tolist()]
     series = [
-        Series(r, numbers, [np.nanmean(values[days == day]) for day in np.unique(days)])
+        Series(r, numbers, [mean(values[days == day]) for day in np.unique(days)])
         for r in rankers
         for values in [comparison.values[r][metric]]
     ]
@@ -79,23 +104,50 @@ def _protocol(comparison: Comparison) -> str:
         if comparison.shown
         else "reads, each to be picked from all that its user had not read"
     )
+    learning = "was frozen at the start of" if comparison.frozen else "went on through"
     return (
         f"{len(trials):,} {task}. They are of {len({trial.user for trial in trials}):,} users,"
         f" from {iso(moment(trials[0].at))} to {iso(moment(trials[-1].at))}."
+        f" Learning {learning} the test. Of {comparison.articles:,} articles,"
+        f" {comparison.encoded:,} have the encoder's vectors, and"
+        f" {comparison.articles - comparison.encoded:,} have TF-IDF vectors."
     )
 
 
-def _differences(comparison: Comparison, rankers: list[str], metrics: list[str]) -> Table:
-    best, *others = rankers
-    rows: list[list[Cell]] = [
-        [ranker, *(comparison.estimate(ranker, metric, minus=best) for metric in metrics)]
-        for ranker in others
-    ]
-    return Table(
-        f"Paired differences from {best}. An interval that includes 0 shows no clear difference.",
-        ["ranker", *metrics],
-        rows,
+def _tables(
+    comparison: Comparison, rankers: list[str], metrics: list[str], caption: str
+) -> list[Table]:
+    return _with_differences(comparison, rankers, {m: (m, None) for m in metrics}, caption)
+
+
+def _by_history(comparison: Comparison, rankers: list[str], metric: str) -> list[Table]:
+    columns: dict[str, tuple[str, Mask | None]] = {
+        f"{name} reads ({members.sum():,})": (metric, members)
+        for name, members in comparison.by_history().items()
+    }
+    caption = f"{metric} by the length of the user's known history, with the number of trials."
+    return _with_differences(comparison, rankers, columns, caption)
+
+
+def _with_differences(
+    comparison: Comparison,
+    rankers: list[str],
+    columns: dict[str, tuple[str, Mask | None]],
+    caption: str,
+) -> list[Table]:
+    """A table of means, and one of differences. A column is a metric on some of the trials."""
+
+    def row(ranker: str, minus: str | None = None) -> list[Cell]:
+        return [ranker, *(comparison.estimate(ranker, m, minus, a) for m, a in columns.values())]
+
+    baseline, header = comparison.baseline, ["ranker", *columns]
+    means = Table(caption, header, list(map(row, rankers)))
+    differences = Table(
+        f"Paired differences from {baseline}. An interval that includes 0 is unclear.",
+        header,
+        [row(ranker, baseline) for ranker in rankers if ranker != baseline],
     )
+    return [means, differences] if differences.rows else [means]
 
 
 def _milliseconds(comparison: Comparison, ranker: str) -> str:

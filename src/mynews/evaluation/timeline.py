@@ -36,6 +36,8 @@ class Timeline:
     steps: list[Step]
     shown: bool
     """Whether the trials are lists that were shown, rather than picks from everything."""
+    encoded: int = 0
+    """How many of the articles the encoder understood. The others have TF-IDF vectors."""
 
     @property
     def history_time(self) -> Seconds:
@@ -62,6 +64,19 @@ def build_timeline(
     progress: Progress = silent,
 ) -> Timeline:
     """`analyser` must be new, as it learns from the articles in the order of their arrival."""
+    arrivals = Arrivals(log.articles, analyser)
+    return timeline_with(log, arrivals, until=until, use_showings=use_showings, progress=progress)
+
+
+def timeline_with(
+    log: Log,
+    arrivals: "Arrivals",
+    *,
+    until: Seconds = float("inf"),
+    use_showings: bool = True,
+    progress: Progress = silent,
+) -> Timeline:
+    """`build_timeline`, for a caller that goes on to take later articles from `arrivals`."""
     events = _in_order(log.events)
     trials = shown_lists(events) if use_showings else {}
     shown = bool(trials)
@@ -70,7 +85,7 @@ def build_timeline(
         trials = next_reads(events, [user for user, reads in log.histories.items() if reads])
 
     steps = [step for step in _steps(events, trials) if step.at < until]
-    arrivals, histories = Arrivals(log.articles, analyser), dict(log.histories)
+    histories = dict(log.histories)
     for done, step in enumerate(steps):
         progress("Analysing articles", done, len(steps))
         first = step.events[0]
@@ -85,7 +100,7 @@ def build_timeline(
         step.documents = arrivals.take()
         # An article known only from this read was no candidate for it, and arrives just after.
         arrivals.mentioned([event.article for event in step.events], step.at)
-    return Timeline(log.name, steps, shown)
+    return Timeline(log.name, steps, shown, arrivals.encoded)
 
 
 def _in_order(events: list[Event]) -> list[Event]:
@@ -114,6 +129,7 @@ class Arrivals:
     """An article arrives when it is published, or when the log first mentions it if sooner."""
 
     def __init__(self, articles: list[Article], analyser: Analyser) -> None:
+        self.encoded = 0
         self._analyser = analyser
         self._waiting = {article.id: article for article in articles}
         times = [(a.published.timestamp(), a.id) for a in self._waiting.values() if a.published]
@@ -137,7 +153,9 @@ class Arrivals:
             return []
         articles, documents = zip(*self._arrived, strict=True)
         self._arrived = []
-        analyses = self._analyser.analyse(articles, documents, self._analyser.encode(articles))
+        encoded = self._analyser.encode(articles)
+        self.encoded += sum(embedding is not None for embedding in encoded.embeddings)
+        analyses = self._analyser.analyse(articles, documents, encoded)
         return [replace(d, analysis=a) for d, a in zip(documents, analyses, strict=True)]
 
 

@@ -59,7 +59,7 @@ class PeriodicTree(CategoryTree):
 
     def __init__(self, config: TreeConfig) -> None:
         super().__init__(config)
-        self._closed: Self | None = None
+        self._closed: PeriodicTree | None = None
         """A copy in which the latest period has ended, since a view must change nothing."""
 
     def view(self, now: Seconds) -> TreeView:
@@ -173,6 +173,9 @@ class TreeVariant:
 
     def with_settings(self, **settings: Any) -> Self:
         return replace(self, config=replace(self.config, **settings))
+
+    def without_events(self) -> Self:
+        return self.with_settings(split_energy=np.inf, split_stories=False)
 
 
 TUNED = TreeVariant(CategoryTreeConfig())

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from itertools import islice
 from typing import Any
 
@@ -27,10 +27,11 @@ _NON_TEXT_FIELDS = {"published", "at", "position", "url", "image", "comments", "
 Row = tuple[int, dict[str, Any]]
 
 
-def table_rows(text: str, required: Collection[str], field_of: Callable[[str], str]) -> list[Row]:
+def table_rows(text: str, required: Mapping[str, str], field_of: Callable[[str], str]) -> list[Row]:
     """Each row with its line.
 
     The header is the first line that names the `required` fields, and two fields at least.
+    `required` gives each one's column, for the message if there is no such line.
     """
     # This limit is process-wide, and its default is shorter than a long article.
     csv.field_size_limit(max(csv.field_size_limit(), ARTICLE_CHARACTERS))
@@ -55,7 +56,7 @@ def table_rows(text: str, required: Collection[str], field_of: Callable[[str], s
 
 
 def _find_header(
-    lines: list[str], required: Collection[str], field_of: Callable[[str], str]
+    lines: list[str], required: Mapping[str, str], field_of: Callable[[str], str]
 ) -> tuple[int, str, list[str]]:
     for index, line in enumerate(lines[:_LINES_ABOVE_HEADER]):
         for separator in _SEPARATORS:
@@ -69,7 +70,7 @@ def _find_header(
                         raise InputError(f"line {index + 1}: two columns give {field}; keep one")
                 return index, separator, header
     number, first = next((n, line) for n, line in enumerate(lines, start=1) if line.strip())
-    columns = " and ".join([*required, "another field"][: max(len(required), 2)])
+    columns = " and ".join([*required.values(), "another field"][: max(len(required), 2)])
     raise InputError(
         f"line {number}: expected a header with the columns {columns},"
         f" but found {quoted(first.strip())}"

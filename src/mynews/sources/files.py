@@ -1,19 +1,20 @@
-"""Files of articles or events: saved feeds, JSON Lines, JSON arrays, CSV and TSV."""
+"""Files of articles or events: saved feeds, JSON Lines, JSON arrays, CSV, TSV and Parquet."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import lru_cache
 from pathlib import Path
-from typing import TypeVar
+from typing import Self, TypeVar
 
 from mynews.domain.articles import Article
 from mynews.domain.events import Event
 from mynews.domain.feeds import FeedDocument
 from mynews.errors import InputError, LimitError
 from mynews.limits import FILE_BYTES, MEGABYTE
+from mynews.sources import parquet
 from mynews.sources.csv_tables import Row, table_rows
 from mynews.sources.json_values import json_rows
 from mynews.sources.records import ArticlePatch, Record, article_from, event_from, patch_from
@@ -37,6 +38,13 @@ class _Layout:
     time: str
     optional: tuple[str, ...]
     synonyms: tuple[tuple[str, str], ...] = ()
+    renamed: tuple[tuple[str, str], ...] = ()
+    """Fields that the user has said are in other columns, each with its column."""
+
+    def with_columns(self, columns: Mapping[str, str] | None) -> Self:
+        if len({_plain(name) for name in (columns or {}).values()}) < len(columns or {}):
+            raise InputError(f"one column cannot give two fields of the {self.plural}")
+        return replace(self, renamed=tuple((columns or {}).items()))
 
 
 _ARTICLES = _Layout(
@@ -66,15 +74,19 @@ def read_file(path: Path) -> FeedDocument | list[ArticlePatch]:
         if _is_feed(data, path):
             return _feed(data)
         patches = _records(data, path, _PATCHES, patch_from)
-    return [replace(patch, place=f"line {line}") for line, patch in patches]
+    return [replace(patch, place=f"{_unit(data)} {line}") for line, patch in patches]
 
 
-def read_articles(path: Path) -> list[Article]:
-    """The articles of any supported file. A feed's articles get the same ids in every poll."""
+def read_articles(path: Path, columns: Mapping[str, str] | None = None) -> list[Article]:
+    """The articles of any supported file. A feed's articles get the same ids in every poll.
+
+    `columns` gives the column of each field that goes by another name.
+    """
     with file_errors(path):
         data = _read(path)
         if not _is_feed(data, path):
-            return [article for _, article in _records(data, path, _ARTICLES, article_from)]
+            layout = _ARTICLES.with_columns(columns)
+            return [article for _, article in _records(data, path, layout, article_from)]
         content = _feed(data)
     from mynews.sources.feeds.items import digest
 
@@ -87,10 +99,16 @@ def read_articles(path: Path) -> list[Article]:
 def read_events(path: Path, now: datetime | None = None) -> list[Event]:
     """The events of a file, in file order. Those without a time are dated `now`."""
     moment = now or datetime.now(UTC)
+    return read_event_records(path, {}, lambda row, order: event_from(row, moment, order))
+
+
+def read_event_records(
+    path: Path, columns: Mapping[str, str], build: Callable[[Record, DateOrder | None], T]
+) -> list[T]:
+    """What `build` makes of each record. `columns` is as for articles, and may add fields."""
     with file_errors(path):
-        data = _read(path)
-        events = _records(data, path, _EVENTS, lambda row, order: event_from(row, moment, order))
-    return [event for _, event in events]
+        records = _records(_read(path), path, _EVENTS.with_columns(columns), build)
+    return [record for _, record in records]
 
 
 def files_under(paths: Iterable[Path]) -> list[Path]:
@@ -115,7 +133,7 @@ def file_errors(path: Path) -> Iterator[None]:
     except OSError as error:
         raise InputError(storable(f"{path}: {error.strerror or error}")) from None
     except InputError as error:
-        separator = "," if str(error).startswith("line ") else ":"
+        separator = "," if str(error).startswith(("line ", "row ")) else ":"
         raise type(error)(storable(f"{path}{separator} {error}")) from None
 
 
@@ -145,21 +163,49 @@ def _records(
     data: bytes, path: Path, layout: _Layout, build: Callable[[Record, DateOrder | None], T]
 ) -> list[tuple[int, T]]:
     """Each record with its line."""
-    text = utf8(data)
-    if not text.strip():
-        raise InputError("it is empty")
-    if looks_like_json(data) or path.suffix.lower() in _JSON_SUFFIXES:
-        rows = list(_json_records(text, layout))
-    else:
-        rows = table_rows(text, layout.required, lambda name: _field(name, layout))
+    rows = _rows(data, path, layout)
+    for field, column in layout.renamed:
+        if rows and not any(field in row for _, row in rows):
+            raise InputError(f"there is no column {quoted(column)} to give {field}")
     order = date_order(str(row.get(layout.time)) for _, row in rows)
     records = []
     for line, row in rows:
         try:
             records.append((line, build(row, order)))
         except InputError as error:
-            raise type(error)(f"line {line}: {error}") from None
+            raise type(error)(f"{_unit(data)} {line}: {error}") from None
     return records
+
+
+def _rows(data: bytes, path: Path, layout: _Layout) -> list[Row]:
+    if data.startswith(parquet.SIGNATURE) or path.suffix.lower() == ".parquet":
+        return _parquet_records(path, layout)
+    text = utf8(data)
+    if not text.strip():
+        raise InputError("it is empty")
+    if looks_like_json(data) or path.suffix.lower() in _JSON_SUFFIXES:
+        return list(_json_records(text, layout))
+    names = dict(layout.renamed)
+    required = {field: names.get(field, field) for field in layout.required}
+    return table_rows(text, required, lambda name: _field(name, layout))
+
+
+def _unit(data: bytes) -> str:
+    return "row" if data.startswith(parquet.SIGNATURE) else "line"
+
+
+def _parquet_records(path: Path, layout: _Layout) -> list[Row]:
+    names, columns = parquet.column_names(path), dict[str, str]()
+    for name in names:
+        if (field := _field(name, layout)) and columns.setdefault(field, name) != name:
+            raise InputError(f"two columns give {field}; keep one")
+    for field in layout.required:
+        columns.setdefault(field, dict(layout.renamed).get(field, field))
+    wanted = list(columns.values())
+    if parquet.unpacked_bytes(path, wanted) > FILE_BYTES:
+        raise LimitError(f"unpacked, it is over the limit of {FILE_BYTES // MEGABYTE} MB; split it")
+    rows = parquet.parquet_rows(path, wanted)
+    return [(number, dict(zip(columns, values, strict=True))) for number, values in rows]
 
 
 def _json_records(text: str, layout: _Layout) -> Iterator[Row]:
@@ -168,7 +214,8 @@ def _json_records(text: str, layout: _Layout) -> Iterator[Row]:
             if not isinstance(member, dict):
                 raise InputError(f"line {line}: expected a JSON object, not {quoted(member)}")
             # A field's exact name takes precedence over another spelling of it.
-            yield line, {_field(name, layout): cell for name, cell in member.items()} | member
+            record = {_field(name, layout): cell for name, cell in member.items()}
+            yield line, record if layout.renamed else record | member
 
 
 def _unwrapped(value: object, layout: _Layout) -> list[object]:
@@ -185,4 +232,12 @@ def _field(name: str, layout: _Layout) -> str:
     """The field that a column name or JSON key stands for, or "" if it is unknown."""
     fields = (*layout.required, layout.time, *layout.optional)
     known = {field.replace("_", ""): field for field in fields} | dict(layout.synonyms)
-    return known.get(re.sub(r"[\W_]", "", name).lower(), "")
+    renamed = dict(layout.renamed)
+    known = {spelling: field for spelling, field in known.items() if field not in renamed}
+    return (known | {_plain(column): field for field, column in renamed.items()}).get(
+        _plain(name), ""
+    )
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"[\W_]", "", name).lower()

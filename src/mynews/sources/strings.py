@@ -11,6 +11,7 @@ from mynews.limits import FEED_BYTES, MEGABYTE
 # PostgreSQL refuses NUL, UTF-8 cannot hold a lone surrogate, and XML forbids the rest.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
+NOT_UTF8 = 'not UTF-8 text; save the file as UTF-8 ("CSV UTF-8" in a spreadsheet)'
 
 
 def utf8(data: bytes) -> str:
@@ -18,8 +19,7 @@ def utf8(data: bytes) -> str:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
-        fix = 'save the file as UTF-8 ("CSV UTF-8" in a spreadsheet)'
-        raise InputError(f"line {line}: not UTF-8 text; {fix}") from None
+        raise InputError(f"line {line}: {NOT_UTF8}") from None
 
 
 def storable(text: str) -> str:

@@ -31,7 +31,7 @@ def load(db: Connection, user: str, version: int) -> SavedState | None:
         return None
     if row.version != version or row.checksum != zlib.crc32(row.data, row.position % 2**32):
         raise UnusableStateError
-    return SavedState(row.position, msgspec.msgpack.decode(row.data, ext_hook=_unpack_array))
+    return SavedState(row.position, unpack(row.data))
 
 
 def position(db: Connection) -> int:
@@ -42,7 +42,7 @@ def position(db: Connection) -> int:
 def save(db: Connection, by_user: Mapping[str, State], position: int, version: int) -> None:
     rows = []
     for user, state in by_user.items():
-        data = msgspec.msgpack.encode(state, enc_hook=_pack_array)
+        data = pack(state)
         checksum = zlib.crc32(data, position % 2**32)
         rows.append(
             {"user": user, "position": position, "version": version}
@@ -56,6 +56,15 @@ def discard(db: Connection) -> None:
     """Drop all that was learned, so that every process learns it again from the log."""
     db.execute(delete(states))
     log.append_reset(db)
+
+
+def pack(state: State) -> bytes:
+    return msgspec.msgpack.encode(state, enc_hook=_pack_array)
+
+
+def unpack(data: bytes) -> State:
+    state: State = msgspec.msgpack.decode(data, ext_hook=_unpack_array)
+    return state
 
 
 def _pack_array(value: Any) -> Any:

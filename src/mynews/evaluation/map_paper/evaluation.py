@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +11,7 @@ from mynews.domain.filtering import FilterQuery, Method
 from mynews.engine.documents import Rows
 from mynews.engine.text.encoder import Encoder
 from mynews.errors import InputError
-from mynews.evaluation.intervals import bootstrap
+from mynews.evaluation.intervals import Estimate, bootstrap
 from mynews.evaluation.map_paper.trials import DRAWS, REPEAT, Collection, FilterTrial, name_of
 from mynews.evaluation.plots import Intervals, Plot
 from mynews.evaluation.report import Cell, Section, Table
@@ -23,6 +24,9 @@ from mynews.sources.models.taxonomy import load_taxonomy
 SIZE = 20
 MEASURES = ("precision@20", "map", "repeats", "balance", "coverage")
 
+Estimates = dict[str, dict[str, Estimate]]
+"""By method and then measure."""
+
 
 def evaluate_collection(
     path: Path,
@@ -30,9 +34,11 @@ def evaluate_collection(
     paper: bool = False,
     encoder: Encoder | None = None,
     progress: Progress = silent,
-) -> tuple[dict[str, dict[str, float]], list[Section]]:
-    """Each method's mean of each measure, and a report. No `methods` means all of them."""
-    names = list(dict.fromkeys(methods or map(str, Method)))
+    baseline: str | None = None,
+) -> tuple[dict[str, Any], list[Section]]:
+    """What `--json` prints, and a report. No `methods` means all of them."""
+    names = list(methods or map(str, Method))
+    names = list(dict.fromkeys([baseline or names[0], *names]))
     if unknown := [name for name in names if name not in list(Method)]:
         raise InputError(
             f"{path} is a collection, with no readers, so {unknown[0]!r} cannot run on it. "
@@ -60,7 +66,12 @@ def evaluate_collection(
         for row, name in enumerate(names)
     ]
     each_pair = Table("Each pair of topics", ["Context", "Method", *MEASURES], rows)
-    return means, [_summary(names, results), Section("By context", [each_pair])]
+    estimates, gaps = _estimates(names, results), _estimates(names[1:], results[1:] - results[0])
+    record = {"baseline": names[0], "rankers": means} | {
+        key: {name: {m: e._asdict() for m, e in row.items()} for name, row in table.items()}
+        for key, table in [("intervals", estimates), ("differences", gaps)]
+    }
+    return record, [_summary(estimates, gaps, len(trials)), Section("By context", [each_pair])]
 
 
 def top(trial: FilterTrial, query: FilterQuery, annotator: Annotator) -> tuple[Rows, list[int]]:
@@ -81,29 +92,33 @@ def measure(trial: FilterTrial, rows: Rows, units: list[int]) -> list[float]:
     ]
 
 
-def _summary(names: list[str], results: NDArray[np.float64]) -> Section:
+def _estimates(names: list[str], results: NDArray[np.float64]) -> Estimates:
     """`results` is (methods, trials, measures)."""
-    estimates = [[bootstrap(values) for values in method.T] for method in results]
-    gaps = [[bootstrap(values) for values in (method - results[0]).T] for method in results[1:]]
+    return {
+        name: dict(zip(MEASURES, map(bootstrap, method.T), strict=True))
+        for name, method in zip(names, results, strict=True)
+    }
+
+
+def _summary(estimates: Estimates, gaps: Estimates, trials: int) -> Section:
     header = ["Method", *MEASURES]
     blocks: list[str | Table | Plot] = [
-        f"Each of {results.shape[1]} trials draws a context from two topics and ranks the rest "
+        f"Each of {trials} trials draws a context from two topics and ranks the rest "
         f"of the collection. A repeat has a TF-IDF cosine above {REPEAT} to an earlier item. "
         "Balance is the rarer topic's share, so 0.5 is even. Coverage depends on the size of "
         "the map, which is 9 units for the default method and 100 for the others.",
         Table(
             "Means, with 95% intervals",
             header,
-            [[name, *row] for name, row in zip(names, estimates, strict=True)],
+            [[name, *row.values()] for name, row in estimates.items()],
         ),
     ]
     if gaps:
-        rows: list[list[Cell]] = [[name, *row] for name, row in zip(names[1:], gaps, strict=True)]
-        blocks.append(Table(f"Paired differences from {names[0]}", header, rows))
+        rows: list[list[Cell]] = [[name, *row.values()] for name, row in gaps.items()]
+        blocks.append(Table(f"Paired differences from {next(iter(estimates))}", header, rows))
     panels = [
-        Intervals(title, {name: row[column] for name, row in zip(names, estimates, strict=True)})
-        for column, title in enumerate(MEASURES)
-        if title in ("precision@20", "repeats", "balance")
+        Intervals(title, {name: row[title] for name, row in estimates.items()})
+        for title in ("precision@20", "repeats", "balance")
     ]
     blocks.append(Plot("filter-methods", "The top 20 of each method.", panels))
     return Section("Relevant, new and balanced", blocks)

@@ -1,12 +1,12 @@
 """The paper's day 3 on real news: the tree against PVA, for readers who change threads."""
 
-import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 
+from mynews.domain.categories import section_of
 from mynews.engine.documents import Document
 from mynews.engine.stories.analyser import Analyser
 from mynews.errors import InputError
@@ -30,6 +30,8 @@ READERS = 100
 FIRST_POLLS = 3
 """These calibrate the threshold and start the profiles. The rest are the test."""
 KINDS = {"a thread alone": ReaderConfig(), "a thread and two subjects": ReaderConfig(subjects=2)}
+ONE_LEVEL = "paper's, TF-IDF, one level"
+"""With top categories alone, the tree and PVA differ in nothing but events."""
 OTHER_QUANTILES = [0.8, 0.99]
 
 MEASURES: dict[str, Callable[[Ranking], float]] = {
@@ -64,7 +66,12 @@ def run_contests(
     start = stream.polls[FIRST_POLLS].at.timestamp()
     encoded = _analysed(stream, analyser, progress)
     tfidf = with_tfidf(encoded.values())
-    readings = [(TFIDF, tfidf, LITERAL), (SENTENCES, encoded, LITERAL), (OURS, encoded, TUNED)]
+    readings = [
+        (TFIDF, tfidf, LITERAL),
+        (ONE_LEVEL, _in_top_categories(tfidf), LITERAL),
+        (SENTENCES, encoded, LITERAL),
+        (OURS, encoded, TUNED),
+    ]
     population, contests = Readers(stream, encoded), list[Contest]()
     for kind, config in KINDS.items():
         visits = [list(population.visits(config, seed)) for seed in range(readers)]
@@ -85,7 +92,7 @@ def run_contests(
                     tested,
                     measure(variant.with_settings(threshold=threshold)),
                     measure(PVA),
-                    measure(variant.with_settings(split_energy=math.inf, split_stories=False)),
+                    measure(variant.without_events()),
                     {other: measure(variant.with_settings(threshold=other)) for other in others},
                 )
             )
@@ -108,6 +115,14 @@ def _analysed(stream: Stream, analyser: Analyser, progress: Progress) -> dict[st
         arrivals.mentioned([article.id for article in poll.articles], poll.at.timestamp())
         documents.update((document.id, document) for document in arrivals.take())
     return documents
+
+
+def _in_top_categories(documents: dict[str, Document]) -> dict[str, Document]:
+    return {
+        id_: replace(d, analysis=replace(d.analysis, category=section_of(d.analysis.category)))
+        for id_, d in documents.items()
+        if d.analysis
+    }
 
 
 def _figures(users: list[list[Period]], variant: TreeVariant) -> Figures:

@@ -32,7 +32,7 @@ def day_3_findings(name: str, contests: list[Contest]) -> Section:
         + " ".join(f"Those who follow {kind} give {size}." for kind, size in sizes.items())
         + " Intervals are 95%, from resampling threads, since readers share them.",
         table(
-            "The tree's gain in precision over PVA, and how much of the scoring its event nodes do.",
+            "The tree's gain in precision over PVA, and the shares that go to its event nodes.",
             [*EVENT_COLUMNS, *_AT_DEPTHS],
             lambda c: [_against_pva(c, c.threshold, c.tree)],
         ),
@@ -42,7 +42,13 @@ def day_3_findings(name: str, contests: list[Contest]) -> Section:
             [*Phase, "move less later"],
             lambda c: [_by_phase(c)],
         ),
-        Plot(f"{name}-day-3", "The same, drawn.", list(map(_panel, contests)), same_scale=True),
+        Plot(
+            f"{name}-day-3",
+            "The same, drawn.",
+            list(map(_panel, contests)),
+            same_scale=True,
+            columns=4,
+        ),
         table(
             "What event nodes add: the tree's gain in precision over the same tree without them.",
             _AT_DEPTHS,

@@ -23,6 +23,7 @@ TFIDF, SENTENCES, OURS = "paper's, TF-IDF", "paper's, sentence vectors", "ours"
 COMPARED = ["tree", "pva", "pbcf", "cbcf", "mbcf", "centroid", "popular", "random"]
 CATEGORY_OGM = "pbcf, OGM on categories"
 LITERAL_TREE = "tree, the paper's settings"
+NO_EVENTS = "tree without events"
 NEIGHBOURS = [10, 30, 60]
 SELF_WEIGHTS = [0.5, 2.0, 8.0]
 
@@ -62,7 +63,8 @@ def run_experiments(
 
     def run(timeline: Timeline, pbcf: PBCF, others: dict[str, Ranker]) -> Run:
         rankers = {name: RANKERS[name] for name in COMPARED}
-        rankers |= {"tree": TreeRanker(pbcf.tree), "pbcf": pbcf} | others
+        rankers.update(others, tree=TreeRanker(pbcf.tree), pbcf=pbcf)
+        rankers[NO_EVENTS] = TreeRanker(pbcf.tree.without_events())
         comparison = compare(timeline, rankers, start, progress)
         if not (earlier := _before(timeline, start)).trials():
             return Run(comparison, {}, {})

@@ -12,7 +12,13 @@ from mynews.evaluation.report import Cell, Section, Table
 from mynews.evaluation.summary import by_day
 from mynews.evaluation.tree_paper import experiments
 from mynews.evaluation.tree_paper.daily import day_of
-from mynews.evaluation.tree_paper.experiments import CATEGORY_OGM, LITERAL_TREE, Curves, Results
+from mynews.evaluation.tree_paper.experiments import (
+    CATEGORY_OGM,
+    LITERAL_TREE,
+    NO_EVENTS,
+    Curves,
+    Results,
+)
 from mynews.evaluation.tree_paper.gains import DEPTHS, EVENT_COLUMNS, event_cells, gain
 
 FEWEST_DAYS = 4
@@ -57,9 +63,14 @@ def findings(results: Results) -> Section:
         ),
         *_over_time(literal),
         Table(
-            "The paper's future work and our other changes.",
+            "What event nodes add, the paper's future work, and our other changes.",
             ["comparison", "gain in precision at 10"],
             [
+                [
+                    "events over none, with the paper's settings",
+                    _gain(literal, "tree", NO_EVENTS, 10),
+                ],
+                ["events over none, with ours", _gain(ours, "tree", NO_EVENTS, 10)],
                 ["OGM on stories over categories", _gain(ours, "pbcf", CATEGORY_OGM, 10)],
                 ["tree over centroid", _gain(ours, "tree", "centroid", 10)],
                 ["pbcf over popular", _gain(ours, "pbcf", "popular", 10)],
@@ -87,12 +98,15 @@ def _tree_against_pva(results: Results) -> Table:
         experiments.OURS: (results.ours.comparison, "tree"),
     }
     rows: list[list[Cell]] = [
-        [reading, *event_cells(*results.events[reading])]
-        + [_gain(comparison, tree, "pva", depth) for depth in DEPTHS]
+        [
+            reading,
+            *event_cells(*results.events[reading]),
+            *(_gain(comparison, tree, "pva", depth) for depth in DEPTHS),
+        ]
         for reading, (comparison, tree) in trees.items()
     ]
     return Table(
-        "The tree's gain in precision over PVA, and how much of the scoring its event nodes do.",
+        "The tree's gain in precision over PVA, and the shares that go to its event nodes.",
         ["settings", *EVENT_COLUMNS, *(f"at {depth}" for depth in DEPTHS)],
         rows,
     )

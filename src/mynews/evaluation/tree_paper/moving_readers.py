@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
-from mynews.domain.categories import lineage
+from mynews.domain.categories import section_of
 from mynews.domain.times import Seconds
 from mynews.engine.documents import Document
 from mynews.evaluation.streams import Stream
@@ -60,7 +60,7 @@ class Readers:
                     self._subjects[number][subject].append(article.id)
                 if label.thread and analysis:
                     self._threads[number][label.thread].append(article.id)
-                    sections[label.thread][lineage(analysis.category)[:2][-1]] += 1
+                    sections[label.thread][section_of(analysis.category)] += 1
         self._sections = {
             thread: max(tally, key=tally.__getitem__) for thread, tally in sections.items()
         }
@@ -119,7 +119,7 @@ def periods_of(
     visits: list[Visit], documents: Mapping[str, Document], start: Seconds
 ) -> list[Period]:
     """A period for each visit that is tested. Its own reads teach only the later ones."""
-    periods, reads = [], []
+    periods, reads = [], list[tuple[Document, Seconds]]()
     for visit in visits:
         if is_tested(visit, start):
             analyses = [analysis for a in visit.candidates if (analysis := documents[a].analysis)]

@@ -58,6 +58,10 @@ def load_encoder(name: str = DEFAULT) -> Encoder | None:
         ) from error
 
 
+def pinned_revision(name: str) -> str | None:
+    return _REVISIONS.get(name)
+
+
 def _weights(folder: Path) -> Path | None:
     return next((folder / file for file in _WEIGHTS if (folder / file).is_file()), None)
 
