@@ -113,6 +113,12 @@ def test_splits_whose_ids_mean_other_articles_are_refused(mind):
         read_log(mind)
 
 
+def test_an_empty_dev_split_does_not_move_the_test_to_the_training_days(mind):
+    (mind / "MINDlarge_dev" / "behaviors.tsv").write_text("")
+    with pytest.raises(InputError, match="MINDlarge_dev: it has no events"):
+        read_log(mind)
+
+
 def test_a_test_set_alone_cannot_be_measured(mind):
     with pytest.raises(InputError, match=r"no clicks.*--predictions"):
         read_log(mind / "MINDlarge_test")

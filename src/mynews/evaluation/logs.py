@@ -70,6 +70,10 @@ def read_log(*folders: Folder, names: Names | None = None, sample: float = 1.0) 
 
 def read_splits(name: str, folders: Sequence[Path], names: Names, sample: Sample) -> Log:
     parts = [_read_part(folder, names, sample) for folder in folders]
+    for part in parts:
+        # Without the last split, the test would silently be on another period.
+        if len(parts) > 1 and not part.events:
+            raise InputError(f"{part.folder}: it has no events, or none of the sampled users.")
     timed = sorted((part for part in parts if part.events), key=_start)
     for earlier, later in pairwise(timed):
         check_order(earlier.folder, earlier.events, later.folder, _start(later))

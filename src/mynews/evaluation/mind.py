@@ -61,10 +61,12 @@ class MindSplit:
                     if is_labelled is None:
                         is_labelled = any(entry.endswith(_LABELS) for entry in entries)
                     try:
+                        at = _time(time)
+                        if len(id_.split()) != 1 or not user:
+                            raise InputError("it needs an impression id of one word, and a user")
                         check_length(entries)
                         sample.count(len(entries))
                         articles = _labelled(entries) if is_labelled else _unlabelled(entries)
-                        at = _time(time)
                     except InputError as error:
                         raise type(error)(f"line {line}: {error}") from None
                     yield ShownList(id_, intern(user), at, *articles), history
@@ -79,7 +81,9 @@ def _labelled(entries: list[str]) -> tuple[tuple[str, ...], tuple[str, ...]]:
 
 
 def _unlabelled(entries: list[str]) -> tuple[tuple[str, ...], None]:
-    if not entries or entries[0].endswith(_LABELS):
+    if not entries:
+        raise InputError("no articles were shown")
+    if entries[0].endswith(_LABELS):
         raise InputError("the first list has no labels, so every list must have bare article ids")
     return tuple(map(intern, entries)), None
 
