@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import mynews
 from mynews.engine.documents import Document
+from mynews.service.news import News
 from mynews.sources.files import read_file
 from mynews.store import articles, documents, log
 
@@ -79,7 +80,7 @@ def _label(row: dict[str, str], poll: int, feed: str) -> Label:
     return Label(poll, feed, subjects, row["kind"] == "n", event, row["thread"])
 
 
-def _documents(news: mynews.News, ids: list[str]) -> list[Document]:
+def _documents(news: News, ids: list[str]) -> list[Document]:
     with news._install.database.read() as db:
         return documents.load(db, ids, log.head(db))
 
