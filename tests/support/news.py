@@ -33,8 +33,8 @@ def newsroom(each=12, at=NOON):
     return [
         Article(
             id=f"{category.partition('/')[2]}-{number}",
-            title=f"{names(3).title()} {words}",
-            summary=f"{names(9)}.",
+            title=f"{names(4).title()} {words.split()[0]}",
+            summary=f"{names(9)} {words.partition(' ')[2]}.",
             source=f"Outlet {rng.randrange(6)}",
             category=category,
             published=at - hours(rng.uniform(0.1, 12)),

@@ -37,7 +37,7 @@ def test_given_fields_are_kept_and_the_rest_are_filled(install):
     given = Article("x/1", STRIKE, category="Local/Docks", extra={"paywall": True})
     ingest_articles(install, [given, Article("x/2", STRIKE)], NOON)
     first, second = every_article(install)
-    assert replace(first, story="") == given
+    assert replace(first, story="", thread="") == given
     assert second.category
     assert first.story == second.story
 

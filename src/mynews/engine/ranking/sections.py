@@ -40,7 +40,7 @@ def _fits(request: Request, stories: Candidates, place: int) -> Mask:
         return interests.cosines(request, stories, typed[None])[:, 0] >= config.typed_cosine
     if sum(len(view.reads[each]) for each in view.layout.branch(node)) < config.reads:
         return np.zeros(len(stories), np.bool_)
-    if name in SUBJECTS:
+    if name in SUBJECTS and request.articles.mean_subjects.any():
         has_it = index.subjects[stories.rows] == SUBJECT_NAMES.index(name)
         weights = np.vecdot(has_it, index.subject_weights[stories.rows])
         return np.asarray(weights >= config.subject_weight)

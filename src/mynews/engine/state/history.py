@@ -1,7 +1,7 @@
 """What one user has read, starred and rated."""
 
 from bisect import insort
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -73,6 +73,11 @@ class History:
 
     def __contains__(self, article: object) -> bool:
         return self.mark_on(str(article)) != _UNMARKED
+
+    def rests_on(self, articles: Collection[str]) -> bool:
+        """Whether any of them is recently marked, or describes an interest."""
+        texts = (text.document.id for texts in self.descriptions.values() for text in texts)
+        return not self.marks.keys().isdisjoint(articles) or any(id_ in articles for id_ in texts)
 
     def mark_on(self, article: str) -> Mark:
         if (place := self._packed_place(article)) is None:

@@ -110,11 +110,11 @@ class UserCache:
         self._erased.add(user)
 
     def reload(self, articles: Collection[str]) -> None:
-        """Reload the users who have marked any of these edited or removed articles."""
+        """Reload the users whose profiles rest on any of these edited or removed articles."""
         if not articles:
             return
         for user, reader in [*self._saved.items(), *self._changed.items()]:
-            if not reader.history.marks.keys().isdisjoint(articles):
+            if reader.history.rests_on(articles):
                 self._release(user)
                 if user in self._changed:
                     self._changed[user] = UserState(user, self._user_config)
