@@ -74,6 +74,9 @@ class Replay:
             self.engine.observe(step.events)
 
     def _prepare(self, step: Step) -> None:
+        if step.regrouped:
+            self._archive.add(step.regrouped)
+            self.engine.regroup(step.regrouped)
         if step.documents:
             self._archive.add(step.documents)
             self.engine.add(step.documents)

@@ -11,6 +11,7 @@ from mynews.engine.documents import SUMMARY_CHARACTERS, Document
 from mynews.engine.stories.analyser import Analyser
 from mynews.engine.text.tokens import article_terms
 from mynews.evaluation.logs import Log
+from mynews.evaluation.regrouping import Grouped
 from mynews.evaluation.trials import Trial, next_reads, shown_lists, without_repeat_reads
 from mynews.service.progress import Progress, silent
 
@@ -23,6 +24,7 @@ class Step:
     """What happens at one moment, in the order of these fields."""
 
     at: Seconds
+    regrouped: list[Document] = field(default_factory=list)
     documents: list[Document] = field(default_factory=list)
     histories: dict[str, list[str]] = field(default_factory=dict)
     trial: Trial | None = None
@@ -77,6 +79,7 @@ def build_timeline(
         elif not step.trial:
             arrivals.mentioned([event.article for event in step.events], step.at)
         step.documents = arrivals.take()
+        step.regrouped = arrivals.grouped.take_changed()
         # An article known only from this read was no candidate for it, and arrives just after.
         arrivals.mentioned([event.article for event in step.events], step.at)
     return Timeline(log.name, steps, shown)
@@ -112,6 +115,7 @@ class _Arrivals:
         self._waiting = {article.id: article for article in articles}
         times = [(a.published.timestamp(), a.id) for a in self._waiting.values() if a.published]
         self._schedule = sorted(times, reverse=True)
+        self.grouped = Grouped()
         self._arrived: list[tuple[Article, Document]] = []
 
     def published_by(self, now: Seconds) -> None:
@@ -131,8 +135,15 @@ class _Arrivals:
             return []
         articles, documents = zip(*self._arrived, strict=True)
         self._arrived = []
-        analyses = self._analyser.analyse(articles, documents, self._analyser.encode(articles))
-        return [replace(d, analysis=a) for d, a in zip(documents, analyses, strict=True)]
+        encoded = self._analyser.encode(articles)
+        analyses, changes = self._analyser.analyse_and_regroup(
+            articles, documents, encoded, {}, lambda *_: True
+        )
+        for change in changes:
+            self.grouped.apply(change)
+        analysed = [replace(d, analysis=a) for d, a in zip(documents, analyses, strict=True)]
+        self.grouped.add(analysed)
+        return analysed
 
 
 def _document(article: Article, time: Seconds) -> Document:

@@ -106,7 +106,8 @@ class EditionConfig:
     """A story's breadth is its sources, plus this for each other source of its thread."""
     reads_to_explore: int = 5
     explored: int = 20
-    """Exploration picks the least known of this many runners-up."""
+    explored_cosine: float = 0.25
+    """Exploration picks the least known of this many runners-up that are no nearer an interest."""
 
     skips_to_shorten: int = 20
     least_prediction: float = 0.1

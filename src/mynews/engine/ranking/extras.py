@@ -53,7 +53,7 @@ def least_known(request: Request, runners_up: Candidates, count: int) -> Rows:
     is_outside = request.index.analysed[runners_up.rows]
     if user_interests(request):
         nearest = interest_cosines(request, runners_up).max(axis=1, initial=0)
-        is_outside &= nearest < request.config.edition.least_interest
+        is_outside &= nearest < request.config.edition.explored_cosine
     places = np.flatnonzero(is_outside)[: count * request.config.edition.explored]
     topics = unit(candidate_topics(request, runners_up)[places])
     evidence = (np.maximum(example_cosines(request, runners_up)[places], 0) ** 2).sum(axis=1)
