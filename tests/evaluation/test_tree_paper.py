@@ -61,6 +61,17 @@ def test_a_missing_hierarchy_is_clustered_from_earlier_titles_alone(log):
     assert [one[article] for article in early] == [other[article] for article in early]
 
 
+def test_an_article_whose_story_changes_keeps_the_category_that_it_was_given(log):
+    timeline = timeline_of(log)
+    first = timeline.steps[0].documents[0]
+    timeline.steps[1].regrouped = [replace(first, analysis=replace(first.analysis, story="new"))]
+
+    placed = with_hierarchy(timeline, {}, np.inf)
+
+    (analysis,) = (document.analysis for document in placed.steps[1].regrouped)
+    assert (analysis.story, analysis.category) == ("new", categories(placed)[first.id])
+
+
 def test_given_levels_are_kept(log):
     timeline, ids = timeline_of(log), [article.id for article in log.articles]
     deepened = with_hierarchy(timeline, dict.fromkeys(ids, "news"), np.inf)

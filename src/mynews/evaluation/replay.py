@@ -110,7 +110,7 @@ class Replay:
         steps = self._timeline.steps
         for done, step in enumerate(steps):
             self._progress("Replaying", done, len(steps))
-            self.add(step.documents)
+            self.add(step.documents, step.regrouped)
             for user, history in step.histories.items():
                 # Dated long ago, they teach the reader's profile but do not count as popular now.
                 long_ago = moment(self._timeline.history_time)
@@ -120,7 +120,10 @@ class Replay:
             if step.at < self._frozen_from:
                 self.observe(step.events)
 
-    def add(self, documents: Sequence[Document]) -> None:
+    def add(self, documents: Sequence[Document], regrouped: Sequence[Document]) -> None:
+        if regrouped:
+            self._archive.add(regrouped)
+            self.engine.regroup(regrouped)
         if documents:
             self._archive.add(documents)
             self.engine.add(documents)
