@@ -81,6 +81,7 @@ def test_given_levels_are_kept(log):
 
 def test_the_sweep_measures_the_tree_that_the_engine_serves(log):
     daily = daily_lists(timeline_of(log))
+    daily = replace(daily, steps=[replace(step, regrouped=[]) for step in daily.steps])
     served = compare(daily, {"tree": RANKERS["tree"]}, 0).means()["tree"]["auc"]
     assert mean_auc(periods(daily), TreeVariant(CategoryTreeConfig())) == pytest.approx(served)
 

@@ -41,7 +41,10 @@ Mapper = Callable[[Callable[[TreeVariant], float], Sequence[TreeVariant]], Itera
 
 
 def periods(timeline: Timeline) -> list[list[Period]]:
-    """For each user, all that a tree is taught and asked. A tree needs nobody else's reads."""
+    """For each user, all that a tree is taught and asked. A tree needs nobody else's reads.
+
+    Articles keep the stories that they were first given.
+    """
     documents = timeline.documents()
     reads: dict[str, list[tuple[Document, Seconds]]] = defaultdict(list)
     by_user: dict[str, list[Period]] = defaultdict(list)
