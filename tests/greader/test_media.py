@@ -59,3 +59,10 @@ def test_a_link_that_the_text_has_is_not_repeated(install, phone):
     text = f'<a href="{player.url}">Open</a> <a href="{talk}">Discuss</a>'
     _, body = synced(install, phone, html=text, media=(player,), comments=talk)
     assert body.xpath(".//@href") == [player.url, talk]
+
+
+def test_an_untyped_episode_and_plain_text_are_as_on_the_page(install, phone):
+    notes = f"0:00 Keel\nPlans: {HOST}/plans"
+    item, body = synced(install, phone, body=notes, media=(Media(EPISODE.url),))
+    assert item["enclosure"] == [{"href": EPISODE.url, "type": "audio/mpeg"}]
+    assert body.xpath(".//br/following-sibling::a/@href") == [f"{HOST}/plans"]

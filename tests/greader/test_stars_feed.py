@@ -4,7 +4,7 @@ import pytest
 from lxml import etree
 
 from mynews import limits
-from mynews.domain.articles import Article
+from mynews.domain.articles import Article, Media
 from mynews.domain.events import EventType
 from mynews.service.intake.ingest import ingest_articles
 from mynews.service.people import accounts, erasing, logins
@@ -55,10 +55,21 @@ def test_it_has_only_her_present_stars_up_to_the_limit(install, stranger, url, m
     assert [entry.title for entry in entries(stranger, url)] == TITLES[1:2]
 
 
-def test_an_article_without_a_link_leads_to_its_page(install, address, stranger, url):
-    ingest_articles(install, [Article("a b", "Posted")], NOON)
+def test_an_article_without_a_link_leads_to_its_page_and_comes_whole(
+    install, address, stranger, url
+):
+    ingest_articles(install, [Article("a b", "Posted", "First.", "First.\n\n1 < 2 & <b>")], NOON)
     star(install, "ann", "a b", NOON + hours(9))
-    assert entries(stranger, url)[0].url == f"{address}/article?id=a+b"
+    [found, *_] = entries(stranger, url)
+    assert (found.url, found.body) == (f"{address}/article?id=a+b", "First.\n\n1 < 2 & <b>")
+
+
+def test_an_episode_keeps_its_file_author_and_comments(install, stranger, url):
+    episode, talk = Media("https://files.example/1.mp3", "audio/mpeg"), "https://board.example/1"
+    follow(install, "ann", "show", [post("Tides", author="Kim", comments=talk, media=(episode,))])
+    star(install, "ann", ids_by_title(install)["Tides"], NOON + hours(9))
+    [found, *_] = entries(stranger, url)
+    assert (found.author, found.comments, found.media) == ("Kim", talk, (episode,))
 
 
 def test_fetching_it_teaches_nothing_and_makes_no_edition(install, stranger, url):

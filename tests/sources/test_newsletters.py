@@ -151,3 +151,22 @@ def test_a_damaged_message_is_read_or_refused_and_can_always_be_named():
         assert describe(damaged).isprintable()
         with suppress(InputError):
             assert "<style" not in read_issue(damaged).entry.article.html
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        '<a href="{}">Read online</a>',
+        'May 4 | <a href="{}">View as a web page</a>',
+        'View this email <a href="{}">in your browser</a>.',
+        'Having trouble viewing this email? <a href="{}">Click here</a>.',
+    ],
+)
+def test_the_offer_of_a_personal_web_copy_is_removed(line):
+    found = article(f"<p>{line.format('https://quay.example/SECRET')}</p><p>{STORY}</p>")
+    assert found.html == f"<p>{STORY}</p>"
+
+
+def test_a_link_to_something_else_that_is_online_stays():
+    found = article(f'<p>{STORY}</p><p><a href="{PAGE}">Read the full survey online</a></p>')
+    assert paragraphs(found.html) == [STORY, "Read the full survey online"]

@@ -1,7 +1,9 @@
 """Small feeds, and a real web server on loopback to serve them."""
 
+import io
 import threading
 import time
+import wave
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -42,6 +44,14 @@ def atom(*entries, title="Harbour Times", link="https://harbour.example/"):
         '<?xml version="1.0" encoding="utf-8"?>\n<feed xmlns="http://www.w3.org/2005/Atom">\n'
         f'{_elements(title=title)}<link href="{escape(link)}"/>\n{"".join(entries)}</feed>'
     ).encode()
+
+
+def silence(seconds):
+    file = io.BytesIO()
+    with wave.open(file, "wb") as sound:
+        sound.setparams((1, 1, 8000, 0, "NONE", ""))
+        sound.writeframes(b"\x80" * 8000 * seconds)
+    return file.getvalue()
 
 
 def _elements(**texts):

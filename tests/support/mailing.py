@@ -19,10 +19,17 @@ from tests.support.pages import PASSWORD
 
 
 def subscribed(install, smtp, user="ann"):
-    """Add a reader with news and a confirmed address, and return their next time, just past."""
-    due = now().replace(second=0, microsecond=0) - timedelta(minutes=1)
+    """As `confirmed`, with news to send."""
+    due = confirmed(install, smtp, user)
     earlier = due - timedelta(hours=1)
     ingest_articles(install, newsroom(at=earlier), earlier)
+    return due
+
+
+def confirmed(install, smtp, user="ann"):
+    """Add a reader with a confirmed address, and return their next time, just past."""
+    due = now().replace(second=0, microsecond=0) - timedelta(minutes=1)
+    earlier = due - timedelta(hours=1)
     accounts.create(install, user, PASSWORD)
     preferences.change(install, user, times=[f"{due:%H:%M}"], size=3)
     addresses.request(install, user, f"{user}@home.example", earlier, letters.confirmation)

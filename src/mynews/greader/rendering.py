@@ -17,6 +17,8 @@ from mynews.service.intake import subscribe
 from mynews.service.people import signatures
 from mynews.service.reading import syncing
 from mynews.service.reading.syncing import EDITION_FEED, SyncEntry
+from mynews.sources.links import web_link
+from mynews.sources.markup import text_as_html
 
 EDITION_TITLE = "MyNews edition"
 
@@ -24,7 +26,11 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 templates = templates_of("mynews.greader")
 templates.globals["media"] = media
-templates.filters["iso"] = lambda seconds: iso(moment(int(seconds)))
+templates.filters |= {
+    "iso": lambda seconds: iso(moment(int(seconds))),
+    "text_as_html": text_as_html,
+    "web_link": web_link,
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,9 +85,7 @@ def atom_response(document: str) -> Response:
 
 def destination(base: str, article: Article) -> str:
     """The article's URL or, if it has none, its page on this server."""
-    if media.is_on_web(article.url):
-        return article.url
-    return f"{base}/article?{urlencode({'id': article.id})}"
+    return web_link(article.url) or f"{base}/article?{urlencode({'id': article.id})}"
 
 
 def _item(login: Login, entry: SyncEntry, origin: Origin) -> dict[str, object]:

@@ -2,6 +2,9 @@
 
 import re
 
+from mynews.domain.articles import Article, Media
+from mynews.sources.links import web_link
+
 # Stated here because the system's own table differs from one machine to the next.
 _BY_ENDING = {
     **{ending: f"image/{ending}" for ending in ("avif", "gif", "jpeg", "png", "webp")},
@@ -35,3 +38,13 @@ def media_type(url: str, given: str = "", kind: str = "") -> str:
     path = url.partition("#")[0].partition("?")[0]
     guess, kind = _BY_ENDING.get(path.rpartition(".")[2].lower(), ""), kind or given
     return f"{kind}/*" if kind in _KINDS and not guess.startswith(kind) else guess
+
+
+def attached_to(article: Article) -> list[Media]:
+    """Its picture and then its media, each once, with a web address and the likeliest type."""
+    by_url = {file.url: file for file in (Media(article.image, "image/*"), *article.media)}
+    return [
+        Media(url, media_type(url, file.type), file.description)
+        for url, file in by_url.items()
+        if web_link(url)
+    ]

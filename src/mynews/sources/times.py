@@ -154,14 +154,14 @@ def _in_utc(moment: datetime) -> datetime:
 def _moment(text: str, order: DateOrder | None) -> datetime:
     if number := _NUMBER.fullmatch(text):
         return _from_number(text, digits=number[1])
-    try:
-        return datetime.fromisoformat(_LOST_PLUS.sub(r"\1+", text) if " " in text else text)
-    except ValueError:
-        pass
     if (match := _RFC_822.fullmatch(text)) and (month := month_number(match[2])):
         day, _, year, hour, minute, second, zone = match.groups("0")
         clock = int(hour), int(minute), min(int(second), 59)
         return datetime(int(year), month, int(day), *clock, tzinfo=_zone(zone))
+    try:
+        return datetime.fromisoformat(_LOST_PLUS.sub(r"\1+", text) if " " in text else text)
+    except ValueError:
+        pass
     return _from_free_text(_YEAR_LAST.sub(lambda found: _year_first(found, order), text))
 
 

@@ -1,10 +1,11 @@
 """A key-value table for install-wide state."""
 
-from sqlalchemy import Connection, bindparam, delete, insert, select
+from sqlalchemy import Connection, bindparam, insert, select, update
 
 from mynews.store.tables import meta
 
 _GET = select(meta.c.value).where(meta.c.name == bindparam("name"))
+_CHANGE = update(meta).where(meta.c.name == bindparam("changed"))
 
 
 def get(db: Connection, name: str) -> str:
@@ -12,5 +13,5 @@ def get(db: Connection, name: str) -> str:
 
 
 def put(db: Connection, name: str, value: str) -> None:
-    db.execute(delete(meta).where(meta.c.name == name))
-    db.execute(insert(meta).values(name=name, value=value))
+    if not db.execute(_CHANGE, {"changed": name, "value": value}).rowcount:
+        db.execute(insert(meta).values(name=name, value=value))

@@ -9,10 +9,10 @@ from markupsafe import Markup
 
 from mynews.domain.articles import PLAYER, Article, Media
 from mynews.errors import LimitError
-from mynews.sources.links import base_of, host_of, web_link
+from mynews.sources.links import base_of, host_of
 from mynews.sources.markup import sanitise, text_as_html
 from mynews.sources.markup.players import media_in, player_of
-from mynews.sources.media_types import media_type
+from mynews.sources.media_types import attached_to
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,14 +77,10 @@ def playable_in(article: Article, fetched: str) -> list[Media]:
 
 
 def _files(article: Article) -> list[Media]:
-    """Its media, the player for its own address, and its picture. Each has a web address."""
-    given = [Media(f.url, media_type(f.url, f.type), f.description) for f in article.media]
-    implied = [Media(player_of(article.url), PLAYER), Media(article.image, "image/*")]
-    by_url: dict[str, Media] = {}
-    for file in given + implied:
-        if web_link(file.url):
-            by_url.setdefault(file.url, file)
-    return list(by_url.values())
+    """What is attached to it, and the player for its own address."""
+    files, player = attached_to(article), player_of(article.url)
+    is_missing = player and all(file.url != player for file in files)
+    return [*files, Media(player, PLAYER)] if is_missing else files
 
 
 def _is_pictured(file: Media, html: str) -> bool:

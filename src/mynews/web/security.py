@@ -22,6 +22,7 @@ _CSP = (
     "img-src 'self'"
 )
 WITH_REMOTE_IMAGES = {"Content-Security-Policy": f"{_CSP} https: http:"}
+WITH_ANY_FORM_TARGET = {"Content-Security-Policy": _CSP.replace("form-action 'self'; ", "")}
 _HEADERS = {
     "Content-Security-Policy": _CSP,
     "Referrer-Policy": "no-referrer",

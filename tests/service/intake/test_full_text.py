@@ -37,6 +37,14 @@ def test_a_page_is_fetched_for_one_reader(install, server):
     assert full_text.stored(install, "bob", id).html == article(install, "bob", id).html == ""
 
 
+@pytest.mark.parametrize(
+    ("title", "shown"), [("Quay diary", True), ("Otters return to the northern estuary", False)]
+)
+def test_a_page_is_taken_for_another_only_if_the_feed_says_enough(install, server, title, shown):
+    follow(install, "ann", "wire", [post(title, url=server.url("/strike"))])
+    assert full_text.extract(install, "ann", ids_by_title(install)[title]).shown == shown
+
+
 def test_only_full_text_feeds_are_fetched_ahead_and_a_failure_only_once(install, server):
     posts = [post("Strike", url=server.url("/strike")), post("Gone", url=server.url("/gone"))]
     wire = follow(install, "ann", "wire", posts)

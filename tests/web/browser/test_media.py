@@ -1,25 +1,14 @@
 """What a feed carries plays and shows in the page, and nothing loads before it is asked for."""
 
-import io
-import wave
-
 import pytest
 from playwright.sync_api import expect
 
 from mynews.service.articles import every_article
 from tests.support.browsers import assert_accessible, link
-from tests.support.feeds import item, rss
+from tests.support.feeds import item, rss, silence
 
 PLAYER = b"""<body><script>
     try { top.location = "/stolen"; } catch { document.body.append("Boxed in"); }</script>"""
-
-
-def silence(seconds):
-    file = io.BytesIO()
-    with wave.open(file, "wb") as sound:
-        sound.setparams((1, 1, 8000, 0, "NONE", ""))
-        sound.writeframes(b"\x80" * 8000 * seconds)
-    return file.getvalue()
 
 
 @pytest.fixture

@@ -12,15 +12,7 @@
     <link rel="alternate" type="text/html" href="{{ link }}"/>
     <published>{{ entry.time | iso }}</published>
     <updated>{{ entry.time | iso }}</updated>
-    {% if entry.article.author or entry.article.source %}
-    <author><name>{{ entry.article.author or entry.article.source }}</name></author>
-    {% endif %}
-    {% for file in media.enclosures(entry.article) %}
-    <link rel="enclosure" type="{{ file.type }}" href="{{ file.url }}"/>
-    {% endfor %}
-    {% if media.is_on_web(entry.article.comments) %}
-    <link rel="replies" type="text/html" href="{{ entry.article.comments }}"/>
-    {% endif %}
+    {% with article = entry.article %}{% include "carried.xml" %}{% endwith %}
     {% if entry.item and entry.item.section %}
     <category term="{{ entry.item.section }}"/>
     {% endif %}

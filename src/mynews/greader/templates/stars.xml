@@ -13,10 +13,12 @@
     {# Dated by the star, since services pass over entries that are older than their last visit. #}
     <published>{{ starred | iso }}</published>
     <updated>{{ starred | iso }}</updated>
-    {% if article.source %}
-    <author><name>{{ article.source }}</name></author>
-    {% endif %}
+    {% include "carried.xml" %}
     <summary type="text">{{ article.summary }}</summary>
+    {# A service cannot log in to fetch our page, so a newsletter must come whole. #}
+    {% if not article.url | web_link %}
+    <content type="html">{% filter forceescape %}{% with item = none %}{% include "entry.html" %}{% endwith %}{% endfilter %}</content>
+    {% endif %}
   </entry>
   {% endfor %}
 </feed>

@@ -20,6 +20,8 @@ from mynews.store.full_texts import FullText
 
 PREFETCH_BATCH = 20
 """Pages fetched for one reader in one call of `fetch_wanted`."""
+FEWEST_TELLING_WORDS = 4
+"""A true article may well repeat none of a shorter headline and summary."""
 
 
 def stored(install: Install, user: str, id: str) -> FullText:
@@ -82,9 +84,8 @@ def _reason_to_reject(fetched: str, from_feed: Article) -> str:
         return "The page had less text than the feed."
     # This catches a paywall, consent page or error page in any language.
     expected = set(stems(f"{from_feed.title} {from_feed.summary}"))
-    if len(fetched) <= LONGEST_INTERSTITIAL and 10 * len(
-        expected.intersection(stems(fetched))
-    ) < len(expected):
+    can_tell = len(fetched) <= LONGEST_INTERSTITIAL and len(expected) >= FEWEST_TELLING_WORDS
+    if can_tell and 10 * len(expected.intersection(stems(fetched))) < len(expected):
         return "The page does not seem to be about this article."
     return ""
 

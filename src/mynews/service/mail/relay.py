@@ -54,6 +54,10 @@ def configured(settings: Settings) -> Relay:
         raise _wrong("smtp_host", "a host name alone, such as smtp.example.org")
     if not _PUBLIC_URL.fullmatch(settings.public_url):
         raise _wrong("public_url", "the address of these pages, such as https://news.example.org")
+    public = urlsplit(settings.public_url)
+    if public.path.rstrip("/") != settings.base_path:
+        right = public._replace(path=settings.base_path).geturl()
+        raise _wrong("public_url", f"{right}, since its path has to be that of base_path")
     name, address = parseaddr(settings.mail_from)
     try:
         sender = Address(one_line(name) or "MyNews", addr_spec=mail_address(address))

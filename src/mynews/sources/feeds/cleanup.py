@@ -16,14 +16,14 @@ _TAG = re.compile(r"<(/?)([a-zA-Z]\w*)(?:\s[^<>]*|/)?>")
 _CDATA = re.compile(r"<!\[CDATA\[(.*)\]\]>")
 _FORMATTING = TAGS | {"span", "font", "nobr", "wbr"}
 _SENTENCE_END = re.compile(r"""(?<=[^\sA-Z.]{2})[.!?]["'”’)]?(?= [^a-z])|[。！？]""")
-_BOILERPLATE = re.compile(
-    r"(?:^|(?<=[.!?…\]\"”]) ?)\[?"
+_SIGN_OFF = re.compile(
+    r"[\n.!?…\]\"”] ?\[?"
     r"(?:(?:Continue|Keep) [Rr]eading\b.{0,150}"
     r"|(?:[Rr]ead [Mm]ore|Read (?:the )?[Ff]ull (?:[Ss]tory|[Aa]rticle)|Weiterlesen|Lire la suite"
     r"|Leer más|Leia mais|Подробнее|Читать далее)(?: here)?\W*"
     r"|The post .{1,300} (?:appeared first|first appeared) on .{1,100})$"
-    r"|submitted by \S+.{0,60}\[link\].*|^Comments$"
 )
+_BOARD_LINKS = re.compile(r"submitted by \S+.{0,60}\[link\]")
 _DATELINE = re.compile(r"[\w ,.]{4,20} \d{4},? \d\d?:\d\d(?: [AP]M)?")
 _BRACKETED_ELLIPSIS = re.compile(r" ?[\[(](?:…|\.\.\.)[\])]$")
 _SEPARATOR = re.compile(r" [-–—|:>»·/]{1,2} |: ")
@@ -124,6 +124,11 @@ def _resolve(entity: str) -> str:
 
 
 def _without_sign_off(paragraph: str) -> str:
-    if sign_off := _BOILERPLATE.search(paragraph, max(0, len(paragraph) - 450)):
-        paragraph = paragraph[: sign_off.start()]
+    if paragraph == "Comments":
+        return ""
+    # The line break stands for the start, since a pattern that opens with a character is faster.
+    start = max(0, len(paragraph) - 450)
+    found = _BOARD_LINKS.search(paragraph, start) or _SIGN_OFF.search(f"\n{paragraph}", start)
+    if found:
+        paragraph = paragraph[: found.start()]
     return _BRACKETED_ELLIPSIS.sub("…", paragraph) if paragraph.endswith(("]", ")")) else paragraph

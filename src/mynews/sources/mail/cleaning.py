@@ -30,11 +30,8 @@ def clean(html: str, addressing: Addressing) -> str:
     for image in list(root.iter("img")):
         _clean_image(image, addressing)
     personal, web_copies = _clean_links(root, addressing)
-    kept = [
-        block
-        for block in footers.without_footer(layout.blocks(root), personal)
-        if web_copies.isdisjoint(block.iter()) or len(layout.text_of(block)) > LONGEST_WEB_COPY_LINE
-    ]
+    letter = footers.without_footer(layout.blocks(root), personal)
+    kept = [block for block in letter if not _offers_web_copy(block, web_copies)]
     for link in personal:
         if "://" in layout.text_of(link):
             layout.blank(link)
@@ -42,6 +39,13 @@ def clean(html: str, addressing: Addressing) -> str:
         for bare in block.xpath(".//a[not(@href)]"):
             bare.tag = "span"
     return "".join(etree.tostring(block, method="html", encoding="unicode") for block in kept)
+
+
+def _offers_web_copy(block: Element, web_copies: set[Element]) -> bool:
+    text = layout.text_of(block)
+    return len(text) <= LONGEST_WEB_COPY_LINE and (
+        footers.is_web_copy(text) or not web_copies.isdisjoint(block.iter())
+    )
 
 
 def _clean_links(root: Element, addressing: Addressing) -> tuple[set[Element], set[Element]]:

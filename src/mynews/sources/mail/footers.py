@@ -31,8 +31,14 @@ _EXPLANATION = re.compile(
 )
 _SMALL_PRINT = re.compile(r"^\W*(?:©|copyright\b)|all rights reserved|mailing address", re.I)
 _WEB_COPY = re.compile(
-    r"\W*(?:view|read|open|see)\b.{0,30}"
-    r"\b(?:browser|online|web ?(?:page|version)|in (?:the )?app)\W*",
+    r"\W*(?:(?:click here to|please) )?(?:view|read|open|see)"
+    r"(?: (?:this|it|the|our|your|an?|as|in|on|e-?mail|message|newsletter|issue|post|web)){0,6}"
+    r" (?:browser|online|web|web ?page|(?:web|online) version|app)\W*",
+    re.IGNORECASE,
+)
+_DISPLAY_TROUBLE = re.compile(
+    r"\W*(?:having )?(?:trouble|problems?) (?:viewing|reading|seeing) this (?:e-?mail|message)"
+    r"|\W*(?:is this )?e-?mail not displaying",
     re.IGNORECASE,
 )
 
@@ -42,9 +48,9 @@ def manages_subscription(href: str, label: str) -> bool:
     return bool(_MANAGING_ADDRESS.search(href) or _MANAGING_LABEL.fullmatch(label))
 
 
-def is_web_copy(label: str) -> bool:
-    """The web copy is personal too, since it has the same footer."""
-    return bool(_WEB_COPY.fullmatch(label))
+def is_web_copy(text: str) -> bool:
+    """Whether a link or a line offers the web copy. That is personal, since it has the footer."""
+    return bool(_WEB_COPY.fullmatch(text) or _DISPLAY_TROUBLE.match(text))
 
 
 def without_footer(blocks: Sequence[Element], personal: set[Element]) -> list[Element]:

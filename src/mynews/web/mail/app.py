@@ -6,28 +6,32 @@ Mail scanners follow every link. So nothing changes on a GET, unless it has the 
 from http import HTTPStatus
 from typing import Annotated, Literal
 
-import nh3
 from fastapi import APIRouter, Depends, FastAPI, Form, Request, Response
 from fastapi.responses import RedirectResponse
-from markupsafe import Markup
 
-from mynews.domain.articles import Article
 from mynews.domain.events import EventType
 from mynews.domain.times import now
 from mynews.errors import NotFoundError
 from mynews.routing import CurrentInstall
 from mynews.service import articles
 from mynews.service.install import Install
+from mynews.service.intake import full_text
 from mynews.service.mail import addresses, links
 from mynews.service.reading import marking
 from mynews.sources.links import web_link
-from mynews.sources.markup import TAGS, text_as_html
 from mynews.web import error_pages
 from mynews.web.formatting import link
+from mynews.web.media import Content, playable_in
 from mynews.web.notices import redirect
 from mynews.web.pages import render
 from mynews.web.reader import OptionalNumber, user_of
-from mynews.web.security import Access, SecurityMiddleware
+from mynews.web.security import (
+    WITH_ANY_FORM_TARGET,
+    Access,
+    SecurityMiddleware,
+    allow_playing,
+    frame_origins,
+)
 
 PREFIXES = ("/mail/",)
 
@@ -66,21 +70,24 @@ def story(
     if not ask and request.method == "GET" and is_visit and user_of(request, install) == user:
         marking.opened(install, user, id, now(), edition)
         return redirect(link("/article", id=id, edition=edition))
+    fetched = full_text.stored(install, user, id)
+    playable = playable_in(article, fetched.html)
     page = render(
         request,
         "mail/story",
         article=article,
-        text=_text_of(article),
+        # With no pictures, since a scanner's visit would be reported to their hosts.
+        content=Content.of(article, images=False, fetched=fetched.html if fetched.shown else ""),
+        versions=[Content.of(version, images=False) for version in article.versions],
+        frames=frame_origins(playable),
         mark=marking.marks(install, user, [id])[id],
         edition=edition,
         ask=ask,
         story=link("/mail/story", id=id, edition=edition, key=key),
     )
     # Browsers apply form-action to the redirect to the publisher too.
-    page.headers["Content-Security-Policy"] = (
-        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
-        "connect-src 'self'; base-uri 'none'; frame-ancestors 'none'"
-    )
+    page.headers.update(WITH_ANY_FORM_TARGET)
+    allow_playing(page, playable)
     return page
 
 
@@ -130,8 +137,3 @@ def unsubscribe(request: Request, install: CurrentInstall, key: str) -> Response
 def _expired(request: Request, _: Exception) -> Response:
     id = request.query_params.get("id", "")
     return render(request, "mail/expired", HTTPStatus.NOT_FOUND, id=id)
-
-
-def _text_of(article: Article) -> Markup:
-    html = article.html or text_as_html(article.body or article.summary)
-    return Markup(nh3.clean(html, tags=set(TAGS - {"img"}), url_schemes={"http", "https"}))

@@ -47,5 +47,6 @@ export const missingPage = () => match(`${root}offline/missing`);
 function standsFor(kept, wanted) {
   if (wanted.pathname === root) return kept.pathname.startsWith(`${root}editions/`);
   const id = (url) => url.searchParams.get("id");
-  return kept.pathname === wanted.pathname && id(kept) === id(wanted);
+  const isMailed = wanted.pathname === `${root}mail/story` && !wanted.searchParams.has("ask");
+  return kept.pathname === (isMailed ? `${root}article` : wanted.pathname) && id(kept) === id(wanted);
 }

@@ -1,5 +1,7 @@
 // An article's players. Without this file, recordings start afresh and embedded players are links.
 
+import { root } from "./site.js";
+
 const article = document.querySelector("article[data-frames]");
 
 // Embedded players. One is a link until it is clicked, and then a frame that cannot leave its box.
@@ -29,6 +31,7 @@ article.addEventListener("click", (event) => {
 
 // The place in each recording, for each reader of this browser.
 
+const PLACES = `mynews ${root} places`;
 const MOST_PLACES = 200;
 const NEAR_END = 0.98;
 
@@ -41,14 +44,14 @@ function keyOf(recording) {
   return hash.toString(36);
 }
 
-const places = () => new Map(JSON.parse(localStorage.getItem("places")));
+const places = () => new Map(JSON.parse(localStorage.getItem(PLACES)));
 
 function savePlace(recording) {
   if (!recording.played.length) return;
   const [saved, key] = [places(), keyOf(recording)];
   saved.delete(key);
   if (recording.currentTime < NEAR_END * recording.duration) saved.set(key, recording.currentTime);
-  localStorage.setItem("places", JSON.stringify([...saved].slice(-MOST_PLACES)));
+  localStorage.setItem(PLACES, JSON.stringify([...saved].slice(-MOST_PLACES)));
 }
 
 function returnToPlace(recording) {
