@@ -19,6 +19,9 @@ class Entry:
     """The article with its boilerplate, if it had any. Edits are judged by this, since what counts
     as boilerplate depends on which other items the feed lists."""
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return Entry, (self.key, self.link, self.article, self.uncleaned)  # as for an `Article`
+
 
 @dataclass(frozen=True, slots=True)
 class FeedDocument:

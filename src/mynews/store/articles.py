@@ -27,6 +27,7 @@ _ANALYSED_FROM = ("title", "summary", "body", "given_category", "public")
 _FIND = select(*COLUMNS).where(ID_IN_VALUES)
 _EXISTING = select(articles.c.id).where(ID_IN_VALUES)
 _STORED = select(*(column for column in articles.c if column.name != "vector")).where(ID_IN_VALUES)
+_INSERT = insert(articles)
 _EDIT = update(articles).where(articles.c.id == bindparam("edited"))
 
 
@@ -124,7 +125,7 @@ def add(
         row.update(dict.fromkeys(("story", "thread", "original"), row["id"]))
         row["category"] = row["given_category"]
         row.setdefault("time", now if row["published"] is None else row["published"])
-    db.execute(insert(articles), rows)
+    db.execute(_INSERT, rows)
     indexing.enqueue(db, [row["id"] for row in rows])
 
 

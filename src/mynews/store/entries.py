@@ -30,6 +30,7 @@ _OF_ARTICLE = (entries.c.scope == bindparam("in_scope")) & (entries.c.article ==
 _DELETE_REPLACED = delete(entries).where(
     _OF_ARTICLE, (entries.c.title == bindparam("new_title")) | (entries.c.title == 0)
 )
+_INSERT = insert(entries)
 _CLEAR_DIGEST = update(entries).where(_OF_ARTICLE).values(digest=None)
 
 
@@ -48,14 +49,17 @@ class Matches(NamedTuple):
     """The rows that `save` writes for new and edited entries."""
     others: set[str]
     """Articles of the feed's other items. A new item must not be matched to one of these."""
+    is_first: bool
+    """Whether the origin has listed nothing before."""
 
 
 def match(db: Connection, origin: str, given: Sequence[Entry], exact_keys: bool = False) -> Matches:
-    digests = list(map(_digest, given))
-    by_digest = {row.digest: row.article for row in rows_for(db, _UNCHANGED, digests, scope=origin)}
+    digests, is_first = list(map(_digest, given)), not has_any(db, origin)
+    stored = [] if is_first else rows_for(db, _UNCHANGED, digests, scope=origin)
+    by_digest = {row.digest: row.article for row in stored}
     unchanged = {index: by_digest[d] for index, d in enumerate(digests) if d in by_digest}
     rest = {index: _signature(entry) for index, entry in enumerate(given) if index not in unchanged}
-    candidates = _candidates(db, origin, rest) if unchanged or has_any(db, origin) else {}
+    candidates = {} if is_first else _candidates(db, origin, rest)
     listed = {known.article for group in candidates.values() for known in group}
     taken = set(unchanged.values())
     texts = _texts(db, origin, listed - taken)
@@ -76,7 +80,7 @@ def match(db: Connection, origin: str, given: Sequence[Entry], exact_keys: bool 
     rows = {
         index: signature._asdict() | {"digest": digests[index]} for index, signature in rest.items()
     }
-    return Matches(unchanged, edited, rows, listed | taken)
+    return Matches(unchanged, edited, rows, listed | taken, is_first)
 
 
 def save(db: Connection, origin: str, matches: Matches, ids: dict[int, str]) -> None:
@@ -90,9 +94,7 @@ def save(db: Connection, origin: str, matches: Matches, ids: dict[int, str]) -> 
             [o | {"new_title": rows[i]["title"]} for o, i in zip(old, edited, strict=True)],
         )
     if rows:
-        db.execute(
-            insert(entries), [r | {"scope": origin, "article": ids[i]} for i, r in rows.items()]
-        )
+        db.execute(_INSERT, [r | {"scope": origin, "article": ids[i]} for i, r in rows.items()])
 
 
 def has_any(db: Connection, origin: str) -> bool:

@@ -57,7 +57,7 @@ def merge(
 ) -> Merged:
     """Store one poll's entries. Pruned articles are added again only if `restore` is set."""
     matches = entries.match(db, origin.name, given, origin.exact_keys)
-    unchanged, edited, _, others = matches
+    unchanged, edited, _, others, is_first = matches
     known = unchanged | edited
     unknown = {index: entry for index, entry in enumerate(given) if index not in known}
     matched, created = _identify(db, origin, unknown, others)
@@ -69,7 +69,7 @@ def merge(
     stored = articles.stored_rows(db, wanted.keys() - created.values())
     missing = [id for id in (wanted if restore else new) if id not in stored]
     rows = [_content(origin, wanted[id], now) | {"id": id} for id in missing]
-    backlog = wanted if restore or not entries.has_any(db, origin.name) else {}
+    backlog = wanted if restore or is_first else {}
     places = {id: place for place, id in enumerate(backlog)}
     for row in (row for row in rows if row["published"] is None):
         row["time"] = undated.estimated_time(row["url"], now, places.get(row["id"]))

@@ -43,8 +43,7 @@ _IDENTIFYING = attrgetter("url", "title", "published", "summary", "body", "image
 T = TypeVar("T")
 
 
-@dataclass(frozen=True, slots=True)
-class RawItem:
+class RawItem(NamedTuple):
     """An item as parsed. The title and tags are plain text; summary and content are unsafe HTML."""
 
     guid: str = ""
