@@ -9,6 +9,7 @@ from mynews.settings import Settings
 from mynews.web.app import Access
 from tests.support.browsers import QUIET, chromium
 from tests.support.feeds import LOOPBACK
+from tests.support.mail_servers import SmtpServer, trust_the_servers
 from tests.support.serving import serving
 
 
@@ -22,6 +23,13 @@ def browser():
 def settings(tmp_path):
     """SQLite alone, since what a browser does is the same on each database."""
     return Settings(home=tmp_path / "home", encoder="lexical", fetch_allow=LOOPBACK)
+
+
+@pytest.fixture
+def smtp(monkeypatch, tmp_path):
+    trust_the_servers(monkeypatch, tmp_path)
+    with SmtpServer() as server:
+        yield server
 
 
 @pytest.fixture

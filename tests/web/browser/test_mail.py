@@ -6,18 +6,10 @@ import pytest
 
 from mynews.settings import Settings
 from tests.support.browsers import assert_accessible, button
-from tests.support.mail_servers import SmtpServer, trust_the_servers
 from tests.support.mailing import headline_links, link, send, subscribed, taught
 from tests.support.serving import serving
 
 HIDE_THE_DRIVER = "Object.defineProperty(navigator, 'webdriver', { value: false })"
-
-
-@pytest.fixture
-def smtp(monkeypatch, tmp_path):
-    trust_the_servers(monkeypatch, tmp_path)
-    with SmtpServer() as server:
-        yield server
 
 
 @pytest.fixture

@@ -15,20 +15,12 @@ from tests.support import mailing
 from tests.support.browsers import assert_accessible, button, link
 from tests.support.feeds import LOOPBACK, item, rss, silence
 from tests.support.lines import Line
-from tests.support.mail_servers import SmtpServer, trust_the_servers
 from tests.support.newsletters import letter
 from tests.support.offline import log_in, marks_logged, settle
 from tests.support.serving import serving
 
 PUBLIC = "https://home.example/news"
 EPISODE, ISSUE = "Episode 4: mill wheels", "Otters return"
-
-
-@pytest.fixture
-def smtp(monkeypatch, tmp_path):
-    trust_the_servers(monkeypatch, tmp_path)
-    with SmtpServer() as server:
-        yield server
 
 
 @pytest.fixture
