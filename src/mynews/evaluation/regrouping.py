@@ -1,4 +1,4 @@
-"""Revises the stories and threads of a replay's earlier articles, as the store does for a server."""
+"""Revises the stories and threads of a replay's earlier articles, as a server's store does."""
 
 from collections import defaultdict
 from collections.abc import Iterable
