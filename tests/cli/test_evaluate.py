@@ -7,6 +7,7 @@ from mynews.evaluation.evaluate import evaluate
 from tests.support.click_logs import click_log, write_log
 from tests.support.commands import run, run_json
 from tests.support.data_sets import DEV, TEST, TRAIN, write_mind
+from tests.support.streams import write_stream
 
 VERSION = version("mynews")
 
@@ -52,12 +53,14 @@ def test_mistakes_get_one_message(settings, tmp_path):
 
 def test_reproduce_sets_the_papers_claims_beside_the_measurements(settings, tmp_path):
     write_log(click_log(days=6, categories=False), tmp_path / "data" / "clicks")
+    write_stream(tmp_path / "data" / "streams" / "wire", polls=5)
 
     finished = run(settings, "reproduce", tmp_path / "data", "--report", tmp_path / "out")
 
     assert re.search(r"pbcf beats tree at 20 +[+-]\d", finished.stdout), finished.stderr
     assert "ceiling" in (tmp_path / "out" / "clicks-tree.svg").read_text()
-    assert (tmp_path / "out" / "report.html").read_text().count("<svg") == 4
+    assert (tmp_path / "out" / "report.html").read_text().count("<svg") == 5
+    assert re.search(r"a thread alone +paper's, TF-IDF +0\.\d\d +[\d.]+%", finished.stdout)
 
 
 def test_every_output_names_the_baseline_command_version_and_encoder(settings, tmp_path):

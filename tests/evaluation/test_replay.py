@@ -217,3 +217,18 @@ def test_keeping_readers_on_disk_changes_no_figure(monkeypatch):
     assert max(replay.engine.active for _ in replay) <= 3
     for name, means in compare(timeline, RANKERS, 0).means().items():
         assert means == pytest.approx(in_memory[name])
+
+
+def test_articles_that_arrive_at_once_get_the_same_stories_in_any_batches(monkeypatch):
+    log = click_log(days=6)
+    log = replace(log, articles=[replace(a, published=START) for a in log.articles])
+
+    def stories():
+        (first, *_) = timeline_of(log).steps
+        assert not first.regrouped
+        return [(d.id, d.analysis.story, d.analysis.thread) for d in first.documents]
+
+    whole = stories()
+    monkeypatch.setattr("mynews.evaluation.timeline._BATCH", 7)
+    assert stories() == whole
+    assert len({story for _, story, _ in whole}) < len(whole) == 144

@@ -10,7 +10,7 @@ from sklearn.metrics import roc_auc_score
 from mynews.engine.stories.analyser import Analyser
 from mynews.errors import InputError, LimitError
 from mynews.evaluation.evaluate import evaluate
-from mynews.evaluation.folders import is_log
+from mynews.evaluation.folders import is_log, split_folders
 from mynews.evaluation.logs import read_log, read_splits
 from mynews.evaluation.predictions import write_predictions
 from mynews.evaluation.splits import Sample
@@ -77,6 +77,11 @@ def test_splits_may_be_named_in_any_order_and_twice(mind):
 def test_a_folder_of_unrelated_logs_is_not_one_log(tmp_path):
     write_mind(tmp_path / "latest", TRAIN)
     assert not is_log(tmp_path)
+
+
+def test_ebnerds_downloads_are_found_side_by_side(ebnerd, tmp_path):
+    write_ebnerd(tmp_path / "ebnerd_testset", {"test": TEST})
+    assert [path.name for path in split_folders([tmp_path])] == ["train", "validation", "test"]
 
 
 def test_ebnerd_gives_dated_articles_in_two_levels_and_each_history_read_once(ebnerd):

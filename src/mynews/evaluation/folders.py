@@ -12,7 +12,7 @@ EVENTS = ("events", "interactions", "clicks")
 BEHAVIOURS = ("behaviors",)
 """How the names of the files begin."""
 _SUFFIXES = (".csv", ".tsv", ".txt", ".json", ".jsonl", ".ndjson", ".parquet")
-_SPLIT = re.compile(r"(?<![a-z])(?:train|dev|val|test)", re.IGNORECASE)
+_SPLIT = re.compile(r"(?<![a-z])(?:train|dev|val|test|ebnerd_)", re.IGNORECASE)
 
 
 def is_log(folder: Path) -> bool:

@@ -1,7 +1,7 @@
 """Revises the stories and threads of a replay's earlier articles, as a server's store does."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from mynews.engine.documents import Document
@@ -31,6 +31,12 @@ class Grouped:
                 revised = replace(document, analysis=after.given_to(document.analysis))
                 self._changed[document.id] = revised
                 self.add([revised])
+
+    def take(self, ids: Sequence[str]) -> list[Document]:
+        """New articles in their latest form, which then no longer counts as a change."""
+        for article in ids:
+            self._changed.pop(article, None)
+        return [self._documents[article] for article in ids]
 
     def take_changed(self) -> list[Document]:
         changed, self._changed = self._changed, {}

@@ -1,11 +1,10 @@
 """Both papers' experiments, on whatever logs, streams and collections a folder holds."""
 
-from collections.abc import Callable
 from pathlib import Path
 
 from mynews.errors import InputError
 from mynews.evaluation.evaluate import new_analyser
-from mynews.evaluation.folders import is_log
+from mynews.evaluation.folders import is_log, split_folders
 from mynews.evaluation.logs import read_log
 from mynews.evaluation.map_paper.experiments import reproduce_context
 from mynews.evaluation.report import Section
@@ -42,15 +41,17 @@ def reproduce(
 
 def _contents(data: Path) -> tuple[list[Path], list[Path], list[Path]]:
     """Its logs, streams and collections."""
-
-    def found(is_wanted: Callable[[Path], bool], *patterns: str) -> list[Path]:
-        folders = (path for pattern in patterns for path in sorted(data.glob(pattern)))
-        return [data] if is_wanted(data) else list(filter(is_wanted, folders))
-
-    logs, streams = found(is_log, "*/"), found(is_stream, "*/", "*/*/")
+    if is_stream(data):
+        return [], [data], []
+    splits = split_folders([data]) if is_log(data) else []
+    if data in splits:
+        return [data], [], []
+    # Splits such as `train` and `dev` are one log together, and may stand beside other data.
+    others = [f for f in sorted(data.glob("*/")) if not any(s.is_relative_to(f) for s in splits)]
+    logs = ([data] if splits else []) + list(filter(is_log, others))
+    streams = [each for f in others for each in [f, *sorted(f.glob("*/"))] if is_stream(each)]
     if logs or streams:
-        others = [] if data in logs + streams else sorted(set(data.glob("*/")) - {*logs, *streams})
-        return logs, streams, list(filter(is_collection, others))
+        return logs, streams, [f for f in others if f not in logs + streams and is_collection(f)]
     if is_collection(data):
         return [], [], [data]
     cause = (

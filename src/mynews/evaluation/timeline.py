@@ -19,6 +19,8 @@ from mynews.service.progress import Progress, silent
 
 HISTORY_AGE = 7 * DAY
 """How long before a log begins the reads without a time, and their articles, are taken to be."""
+_BATCH = 500
+"""A whole archive may arrive at once, and the cost of a batch grows with its square."""
 
 
 @dataclass(slots=True)
@@ -168,10 +170,13 @@ class Arrivals:
 
     def take(self) -> list[Document]:
         """Those that have arrived since the last call, analysed."""
-        if not self._arrived:
-            return []
-        articles, documents = zip(*self._arrived, strict=True)
-        self._arrived = []
+        arrived, self._arrived = self._arrived, []
+        for start in range(0, len(arrived), _BATCH):
+            self._analyse(arrived[start : start + _BATCH])
+        return self.grouped.take([article.id for article, _ in arrived])
+
+    def _analyse(self, batch: list[tuple[Article, Document]]) -> None:
+        articles, documents = zip(*batch, strict=True)
         encoded = self._analyser.encode(articles)
         self.encoded += sum(embedding is not None for embedding in encoded.embeddings)
         analyses, changes = self._analyser.analyse_and_regroup(
@@ -179,9 +184,7 @@ class Arrivals:
         )
         for change in changes:
             self.grouped.apply(change)
-        analysed = [replace(d, analysis=a) for d, a in zip(documents, analyses, strict=True)]
-        self.grouped.add(analysed)
-        return analysed
+        self.grouped.add(replace(d, analysis=a) for d, a in zip(documents, analyses, strict=True))
 
 
 def _document(article: Article, time: Seconds) -> Document:
