@@ -17,7 +17,7 @@ WALKOUT, TALKS, DEAL = (
 SUMMARIES = {
     WALKOUT: "Some 1,400 dockers stopped work on Monday over plans for driverless cranes.",
     TALKS: "The retired judge Ines Carvalho will meet both sides at the town hall on Tuesday.",
-    DEAL: "Owners have promised higher night pay, and no crane driver loses a job before 2031.",
+    DEAL: "Under the deal night pay rises, and no crane driver will lose a job before 2031.",
 }
 
 

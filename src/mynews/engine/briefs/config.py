@@ -21,6 +21,7 @@ class BriefConfig:
     opening_words: int = 3
     """To open a brief, a later sentence needs a figure or so many words of the headline."""
     words_beyond_headline: int = 6
+    words_beyond_retold_headline: int = 8
     share_beyond_headline: float = 0.4
     other_headline_share: float = 0.65
     """Headlines of one story mostly say the same, so one must differ more than a sentence."""

@@ -14,7 +14,9 @@ _CHARACTERS_READ = 6000
 def adds_to(quote: Quote, title: Content, is_headline: bool, config: BriefConfig) -> bool:
     """Whether it says more than a headline."""
     share = config.other_headline_share if is_headline else config.share_beyond_headline
-    least = max(config.words_beyond_headline, share * len(quote.content))
+    is_retold = _retells(quote, title, config)
+    words = config.words_beyond_retold_headline if is_retold else config.words_beyond_headline
+    least = max(words, share * len(quote.content))
     has_new_figure = not quote.figures <= title and not (is_headline and title <= quote.content)
     return len(quote.content - title) >= least or has_new_figure
 

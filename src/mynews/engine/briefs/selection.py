@@ -71,6 +71,7 @@ def _candidates(story: tuple[Quotable, ...], config: BriefConfig) -> list[_Candi
         for place, report in enumerate(story)
         if not place or _is_about(report, lead, config)
         for candidate in _offered(report, place, topic, lead.title, config)
+        if not (candidate.is_headline and lead.content > lead.title)
         if adds_to(candidate.quote, lead.title, candidate.is_headline, config)
     ]
     return sorted(found, key=lambda each: -_merit(each, topic, lead.title))
@@ -114,6 +115,8 @@ def _merit(candidate: _Candidate, topic: Content, title: Content) -> float:
 
 def _can_open(quote: Quote, title: Content, config: BriefConfig) -> bool:
     """A sentence from the middle of a report is mostly an aside."""
+    if quote.content.isdisjoint(title):
+        return False
     is_central = len(quote.content & title) >= config.opening_words
     return not quote.place or is_central or bool(quote.figures)
 

@@ -16,6 +16,7 @@ _DANGLING = re.compile(
     r"\W*(?:(?:he|she|they|it|his|her|their|its|this|that|these|those|such|both|others?|another"
     r"|and|but|or|so|yet|also|however|instead|still|then|now|plus|meanwhile|moreover|therefore"
     r"|obviously|besides|otherwise|nevertheless|furthermore|similarly|finally"
+    r"|(?:earlier|later|previously|separately|elsewhere)(?=,)"
     r"|here|there(?! (?:is|are|w|ha))|of (?:these|those|them)"
     r"|for (?:example|instance)|in (?:addition|fact|response|it)|as a result|since then|after all"
     r"|il|ils|elle|elles|cela|celui|celle|ce|cette|ces|mais|et|er|sie|dies\w*|aber|doch|und|dabei"
