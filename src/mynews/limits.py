@@ -52,6 +52,11 @@ ARTICLE_CHARACTERS = 1_000_000
 NAME_CHARACTERS = 256
 """An id, a user's name, a category or a source."""
 
+PLACEMENT_CHARACTERS = 64
+
+DWELL_SECONDS = 7 * 24 * 3600
+"""A tab may be left open for days."""
+
 LINK_CHARACTERS = 8_192
 """An article's or image's address."""
 

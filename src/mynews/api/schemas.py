@@ -9,6 +9,7 @@ from mynews import limits
 from mynews.api.requests import Name
 from mynews.domain.events import EventType
 from mynews.domain.interests import Stance
+from mynews.domain.marks import BOUNCE_SECONDS
 
 
 class Media(BaseModel):
@@ -84,6 +85,15 @@ class Event(BaseModel):
     request_id: str | None = None
     position: int | None = Field(None, ge=0)
     id: str | None = Field(None, description="A retry with the same id counts once.")
+    placement: str | None = Field(
+        None, max_length=limits.PLACEMENT_CHARACTERS, description="Where on the site the list was."
+    )
+    dwell: float | None = Field(
+        None,
+        ge=0,
+        le=limits.DWELL_SECONDS,
+        description=f"Seconds spent on the article. Under {BOUNCE_SECONDS:g} is a bounce.",
+    )
 
 
 class LoggedEvent(Event):

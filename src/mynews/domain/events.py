@@ -29,6 +29,10 @@ class Event:
 
     For an impression: 1 if the user saw it, and 0 if it was only sent to them.
     """
+    placement: str = ""
+    """Where on the site the list was, such as "home" or "read-next"."""
+    dwell: float | None = None
+    """Seconds spent on the article. It may follow a click, in a second read of the same article."""
 
 
 class ActionType(StrEnum):

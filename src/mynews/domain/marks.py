@@ -4,6 +4,9 @@ from typing import Any, NamedTuple
 
 from mynews.domain.events import ActionType, EventType
 
+BOUNCE_SECONDS = 5.0
+"""A shorter visit is a bounce: too short to have read more than the headline."""
+
 MARK_CHANGES: dict[EventType | ActionType, tuple[str, Any]] = {
     EventType.READ: ("read", True),
     EventType.STAR: ("starred", True),
@@ -37,16 +40,27 @@ class Mark(NamedTuple):
     """Whether the user said that the article is not part of its story."""
     weight: float = 0.0
     """The highest weight of their reads: 1 if they opened it, 0 if they only marked it as read."""
+    dwell: float | None = None
+    """The longest dwell time that was reported with their reads."""
 
     @property
     def strength(self) -> float:
         """How much the user liked it: the read's weight, plus 1 for a star and 1 for a like.
 
-        A dislike is -1, whatever else they did.
-        """
-        return -1.0 if self.rating < 0 else self.weight + self.starred + self.rating
+        A dislike is -1, whatever else they did. A read weighs nothing if they only ever bounced.
 
-    def after(self, type: EventType | ActionType, weight: float = 1.0) -> "Mark":
+        >>> clicked = Mark().after(EventType.READ)
+        >>> bounced = clicked.after(EventType.READ, dwell=2)
+        >>> clicked.strength, bounced.strength, bounced.after(EventType.READ, dwell=40).strength
+        (1.0, 0.0, 1.0)
+        """
+        bounced = self.dwell is not None and self.dwell < BOUNCE_SECONDS
+        weight = 0.0 if bounced else self.weight
+        return -1.0 if self.rating < 0 else weight + self.starred + self.rating
+
+    def after(
+        self, type: EventType | ActionType, weight: float = 1.0, dwell: float | None = None
+    ) -> "Mark":
         """The mark after an event or action of this type.
 
         >>> mark = Mark().after(EventType.READ).after(EventType.STAR)
@@ -58,5 +72,11 @@ class Mark(NamedTuple):
         field, value = MARK_CHANGES[type]
         if field == "read":
             strongest = max(self.weight, weight) if value else 0.0
-            return Mark(value, self.starred, self.rating, self.separated, strongest)
+            longest = longer(self.dwell, dwell) if value else None
+            return Mark(value, self.starred, self.rating, self.separated, strongest, longest)
         return self._replace(**{field: value})
+
+
+def longer(dwell: float | None, other: float | None) -> float | None:
+    """The longer of two dwell times, either of which may be unknown."""
+    return other if dwell is None or (other is not None and other > dwell) else dwell

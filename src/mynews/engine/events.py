@@ -100,7 +100,7 @@ class EventHandler:
             self._show(reader, event, at)
         elif event.type in MARK_CHANGES:
             before = reader.history.mark_on(event.article)
-            mark = before.after(event.type, event.weight)
+            mark = before.after(event.type, event.weight, event.dwell)
             if event.type == EventType.READ and mark == before:
                 return
             self._mark(reader, event.article, mark, PendingEvent(event.user, at, event.request_id))

@@ -72,6 +72,8 @@ def event_record(event: Event) -> Record:
         "position": event.position,
         "id": event.id or None,
         "weight": event.weight,
+        "placement": event.placement or None,
+        "dwell": event.dwell,
     }
 
 

@@ -22,7 +22,10 @@ _TOTALS = ("total", "totals", "sum", "grand total")
 # it counts only in fields that never hold words.
 _NULLS = {"NULL", "\\N"}
 _LOOSE_NULLS = {"null", "None", "NA", "N/A", "n/a", "NaN", "nan", "NaT"}
-_NON_TEXT_FIELDS = {"published", "at", "position", "url", "image", "comments", "media", "extra"}
+_NON_TEXT_FIELDS = {
+    *("published", "url", "image", "comments", "media", "extra"),
+    *("at", "position", "dwell"),
+}
 
 Row = tuple[int, dict[str, Any]]
 

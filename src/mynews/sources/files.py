@@ -54,8 +54,8 @@ _EVENTS = _Layout(
     "events",
     ("user", "article"),
     "at",
-    ("type", "request_id", "position", "id", "weight"),
-    (("userid", "user"), ("articleid", "article"), ("timestamp", "at")),
+    ("type", "request_id", "position", "id", "weight", "placement", "dwell"),
+    (("userid", "user"), ("articleid", "article"), ("timestamp", "at"), ("dwelltime", "dwell")),
 )
 
 

@@ -15,8 +15,10 @@ from mynews.limits import (
     ARTICLE_CHARACTERS,
     ARTICLE_MEDIA,
     DESCRIPTION_CHARACTERS,
+    DWELL_SECONDS,
     LINK_CHARACTERS,
     NAME_CHARACTERS,
+    PLACEMENT_CHARACTERS,
 )
 from mynews.sources.json_values import check_nesting, load_json
 from mynews.sources.links import web_link
@@ -27,6 +29,8 @@ Record = Mapping[str, object]
 
 _EVENT_TYPES = {kind.value: kind for kind in EventType}
 _POSITION = re.compile(r"(\d{1,9})(?:[.,]0)?", re.ASCII)
+# A comma before exactly three digits could separate thousands, so it is refused.
+_SECONDS = re.compile(r"(?:\d*\.?\d+|\d+,(?!\d{3}$)\d+)(?:e[+-]?\d+)?", re.ASCII | re.IGNORECASE)
 _OWN_PATH = re.compile(r"/(?!/)[^\s\\]*")
 _SCRIPT = re.compile(r"(?:javascript|vbscript|data):", re.IGNORECASE)
 _EXACT_FLOATS = 2**53
@@ -106,6 +110,8 @@ def event_from(record: Record, now: datetime, order: DateOrder | None = None) ->
         request_id=_name(record, "request_id"),
         position=_position(_text(record, "position").strip()),
         id=_name(record, "id"),
+        placement=_name(record, "placement", PLACEMENT_CHARACTERS),
+        dwell=_dwell(_name(record, "dwell").strip()),
     )
     # An exported impression that was only sent must not come back as one that was seen.
     only_sent = event.type is EventType.SHOWN and str(record.get("weight")) in ("0", "0.0")
@@ -125,10 +131,10 @@ def _text(record: Record, field: str) -> str:
     raise InputError(f"{field} must be text, not {quoted(value)}")
 
 
-def _name(record: Record, field: str) -> str:
+def _name(record: Record, field: str, limit: int = NAME_CHARACTERS) -> str:
     name = _text(record, field)
-    if len(name) > NAME_CHARACTERS:
-        raise LimitError(f"{field} is over the limit of {NAME_CHARACTERS} characters")
+    if len(name) > limit:
+        raise LimitError(f"{field} is over the limit of {limit} characters")
     given = record.get(field)
     # Dropping the character, as in other text, could make two different ids the same.
     if isinstance(given, str) and given != name:
@@ -185,6 +191,16 @@ def _position(text: str) -> int | None:
     if number := _POSITION.fullmatch(text):
         return int(number[1])
     raise InputError(f"position must be a whole number from 0 up, not {quoted(text)}")
+
+
+def _dwell(text: str) -> float | None:
+    if not text:
+        return None
+    if not _SECONDS.fullmatch(text):
+        raise InputError(f"dwell must be seconds, written like 42 or 1234.5, not {quoted(text)}")
+    if (seconds := float(text.replace(",", "."))) > DWELL_SECONDS:
+        raise LimitError(f"dwell is over the limit of {DWELL_SECONDS:,} seconds")
+    return seconds
 
 
 def _media(value: object) -> tuple[Media, ...]:

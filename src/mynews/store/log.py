@@ -137,6 +137,9 @@ def _append(db: Connection, rows: list[dict[str, Any]]) -> range:
 
 def _event_row(event: Event) -> dict[str, Any]:
     at = event.at.timestamp()
+    identity: tuple[object, ...] = event.type, event.article, at, event.request_id
+    if event.placement or event.dwell is not None:
+        identity += event.placement, event.dwell
     return {
         "kind": Kind.EVENT,
         "type": event.type,
@@ -147,7 +150,9 @@ def _event_row(event: Event) -> dict[str, Any]:
         "request_id": event.request_id,
         "position": event.position,
         "detail": event.id,
-        "fingerprint": fingerprint(event.id or (event.type, event.article, at, event.request_id)),
+        "fingerprint": fingerprint(event.id or identity),
+        "placement": event.placement or None,
+        "dwell": event.dwell,
     }
 
 
@@ -163,10 +168,33 @@ def _entry(row: Row[*tuple[Any, ...]]) -> LogEntry:
 
 
 def _decoded(row: Row[*tuple[Any, ...]]) -> LogEntry:
-    number, kind, type_, user, target, at, weight, request_id, position, detail, _ = row
+    (
+        number,
+        kind,
+        type_,
+        user,
+        target,
+        at,
+        weight,
+        request_id,
+        position,
+        detail,
+        _,
+        placement,
+        dwell,
+    ) = row
     if kind == Kind.EVENT:
         event = Event(
-            user, target, moment(at), EventType(type_), request_id, position, detail, weight
+            user,
+            target,
+            moment(at),
+            EventType(type_),
+            request_id,
+            position,
+            detail,
+            weight,
+            placement or "",
+            dwell,
         )
         return LogEntry(number, Kind.EVENT, event)
     if kind == Kind.ACTION:

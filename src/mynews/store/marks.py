@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from typing import Any, Literal
 
-from sqlalchemy import Connection, bindparam, case, delete, or_, select, tuple_
+from sqlalchemy import Connection, bindparam, case, delete, func, or_, select, tuple_
 
 from mynews.domain.events import Action, Event
-from mynews.domain.marks import MARK_CHANGES, Mark
+from mynews.domain.marks import MARK_CHANGES, Mark, longer
 from mynews.domain.times import Seconds
 from mynews.store.database import VALUES, chunks, rows_for
 from mynews.store.dialects import dialect_of
@@ -25,11 +25,16 @@ _MARKS = select(*marks.c["article", *Mark._fields]).where(
 
 def of(db: Connection, user: str, articles: Collection[str]) -> defaultdict[str, Mark]:
     found = defaultdict[str, Mark](Mark)
-    for article, read, starred, rating, separated, weight in rows_for(
+    for article, read, starred, rating, separated, weight, dwell in rows_for(
         db, _MARKS, articles, user=user
     ):
         found[article] = Mark(
-            read is not None, starred is not None, rating or 0, separated is not None, weight or 0.0
+            read is not None,
+            starred is not None,
+            rating or 0,
+            separated is not None,
+            weight or 0.0,
+            dwell,
         )
     return found
 
@@ -91,8 +96,11 @@ def apply(db: Connection, changes: Iterable[Event | Action]) -> None:
             stored = change.at.timestamp() if value is True else value or None
             row: dict[str, Any] = {"user": change.user, "article": article, column: stored}
             if column == "read":
-                earlier = rows[column].get((change.user, article), {}).get("weight") or 0
-                row["weight"] = max(change.weight, earlier) if isinstance(change, Event) else None
+                row["weight"] = row["dwell"] = None
+                if isinstance(change, Event):
+                    earlier = rows[column].get((change.user, article), {})
+                    row["weight"] = max(change.weight, earlier.get("weight") or 0)
+                    row["dwell"] = longer(change.dwell, earlier.get("dwell"))
             rows[column][change.user, article] = row
     insert = dialect_of(db).insert(marks)
     for column, latest in rows.items():
@@ -100,5 +108,10 @@ def apply(db: Connection, changes: Iterable[Event | Action]) -> None:
         if column == "read":
             stronger = marks.c.weight > insert.excluded.weight
             new["weight"] = case((stronger, marks.c.weight), else_=insert.excluded.weight)
+            new["dwell"] = case(
+                (insert.excluded.read.is_(None), None),
+                (marks.c.dwell > insert.excluded.dwell, marks.c.dwell),
+                else_=func.coalesce(insert.excluded.dwell, marks.c.dwell),
+            )
         upsert = insert.on_conflict_do_update(index_elements=["user", "article"], set_=new)
         db.execute(upsert, list(latest.values()))

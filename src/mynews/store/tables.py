@@ -43,6 +43,8 @@ log = Table(
     Column("position", BigInteger),
     Column("detail", Text),  # an event's own id, or an action's detail
     Column("fingerprint", BigInteger),  # the same for every delivery of one event
+    Column("placement", Text),
+    Column("dwell", Double),
     Index("log_by_user", "user", "number"),
     Index("log_once", "user", "fingerprint", unique=True),
 )
@@ -237,6 +239,7 @@ marks = Table(
     Column("starred", Double),
     Column("rating", Integer),  # 1 liked, -1 disliked
     Column("separated", Double),  # "not the same story"
+    Column("dwell", Double),  # the longest that was reported with a read
     Index("marks_by_article", "article"),
     Index("marks_by_star", "user", "starred"),
     sqlite_with_rowid=False,

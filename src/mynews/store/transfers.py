@@ -23,7 +23,7 @@ def move_marks(db: Connection, user: str, replacements: Mapping[str, str], now: 
     for row in rows:
         id = replacements[row.article]
         if row.read is not None:
-            events.append(Event(user, id, moment(row.read), weight=row.weight))
+            events.append(Event(user, id, moment(row.read), weight=row.weight, dwell=row.dwell))
         if row.starred is not None:
             events.append(Event(user, id, moment(row.starred), EventType.STAR))
         if row.rating:

@@ -77,8 +77,9 @@ class History:
     def mark_on(self, article: str) -> Mark:
         if (place := self._packed_place(article)) is None:
             return self.marks.get(article, _UNMARKED)
-        read, starred, rating, separated, weight = self._packed[place].tolist()
-        return Mark(bool(read), bool(starred), int(rating), bool(separated), weight)
+        read, starred, rating, separated, weight, dwell = self._packed[place].tolist()
+        dwell = None if np.isnan(dwell) else dwell
+        return Mark(bool(read), bool(starred), int(rating), bool(separated), weight, dwell)
 
     def set_mark(self, article: str, mark: Mark) -> bool:
         """Returns whether the profile now has something to learn or unlearn."""

@@ -6,7 +6,7 @@ The latest articles, and those that teach a reader's model, are queued to be ana
 import sqlalchemy as sa
 from alembic import op
 
-from mynews.store.migrations import syncing_3
+from mynews.store.migrations import events_3, syncing_3
 
 revision = "3"
 down_revision = "2"
@@ -28,6 +28,7 @@ def upgrade() -> None:
     op.execute("UPDATE feeds SET etag = '', last_modified = '', digest = NULL")
     op.add_column("editions", sa.Column("left_out", sa.JSON(none_as_null=True)))
     syncing_3.upgrade()
+    events_3.upgrade()
     op.execute("""
         UPDATE articles SET pending = TRUE
         WHERE number IN (SELECT number FROM articles ORDER BY time DESC LIMIT 10000)
