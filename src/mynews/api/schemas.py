@@ -127,6 +127,10 @@ class EventReceipt(BaseModel):
     duplicates: int
 
 
+class MergeReceipt(BaseModel):
+    events: int = Field(description="How many were moved. 0 if the visitor is not known.")
+
+
 class Problem(BaseModel):
     type: str
     title: str

@@ -8,17 +8,21 @@ from fastapi import APIRouter, Query, Request, Response
 from mynews import limits
 from mynews.api import schemas
 from mynews.api.access import is_public, missing_scope, require_scope
-from mynews.api.requests import PathName, TimedRequest
+from mynews.api.requests import Body, JsonRequest, Name, PathName, TimedRequest
 from mynews.api.responses import json_response
 from mynews.domain.scopes import Scope
 from mynews.routing import CurrentInstall
 from mynews.service import recommend
-from mynews.service.people import erasing, users
+from mynews.service.people import erasing, users, visitors
 from mynews.service.records import event_record, interest_record
 
 router = APIRouter(
     prefix="/users/{user:name}", tags=["Users"], dependencies=require_scope(Scope.USERS)
 )
+
+
+class Merge(JsonRequest):
+    visitor: Name
 
 
 @router.get("/events", response_model=schemas.EventPage)
@@ -55,6 +59,13 @@ def export(user: PathName, install: CurrentInstall, request: Request) -> Respons
     if (record := users.export_for_key(install, user, public=is_public(request))) is None:
         raise missing_scope(Scope.PRIVATE)
     return json_response(record)
+
+
+@router.post("/merge", response_model=schemas.MergeReceipt, openapi_extra=schemas.body_of(Merge))
+def merge(user: PathName, body: Body, install: CurrentInstall) -> Response:
+    """Move a visitor's events to this user, and forget the visitor's id. It may be repeated."""
+    visitor, user = (users.reader(install, name) for name in (Merge.read(body).visitor, user))
+    return json_response({"events": visitors.merge(install, visitor, user)})
 
 
 @router.delete("", status_code=HTTPStatus.NO_CONTENT)

@@ -6,9 +6,9 @@ from typing import Annotated
 import typer
 
 from mynews.cli.options import Json, open_install
-from mynews.cli.output import print_json, say
+from mynews.cli.output import count, print_json, say
 
-app = typer.Typer(help="Add, export and erase users.", no_args_is_help=True)
+app = typer.Typer(help="Add, merge, export and erase users.", no_args_is_help=True)
 
 PasswordStdin = Annotated[
     bool, typer.Option("--password-stdin", help="Read the password from standard input.")
@@ -56,6 +56,23 @@ def export(name: str) -> None:
 
     with open_install() as install:
         print_json(users.export(install, users.reader(install, name)))
+
+
+@app.command()
+def merge(
+    visitor: str,
+    into: Annotated[str, typer.Option(metavar="NAME", help="The user who gets their history.")],
+    json: Json = False,
+) -> None:
+    """Move a visitor's events to another user, and forget the visitor's id."""
+    from mynews.service.people import users, visitors
+
+    with open_install() as install:
+        moved = visitors.merge(install, users.reader(install, visitor), users.reader(install, into))
+    if json:
+        print_json({"events": moved})
+    else:
+        say(f"Moved {count(moved, 'event')} to {into}.")
 
 
 @app.command()

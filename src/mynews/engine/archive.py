@@ -27,7 +27,7 @@ class Snapshot:
 
     shared: State
     readers: dict[str, State]
-    """Only the readers who have changed since the last checkpoint."""
+    """Only the readers who have changed since the last checkpoint. A blank one's state is empty."""
 
 
 class Archive(Protocol):

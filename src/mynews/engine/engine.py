@@ -90,6 +90,10 @@ class Engine:
     def act(self, action: Action) -> None:
         self._events.act(action)
 
+    def merge(self, visitor: str, user: str, events: Sequence[Event]) -> None:
+        """Give the user these events, which were all observed as the visitor's."""
+        self._events.merge(visitor, user, events)
+
     def erase(self, user: str) -> None:
         self._readers.erase(user)
         self._articles.crowd.erase(user)

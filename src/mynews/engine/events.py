@@ -129,6 +129,32 @@ class EventHandler:
             case _:
                 self._steer(reader, action, at)
 
+    def merge(self, visitor: str, user: str, events: Sequence[Event]) -> None:
+        """Teach the user's profile the visitor's events. The crowd and rankers have had them."""
+        reader, index, crowd = self._readers.edit(user), self._articles.index, self._articles.crowd
+        if not self._articles.archive.has_account(user):
+            reader.ranker_states = self._readers.get(visitor).ranker_states | reader.ranker_states
+        self._readers.clear(visitor)
+        self.pending.erase(visitor)
+        crowd.merge(visitor, user)
+        # Each mark is set once, or a click that the visitor took back and made again would be lost.
+        marks: dict[str, Mark] = {}
+        for event in (event for event in events if event.type in MARK_CHANGES):
+            before = marks.get(event.article) or reader.history.mark_on(event.article)
+            marks[event.article] = before.after(event.type, event.weight, event.dwell)
+        for event in events:
+            article, at = event.article, event.at.timestamp()
+            # A run of earlier times would be taken as proof that the user's own were wrong.
+            if at >= reader.clock.latest:
+                reader.tick(at, index.document(article))
+            if event.type == EventType.SHOWN:
+                self._show(reader, event, at, counted=True)
+            elif mark := marks.pop(article, None):
+                pending = PendingEvent(user, at, event.request_id)
+                self._mark(reader, article, mark, pending, counted=True)
+                if mark.strength < 1 and (row := index.row(article)) is not None:
+                    crowd.unread(user, row)
+
     def _steer(self, reader: UserState, action: Action, at: Seconds) -> None:
         target = action.target
         match action.type:
@@ -141,7 +167,7 @@ class EventHandler:
             case ActionType.WORD_RULE | ActionType.SOURCE_RULE:
                 reader.set_rule(action.type, target, action.detail)
 
-    def _show(self, reader: UserState, event: Event, at: Seconds) -> None:
+    def _show(self, reader: UserState, event: Event, at: Seconds, counted: bool = False) -> None:
         article, impressions, seen = event.article, reader.impressions, bool(event.weight)
         is_new, is_newly_seen = impressions.add(
             article, at, event.request_id, event.position, seen=seen
@@ -156,20 +182,24 @@ class EventHandler:
         if is_new and row is not None:
             self._articles.backdate(row, at)
         if is_newly_seen and row is not None:
-            self._articles.crowd.show(row, at)
+            if not counted:
+                self._articles.crowd.show(row, at)
             if analysis:
                 reader.context_map.show(analysis.vector, at)
 
-    def _mark(self, reader: UserState, article: str, mark: Mark, event: PendingEvent) -> None:
+    def _mark(self, reader: UserState, article: str, mark: Mark, event: PendingEvent, counted: bool = False) -> None:
         has_changed = reader.history.set_mark(article, mark)
         if mark.strength:
             reader.impressions.skips.pop(article, None)
         reader.history.pack(self._articles.index)
         if has_changed:
-            self._learn(reader, article, event)
+            self._learn(reader, article, event, counted)
 
-    def _learn(self, reader: UserState, article: str, event: PendingEvent) -> None:
-        """Update the profile and the crowd, or wait until the article has been analysed."""
+    def _learn(self, reader: UserState, article: str, event: PendingEvent, counted: bool = False) -> None:
+        """Update the profile and the crowd, or wait until the article has been analysed.
+
+        `counted` says that the crowd has this read already, from a visitor who is being merged.
+        """
         document = self._articles.find([article]).get(article)
         # The user's clock may have been corrected while the event was pending.
         at = min(event.at, reader.clock.latest)
@@ -180,7 +210,7 @@ class EventHandler:
         else:
             learned, strength = reader.history.take_unlearned(article)
             # A strength below 1 teaches the user's own profile, but not the crowd or the rankers.
-            if learned < 1 <= strength:
+            if learned < 1 <= strength and not counted:
                 self._count_read(reader, document, event)
             elif strength < 1 <= learned and (row := self._articles.index.row(article)) is not None:
                 self._articles.crowd.unread(event.user, row)

@@ -52,6 +52,8 @@ class Install:
     def close(self) -> None:
         try:
             self.learner.close()
+            if self.learner.last_merge:
+                self.tidy()
         finally:
             self.database.close()
 

@@ -20,7 +20,7 @@ from mynews.service.articles import every_article
 from mynews.service.install import Install
 from mynews.service.intake import ingest
 from mynews.service.intake.ingest import IngestResult
-from mynews.service.people import users
+from mynews.service.people import users, visitors
 from mynews.service.reading import descriptions, preferences
 from mynews.service.records import event_record
 from mynews.settings import load_settings
@@ -67,6 +67,10 @@ class News:
     def record(self, events: Iterable[Event]) -> int:
         """Record events of any type, and count those that were not recorded before."""
         return feedback.record(self._install, [_checked_event(event) for event in events])
+
+    def merge(self, visitor: str, *, into: str) -> int:
+        """Move a visitor's events to another user, and count them."""
+        return visitors.merge(self._install, self._reader(visitor), self._reader(into))
 
     def edition(
         self, user: str | None = None, *, at: Time | None = None, **query: Any

@@ -1,5 +1,6 @@
 """An anonymous record of erased users, for purging database files and backups in progress."""
 
+from collections.abc import Sequence
 from math import inf
 
 from sqlalchemy import Connection, exists, func, insert, select, union
@@ -19,9 +20,16 @@ _FLUSHED = "flushed after erasure"
 
 def add(db: Connection, user: str) -> None:
     """Record an erasure. Call this before deleting the user's rows."""
-    entry = db.scalar(select(func.min(log.c.number)).where(log.c.user == user))
+    # In a copy, each visitor who has since been merged into them is still a user apart.
+    first = select(func.min(log.c.number)).where(log.c.user == user).group_by(log.c.merged)
+    entries: Sequence[int | None] = db.scalars(first).all() or [None]
     account = db.scalar(select(accounts.c.number).where(accounts.c.user == user))
-    db.execute(insert(erasures).values(entry=entry, account=account))
+    db.execute(insert(erasures), [{"entry": entry, "account": account} for entry in entries])
+
+
+def request_scrub(db: Connection) -> None:
+    """Have the files purged of an id that was overwritten, though no user was erased."""
+    db.execute(insert(erasures).values(entry=None, account=None))
 
 
 def latest(db: Connection) -> int:

@@ -20,20 +20,34 @@ class Kind(StrEnum):
     REMOVAL = "removal"
     EVENT = "event"
     ACTION = "action"
+    MERGE = "merge"  # of the visitor in `target` into the user; see `visitors`
     RESET = "reset"  # the saved states were replaced, so every process loads them again
     UNREADABLE = "unreadable"  # never stored: returned in place of a corrupt row
+
+
+ANONYMISED = "anonymised"
+"""The type of a merge entry once a random id has replaced the visitor's."""
+
+
+class Merge(NamedTuple):
+    visitor: str
+    user: str
+    is_anonymised: bool
 
 
 class LogEntry(NamedTuple):
     number: int
     kind: Kind
     content: Any
-    """An `Event`, an `Action`, an article's id, or None for a reset."""
+    """An `Event`, an `Action`, a `Merge`, an article's id, or None for a reset."""
 
 
 _HEAD = select(func.coalesce(func.max(log.c.number), 0))
+_merge = log.alias()
+_USER_THEN = func.coalesce(_merge.c.target, log.c.user).label("user")
 _AFTER = (
-    select(log)
+    select(*(_USER_THEN if column is log.c.user else column for column in log.c))
+    .select_from(log.outerjoin(_merge, _merge.c.number == log.c.merged))
     .where(log.c.number > bindparam("after"))
     .order_by(log.c.number)
     .limit(bindparam("limit"))
@@ -46,6 +60,7 @@ def head(db: Connection) -> int:
 
 
 def after(db: Connection, number: int, limit: int) -> list[LogEntry]:
+    """The entries for an engine, to which a merged visitor is a user apart until their merge."""
     return [_entry(row) for row in db.execute(_AFTER, {"after": number, "limit": limit}).all()]
 
 
@@ -53,19 +68,19 @@ def of_user(
     db: Connection, user: str, kinds: Iterable[Kind], after: int = 0, limit: int | None = None
 ) -> list[LogEntry]:
     query = select(log).where(log.c.user == user, log.c.number > after, log.c.kind.in_(kinds))
-    return _readable(db.execute(query.order_by(log.c.number).limit(limit)))
+    return readable(db.execute(query.order_by(log.c.number).limit(limit)))
 
 
 def latest_events(db: Connection, user: str, entries: int) -> list[Event]:
     """The events among the user's latest entries, oldest first."""
     query = select(log).where(log.c.user == user).order_by(log.c.number.desc()).limit(entries)
-    found = _readable(db.execute(query))
+    found = readable(db.execute(query))
     return [entry.content for entry in reversed(found) if entry.kind == Kind.EVENT]
 
 
 def events(db: Connection) -> list[Event]:
     query = select(log).where(log.c.kind == Kind.EVENT).order_by(log.c.number)
-    return [entry.content for entry in _readable(db.execute(query))]
+    return [entry.content for entry in readable(db.execute(query))]
 
 
 def targets_after(db: Connection, number: int, kind: Kind) -> list[str]:
@@ -98,6 +113,10 @@ def append_reset(db: Connection, after: int = 0) -> int:
     number = max(head(db), after) + 1
     db.execute(log.insert(), {"number": number, "kind": Kind.RESET})
     return number
+
+
+def append_merge(db: Connection, visitor: str, user: str) -> int:
+    return _append(db, [{"kind": Kind.MERGE, "user": user, "target": visitor}]).start
 
 
 def append_actions(db: Connection, actions: Iterable[Action]) -> None:
@@ -156,7 +175,7 @@ def _event_row(event: Event) -> dict[str, Any]:
     }
 
 
-def _readable(rows: Iterable[Row[*tuple[Any, ...]]]) -> list[LogEntry]:
+def readable(rows: Iterable[Row[*tuple[Any, ...]]]) -> list[LogEntry]:
     return [entry for entry in map(_entry, rows) if entry.kind != Kind.UNREADABLE]
 
 
@@ -200,4 +219,6 @@ def _decoded(row: Row[*tuple[Any, ...]]) -> LogEntry:
     if kind == Kind.ACTION:
         action = Action(user, ActionType(type_), target, moment(at), detail)
         return LogEntry(number, Kind.ACTION, action)
+    if kind == Kind.MERGE:
+        return LogEntry(number, Kind.MERGE, Merge(target, user, type_ == ANONYMISED))
     return LogEntry(number, Kind(kind), target)

@@ -40,8 +40,12 @@ def position(db: Connection) -> int:
 
 
 def save(db: Connection, by_user: Mapping[str, State], position: int, version: int) -> None:
+    """An empty state is not stored, and removes the user's earlier one."""
     rows = []
     for user, state in by_user.items():
+        if not state:
+            db.execute(delete(states).where(states.c.user == user))
+            continue
         data = msgspec.msgpack.encode(state, enc_hook=_pack_array)
         checksum = zlib.crc32(data, position % 2**32)
         rows.append(

@@ -12,6 +12,7 @@ from sqlalchemy import (
     MetaData,
     Table,
     Text,
+    text,
 )
 
 from mynews.store.media_column import MediaList
@@ -27,6 +28,8 @@ meta = Table(
     Column("name", Text, primary_key=True),
     Column("value", Text, nullable=False),
 )
+
+_MERGED = text("merged IS NOT NULL")
 
 # Every change, event and action, in commit order. All learned state is derived from this.
 log = Table(
@@ -45,6 +48,8 @@ log = Table(
     Column("fingerprint", BigInteger),  # the same for every delivery of one event
     Column("placement", Text),
     Column("dwell", Double),
+    Column("merged", BigInteger),  # the merge entry that took it from a visitor; see `visitors`
+    Index("log_by_merge", "merged", sqlite_where=_MERGED, postgresql_where=_MERGED),
     Index("log_by_user", "user", "number"),
     Index("log_once", "user", "fingerprint", unique=True),
 )
@@ -265,6 +270,8 @@ tokens = Table(
     Column("scopes", JSON, nullable=False),
     Column("created", Double, nullable=False),
     Column("expires", Double),
+    Index("tokens_by_user", "user"),
+    Index("tokens_by_expiry", "expires"),
 )
 
 editions = Table(

@@ -1,6 +1,8 @@
 """Listing, renaming and erasing users, across every table that has a `user` column."""
 
-from sqlalchemy import Connection, delete, exists, func, select, update
+from collections.abc import Collection
+
+from sqlalchemy import Connection, Table, delete, exists, func, select, update
 
 from mynews.domain.times import now
 from mynews.store import articles as stored_articles
@@ -27,18 +29,22 @@ def rename(db: Connection, old: str, new: str) -> None:
     """Move `old`'s rows to `new`. Where both have the same row, `new`'s is kept."""
     db.execute(update(log).where(log.c.user == old).values(fingerprint=None))
     _renumber_subscriptions(db, old, new)
-    for table in _PERSONAL:
+    move_rows(db, old, new)
+    fetched = select(texts.c.article).where(texts.c.origin == origins.of_user(new)).correlate(None)
+    versions.remove(db, (texts.c.origin == origins.of_user(old)) & texts.c.article.in_(fetched))
+    for table in (articles, texts):
+        owned = update(table).where(table.c.origin == origins.of_user(old))
+        db.execute(owned.values(origin=origins.of_user(new)))
+
+
+def move_rows(db: Connection, old: str, new: str, sparing: Collection[Table] = ()) -> None:
+    for table in (table for table in _PERSONAL if table not in sparing):
         if table.c.user.primary_key:
             theirs = table.alias()
             same = [theirs.c[c.name] == c for c in table.primary_key if c.name != "user"]
             clash = exists().where(theirs.c.user == new, *same)
             db.execute(delete(table).where(table.c.user == old, clash))
         db.execute(update(table).where(table.c.user == old).values(user=new))
-    fetched = select(texts.c.article).where(texts.c.origin == origins.of_user(new)).correlate(None)
-    versions.remove(db, (texts.c.origin == origins.of_user(old)) & texts.c.article.in_(fetched))
-    for table in (articles, texts):
-        owned = update(table).where(table.c.origin == origins.of_user(old))
-        db.execute(owned.values(origin=origins.of_user(new)))
 
 
 def erase(db: Connection, user: str) -> None:

@@ -5,7 +5,6 @@ from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 
 import pytest
-from sqlalchemy import inspect
 
 from mynews.domain.selections import Selection
 from mynews.domain.times import now
@@ -22,9 +21,7 @@ from tests.support.feeds import FeedServer, item, rss
 from tests.support.news import NOON, edition, newsroom, reads
 from tests.support.pages import Visitor, harbour_feed
 from tests.support.readers import titles_of
-
-MARKER = "zebulonq"
-"""No stemmer changes it, so it is the same in the index of words."""
+from tests.support.traces import MARKER, traces
 
 
 @pytest.fixture
@@ -82,18 +79,6 @@ def household(install):
 
 def articles_of(install, user):
     return browse.page(install, user, Selection(), size=500).articles
-
-
-def traces(install, *folders):
-    """The files and tables that hold the marker."""
-    files = [file for top in (install.settings.home, *folders) for file in top.rglob("*")]
-    found = [f.name for f in files if f.is_file() and MARKER.encode() in f.read_bytes().lower()]
-    if install.settings.database_url:
-        with install.database.read() as db:
-            for table in inspect(db).get_table_names():
-                rows = db.exec_driver_sql(f"SELECT * FROM {table}").all()
-                found += [table] * (MARKER in repr(rows).lower())
-    return found
 
 
 @pytest.mark.usefixtures("household")

@@ -1,5 +1,7 @@
 """The install's latest reads, each linked to the same user's previous and next one."""
 
+from operator import itemgetter
+
 import numpy as np
 
 from mynews.domain.times import Seconds
@@ -116,6 +118,28 @@ class ClickSequence:
         del self._latest[user]
         self.version += 1
         return [(row, at) for row, at in reads if row >= 0]
+
+    def merge(self, visitor: str, user: str) -> list[tuple[int, Seconds]]:
+        """Give the visitor's clicks to the user.
+
+        Those on articles that the user has read are blanked. Returns the row and time of each.
+        """
+        if visitor not in self._latest:
+            return []
+        users = self.users[: self.size]
+        moved = np.flatnonzero(users == self.number(visitor))
+        own = np.flatnonzero(users == self.number(user)) if user in self._latest else moved[:0]
+        repeated = moved[np.isin(self.rows[moved], self.rows[own]) & (self.rows[moved] >= 0)]
+        reads = list(zip(self.rows[repeated].tolist(), self.times[repeated].tolist(), strict=True))
+        self.rows[repeated] = -1
+        clicks = np.union1d(moved, own)
+        users[clicks] = users[clicks[0]]
+        self.before[clicks], self.after[clicks] = np.r_[0, clicks[:-1]], np.r_[clicks[1:], 0]
+        del self._latest[visitor]
+        self._latest[user] = int(clicks[-1])
+        self._latest = dict(sorted(self._latest.items(), key=itemgetter(1)))
+        self.version += 1
+        return reads
 
     def keep(self, kept: Rows, size: int) -> None:
         """Follow a live index of `size` rows as it drops all but the kept ones."""

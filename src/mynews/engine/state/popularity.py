@@ -87,6 +87,11 @@ class Crowd:
         for at in self.clicks.remove(user, row):
             self.reads.remove(row, at)
 
+    def merge(self, visitor: str, user: str) -> None:
+        """The two are one person, so an article that both have read counts once."""
+        for row, at in self.clicks.merge(visitor, user):
+            self.reads.remove(row, at)
+
     def erase(self, user: str) -> None:
         for row, at in self.clicks.erase(user):
             self.reads.remove(row, at)

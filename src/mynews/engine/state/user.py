@@ -77,6 +77,11 @@ class UserState:
             + 150 * len(self.impressions.stories)
         )
 
+    @property
+    def is_blank(self) -> bool:
+        """Whether they have no event or action."""
+        return self.clock.latest == -math.inf
+
     def tick(self, at: Seconds, article: Document | None) -> None:
         """Record the time of one of their events, and correct any that it shows to be wrong."""
         if (correction := self.clock.tick(at, article)) is not None:

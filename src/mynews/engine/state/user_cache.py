@@ -52,7 +52,7 @@ class UserCache:
             self._saved.move_to_end(user)
             return self._saved[user]
         reader = UserState(user, self._user_config)
-        if user not in self._erased and (state := self._articles.archive.reader(user)) is not None:
+        if user not in self._erased and (state := self._articles.archive.reader(user)):
             reader.load(state, self._articles.find)
             self._hold(user, reader)
             self._drop_idle()
@@ -109,6 +109,11 @@ class UserCache:
         self._changed.pop(user, None)
         self._erased.add(user)
 
+    def clear(self, user: str) -> None:
+        """Make the user blank, so that the next checkpoint removes their saved state."""
+        self.edit(user)
+        self._changed[user] = UserState(user, self._user_config)
+
     def reload(self, articles: Collection[str]) -> None:
         """Reload the users who have marked any of these edited or removed articles."""
         if not articles:
@@ -122,7 +127,7 @@ class UserCache:
 
     def snapshot(self) -> dict[str, State]:
         self._changed_since_snapshot.clear()
-        return {user: reader.state() for user, reader in self._changed.items()}
+        return {user: {} if r.is_blank else r.state() for user, r in self._changed.items()}
 
     def saved(self) -> None:
         for user in [user for user in self._changed if user not in self._changed_since_snapshot]:

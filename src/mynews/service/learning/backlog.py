@@ -128,7 +128,7 @@ def _least_of_article(backlog: Backlog, name: str) -> NDArray[Any]:
 def _caught_up(db: Connection, user: str, backlog: Backlog, position: int) -> Backlog:
     touched, feeds = set(), set()
     for kind, type_, target in log.changes_for(db, user, position):
-        if kind == Kind.RESET:
+        if kind in (Kind.RESET, Kind.MERGE):
             return _load(db, user)
         if type_ in (ActionType.SUBSCRIBE, ActionType.UNSUBSCRIBE) and target.isdecimal():
             feeds.add(int(target))

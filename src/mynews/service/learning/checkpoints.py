@@ -6,7 +6,7 @@ from sqlalchemy import Connection
 
 from mynews.engine.archive import Snapshot
 from mynews.engine.engine import STATE_VERSION, Engine
-from mynews.store import log, states
+from mynews.store import log, states, visitors
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,4 +27,5 @@ class PendingCheckpoint:
 
 
 def write_snapshot(db: Connection, snapshot: Snapshot, position: int) -> None:
+    visitors.anonymise(db, position)
     states.save(db, snapshot.readers | {states.SHARED: snapshot.shared}, position, STATE_VERSION)

@@ -19,9 +19,9 @@ from mynews.service.learning.article_cache import ArticleCache
 from mynews.service.learning.backlog import Backlogs
 from mynews.service.learning.checkpoints import PendingCheckpoint, write_snapshot
 from mynews.service.rankers import available_rankers
-from mynews.store import log, states
+from mynews.store import log, states, visitors
 from mynews.store.database import Database
-from mynews.store.log import Kind, LogEntry
+from mynews.store.log import Kind, LogEntry, Merge
 
 PAGE = 5_000
 """Log entries read at a time."""
@@ -49,6 +49,8 @@ class Learner:
         """For use inside a question, where it is as fresh as the engine."""
         self.skipped: set[int] = set()
         """Log entries that cannot be learned from."""
+        self.last_merge = 0
+        """The latest merge that named its visitor. Only a checkpoint past it removes the name."""
         self._suspected: set[int] = set()
         """Entries that failed together, and so are learned one at a time."""
         self._database, self._own_rankers = database, rankers
@@ -204,9 +206,22 @@ class Learner:
             case Kind.REMOVAL:
                 self.articles.drop(contents)
                 engine.remove(contents)
+            case Kind.MERGE:
+                for entry in run:
+                    self._merge(engine, entry.number, entry.content)
             case Kind.RESET if run[-1].number > self._head_at_restore:
                 raise SupersededError
         self._archive.applied = run[-1].number
+
+    def _merge(self, engine: Engine, number: int, merge: Merge) -> None:
+        with self._database.read() as db:
+            # This engine may know the visitor by the id that a later checkpoint has replaced.
+            if merge.is_anonymised and states.position(db) >= number:
+                raise SupersededError
+            events = visitors.events_moved_by(db, number)
+        engine.merge(merge.visitor, merge.user, events)
+        if not merge.is_anonymised:
+            self.last_merge = number
 
     def _save_if_overdue(self, engine: Engine) -> None:
         least_tail = 1 if engine.unsaved > MOST_UNSAVED_READERS else LONGEST_TAIL
@@ -224,7 +239,8 @@ class Learner:
             self._saving.release()
 
     def _pending(self, engine: Engine, least_tail: int) -> PendingCheckpoint | None:
-        if self.position - self._checkpointed < least_tail:
+        is_short = self.position - self._checkpointed < least_tail
+        if is_short and self.last_merge <= self._checkpointed:
             return None
         known = max(self.position, self._head_at_restore)
         return PendingCheckpoint(engine, engine.save(), self.position, known)

@@ -31,12 +31,16 @@ def erase(install: Install, user: str) -> None:
     # Use a separate learner, so that ranking is not blocked while this waits for the write lock.
     install.learner.checkpoint()
     Learner(install.database, install.backlogs, install.own_rankers).erase(user, delete_rows)
-    for copy in install.settings.home.glob(f"{BEFORE_RESTORE}*.db"):
+    for copy in copies_in_home(install):
         _erase_from_file(copy, user)
     deadline = time.monotonic() + SCRUB_SECONDS
     with suppress(StoreError):
         while not erasures.scrub(install.database) and time.monotonic() < deadline:
             time.sleep(0.05)
+
+
+def copies_in_home(install: Install) -> list[Path]:
+    return list(install.settings.home.glob(f"{BEFORE_RESTORE}*.db"))
 
 
 def erase_from_copy(copy: Database, user: str) -> None:

@@ -1,4 +1,4 @@
-"""The part of format 3 that concerns events: placements and dwell times."""
+"""The part of format 3 that concerns events: placements, dwell times, merges and browser tokens."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -8,3 +8,8 @@ def upgrade() -> None:
     op.add_column("log", sa.Column("placement", sa.Text()))
     for table in ("log", "marks"):
         op.add_column(table, sa.Column("dwell", sa.Double()))
+    op.add_column("log", sa.Column("merged", sa.BigInteger()))
+    merged = sa.text("merged IS NOT NULL")
+    op.create_index("log_by_merge", "log", ["merged"], sqlite_where=merged, postgresql_where=merged)
+    op.create_index("tokens_by_user", "tokens", ["user"])
+    op.create_index("tokens_by_expiry", "tokens", ["expires"])
