@@ -87,3 +87,14 @@ STARS_IN_FEED = 200
 
 IDS = 10_000
 """Ids in one request for a list: those to rank, to leave out, or that a visitor has read."""
+
+EXPERIMENT_NAME_CHARACTERS = 64
+
+VARIANTS = 10
+"""In one experiment."""
+
+SMALLEST_SHARE = 0.001
+"""Of an experiment's users, for one variant."""
+
+PLACEMENTS_IN_RESULTS = 20
+"""Those with the most users. The others count only in the totals."""

@@ -6,7 +6,7 @@ from typing import Any
 from fastapi import FastAPI, Response
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 
-from mynews.api import lists, metrics, responses, schemas, users, writes
+from mynews.api import experiments, lists, metrics, responses, schemas, users, writes
 from mynews.api.access import require_scope
 from mynews.domain.scopes import Scope
 from mynews.service.install import Install
@@ -37,7 +37,7 @@ def create_app(install: Install) -> FastAPI:
     registry = metrics.registry_for(install)
     app.add_middleware(metrics.TimingMiddleware, registry=registry)
     responses.add_error_handlers(app)
-    for router in (lists.router, writes.router, users.router):
+    for router in (lists.router, writes.router, users.router, experiments.router):
         app.include_router(router, prefix="/api/v1")
 
     @app.get("/healthz", tags=["Operations"])

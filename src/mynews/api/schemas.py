@@ -74,6 +74,8 @@ class Item(StoredArticle):
 class Ranking(BaseModel):
     request_id: str = Field(description="Send it back with the impressions and reads of this list.")
     items: list[Item]
+    experiment: str | None = Field(description="The experiment that chose the ranker, if any.")
+    variant: str | None = Field(description="The user's variant in it.")
 
 
 class Event(BaseModel):

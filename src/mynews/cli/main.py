@@ -10,6 +10,7 @@ from mynews.cli import (
     articles,
     editions,
     evaluate,
+    experiments,
     feeds,
     keys,
     maintenance,
@@ -53,6 +54,7 @@ app.command()(maintenance.prune)
 app.add_typer(feeds.app, name="feeds")
 app.add_typer(users.app, name="users")
 app.add_typer(keys.app, name="keys")
+app.add_typer(experiments.app, name="experiments")
 
 
 def _tune_process() -> None:

@@ -8,6 +8,8 @@ class Scope(StrEnum):
     EVENTS = "events"  # report events
     RECOMMEND = "recommend"  # ask for ranked lists
     USERS = "users"  # read, export and erase a user's data
+    EXPERIMENTS = "experiments"  # start, stop and delete experiments
+    RESULTS = "results"  # list experiments and see their results
     METRICS = "metrics"
     PRIVATE = "private"  # with `recommend` or `users`: see readers' feeds, imports and interests
 

@@ -6,7 +6,7 @@ from datetime import datetime
 from mynews.domain.events import Action, Event, EventType
 from mynews.service.articles import require_visible
 from mynews.service.install import Install
-from mynews.store import log, marks
+from mynews.store import experiment_counts, log, marks
 
 
 def record(install: Install, events: Sequence[Event]) -> int:
@@ -14,6 +14,7 @@ def record(install: Install, events: Sequence[Event]) -> int:
     with install.database.write() as db:
         new = log.append_events(db, events)
         marks.apply(db, new)
+        experiment_counts.apply(db, new)
     return len(new)
 
 

@@ -12,8 +12,10 @@ from sqlalchemy import (
     MetaData,
     Table,
     Text,
+    text,
 )
 
+from mynews.domain.experiments import REQUEST_PREFIX
 from mynews.store.media_column import MediaList
 
 metadata = MetaData()
@@ -377,4 +379,40 @@ signs = Table(
     Column("number", BigInteger, nullable=False, unique=True),
     Column("bits", LargeBinary, nullable=False),
     sqlite_autoincrement=True,
+)
+
+experiments = Table(
+    "experiments",
+    metadata,
+    Column("key", Text, primary_key=True),
+    Column("name", Text, nullable=False, unique=True),
+    Column("variants", JSON, nullable=False),
+    Column("started", Double, nullable=False),
+    Column("stopped", Double),
+    Index("experiments_by_stop", "stopped"),
+)
+
+# Each user's counts in an experiment, kept in step with the log. `unit` stands for the id that was
+# assigned, so a visitor who is merged into another user stays in the variant that served them.
+experiment_counts = Table(
+    "experiment_counts",
+    metadata,
+    Column("experiment", Text, primary_key=True),  # its key
+    Column("variant", Integer, primary_key=True, autoincrement=False),
+    Column("unit", BigInteger, primary_key=True, autoincrement=False),
+    Column("placement", Text, primary_key=True),
+    Column("user", Text, nullable=False),
+    Column("impressions", BigInteger, nullable=False),
+    Column("clicks", BigInteger, nullable=False),
+    Index("experiment_counts_by_user", "user"),
+    sqlite_with_rowid=False,
+)
+
+# A query uses the partial index only if it has this very condition.
+IN_EXPERIMENT = text(f"substr(request_id, 1, {len(REQUEST_PREFIX)}) = '{REQUEST_PREFIX}'")
+Index(
+    "log_by_experiment_list",
+    log.c.request_id,
+    sqlite_where=IN_EXPERIMENT,
+    postgresql_where=IN_EXPERIMENT,
 )

@@ -22,15 +22,22 @@ def sign(secret: str, subject: str) -> str:
 
 def signer(install: Install, signature: str, subject: str) -> str:
     """The user whose login signed the subject."""
+    if (token := signing_token(install, signature, subject)) and token.user:
+        return token.user
+    raise NotFoundError("This link no longer works. Its feed or login may have been revoked.")
+
+
+def signing_token(install: Install, signature: str, subject: str) -> tokens.Token | None:
+    """The token that signed the subject, unless it has expired or been revoked."""
     token = None
     if re.fullmatch("[0-9a-f]{48}", signature):
         with install.database.read() as db:
             token = tokens.starting_with(db, signature[:_PREFIX_DIGITS])
     if token and token.expires and token.expires < now().timestamp():
         token = None
-    if token and token.user and hmac.compare_digest(signature, _signature(token.digest, subject)):
-        return token.user
-    raise NotFoundError("This link no longer works. Its feed or login may have been revoked.")
+    if token and hmac.compare_digest(signature, _signature(token.digest, subject)):
+        return token
+    return None
 
 
 def _signature(digest: str, subject: str) -> str:

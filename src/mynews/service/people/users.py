@@ -11,7 +11,7 @@ from mynews.service.records import (
     interest_record,
     subscription_record,
 )
-from mynews.store import accounts, articles, log, mailboxes, recipients, subscriptions
+from mynews.store import accounts, articles, experiment_counts, log, mailboxes, recipients, subscriptions
 from mynews.store.log import Kind
 
 UNNAMED = "(first reader)"
@@ -47,6 +47,7 @@ def export(install: Install, user: str) -> Record:
         feeds = subscriptions.of(db, user)
         account = accounts.find(db, user)
         recipient, mailbox = recipients.find(db, user), mailboxes.find(db, user)
+        counts = experiment_counts.of_user(db, user)
         ids = {e.article for e in events if e.type != "shown"} | {a.target for a in actions}
         kept = articles.find_visible(db, user, ids)
     return {
@@ -60,6 +61,7 @@ def export(install: Install, user: str) -> Record:
         ],
         "articles": [article_record(article) for _, article in sorted(kept.items())],
         "profile": interest_record(recommend.profile(install, user, now())),
+        **({"experiments": counts} if counts else {}),
         **({"mail_address": recipient.address} if recipient else {}),
         **({"mailbox": mailbox.description} if mailbox else {}),
     }

@@ -1,0 +1,1 @@
+"""Experiments: splitting a publisher's users between rankers, and comparing their clicks."""
