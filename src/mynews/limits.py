@@ -8,6 +8,9 @@ FEED_BYTES = 32 * MEGABYTE
 FILE_BYTES = 512 * MEGABYTE
 """One file of records, which is read whole so that a fault in it changes nothing."""
 
+BACKFILL_BYTES = 16 * 1024 * MEGABYTE
+"""A file of events that is streamed. One line or JSON value in it is held to `FILE_BYTES`."""
+
 EXPORT_BYTES = 256 * MEGABYTE
 """Another reader's export, after decompression."""
 

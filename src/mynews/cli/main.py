@@ -10,6 +10,7 @@ from mynews.cli import (
     articles,
     editions,
     evaluate,
+    events,
     experiments,
     feeds,
     keys,
@@ -35,6 +36,7 @@ app.command()(serve.demo)
 app.command()(serve.serve)
 app.command()(articles.refresh)
 app.command()(articles.ingest)
+app.command()(events.backfill)
 app.command()(articles.articles)
 app.command()(reading.edition)
 app.command()(reading.read)

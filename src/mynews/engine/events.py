@@ -187,7 +187,14 @@ class EventHandler:
             if analysis:
                 reader.context_map.show(analysis.vector, at)
 
-    def _mark(self, reader: UserState, article: str, mark: Mark, event: PendingEvent, counted: bool = False) -> None:
+    def _mark(
+        self,
+        reader: UserState,
+        article: str,
+        mark: Mark,
+        event: PendingEvent,
+        counted: bool = False,
+    ) -> None:
         has_changed = reader.history.set_mark(article, mark)
         if mark.strength:
             reader.impressions.skips.pop(article, None)
@@ -195,7 +202,9 @@ class EventHandler:
         if has_changed:
             self._learn(reader, article, event, counted)
 
-    def _learn(self, reader: UserState, article: str, event: PendingEvent, counted: bool = False) -> None:
+    def _learn(
+        self, reader: UserState, article: str, event: PendingEvent, counted: bool = False
+    ) -> None:
         """Update the profile and the crowd, or wait until the article has been analysed.
 
         `counted` says that the crowd has this read already, from a visitor who is being merged.

@@ -19,6 +19,7 @@ from mynews.service import feedback, recommend
 from mynews.service.articles import every_article
 from mynews.service.install import Install
 from mynews.service.intake import ingest
+from mynews.service.intake.backfill import BackfillResult, backfill
 from mynews.service.intake.ingest import IngestResult
 from mynews.service.people import users, visitors
 from mynews.service.reading import descriptions, preferences
@@ -67,6 +68,10 @@ class News:
     def record(self, events: Iterable[Event]) -> int:
         """Record events of any type, and count those that were not recorded before."""
         return feedback.record(self._install, [_checked_event(event) for event in events])
+
+    def backfill(self, file: str | PathLike[str], *, reorder: bool = True) -> BackfillResult:
+        """Record a file of past events, in order of time. Loading it again adds nothing."""
+        return backfill(self._install, Path(file), reorder=reorder)
 
     def merge(self, visitor: str, *, into: str) -> int:
         """Move a visitor's events to another user, and count them."""

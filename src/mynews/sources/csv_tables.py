@@ -1,9 +1,9 @@
 """Reading CSV and TSV, tolerating the quirks of spreadsheets and hand-edited files."""
 
 import csv
-import io
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections import deque
+from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import islice
 from typing import Any
 
@@ -28,39 +28,55 @@ _NON_TEXT_FIELDS = {
 }
 
 Row = tuple[int, dict[str, Any]]
+Lines = Callable[[], Iterable[str]]
+"""Gives a text's lines from its start, with their endings, each time that it is called."""
 
 
-def table_rows(text: str, required: Collection[str], field_of: Callable[[str], str]) -> list[Row]:
-    """Each row with its line.
+def table_rows(
+    lines: Lines, required: Collection[str], field_of: Callable[[str], str]
+) -> Iterator[Row]:
+    """Each row with its line. The table is read twice, and never held in memory.
 
     The header is the first line that names the `required` fields, and two fields at least.
     """
     # This limit is process-wide, and its default is shorter than a long article.
     csv.field_size_limit(max(csv.field_size_limit(), ARTICLE_CHARACTERS))
-    lines = io.StringIO(text, newline="").readlines()
     start, separator, header = _find_header(lines, required, field_of)
+    quoting = separator != "\t" or _has_quoted_cells(lines, start)
+
+    def rows() -> Iterator[Row]:
+        body = _body(_cells(lines(), start, separator, quoting))
+        return ((line, _record(line, row, header)) for line, row in body)
+
+    floats = _saved_as_floats(rows(), _IDS.intersection(header))
+    for line, record in rows():
+        yield line, _with_ids_restored(line, record, floats)
+
+
+def _has_quoted_cells(lines: Lines, start: int) -> bool:
+    """In plain TSV a quotation mark is just a character."""
     try:
-        cells = list(_cells(lines, start, separator, quoting=True))
+        deque(_cells(lines(), start, "\t", quoting=True), maxlen=0)
     except InputError:
-        if separator != "\t" or any('""' in line for line in lines):
-            raise
-        # In plain TSV a quotation mark is just a character.
-        cells = list(_cells(lines, start, separator, quoting=False))
-    titles = cells[0][1]
-    # Concatenated files repeat their header.
-    body = [(line, row) for line, row in cells[1:] if any(row) and row != titles]
-    if body and body[-1][1][0].lower() in _TOTALS and not all(body[-1][1]):
-        raise InputError(f"line {body[-1][0]}: this looks like a row of totals; remove it")
-    rows = [(line, _record(line, row, header)) for line, row in body]
-    for field in _IDS.intersection(header):
-        _restore_ids(rows, field)
-    return rows
+        return any('""' in line for line in lines())
+    return True
+
+
+def _body(cells: Iterator[tuple[int, list[str]]]) -> Iterator[tuple[int, list[str]]]:
+    last = first = next(cells)
+    for line, row in cells:
+        # Concatenated files repeat their header.
+        if any(row) and row != first[1]:
+            last = line, row
+            yield last
+    if last is not first and last[1][0].lower() in _TOTALS and not all(last[1]):
+        raise InputError(f"line {last[0]}: this looks like a row of totals; remove it")
 
 
 def _find_header(
-    lines: list[str], required: Collection[str], field_of: Callable[[str], str]
+    lines: Lines, required: Collection[str], field_of: Callable[[str], str]
 ) -> tuple[int, str, list[str]]:
-    for index, line in enumerate(lines[:_LINES_ABOVE_HEADER]):
+    for index, line in enumerate(islice(lines(), _LINES_ABOVE_HEADER)):
         for separator in _SEPARATORS:
             cells = next(
                 csv.reader([line[:10_000]], delimiter=separator, skipinitialspace=True), []
@@ -71,7 +87,7 @@ def _find_header(
                     if header.count(field) > 1:
                         raise InputError(f"line {index + 1}: two columns give {field}; keep one")
                 return index, separator, header
-    number, first = next((n, line) for n, line in enumerate(lines, start=1) if line.strip())
+    number, first = next((n, line) for n, line in enumerate(lines(), start=1) if line.strip())
     columns = " and ".join([*required, "another field"][: max(len(required), 2)])
     raise InputError(
         f"line {number}: expected a header with the columns {columns},"
@@ -80,7 +96,7 @@ def _find_header(
 
 
 def _cells(
-    lines: list[str], start: int, separator: str, quoting: bool
+    lines: Iterable[str], start: int, separator: str, quoting: bool
 ) -> Iterator[tuple[int, list[str]]]:
     reader = csv.reader(
         islice(lines, start, None),
@@ -119,15 +135,22 @@ def _record(line: int, row: list[str], header: list[str]) -> dict[str, Any]:
     }
 
 
-def _restore_ids(rows: list[Row], field: str) -> None:
-    """Strip the ".0" from ids that were saved as floats, and raise if any were rounded."""
-    filled = [(line, record) for line, record in rows if record.get(field)]
-    if all(_WHOLE.fullmatch(record[field]) for _, record in filled):
-        for _, record in filled:
+def _saved_as_floats(rows: Iterable[Row], fields: Iterable[str]) -> set[str]:
+    """Those of the fields in which every id ends in ".0"."""
+    floats = set(fields)
+    for _, record in rows:
+        floats = {f for f in floats if not record.get(f) or _WHOLE.fullmatch(record[f])}
+    return floats
+
+
+def _with_ids_restored(line: int, record: dict[str, Any], floats: set[str]) -> dict[str, Any]:
+    """Strip the ".0" from ids that were saved as floats, and raise if any was rounded."""
+    for field in _IDS.intersection(record):
+        if field in floats:
             record[field] = record[field][:-2]
-    for line, record in filled:
-        if _ROUNDED.fullmatch(record[field]):
+        elif _ROUNDED.fullmatch(record[field]):
             raise InputError(
                 f"line {line}: a spreadsheet has rounded {field} to {record[field]};"
                 " format the column as text and save it again"
             )
+    return record

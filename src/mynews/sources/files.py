@@ -1,11 +1,12 @@
 """Files of articles or events: saved feeds, JSON Lines, JSON arrays, CSV and TSV."""
 
+import io
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -13,15 +14,16 @@ from mynews.domain.articles import Article
 from mynews.domain.events import Event
 from mynews.domain.feeds import FeedDocument
 from mynews.errors import InputError, LimitError
-from mynews.limits import FILE_BYTES, MEGABYTE
-from mynews.sources.csv_tables import Row, table_rows
-from mynews.sources.json_values import json_rows
+from mynews.limits import BACKFILL_BYTES, FILE_BYTES, MEGABYTE
+from mynews.sources.csv_tables import Lines, Row, table_rows
+from mynews.sources.json_values import streamed_json_rows
 from mynews.sources.records import ArticlePatch, Record, article_from, event_from, patch_from
 from mynews.sources.sniffing import looks_like_json, looks_like_json_feed, looks_like_xml
 from mynews.sources.strings import quoted, storable, utf8
-from mynews.sources.times import DateOrder, date_order
+from mynews.sources.times import DateOrder, date_order, has_year_last
 
 T = TypeVar("T")
+Build = Callable[[Record, DateOrder | None], T]
 
 _FEED_SUFFIXES = (".xml", ".rss", ".atom", ".rdf")
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
@@ -93,6 +95,19 @@ def read_events(path: Path, now: datetime | None = None) -> list[Event]:
     return [event for _, event in events]
 
 
+def stream_events(path: Path) -> Iterator[Event]:
+    """As `read_events`, for a file of any size. Every event must have a time."""
+    with file_errors(path):
+        _check_size(path, BACKFILL_BYTES)
+        if not path.is_file():
+            raise InputError("it must be a file, not a folder or a pipe")
+        with path.open("rb") as file:
+            start = file.read(MEGABYTE)
+        _refuse_compressed(start)
+        for _, event in _built(partial(_lines_of, path), start, path, _EVENTS, _dated_event):
+            yield event
+
+
 def files_under(paths: Iterable[Path]) -> list[Path]:
     """The paths, with each folder replaced by its non-hidden files in name order."""
     files = []
@@ -120,13 +135,33 @@ def file_errors(path: Path) -> Iterator[None]:
 
 
 def _read(path: Path) -> bytes:
-    if path.stat().st_size > FILE_BYTES:
-        raise LimitError(f"larger than the limit of {FILE_BYTES // MEGABYTE} MB; split it")
+    _check_size(path, FILE_BYTES)
     data = path.read_bytes()
+    _refuse_compressed(data)
+    return data
+
+
+def _lines_of(path: Path) -> Iterator[str]:
+    with path.open(encoding="utf-8-sig", errors="surrogateescape", newline="") as file:
+        for number, line in enumerate(iter(partial(file.readline, FILE_BYTES), ""), start=1):
+            if len(line) == FILE_BYTES:
+                raise LimitError(f"line {number}: over the limit of {FILE_BYTES // MEGABYTE} MB")
+            yield line if line.isascii() else utf8(line.encode(errors="surrogateescape"), number)
+
+
+def _dated_event(record: Record, order: DateOrder | None) -> Event:
+    return event_from(record, None, order)
+
+
+def _check_size(path: Path, limit: int) -> None:
+    if path.stat().st_size > limit:
+        raise LimitError(f"larger than the limit of {limit // MEGABYTE:,} MB; split it")
+
+
+def _refuse_compressed(data: bytes) -> None:
     for signature, kind in _COMPRESSED.items():
         if data.startswith(signature):
             raise InputError(f"{kind}; unpack it, or save it as CSV")
-    return data
 
 
 def _is_feed(data: bytes, path: Path) -> bool:
@@ -141,29 +176,39 @@ def _feed(data: bytes) -> FeedDocument:
     return parse_feed(data)
 
 
-def _records(
-    data: bytes, path: Path, layout: _Layout, build: Callable[[Record, DateOrder | None], T]
-) -> list[tuple[int, T]]:
+def _records(data: bytes, path: Path, layout: _Layout, build: Build[T]) -> list[tuple[int, T]]:
     """Each record with its line."""
     text = utf8(data)
-    if not text.strip():
+    return list(_built(lambda: io.StringIO(text, newline=""), data, path, layout, build))
+
+
+def _built(
+    lines: Lines, start: bytes, path: Path, layout: _Layout, build: Build[T]
+) -> Iterator[tuple[int, T]]:
+    """`start` is the file's opening, which tells its format."""
+
+    def rows() -> Iterator[Row]:
+        if looks_like_json(start) or path.suffix.lower() in _JSON_SUFFIXES:
+            return _json_records(lines(), layout)
+        return table_rows(lines, layout.required, lambda name: _field(name, layout))
+
+    @cache
+    def order() -> DateOrder | None:
+        return date_order(str(row.get(layout.time)) for _, row in rows())
+
+    if not any(line.strip() for line in lines()):
         raise InputError("it is empty")
-    if looks_like_json(data) or path.suffix.lower() in _JSON_SUFFIXES:
-        rows = list(_json_records(text, layout))
-    else:
-        rows = table_rows(text, layout.required, lambda name: _field(name, layout))
-    order = date_order(str(row.get(layout.time)) for _, row in rows)
-    records = []
-    for line, row in rows:
+    for line, row in rows():
+        # Finding the order of day and month takes another pass, which most files do not need.
+        its_order = order() if has_year_last(str(row.get(layout.time))) else None
         try:
-            records.append((line, build(row, order)))
+            yield line, build(row, its_order)
         except InputError as error:
             raise type(error)(f"line {line}: {error}") from None
-    return records
 
 
-def _json_records(text: str, layout: _Layout) -> Iterator[Row]:
-    for line, value in json_rows(text):
+def _json_records(lines: Iterable[str], layout: _Layout) -> Iterator[Row]:
+    for line, value in streamed_json_rows(lines):
         for member in _unwrapped(value, layout):
             if not isinstance(member, dict):
                 raise InputError(f"line {line}: expected a JSON object, not {quoted(member)}")

@@ -2,17 +2,22 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from mynews.errors import InputError, LimitError
-from mynews.limits import NESTING
+from mynews.limits import FILE_BYTES, MEGABYTE, NESTING
 from mynews.sources.strings import storable, utf8
 
 _GAP = re.compile(r"[\s,\ufeff]*")
 # Python and pandas write a missing value as NaN, and not every writer escapes line breaks.
 _DECODER = json.JSONDecoder(parse_constant=lambda _: None, strict=False)
 _TOO_DEEP = f"its values are nested deeper than the limit of {NESTING}"
+_PART_CHARACTERS = MEGABYTE
+
+
+class _CutShortError(InputError):
+    """The text ends before the value does."""
 
 
 def load_json(data: bytes) -> object:
@@ -25,16 +30,35 @@ def load_json(data: bytes) -> object:
 
 def json_rows(text: str) -> Iterator[tuple[int, object]]:
     """Each value of JSON Lines, or each member of an array, with the line where it starts."""
+    return streamed_json_rows([text])
+
+
+def streamed_json_rows(parts: Iterable[str]) -> Iterator[tuple[int, object]]:
+    """`json_rows` for a text that comes in parts, each of whole lines."""
+    rest, text, first_line = iter(parts), "", 1
     position, line, counted, in_array = 0, 1, 0, False
-    while (position := _skip(text, position)) < len(text):
-        if text[position] == ("]" if in_array else "["):
+    while True:
+        position = _skip(text, position)
+        line, counted = line + text.count("\n", counted, position), position
+        if text.startswith("]" if in_array else "[", position):
             position, in_array = position + 1, not in_array
             continue
-        line, counted = line + text.count("\n", counted, position), position
-        value, position = _decode(text, position)
+        try:
+            value, position = _decode(text, position, first_line)
+        except _CutShortError:
+            if len(text) - position > FILE_BYTES:
+                size = f"{FILE_BYTES // MEGABYTE} MB"
+                raise LimitError(f"line {line}: a value is over the limit of {size}") from None
+            # Doubling keeps the time linear for a value that spans many parts.
+            if more := _joined(rest, max(len(text) - position, _PART_CHARACTERS)):
+                text, first_line, position, counted = text[position:] + more, line, 0, 0
+                continue
+            if position < len(text):
+                raise
+            break
         yield line, value
     if in_array:
-        raise InputError(f"line {_line(text, position)}: the file ends before its array does")
+        raise InputError(f"line {line}: the file ends before its array does")
 
 
 def check_nesting(value: object) -> None:
@@ -69,24 +93,37 @@ def _skip(text: str, position: int) -> int:
     return gap.end() if gap else position
 
 
-def _line(text: str, position: int) -> int:
-    return text.count("\n", 0, position) + 1
+def _joined(parts: Iterator[str], characters: int) -> str:
+    """The next parts, until they are this long together."""
+    taken = []
+    for part in parts:
+        taken.append(part)
+        if (characters := characters - len(part)) <= 0:
+            break
+    return "".join(taken)
 
 
-def _decode(text: str, start: int) -> tuple[object, int]:
+def _line(text: str, position: int, first_line: int = 1) -> int:
+    return text.count("\n", 0, position) + first_line
+
+
+def _decode(text: str, start: int, first_line: int = 1) -> tuple[object, int]:
     try:
         value, end = _DECODER.raw_decode(text, start)
         if text.count("[", start, end) + text.count("{", start, end) > NESTING:
             check_nesting([] if isinstance(value, str) else value)
     except json.JSONDecodeError as error:
-        first = _line(text, start)
-        within = f", in the value that starts on line {first}" if first < error.lineno else ""
-        raise InputError(
-            f"line {error.lineno}: not valid JSON at column {error.colno}{within}"
+        first, last = _line(text, start, first_line), _line(text, error.pos, first_line)
+        is_cut_short = error.pos == len(text) or error.msg.startswith("Unterminated")
+        within = f", in the value that starts on line {first}" if first < last else ""
+        raise (_CutShortError if is_cut_short else InputError)(
+            f"line {last}: not valid JSON at column {error.colno}{within}"
             f" ({error.msg.removesuffix(' at')})"
         ) from None
     except ValueError:
-        raise LimitError(f"line {_line(text, start)}: a number has too many digits") from None
+        raise LimitError(
+            f"line {_line(text, start, first_line)}: a number has too many digits"
+        ) from None
     except (RecursionError, LimitError):
-        raise LimitError(f"line {_line(text, start)}: {_TOO_DEEP}") from None
+        raise LimitError(f"line {_line(text, start, first_line)}: {_TOO_DEEP}") from None
     return value, end

@@ -100,12 +100,17 @@ def article_in_utc(article: Article) -> Article:
     return replace(article, published=utc_time(article.published)) if article.published else article
 
 
-def event_from(record: Record, now: datetime, order: DateOrder | None = None) -> Event:
-    """The event, or an InputError that names the field. One without a time is dated `now`."""
+def event_from(record: Record, now: datetime | None, order: DateOrder | None = None) -> Event:
+    """The event, or an InputError that names the field.
+
+    One without a time is dated `now`, or refused if that is None.
+    """
+    if (at := _time(record, "at", order) or now) is None:
+        raise InputError("at is missing, and a past event needs its time")
     event = Event(
         user=required_name(record, "user"),
         article=required_name(record, "article"),
-        at=_time(record, "at", order) or now,
+        at=at,
         type=_event_type(_text(record, "type")),
         request_id=_name(record, "request_id"),
         position=_position(_text(record, "position").strip()),

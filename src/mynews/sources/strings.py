@@ -13,11 +13,11 @@ _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufe
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
-def utf8(data: bytes) -> str:
+def utf8(data: bytes, first_line: int = 1) -> str:
     try:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
+        line = error.object.count(b"\n", 0, error.start) + first_line
         fix = 'save the file as UTF-8 ("CSV UTF-8" in a spreadsheet)'
         raise InputError(f"line {line}: not UTF-8 text; {fix}") from None
 

@@ -114,6 +114,11 @@ def time_or_none(text: str) -> datetime | None:
     return moment if moment.year > 1 and abs(moment.timestamp()) > 86_400 else None
 
 
+def has_year_last(text: str) -> bool:
+    """Whether the date is written in a form for which the order of day and month matters."""
+    return _YEAR_LAST.search(text[:_LONGEST]) is not None
+
+
 def date_order(column: Iterable[str]) -> DateOrder | None:
     """The order of day and month, if the dates of one column show it and agree."""
     matches = (_YEAR_LAST.search(text[:_LONGEST]) for text in column)

@@ -158,7 +158,7 @@ def _event_row(event: Event) -> dict[str, Any]:
     at = event.at.timestamp()
     identity: tuple[object, ...] = event.type, event.article, at, event.request_id
     if event.placement or event.dwell is not None:
-        identity += event.placement, event.dwell
+        identity += event.placement, None if event.dwell is None else float(event.dwell)
     return {
         "kind": Kind.EVENT,
         "type": event.type,
@@ -187,22 +187,9 @@ def _entry(row: Row[*tuple[Any, ...]]) -> LogEntry:
 
 
 def _decoded(row: Row[*tuple[Any, ...]]) -> LogEntry:
-    (
-        number,
-        kind,
-        type_,
-        user,
-        target,
-        at,
-        weight,
-        request_id,
-        position,
-        detail,
-        _,
-        placement,
-        dwell,
-    ) = row
+    number, kind, type_, user, target, at, weight, request_id, position, detail, _, *rest = row
     if kind == Kind.EVENT:
+        placement, dwell, _ = rest
         event = Event(
             user,
             target,
