@@ -88,6 +88,22 @@ MAIL_SESSION_SECONDS = 300.0
 BATCH = 1_000
 """Articles or events in one API request."""
 
+TOKEN_SECONDS = 24 * 3600
+"""A browser token's lifetime. The limits that follow are on requests with such a token."""
+
+TOKEN_REQUEST_BYTES = 64 * 1024
+
+TOKEN_LIST = 100
+
+TOKEN_EVENTS_AN_HOUR = 2_000
+"""For one user, however many tokens they have."""
+
+TOKEN_REPEATS = 10
+"""Impressions, or reads, of one article by one user in an hour."""
+
+TOKEN_VOTE_REPEATS = 2
+"""The same for stars, likes or dislikes."""
+
 KEPT_ARTICLES = 200
 """Kept by a browser for reading offline."""
 

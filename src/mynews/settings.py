@@ -7,6 +7,7 @@ from typing import Annotated, Any, Self
 
 from platformdirs import user_data_path
 from pydantic import (
+    AfterValidator,
     BeforeValidator,
     Field,
     SecretStr,
@@ -38,6 +39,21 @@ def _base_path(value: object) -> str:
     return path
 
 
+def _origin(value: str) -> str:
+    """The origin as a browser writes it: in lower case, and without a default port.
+
+    >>> _origin("https://News.Example:443/")
+    'https://news.example'
+    """
+    origin = value.lower().removesuffix("/")
+    if not re.fullmatch(r"https?://([\w.-]{1,253}|\[[\da-f:]+\])(:\d{1,5})?", origin, re.ASCII):
+        raise ValueError("name each origin like https://news.example.org, with no path or *")
+    return origin.removesuffix(":443" if origin.startswith("https") else ":80")
+
+
+Origins = Annotated[
+    tuple[Annotated[str, AfterValidator(_origin)], ...], NoDecode, BeforeValidator(_split_commas)
+]
 Names = Annotated[tuple[str, ...], NoDecode, BeforeValidator(_split_commas)]
 
 
@@ -56,6 +72,8 @@ class Settings(BaseSettings):
     """The address at which readers reach the pages, for the links in mail."""
     hosts: Names = ()
     """Host names that the web interface answers to, besides loopback's."""
+    cors_origins: Origins = ()
+    """Sites whose pages may call the API, with browser tokens."""
     base_path: Annotated[str, BeforeValidator(_base_path)] = ""
     """The path under which everything is served, such as /news."""
     request_rate: float = Field(default=2_000, gt=0)

@@ -4,9 +4,10 @@ from importlib.metadata import version
 from typing import Any
 
 from fastapi import FastAPI, Response
+from fastapi.middleware.cors import CORSMiddleware
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 
-from mynews.api import experiments, lists, metrics, responses, schemas, users, writes
+from mynews.api import experiments, lists, metrics, responses, schemas, tokens, users, writes
 from mynews.api.access import require_scope
 from mynews.domain.scopes import Scope
 from mynews.service.install import Install
@@ -36,8 +37,16 @@ def create_app(install: Install) -> FastAPI:
     app.state.install = install
     registry = metrics.registry_for(install)
     app.add_middleware(metrics.TimingMiddleware, registry=registry)
+    if origins := install.settings.cors_origins:
+        app.add_middleware(
+            CORSMiddleware,
+            allow_origins=origins,
+            allow_methods=["GET", "POST"],
+            allow_headers=["Authorization"],
+            max_age=7_200,
+        )
     responses.add_error_handlers(app)
-    for router in (lists.router, writes.router, users.router, experiments.router):
+    for router in (lists.router, writes.router, users.router, tokens.router, experiments.router):
         app.include_router(router, prefix="/api/v1")
 
     @app.get("/healthz", tags=["Operations"])

@@ -6,6 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request, Response
 
 from mynews.api.access import is_public, require_scope
+from mynews.api.browsers import ListRoute, own_data
 from mynews.api.requests import Body, ListRequest, PathName, RankRequest, VisitorRequest
 from mynews.api.responses import ranking_response
 from mynews.api.schemas import Ranking, body_of
@@ -13,7 +14,11 @@ from mynews.domain.scopes import Scope
 from mynews.routing import CurrentInstall
 from mynews.service import recommend
 
-router = APIRouter(tags=["Lists"], dependencies=require_scope(Scope.RECOMMEND))
+router = APIRouter(
+    tags=["Lists"],
+    dependencies=require_scope(Scope.RECOMMEND, or_token=own_data),
+    route_class=ListRoute,
+)
 ListParams = Annotated[ListRequest, Query()]
 
 

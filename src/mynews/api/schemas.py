@@ -80,7 +80,7 @@ class Ranking(BaseModel):
 
 
 class Event(BaseModel):
-    user: Name
+    user: Name | None = Field(None, description="Required, unless a browser token names them.")
     article: Name
     type: EventType = EventType.READ
     at: datetime | None = None
@@ -99,6 +99,7 @@ class Event(BaseModel):
 
 
 class LoggedEvent(Event):
+    user: Name
     weight: float = Field(
         description="For `shown`, 1 if the user saw it and 0 if it was only sent to them. "
         "For `read`, 1 if they opened it, and less if they only marked it."
@@ -127,6 +128,7 @@ class ArticleReceipt(BaseModel):
 class EventReceipt(BaseModel):
     accepted: int
     duplicates: int
+    ignored: int = Field(0, description="From a browser: unknown articles, and excess repeats.")
 
 
 class MergeReceipt(BaseModel):

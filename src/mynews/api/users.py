@@ -8,6 +8,7 @@ from fastapi import APIRouter, Query, Request, Response
 from mynews import limits
 from mynews.api import schemas
 from mynews.api.access import is_public, missing_scope, require_scope
+from mynews.api.browsers import own_data
 from mynews.api.requests import Body, JsonRequest, Name, PathName, TimedRequest
 from mynews.api.responses import json_response
 from mynews.domain.scopes import Scope
@@ -16,16 +17,19 @@ from mynews.service import recommend
 from mynews.service.people import erasing, users, visitors
 from mynews.service.records import event_record, interest_record
 
-router = APIRouter(
-    prefix="/users/{user:name}", tags=["Users"], dependencies=require_scope(Scope.USERS)
-)
+router = APIRouter(prefix="/users/{user:name}", tags=["Users"])
+_BY_KEY = require_scope(Scope.USERS)
 
 
 class Merge(JsonRequest):
     visitor: Name
 
 
-@router.get("/events", response_model=schemas.EventPage)
+@router.get(
+    "/events",
+    dependencies=require_scope(Scope.USERS, or_token=own_data),
+    response_model=schemas.EventPage,
+)
 def events(
     user: PathName,
     install: CurrentInstall,
@@ -41,7 +45,7 @@ def events(
     )
 
 
-@router.get("/profile", response_model=schemas.Interest)
+@router.get("/profile", dependencies=_BY_KEY, response_model=schemas.Interest)
 def profile(
     user: PathName,
     params: Annotated[TimedRequest, Query()],
@@ -53,7 +57,7 @@ def profile(
     return json_response(interest_record(root))
 
 
-@router.get("/export", response_model=dict[str, Any])
+@router.get("/export", dependencies=_BY_KEY, response_model=dict[str, Any])
 def export(user: PathName, install: CurrentInstall, request: Request) -> Response:
     """All that is stored about the user. For one with an account or feeds, it takes `private`."""
     if (record := users.export_for_key(install, user, public=is_public(request))) is None:
@@ -61,14 +65,19 @@ def export(user: PathName, install: CurrentInstall, request: Request) -> Respons
     return json_response(record)
 
 
-@router.post("/merge", response_model=schemas.MergeReceipt, openapi_extra=schemas.body_of(Merge))
+@router.post(
+    "/merge",
+    dependencies=_BY_KEY,
+    response_model=schemas.MergeReceipt,
+    openapi_extra=schemas.body_of(Merge),
+)
 def merge(user: PathName, body: Body, install: CurrentInstall) -> Response:
     """Move a visitor's events to this user, and forget the visitor's id. It may be repeated."""
     visitor, user = (users.reader(install, name) for name in (Merge.read(body).visitor, user))
     return json_response({"events": visitors.merge(install, visitor, user)})
 
 
-@router.delete("", status_code=HTTPStatus.NO_CONTENT)
+@router.delete("", dependencies=_BY_KEY, status_code=HTTPStatus.NO_CONTENT)
 def erase(user: PathName, install: CurrentInstall) -> None:
     """Erase the user's events, and every saved state that names them."""
     erasing.erase(install, user)

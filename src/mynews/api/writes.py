@@ -6,11 +6,12 @@ from http import HTTPStatus
 from itertools import islice
 from typing import Any, TypeVar
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Request, Response
 
 from mynews import limits
 from mynews.api import schemas
-from mynews.api.access import require_scope
+from mynews.api.access import require_scope, token_user
+from mynews.api.browsers import own_event, small_body
 from mynews.api.requests import Body, PathName
 from mynews.api.responses import json_response
 from mynews.domain.scopes import Scope
@@ -19,6 +20,7 @@ from mynews.errors import InputError, LimitError
 from mynews.routing import CurrentInstall
 from mynews.service import feedback
 from mynews.service.intake import ingest
+from mynews.service.people import browser_tokens
 from mynews.sources.json_values import json_rows
 from mynews.sources.records import event_from, patch_from
 from mynews.sources.strings import utf8
@@ -56,17 +58,22 @@ def remove_article(id: PathName, install: CurrentInstall) -> None:
 
 @router.post(
     "/events",
-    dependencies=require_scope(Scope.EVENTS),
+    dependencies=require_scope(Scope.EVENTS, or_token=small_body),
     response_model=schemas.EventReceipt,
     openapi_extra=schemas.batch_of(schemas.Event),
 )
-def add_events(body: Body, install: CurrentInstall) -> Response:
+def add_events(body: Body, install: CurrentInstall, request: Request) -> Response:
     """Report events. Those that come late, twice or before their article count once."""
     at = now()
-    events = _batch(body, lambda record: event_from(record, at))
-    accepted = feedback.record(install, events)
+    if user := token_user(request):
+        events = _batch(body, lambda record: event_from(own_event(record, user), at))
+        receipt = browser_tokens.record(install, user, events, at)._asdict()
+    else:
+        events = _batch(body, lambda record: event_from(record, at))
+        accepted = feedback.record(install, events)
+        receipt = {"accepted": accepted, "duplicates": len(events) - accepted}
     install.learner.catch_up()
-    return json_response({"accepted": accepted, "duplicates": len(events) - accepted})
+    return json_response(receipt)
 
 
 def _batch(body: bytes, parse: Callable[[dict[str, Any]], T]) -> list[T]:

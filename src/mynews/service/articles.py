@@ -71,6 +71,12 @@ def require_visible(install: Install, user: str | None, ids: Sequence[str]) -> N
             raise missing(id)
 
 
+def require_published(install: Install, id: str) -> None:
+    with install.database.read() as db:
+        if "\0" in id or not articles.published(db, [id], now().timestamp()):
+            raise missing(id)
+
+
 def missing(id: str) -> NotFoundError:
     """The error for a missing article. A hidden one gets the same, so that nothing leaks."""
     return NotFoundError(f"There is no article {id!r}.")

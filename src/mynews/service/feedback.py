@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from datetime import datetime
 
+from sqlalchemy import Connection
+
 from mynews.domain.events import Action, Event, EventType
 from mynews.service.articles import require_visible
 from mynews.service.install import Install
@@ -12,9 +14,14 @@ from mynews.store import experiment_counts, log, marks
 def record(install: Install, events: Sequence[Event]) -> int:
     """Log events, whether or not their articles have come yet, and count the new ones."""
     with install.database.write() as db:
-        new = log.append_events(db, events)
-        marks.apply(db, new)
-        experiment_counts.apply(db, new)
+        return record_in(db, events)
+
+
+def record_in(db: Connection, events: Sequence[Event]) -> int:
+    """`record`, inside the caller's transaction."""
+    new = log.append_events(db, events)
+    marks.apply(db, new)
+    experiment_counts.apply(db, new)
     return len(new)
 
 

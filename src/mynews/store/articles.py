@@ -54,6 +54,12 @@ def visible(db: Connection, user: str | None, ids: Collection[str]) -> set[str]:
     return {id for (id,) in rows_for(db, query, ids)}
 
 
+def published(db: Connection, ids: Collection[str], now: Seconds) -> set[str]:
+    """The subset of `ids` that anyone may see at this time."""
+    query = select(articles.c.id).where(ID_IN_VALUES, visible_to(None), is_released(now))
+    return {id for (id,) in rows_for(db, query, ids)}
+
+
 def is_withheld(db: Connection, id: str, now: Seconds) -> bool:
     return (
         db.scalar(select(articles.c.id).where(articles.c.id == id, ~is_released(now))) is not None

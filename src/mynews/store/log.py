@@ -1,5 +1,6 @@
 """The log: article changes, events and actions, numbered in commit order."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from typing import Any, NamedTuple
@@ -91,6 +92,14 @@ def targets_since(db: Connection, user: str, types: Iterable[str], since: Second
     """The targets of the user's events and actions of these types that have a later time."""
     query = select(log.c.target).where(log.c.user == user, log.c.type.in_(types), log.c.at > since)
     return set(db.scalars(query))
+
+
+def counts_since(db: Connection, user: str, since: Seconds, most: int) -> Counter[tuple[str, str]]:
+    """By type and target, how many of the user's `most` latest entries have a later time."""
+    own = select(log.c["type", "target", "at"]).where(log.c.user == user)
+    latest = own.order_by(log.c.number.desc()).limit(most).subquery()
+    query = select(latest.c["type", "target"]).where(latest.c.at > since)
+    return Counter((type, target) for type, target in db.execute(query).all())
 
 
 def changes_for(db: Connection, user: str, after: int) -> list[tuple[str, str | None, str]]:

@@ -15,7 +15,8 @@ from mynews.store.tables import tokens
 
 class TokenKind(StrEnum):
     KEY = "key"  # the publishers' API
-    SESSION = "session"  # a browser
+    BROWSER = "browser"  # the same, for one user; its name is that of the key that issued it
+    SESSION = "session"  # a login to the pages
     STARS = "stars"  # the stars as an Atom feed
     CLIENT = "client"  # a phone or desktop reader
     FEED = "feed"  # the edition as an Atom feed

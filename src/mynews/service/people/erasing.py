@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 from mynews.errors import NotFoundError, StoreError
 from mynews.service.install import Install
 from mynews.service.learning.learner import Learner
-from mynews.store import accounts, erasures, states, users
+from mynews.store import accounts, erasures, states, tokens, users
 from mynews.store.database import Database
 
 BEFORE_RESTORE = "before-restore-"
@@ -63,4 +63,5 @@ def _erase_from_file(file: Path, user: str) -> None:
 
 
 def _user_exists(db: Connection, user: str) -> bool:
-    return users.known(db, user) or accounts.find(db, user) is not None
+    has_token = bool(tokens.every(db, tokens.TokenKind.BROWSER, user))
+    return has_token or users.known(db, user) or accounts.find(db, user) is not None

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from sqlalchemy import Connection
+
 from mynews.domain.scopes import DEFAULT_SCOPES, Scope
 from mynews.domain.times import now
 from mynews.errors import AccessError, InputError, NotFoundError
@@ -31,11 +33,15 @@ def revoke(install: Install, name: str) -> None:
     with install.database.write() as db:
         if not tokens.revoke(db, kind=TokenKind.KEY, name=name):
             raise NotFoundError(f"There is no key named {name!r}.")
+        tokens.revoke(db, kind=TokenKind.BROWSER, name=name)
 
 
 def scopes_of(install: Install, secret: str) -> list[str]:
     with install.database.read() as db:
-        key = tokens.find(db, TokenKind.KEY, secret, now().timestamp())
-    if key is None:
-        raise AccessError("The key is wrong, or has been revoked.")
-    return key.scopes
+        return find(db, secret).scopes
+
+
+def find(db: Connection, secret: str) -> Token:
+    if (key := tokens.find(db, TokenKind.KEY, secret, now().timestamp())) is None:
+        raise AccessError("The key or token is wrong, has expired or has been revoked.")
+    return key

@@ -33,6 +33,9 @@ def signing_token(install: Install, signature: str, subject: str) -> tokens.Toke
     if re.fullmatch("[0-9a-f]{48}", signature):
         with install.database.read() as db:
             token = tokens.starting_with(db, signature[:_PREFIX_DIGITS])
+    # A browser token names a user but is not their login, so it must not open their feeds' links.
+    if token and token.kind == tokens.TokenKind.BROWSER:
+        token = None
     if token and token.expires and token.expires < now().timestamp():
         token = None
     if token and hmac.compare_digest(signature, _signature(token.digest, subject)):
