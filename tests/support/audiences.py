@@ -1,11 +1,16 @@
 """A simulated site's users, who differ widely in how often they come and how often they click."""
 
 from dataclasses import dataclass
+from datetime import timedelta
 
 import numpy as np
 
+from mynews.domain.events import Event, EventType
 from mynews.domain.experiments import Experiment, Variant
+from mynews.domain.times import now
+from mynews.service import feedback
 from mynews.service.experiments.analysis import DEFAULT_CONFIG, analyse
+from mynews.store import experiments
 from tests.support.news import NOON
 
 LIST_SIZE = 10
@@ -33,6 +38,7 @@ class Trial:
     def __init__(self, site, seed, experiment=None):
         self.site, self.rng = site, np.random.default_rng(seed)
         rng, count = self.rng, site.users
+        self.places = np.random.default_rng(0)
         variants = tuple(Variant("default", share, f"v{i}") for i, share in enumerate(site.shares))
         self.experiment = experiment or Experiment("trial", rng.bytes(4).hex(), variants, NOON)
         self.names = [f"u{number}" for number in range(count)]
@@ -66,3 +72,37 @@ class Trial:
 
     def results(self, config=DEFAULT_CONFIG):
         return analyse(self.experiment.variants, self.samples(), {}, config)
+
+    def events(self, placements=("home",)):
+        """Yield each day's events, as the site would report them."""
+        for day, (impressions, clicks) in enumerate(self.days()):
+            at, events = NOON + timedelta(days=day), []
+            for user in np.flatnonzero(impressions):
+                name = self.names[user]
+                clicked = self.places.permutation(impressions[user]) < clicks[user]
+                for page in clicked.reshape(-1, LIST_SIZE).tolist():
+                    id = self.experiment.new_request_id(name)
+                    placement = placements[self.places.integers(len(placements))]
+                    for position, is_read in enumerate(page):
+                        seen = name, f"a{day}-{position}", at
+                        events.append(Event(*seen, EventType.SHOWN, id, placement=placement))
+                        if is_read:
+                            events.append(Event(*seen, EventType.READ, id))
+            yield events
+
+
+def run_on(install, name, site, seed, placements=("home",)):
+    """Start an experiment on a real install, and record a simulated site's events in it."""
+    variants = [Variant("default", share, f"v{i}") for i, share in enumerate(site.shares)]
+    trial = Trial(site, seed, start_with_key(install, name, f"{seed:08x}", variants))
+    for events in trial.events(placements):
+        feedback.record(install, events)
+    return trial
+
+
+def start_with_key(install, name, key, variants):
+    """With a given key, so that users are split the same way in every run."""
+    experiment = Experiment(name, key, tuple(variants), now())
+    with install.database.write() as db:
+        experiments.add(db, experiment)
+    return experiment

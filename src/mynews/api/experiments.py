@@ -2,6 +2,7 @@
 
 from datetime import datetime
 from http import HTTPStatus
+from typing import Any
 
 from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field
@@ -10,8 +11,8 @@ from mynews import limits
 from mynews.api.access import require_scope
 from mynews.api.requests import Body, JsonRequest, Name
 from mynews.api.responses import json_response
-from mynews.api.schemas import body_of
-from mynews.domain.experiments import NAME_PATTERN, Variant
+from mynews.api.schemas import json_body
+from mynews.domain.experiments import NAME_PATTERN, PlannedVariant, Variant
 from mynews.domain.scopes import Scope
 from mynews.routing import CurrentInstall
 from mynews.service.experiments import analysis, lifecycle, results
@@ -23,7 +24,7 @@ MANAGING, READING = require_scope(Scope.EXPERIMENTS), require_scope(Scope.RESULT
 
 class NewVariant(JsonRequest, extra="forbid"):
     ranker: Name
-    share: float | None = Field(None, gt=0, description="Relative to the others. By default, 1.")
+    share: float | None = Field(None, gt=0, description="Relative. Give all, or none.")
     name: Name | None = Field(None, description="By default, the ranker's.")
 
 
@@ -32,6 +33,13 @@ class NewExperiment(JsonRequest, extra="forbid"):
     variants: list[NewVariant] = Field(
         min_length=2, max_length=limits.VARIANTS, description="The first is the control."
     )
+
+    @classmethod
+    def openapi(cls) -> dict[str, Any]:
+        """With the variant's schema in place, since a body cannot hold definitions of its own."""
+        schema = cls.model_json_schema()
+        schema["properties"]["variants"]["items"] = schema.pop("$defs")["NewVariant"]
+        return json_body(schema)
 
 
 class Experiment(BaseModel):
@@ -54,12 +62,12 @@ class ExperimentResults(Experiment):
 
 
 @router.post(
-    "", dependencies=MANAGING, response_model=Experiment, openapi_extra=body_of(NewExperiment)
+    "", dependencies=MANAGING, response_model=Experiment, openapi_extra=NewExperiment.openapi()
 )
 def start_experiment(body: Body, install: CurrentInstall) -> Response:
     """Split users between rankers, from the next request on. One experiment runs at a time."""
     given = NewExperiment.read(body)
-    variants = [Variant(**each.model_dump(exclude_none=True)) for each in given.variants]
+    variants = [PlannedVariant(**each.model_dump()) for each in given.variants]
     return json_response(experiment_record(lifecycle.start(install, given.name, variants)))
 
 

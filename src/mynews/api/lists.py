@@ -12,6 +12,7 @@ from mynews.api.schemas import Ranking, body_of
 from mynews.domain.scopes import Scope
 from mynews.routing import CurrentInstall
 from mynews.service import recommend
+from mynews.service.experiments.assignment import assign
 
 router = APIRouter(tags=["Lists"], dependencies=require_scope(Scope.RECOMMEND))
 ListParams = Annotated[ListRequest, Query()]
@@ -22,8 +23,9 @@ def recommendations(
     user: PathName, params: ListParams, install: CurrentInstall, request: Request
 ) -> Response:
     """What a user most wants and has not read. An unknown user gets a cold-start list."""
-    query = replace(params.query, public=is_public(request))
-    return ranking_response(recommend.edition(install, user, params.time, query))
+    assignment = assign(install, user, params.ranker)
+    query = replace(params.query, ranker=assignment.ranker, public=is_public(request))
+    return ranking_response(recommend.edition(install, user, params.time, query), assignment)
 
 
 @router.post("/rank", response_model=Ranking, openapi_extra=body_of(RankRequest))
@@ -31,9 +33,9 @@ def rank(body: Body, install: CurrentInstall, request: Request) -> Response:
     """Each given article once, best first, unfolded, with unknown ids last."""
     params = RankRequest.read(body)
     user, ids, public = params.user, params.articles, is_public(request)
-    return ranking_response(
-        recommend.rank(install, user, ids, params.time, params.ranker, public=public)
-    )
+    assignment = assign(install, user, params.ranker)
+    items = recommend.rank(install, user, ids, params.time, assignment.ranker, public=public)
+    return ranking_response(items, assignment)
 
 
 @router.post("/recommendations", response_model=Ranking, openapi_extra=body_of(VisitorRequest))

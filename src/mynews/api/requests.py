@@ -42,17 +42,14 @@ _NAME = Field(min_length=1, max_length=limits.NAME_CHARACTERS, pattern=r"^[^\x00
 Name = Annotated[str, _NAME]
 PathName = Annotated[str, _NAME, Path()]
 Names = Annotated[list[Name], Field(max_length=limits.IDS)]
+RankerName = Annotated[
+    Name | None, Field(description="Without it, the user's variant in an experiment, or `default`.")
+]
 Time = Annotated[datetime, BeforeValidator(_time)]
 
 
-class TimedRequest(BaseModel):
+class JsonRequest(BaseModel):
     model_config = ConfigDict(coerce_numbers_to_str=True)
-
-    at: Time | None = Field(None, description="The time to rank at. By default, now.")
-
-    @property
-    def time(self) -> datetime:
-        return self.at or now()
 
     @classmethod
     def read(cls, body: bytes) -> Self:
@@ -66,9 +63,17 @@ class TimedRequest(BaseModel):
             raise RequestValidationError(error.errors()) from None
 
 
+class TimedRequest(JsonRequest):
+    at: Time | None = Field(None, description="The time to rank at. By default, now.")
+
+    @property
+    def time(self) -> datetime:
+        return self.at or now()
+
+
 class ListRequest(TimedRequest):
     n: int = Field(20, ge=1, le=limits.BATCH)
-    ranker: Name = "default"
+    ranker: RankerName = None
     variety: bool = Field(True, description="With false: by relevance alone, nothing folded.")
     category: Names = Field([], description="Only these categories, and those beneath them.")
     source: Names = Field([], description="Only these sources.")
@@ -79,7 +84,7 @@ class ListRequest(TimedRequest):
     def query(self) -> Query:
         return Query(
             size=self.n,
-            ranker=self.ranker,
+            ranker=self.ranker or "default",
             variety=self.variety,
             repeats=True,
             categories=tuple(self.category),
@@ -96,4 +101,4 @@ class VisitorRequest(ListRequest):
 class RankRequest(TimedRequest):
     user: Name
     articles: Names
-    ranker: Name = "default"
+    ranker: RankerName = None

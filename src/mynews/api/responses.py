@@ -1,6 +1,5 @@
 """JSON responses, and exception handlers that return RFC 9457 problem documents."""
 
-import secrets
 from collections.abc import Mapping, Sequence
 from http import HTTPStatus
 
@@ -13,6 +12,7 @@ from starlette.exceptions import HTTPException
 from mynews.domain.articles import Item
 from mynews.errors import InputError, LimitError, MyNewsError
 from mynews.routing import status_of
+from mynews.service.experiments.assignment import Assignment
 from mynews.service.records import item_record
 
 PROBLEM_MEDIA_TYPE = "application/problem+json"
@@ -23,9 +23,15 @@ def json_response(value: object) -> Response:
     return Response(msgspec.json.encode(value), media_type="application/json")
 
 
-def ranking_response(items: Sequence[Item]) -> Response:
+def ranking_response(items: Sequence[Item], assignment: Assignment | None = None) -> Response:
+    assignment = assignment or Assignment()
     return json_response(
-        {"request_id": secrets.token_hex(12), "items": list(map(item_record, items))}
+        {
+            "request_id": assignment.request_id,
+            "experiment": assignment.experiment,
+            "variant": assignment.variant,
+            "items": list(map(item_record, items)),
+        }
     )
 
 

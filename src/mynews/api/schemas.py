@@ -140,13 +140,13 @@ def batch_of(model: type[BaseModel]) -> dict[str, Any]:
     """The OpenAPI request body of a route that parses an array of records itself."""
     record = model.model_json_schema(ref_template="#/components/schemas/{model}")
     record.pop("$defs", None)
-    return _json_body({"type": "array", "items": record, "maxItems": limits.BATCH})
+    return json_body({"type": "array", "items": record, "maxItems": limits.BATCH})
 
 
 def body_of(model: type[BaseModel]) -> dict[str, Any]:
     """The OpenAPI request body of a route that parses one object itself."""
-    return _json_body(model.model_json_schema())
+    return json_body(model.model_json_schema())
 
 
-def _json_body(schema: dict[str, Any]) -> dict[str, Any]:
+def json_body(schema: dict[str, Any]) -> dict[str, Any]:
     return {"requestBody": {"required": True, "content": {"application/json": {"schema": schema}}}}

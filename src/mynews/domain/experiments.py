@@ -20,9 +20,19 @@ _NONCE_DIGITS = 16
 @dataclass(frozen=True, slots=True)
 class Variant:
     ranker: str
-    share: float = 1.0
-    """Relative to the other variants' shares. In an `Experiment` they add up to 1."""
-    name: str = ""
+    share: float
+    """An experiment's shares add up to 1."""
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class PlannedVariant:
+    """A variant as a publisher asks for it."""
+
+    ranker: str
+    share: float | None = None
+    """Relative to the other variants' shares. Without any, they are equal."""
+    name: str | None = None
     """By default, the ranker's."""
 
 
@@ -35,6 +45,9 @@ class Experiment:
     """The first is the control."""
     started: datetime
     stopped: datetime | None = None
+
+    def __hash__(self) -> int:
+        return hash(self.key)
 
     def unit_of(self, user: str) -> int:
         """The user's random number in this experiment, from 0 to 2**63."""

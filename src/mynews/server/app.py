@@ -14,6 +14,7 @@ from mynews.limits import MEGABYTE, REQUEST_BYTES
 from mynews.server.base_path import BasePathMiddleware
 from mynews.service.install import Install
 from mynews.web import app as web
+from mynews.web.experiments import app as experiments
 from mynews.web.mail import app as mail
 
 RATE_WINDOW_SECONDS = 10
@@ -25,6 +26,7 @@ def create_app(install: Install, access: web.Access) -> ASGIApp:
         (api.PREFIXES, api.create_app(install)),
         (greader.PREFIXES, greader.create_app(install)),
         (mail.PREFIXES, mail.create_app(install, access)),
+        (experiments.PREFIXES, experiments.create_app(install, access)),
     ]
     pages = web.create_app(install, access)
     base_path = install.settings.base_path

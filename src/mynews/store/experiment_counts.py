@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, bindparam, func, select
 
 from mynews.domain.events import Event, EventType
-from mynews.domain.experiments import key_in
+from mynews.domain.experiments import Experiment, key_in
 from mynews.store import experiments
 from mynews.store.database import CHUNK_SIZE
 from mynews.store.dialects import dialect_of
@@ -21,13 +21,18 @@ from mynews.store.tables import experiment_counts as counts
 from mynews.store.tables import experiments as definitions
 
 _COUNTED = (EventType.SHOWN, EventType.READ)
-_LOGGED = select(log.c["user", "request_id", "target", "type", "placement"]).where(
+_LOGGED = select(*log.c["user", "request_id", "target", "type", "placement"]).where(
     IN_EXPERIMENT,
     log.c.request_id.in_(bindparam("request_ids", expanding=True)),
     log.c.target.in_(bindparam("articles", expanding=True)),
     log.c.type.in_(_COUNTED),
     log.c.weight > 0,
 )
+
+_List = tuple[str, str]
+"""A user and a request id."""
+_Cell = tuple[Experiment, str, str]
+"""With a user and a placement."""
 
 
 class _Impression(NamedTuple):
@@ -45,49 +50,58 @@ class _Report(NamedTuple):
 
 def apply(db: Connection, events: Sequence[Event]) -> None:
     """Count events that this transaction has just logged."""
-    tagged = [e for e in events if key_in(e.request_id) and e.type in _COUNTED and e.weight > 0]
-    lists = {(event.user, event.request_id) for event in tagged}
-    known = experiments.with_keys(db, {key_in(id) for _, id in lists})
-    served = {
-        (user, id) for user, id in lists if key_in(id) in known and known[key_in(id)].served(user, id)
-    }
     new = defaultdict[_Impression, list[_Report]](list)
-    for e in tagged:
-        if (e.user, e.request_id) in served:
+    for e in events:
+        if key_in(e.request_id) and e.type in _COUNTED and e.weight > 0:
             new[_Impression(e.user, e.request_id, e.article)].append(_Report(e.type, e.placement))
+    served = _experiments_of(db, {(each.user, each.request_id) for each in new})
 
-    impressions, clicks = Counter[tuple[str, str, str]](), Counter[tuple[str, str, str]]()
-    for impression, reports in _logged(db, list(new)).items():
+    impressions, clicks = Counter[_Cell](), Counter[_Cell]()
+    for impression, reports in _logged(db, [each for each in new if each[:2] in served]).items():
         earlier = list(reports)
         for report in new[impression]:
             earlier.remove(report)
+        # Take back what the impression counted for before, and add what it counts for now.
         for sign, counted in ((-1, earlier), (1, reports)):
             if counted:
-                cell = key_in(impression.request_id), impression.user, _placement(counted)
+                cell = served[impression[:2]], impression.user, _placement(counted)
                 impressions[cell] += sign
                 clicks[cell] += sign * any(report.type == EventType.READ for report in counted)
+    if impressions:
+        _add(db, impressions, clicks)
 
-    changes = [
+
+def _experiments_of(db: Connection, lists: set[_List]) -> dict[_List, Experiment]:
+    """For those of the lists that an experiment served."""
+    known = experiments.with_keys(db, {key_in(request_id) for _, request_id in lists})
+    return {
+        (user, request_id): experiment
+        for user, request_id in lists
+        if (experiment := known.get(key_in(request_id))) and experiment.served(user, request_id)
+    }
+
+
+def _add(db: Connection, impressions: Counter[_Cell], clicks: Counter[_Cell]) -> None:
+    rows = [
         {
-            "experiment": key,
-            "variant": known[key].variant_of(user),
-            "unit": known[key].unit_of(user),
+            "experiment": experiment.key,
+            "variant": experiment.variant_of(user),
+            "unit": experiment.unit_of(user),
             "placement": placement,
             "user": user,
             "impressions": change,
-            "clicks": clicks[key, user, placement],
+            "clicks": clicks[experiment, user, placement],
         }
-        for (key, user, placement), change in impressions.items()
+        for (experiment, user, placement), change in impressions.items()
     ]
-    if changes:
-        insert = dialect_of(db).insert(counts)
-        added = {name: counts.c[name] + insert.excluded[name] for name in ("impressions", "clicks")}
-        db.execute(insert.on_conflict_do_update(counts.primary_key.columns, set_=added), changes)
+    insert = dialect_of(db).insert(counts)
+    sums = {name: counts.c[name] + insert.excluded[name] for name in ("impressions", "clicks")}
+    db.execute(insert.on_conflict_do_update(index_elements=counts.primary_key, set_=sums), rows)
 
 
 def _logged(db: Connection, wanted: Sequence[_Impression]) -> dict[_Impression, list[_Report]]:
     """Every report of these impressions."""
-    found = {}
+    found: dict[_Impression, list[_Report]] = {}
     for start in range(0, len(wanted), CHUNK_SIZE):
         part: dict[_Impression, list[_Report]] = {i: [] for i in wanted[start : start + CHUNK_SIZE]}
         ids, articles = list({i.request_id for i in part}), list({i.article for i in part})
@@ -105,7 +119,7 @@ def _placement(reports: Iterable[_Report]) -> str:
     return min(named, default=(False, ""))[1]
 
 
-def overall(db: Connection, key: str) -> list[tuple[int, int, int, int]]:
+def overall(db: Connection, key: str) -> list[tuple[int, ...]]:
     """Rows of a variant, impressions, clicks, and how many users had just those counts."""
     impressions = func.sum(counts.c.impressions).label("impressions")
     by_user = (
@@ -115,20 +129,20 @@ def overall(db: Connection, key: str) -> list[tuple[int, int, int, int]]:
         .subquery()
     )
     query = select(*by_user.c, func.count()).group_by(*by_user.c).order_by(*by_user.c)
-    return list(db.execute(query).all())
+    return list(map(tuple, db.execute(query)))
 
 
-def by_placement(db: Connection, key: str) -> list[tuple[str, int, int, int, int]]:
+def by_placement(db: Connection, key: str) -> list[tuple[Any, ...]]:
     """As `overall`, with a placement first."""
     cell = counts.c["placement", "variant", "impressions", "clicks"]
     query = select(*cell, func.count()).where(counts.c.experiment == key, counts.c.impressions > 0)
-    return list(db.execute(query.group_by(*cell).order_by(*cell)).all())
+    return list(map(tuple, db.execute(query.group_by(*cell).order_by(*cell))))
 
 
 def of_user(db: Connection, user: str) -> list[dict[str, Any]]:
     """The user's counts, for their export."""
     query = (
-        select(definitions.c["name", "variants"], counts)
+        select(*definitions.c["name", "variants"], counts)
         .join(definitions, definitions.c.key == counts.c.experiment)
         .where(counts.c.user == user, counts.c.impressions > 0)
         .order_by(definitions.c.started, counts.c.variant, counts.c.placement)

@@ -121,13 +121,13 @@ def _compared(
         rows[name] = replace(rows[name], click_through_interval=interval)
     alpha = config.alpha / comb(len(names), 2)  # Bonferroni's correction, over all pairs
     for (name, rate), (other, base) in permutations(testable.items() if may_decide else (), 2):
-        differ, interval = statistics.compare(rate, base, typical, config.expected_lift, alpha)
+        differ, lifts = statistics.compare(rate, base, typical, config.expected_lift, alpha)
         if differ and rate.value > base.value:
             wins.add((name, other))
         if other == control:
             direction = Verdict.BETTER if rate.value > base.value else Verdict.WORSE
             verdict = direction if differ else Verdict.UNDECIDED
-            rows[name] = replace(rows[name], lift_interval=interval, verdict=verdict)
+            rows[name] = replace(rows[name], lift_interval=lifts, verdict=verdict)
     return list(rows.values()), wins
 
 

@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from math import inf
 
 from sqlalchemy import Connection
 
 from mynews import limits
-from mynews.domain.experiments import NAME_PATTERN, Experiment, Variant, new_key
+from mynews.domain.experiments import NAME_PATTERN, Experiment, PlannedVariant, Variant, new_key
 from mynews.domain.times import now
 from mynews.engine.ranking.registry import unknown_ranker
 from mynews.errors import InputError, LimitError, NotFoundError
@@ -17,7 +16,7 @@ from mynews.service.rankers import available_rankers, offered_names
 from mynews.store import experiments
 
 
-def start(install: Install, name: str, variants: Sequence[Variant]) -> Experiment:
+def start(install: Install, name: str, variants: Sequence[PlannedVariant]) -> Experiment:
     """The first variant is the control. Starting the running experiment again changes nothing."""
     if not re.fullmatch(NAME_PATTERN, name):
         raise InputError(
@@ -63,17 +62,15 @@ def named(db: Connection, name: str) -> Experiment:
     raise NotFoundError(f"There is no experiment named {name[: limits.NAME_CHARACTERS]!r}.")
 
 
-def _checked(install: Install, given: Sequence[Variant]) -> tuple[Variant, ...]:
+def _checked(install: Install, given: Sequence[PlannedVariant]) -> tuple[Variant, ...]:
     """Each with a name, and with shares that add up to 1."""
     if len(given) < 2:
         raise InputError("An experiment needs at least 2 variants.")
     if len(given) > limits.VARIANTS:
         raise LimitError(f"An experiment has at most {limits.VARIANTS} variants.")
-    total, checked = sum(variant.share for variant in given), dict[str, Variant]()
-    if not (total < inf and all(variant.share > 0 for variant in given)):
-        raise InputError("Each share must be a number above 0.")
-    for variant in given:
-        name, share = variant.name or variant.ranker, variant.share / total
+    checked: dict[str, Variant] = {}
+    for variant, share in zip(given, _shares(given), strict=True):
+        name = variant.name or variant.ranker
         if variant.ranker not in available_rankers(install.own_rankers):
             raise unknown_ranker(variant.ranker, offered_names(install.own_rankers))
         if not (name.strip() and name.isprintable() and len(name) <= limits.NAME_CHARACTERS):
@@ -84,5 +81,15 @@ def _checked(install: Install, given: Sequence[Variant]) -> tuple[Variant, ...]:
             raise InputError(f"Two variants are named {name!r}. Give each a name of its own.")
         if share < limits.SMALLEST_SHARE:
             raise InputError(f"{name!r} would get under {limits.SMALLEST_SHARE:.1%} of the users.")
-        checked[name] = replace(variant, name=name, share=share)
+        checked[name] = Variant(variant.ranker, share, name)
     return tuple(checked.values())
+
+
+def _shares(variants: Sequence[PlannedVariant]) -> list[float]:
+    given = [each.share for each in variants if each.share is not None] or [1.0] * len(variants)
+    # Beside an unstated share, 10 could mean a tenth of the users, or ten times the other's.
+    if len(given) < len(variants):
+        raise InputError("Give every variant a share, or none.")
+    if not (sum(given) < inf and min(given) > 0):
+        raise InputError("Each share must be a number above 0.")
+    return [share / sum(given) for share in given]

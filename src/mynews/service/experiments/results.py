@@ -26,7 +26,7 @@ def of(install: Install, name: str) -> tuple[Experiment, Results]:
             placed[row[0]].append(row[1:])
 
     def by_variant(rows: Sequence[Sequence[int]]) -> list[Histogram]:
-        table = np.array(list(map(tuple, rows)), np.int64).reshape(-1, 4)
+        table = np.array(rows, np.int64).reshape(-1, 4)
         return [table[table[:, 0] == index, 1:] for index in range(len(experiment.variants))]
 
     most_users = sorted(placed, key=lambda each: (-sum(row[-1] for row in placed[each]), each))

@@ -11,7 +11,15 @@ from mynews.service.records import (
     interest_record,
     subscription_record,
 )
-from mynews.store import accounts, articles, experiment_counts, log, mailboxes, recipients, subscriptions
+from mynews.store import (
+    accounts,
+    articles,
+    experiment_counts,
+    log,
+    mailboxes,
+    recipients,
+    subscriptions,
+)
 from mynews.store.log import Kind
 
 UNNAMED = "(first reader)"
