@@ -13,8 +13,9 @@ from mynews.service.install import Install
 from mynews.service.intake import newsletters
 from mynews.service.learning.analysers import load_analyser
 from mynews.service.mail import relay
+from mynews.service.rankers import available_rankers
 from mynews.settings import Settings
-from mynews.store import clock, documents, feeds, mailboxes, recipients
+from mynews.store import clock, documents, experiments, feeds, mailboxes, recipients
 from mynews.store.database import FORMAT
 from mynews.store.mailboxes import Mailbox
 
@@ -41,6 +42,7 @@ def examine(settings: Settings) -> Iterator[Finding]:
         yield _finding("clock", lambda: _clock(install))
         yield _finding("learning", lambda: _learning(install))
         yield _finding("feeds", lambda: _feeds(install))
+        yield from _experiment(install)
         yield from _mail(install)
 
 
@@ -107,6 +109,15 @@ def _feeds(install: Install) -> str:
         subscribed, failing = feeds.counts(db)
     hint = "; `mynews feeds list` gives each cause" if failing else ""
     return f"{subscribed:,} subscribed to, {failing:,} failing{hint}"
+
+
+def _experiment(install: Install) -> Iterator[Finding]:
+    with install.database.read() as db:
+        running = experiments.running(db)
+    if running:
+        missing = {v.ranker for v in running.variants} - set(available_rankers(install.own_rankers))
+        faults = (f" The ranker {name!r} is not installed." for name in sorted(missing))
+        yield Finding("experiment", not missing, f"{running.name} is running.{''.join(faults)}")
 
 
 def _mail(install: Install) -> Iterator[Finding]:
