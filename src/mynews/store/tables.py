@@ -30,6 +30,8 @@ meta = Table(
     Column("value", Text, nullable=False),
 )
 
+_MERGED = text("merged IS NOT NULL")
+
 # Every change, event and action, in commit order. All learned state is derived from this.
 log = Table(
     "log",
@@ -47,6 +49,8 @@ log = Table(
     Column("fingerprint", BigInteger),  # the same for every delivery of one event
     Column("placement", Text),
     Column("dwell", Double),
+    Column("merged", BigInteger),  # the merge entry that took it from a visitor; see `visitors`
+    Index("log_by_merge", "merged", sqlite_where=_MERGED, postgresql_where=_MERGED),
     Index("log_by_user", "user", "number"),
     Index("log_once", "user", "fingerprint", unique=True),
 )
@@ -267,6 +271,8 @@ tokens = Table(
     Column("scopes", JSON, nullable=False),
     Column("created", Double, nullable=False),
     Column("expires", Double),
+    Index("tokens_by_user", "user"),
+    Index("tokens_by_expiry", "expires"),
 )
 
 editions = Table(
