@@ -142,7 +142,9 @@ def test_its_events_get_the_servers_time_and_count_on_the_next_request(ann):
     assert receipt == {"accepted": 1, "duplicates": 1, "ignored": 1}
     [event] = ann.get("/users/ann/events").json()["items"]
     assert (event["user"], event["placement"], event["dwell"]) == ("ann", "home", 20)
-    ids = [item["id"] for item in ann.get("/users/ann/recommendations").json()["items"]]
+    ids = [
+        item["id"] for item in ann.get("/users/ann/recommendations?variety=false").json()["items"]
+    ]
     assert ids[0].startswith("chess")
     assert "chess-0" not in ids
 
