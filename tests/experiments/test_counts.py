@@ -12,6 +12,7 @@ from mynews.service import feedback
 from mynews.service.experiments import lifecycle, results
 from mynews.service.experiments.assignment import assign
 from mynews.service.install import Install
+from mynews.service.people import erasing, visitors
 from mynews.service.upkeep import backups, doctor
 from tests.support.audiences import Site, run_on
 from tests.support.news import NOON, hours
@@ -128,3 +129,27 @@ def test_a_ranker_that_is_gone_leaves_its_users_a_list_and_the_doctor_says_so(se
     [finding] = [each for each in doctor.examine(settings) if each.part == "experiment"]
     assert not finding.ok
     assert "'mine'" in finding.detail
+
+
+def click(install, experiment, user):
+    feedback.record(install, [Event(user, "a", NOON, READ, experiment.new_request_id(user))])
+
+
+def test_a_merged_visitor_stays_in_their_variant_until_the_user_is_erased(install, experiment):
+    other = 1 - experiment.variant_of("member")
+    visitor = next(str(n) for n in range(99) if experiment.variant_of(str(n)) == other)
+    for user in ("member", visitor):
+        click(install, experiment, user)
+    visitors.merge(install, visitor, "member")
+    assert [row.users for row in results.of(install, "front")[1].overall] == [1, 1]
+    erasing.erase(install, "member")
+    assert by_placement(install) == {}
+
+
+def test_an_id_that_is_used_again_after_a_merge_is_one_user_and_can_be_erased(install, experiment):
+    click(install, experiment, "visitor")
+    visitors.merge(install, "visitor", "member")
+    click(install, experiment, "visitor")
+    assert by_placement(install) == {"": (1, 2, 2)}
+    erasing.erase(install, "visitor")
+    assert by_placement(install) == {}

@@ -121,7 +121,7 @@ def test_a_mismatch_withholds_every_verdict():
     results = analysed(*samples, placements={"home": samples})
     assert (results.status, results.winner) == (Status.MISMATCH, None)
     for row in (results.overall[1], results.placements[0].variants[1]):
-        assert (row.verdict, row.lift_interval) == (Verdict.UNDECIDED, None)
+        assert (row.verdict, row.lift, row.lift_interval) == (Verdict.UNDECIDED, None, None)
 
 
 ROWS = st.tuples(st.integers(1, 500), st.floats(0, 1), st.integers(1, 300))

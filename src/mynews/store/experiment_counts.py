@@ -9,7 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, bindparam, func, select
+from sqlalchemy import Connection, bindparam, delete, func, select
 
 from mynews.domain.events import Event, EventType
 from mynews.domain.experiments import Experiment, key_in
@@ -117,6 +117,13 @@ def _placement(reports: Iterable[_Report]) -> str:
     """The one that a `shown` event names, or else a read. Of several, the first by name."""
     named = ((r.type != EventType.SHOWN, r.placement) for r in reports if r.placement)
     return min(named, default=(False, ""))[1]
+
+
+def erase(db: Connection, user: str) -> None:
+    """Delete the counts made under this id. If it was merged and used again, they bear another."""
+    for experiment in experiments.every(db):
+        variant, unit = experiment.variant_of(user), experiment.unit_of(user)
+        db.execute(delete(counts).filter_by(experiment=experiment.key, variant=variant, unit=unit))
 
 
 def overall(db: Connection, key: str) -> list[tuple[int, ...]]:

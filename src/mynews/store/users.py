@@ -6,8 +6,8 @@ from sqlalchemy import Connection, Table, delete, exists, func, select, update
 
 from mynews.domain.times import now
 from mynews.store import articles as stored_articles
+from mynews.store import experiment_counts, indexing, origins, versions
 from mynews.store import feeds as stored_feeds
-from mynews.store import indexing, origins, versions
 from mynews.store import subscriptions as stored_subscriptions
 from mynews.store.dialects import dialect_of
 from mynews.store.tables import articles, log, metadata, postings, subscriptions, texts
@@ -64,6 +64,7 @@ def erase(db: Connection, user: str) -> None:
     db.execute(delete(postings).where(postings.c.subscription.in_(theirs)))
     for table in _PERSONAL:
         db.execute(delete(table).where(table.c.user == user))
+    experiment_counts.erase(db, user)
     for feed in feeds:
         stored_feeds.remove_if_unused(db, feed)
     if removed or fetched or feeds:  # this is slow, and a publisher's users have no texts

@@ -101,7 +101,7 @@ def _compared(
     """A row for each variant, and each pair in which the first is better than the second."""
     rates = statistics.rates(samples, config.impression_cap)
     rows = {
-        name: _counted(name, sample, rate, rates[0] if index else None)
+        name: _counted(name, sample, rate, rates[0] if index and may_decide else None)
         for index, (name, sample, rate) in enumerate(zip(names, samples, rates, strict=True))
     }
     control, wins = names[0], set[tuple[str, str]]()
