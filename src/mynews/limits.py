@@ -80,6 +80,15 @@ MAIL_SESSION_SECONDS = 300.0
 BATCH = 1_000
 """Articles or events in one API request."""
 
+CONDITIONS = 100
+CONDITION_KEYS = 20
+"""In one list's `where`, and again in its `where_not`."""
+
+PROMOTED = 1_000
+"""Articles that are pinned or boosted at one time."""
+
+BOOST_FACTOR = 1_000_000
+
 KEPT_ARTICLES = 200
 """Kept by a browser for reading offline."""
 

@@ -3,11 +3,12 @@
 from importlib.metadata import version
 from typing import Any
 
-from fastapi import FastAPI, Response
+from fastapi import Depends, FastAPI, Response
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 
-from mynews.api import lists, metrics, responses, schemas, users, writes
+from mynews.api import articles, lists, metrics, overrides, responses, schemas, users, writes
 from mynews.api.access import require_scope
+from mynews.api.parameters import check_parameters
 from mynews.domain.scopes import Scope
 from mynews.service.install import Install
 
@@ -37,8 +38,9 @@ def create_app(install: Install) -> FastAPI:
     registry = metrics.registry_for(install)
     app.add_middleware(metrics.TimingMiddleware, registry=registry)
     responses.add_error_handlers(app)
-    for router in (lists.router, writes.router, users.router):
-        app.include_router(router, prefix="/api/v1")
+    # `articles` is last, since its path matches every longer one under /articles.
+    for router in (lists.router, writes.router, users.router, overrides.router, articles.router):
+        app.include_router(router, prefix="/api/v1", dependencies=[Depends(check_parameters)])
 
     @app.get("/healthz", tags=["Operations"])
     def health() -> dict[str, str]:

@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request, Response
 
 from mynews.api.access import is_public, require_scope
-from mynews.api.requests import Body, ListRequest, PathName, RankRequest, VisitorRequest
+from mynews.api.requests import Body, Conditions, ListRequest, PathName, RankRequest, VisitorRequest
 from mynews.api.responses import ranking_response
 from mynews.api.schemas import Ranking, body_of
 from mynews.domain.scopes import Scope
@@ -15,6 +15,7 @@ from mynews.service import recommend
 
 router = APIRouter(tags=["Lists"], dependencies=require_scope(Scope.RECOMMEND))
 ListParams = Annotated[ListRequest, Query()]
+ConditionParams = Annotated[Conditions, Query()]
 
 
 @router.get("/users/{user:name}/recommendations", response_model=Ranking)
@@ -23,35 +24,52 @@ def recommendations(
 ) -> Response:
     """What a user most wants and has not read. An unknown user gets a cold-start list."""
     query = replace(params.query, public=is_public(request))
-    return ranking_response(recommend.edition(install, user, params.time, query))
+    return ranking_response(recommend.edition(install, user, params.time, query), query)
+
+
+@router.post(
+    "/users/{user:name}/recommendations", response_model=Ranking, openapi_extra=body_of(ListRequest)
+)
+def posted_recommendations(
+    user: PathName, body: Body, address: ConditionParams, install: CurrentInstall, request: Request
+) -> Response:
+    """The same with the parameters in a body, for more ids to exclude than an address can hold."""
+    return recommendations(user, ListRequest.read(body, address), install, request)
 
 
 @router.post("/rank", response_model=Ranking, openapi_extra=body_of(RankRequest))
-def rank(body: Body, install: CurrentInstall, request: Request) -> Response:
+def rank(
+    body: Body, address: ConditionParams, install: CurrentInstall, request: Request
+) -> Response:
     """Each given article once, best first, unfolded, with unknown ids last."""
-    params = RankRequest.read(body)
-    user, ids, public = params.user, params.articles, is_public(request)
+    params = RankRequest.read(body, address)
+    query = replace(params.query, public=is_public(request))
     return ranking_response(
-        recommend.rank(install, user, ids, params.time, params.ranker, public=public)
+        recommend.rank(install, params.user, params.articles, params.time, query)
     )
 
 
 @router.post("/recommendations", response_model=Ranking, openapi_extra=body_of(VisitorRequest))
-def visitor_recommendations(body: Body, install: CurrentInstall) -> Response:
+def visitor_recommendations(
+    body: Body, address: ConditionParams, install: CurrentInstall
+) -> Response:
     """Recommendations for an anonymous visitor, from a list of reads. Nothing is stored."""
-    params = VisitorRequest.read(body)
+    params = VisitorRequest.read(body, address)
+    query = params.query
     return ranking_response(
-        recommend.after_reading(install, params.reads, params.time, params.query)
+        recommend.after_reading(install, params.reads, params.time, query), query
     )
 
 
 @router.get("/articles/{id:name}/related", response_model=Ranking)
 def related(id: PathName, params: ListParams, install: CurrentInstall) -> Response:
     """What to read after this article."""
-    return ranking_response(recommend.related(install, id, None, params.time, params.query))
+    query = params.query
+    return ranking_response(recommend.related(install, id, None, params.time, query), query)
 
 
 @router.get("/trending", response_model=Ranking)
 def trending(params: ListParams, install: CurrentInstall) -> Response:
     """What is being read and covered most now."""
-    return ranking_response(recommend.trending(install, None, params.time, params.query))
+    query = params.query
+    return ranking_response(recommend.trending(install, None, params.time, query), query)

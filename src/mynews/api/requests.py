@@ -1,18 +1,30 @@
 """The parameters and bodies that routes take."""
 
+from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Annotated, Self
 
 from fastapi import Depends, Path, Request
 from fastapi.exceptions import RequestValidationError
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
+)
 from starlette.convertors import PathConvertor, register_url_convertor
 
 from mynews import limits
+from mynews.domain.conditions import parse_conditions
 from mynews.domain.queries import Query
 from mynews.domain.times import now
 from mynews.errors import InputError
+from mynews.service.paging import earlier_pages
 from mynews.sources.json_values import load_json
+from mynews.sources.names import refuse_unknown
 from mynews.sources.times import parse_time
 
 
@@ -55,31 +67,69 @@ class TimedRequest(BaseModel):
         return self.at or now()
 
     @classmethod
-    def read(cls, body: bytes) -> Self:
-        """Parse as for articles and events: null means not given, and an id may be a number."""
+    def read(cls, body: bytes, address: BaseModel | None = None) -> Self:
+        """Parse as for articles and events: null means not given, and an id may be a number.
+
+        `address` has the fields that were given as query parameters instead.
+        """
         given = load_json(body)
         if not isinstance(given, dict):
             raise InputError("The body must be a JSON object.")
+        refuse_unknown(given, cls.model_fields, "field of this request")
+        given = {name: value for name, value in given.items() if value is not None}
+        for name, value in address.model_dump(exclude_defaults=True).items() if address else ():
+            if given.setdefault(name, value) is not value:
+                raise InputError(f"{name!r} is given both in the address and in the body.")
         try:
-            return cls.model_validate({k: v for k, v in given.items() if v is not None})
+            return cls.model_validate(given)
         except ValidationError as error:
             raise RequestValidationError(error.errors()) from None
 
 
-class ListRequest(TimedRequest):
-    n: int = Field(20, ge=1, le=limits.BATCH)
+def _conditions(value: object, as_list: ValidatorFunctionWrapHandler) -> object:
+    """A body may also give one condition alone, or an object of keys and their values."""
+    return parse_conditions(value) if isinstance(value, str | dict) else as_list(value)
+
+
+ConditionList = Annotated[list[str], WrapValidator(_conditions)]
+
+
+class Conditions(BaseModel):
+    where: ConditionList = Field([], description="KEY:VALUE. Only articles whose `extra` has it.")
+    where_not: ConditionList = Field([], description="KEY:VALUE. No article whose `extra` has it.")
+
+
+class RankingRequest(TimedRequest, Conditions):
+    """What every list takes."""
+
     ranker: Name = "default"
-    variety: bool = Field(True, description="With false: by relevance alone, nothing folded.")
-    category: Names = Field([], description="Only these categories, and those beneath them.")
-    source: Names = Field([], description="Only these sources.")
-    max_age_hours: float | None = Field(None, gt=0, le=1_000_000)
-    exclude: Names = Field([], description="Ids to leave out.")
+    promotions: bool = Field(True, description="With false, editors' pins and boosts do not apply.")
 
     @property
     def query(self) -> Query:
         return Query(
-            size=self.n,
             ranker=self.ranker,
+            where=parse_conditions(self.where),
+            where_not=parse_conditions(self.where_not),
+            promotions=self.promotions,
+        )
+
+
+class ListRequest(RankingRequest):
+    n: int = Field(20, ge=1, le=limits.BATCH)
+    cursor: str = Field("", description="The `next` of the previous page.")
+    variety: bool = Field(True, description="With false: by relevance alone, nothing folded.")
+    category: Names = Field([], description="Only these categories, and those beneath them.")
+    source: Names = Field([], description="Only these sources.")
+    max_age_hours: float | None = Field(None, gt=0, le=1_000_000)
+    exclude: Names = Field([], description="Ids to leave out, with their stories.")
+
+    @property
+    def query(self) -> Query:
+        return replace(
+            super().query,
+            size=self.n,
+            earlier=earlier_pages(self.cursor),
             variety=self.variety,
             repeats=True,
             categories=tuple(self.category),
@@ -93,7 +143,6 @@ class VisitorRequest(ListRequest):
     reads: Names = Field(description="What the visitor has read, oldest first.")
 
 
-class RankRequest(TimedRequest):
+class RankRequest(RankingRequest):
     user: Name
     articles: Names
-    ranker: Name = "default"

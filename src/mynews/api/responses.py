@@ -11,8 +11,10 @@ from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
 from mynews.domain.articles import Item
+from mynews.domain.queries import Query
 from mynews.errors import InputError, LimitError, MyNewsError
 from mynews.routing import status_of
+from mynews.service.paging import next_cursor
 from mynews.service.records import item_record
 
 PROBLEM_MEDIA_TYPE = "application/problem+json"
@@ -23,9 +25,15 @@ def json_response(value: object) -> Response:
     return Response(msgspec.json.encode(value), media_type="application/json")
 
 
-def ranking_response(items: Sequence[Item]) -> Response:
+def ranking_response(items: Sequence[Item], query: Query | None = None) -> Response:
+    """With the `query` of a list that can be paged, it has a cursor for the next page."""
+    cursor = next_cursor(query, items) if query else None
     return json_response(
-        {"request_id": secrets.token_hex(12), "items": list(map(item_record, items))}
+        {
+            "request_id": secrets.token_hex(12),
+            "items": list(map(item_record, items)),
+            "next": cursor,
+        }
     )
 
 

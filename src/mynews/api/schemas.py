@@ -74,6 +74,7 @@ class Item(StoredArticle):
 class Ranking(BaseModel):
     request_id: str = Field(description="Send it back with the impressions and reads of this list.")
     items: list[Item]
+    next: str | None = Field(description="The `cursor` of the next page, or null at the end.")
 
 
 class Event(BaseModel):
@@ -110,6 +111,7 @@ class Interest(BaseModel):
 class ArticleReceipt(BaseModel):
     added: int
     updated: int
+    skipped: list[str] = Field([], description="Ids that were taken down, and so are not stored.")
 
 
 class EventReceipt(BaseModel):

@@ -35,13 +35,14 @@ T = TypeVar("T")
 )
 def add_articles(body: Body, install: CurrentInstall) -> Response:
     """Add or update articles. Fields not given are kept, and an empty one is cleared."""
-    parsed = _batch(body, patch_from)
+    parsed = batch(body, patch_from)
     patches = [replace(patch, place=_row(index)) for index, patch in enumerate(parsed)]
     try:
         totals = ingest.ingest_articles(install, patches, now())
     except InputError as error:
         raise type(error)(f"{error}. Nothing was stored.") from None
-    return json_response({"added": totals.added, "updated": totals.updated})
+    skipped = {"skipped": totals.skipped} if totals.skipped else {}
+    return json_response({"added": totals.added, "updated": totals.updated} | skipped)
 
 
 @router.delete(
@@ -50,7 +51,7 @@ def add_articles(body: Body, install: CurrentInstall) -> Response:
     status_code=HTTPStatus.NO_CONTENT,
 )
 def remove_article(id: PathName, install: CurrentInstall) -> None:
-    """Remove an article from the store and from every list."""
+    """Delete an article. Its id is not stored again until its `remove` override is withdrawn."""
     ingest.remove_article(install, id)
 
 
@@ -63,13 +64,13 @@ def remove_article(id: PathName, install: CurrentInstall) -> None:
 def add_events(body: Body, install: CurrentInstall) -> Response:
     """Report events. Those that come late, twice or before their article count once."""
     at = now()
-    events = _batch(body, lambda record: event_from(record, at))
+    events = batch(body, lambda record: event_from(record, at))
     accepted = feedback.record(install, events)
     install.learner.catch_up()
     return json_response({"accepted": accepted, "duplicates": len(events) - accepted})
 
 
-def _batch(body: bytes, parse: Callable[[dict[str, Any]], T]) -> list[T]:
+def batch(body: bytes, parse: Callable[[dict[str, Any]], T]) -> list[T]:
     text = utf8(body)
     if not text.lstrip().startswith("["):
         raise InputError("The body must be a JSON array.")

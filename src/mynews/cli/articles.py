@@ -73,6 +73,9 @@ def _print_totals(totals: "IngestResult", json: bool) -> None:
         print_json(totals)
     else:
         say(f"{count(totals.added, 'new article')}, {totals.updated:,} updated.")
+        if totals.skipped:
+            left_out = count(len(totals.skipped), "article")
+            say(f"Left out {left_out} that had been taken down: see `mynews overrides list`.")
 
 
 def search(

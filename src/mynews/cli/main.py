@@ -13,6 +13,7 @@ from mynews.cli import (
     feeds,
     keys,
     maintenance,
+    overrides,
     reading,
     serve,
     users,
@@ -51,6 +52,7 @@ app.command()(maintenance.move)
 app.command()(maintenance.rebuild)
 app.command()(maintenance.prune)
 app.add_typer(feeds.app, name="feeds")
+app.add_typer(overrides.app, name="overrides")
 app.add_typer(users.app, name="users")
 app.add_typer(keys.app, name="keys")
 

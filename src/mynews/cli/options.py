@@ -35,6 +35,14 @@ User = Annotated[
 ]
 Size = Annotated[int, typer.Option("-n", min=1, max=1_000_000, help="How many stories.")]
 Ranker = Annotated[str, typer.Option("--ranker", help="Such as tree, som or newest.")]
+Where = Annotated[
+    list[str] | None,
+    typer.Option(metavar="KEY:VALUE", help="Only articles whose `extra` has it. May be repeated."),
+]
+WhereNot = Annotated[
+    list[str] | None,
+    typer.Option(metavar="KEY:VALUE", help="No article whose `extra` has it. May be repeated."),
+]
 Scheduler = Annotated[
     str | None,
     typer.Option("--scheduler", metavar="ADDRESS", help="Run on this Dask scheduler's workers."),

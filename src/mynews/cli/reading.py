@@ -11,11 +11,14 @@ from mynews.cli.options import (
     Ranker,
     Size,
     User,
+    Where,
+    WhereNot,
     open_install,
     reader,
     time_or_now,
 )
 from mynews.cli.output import count, print_items, print_json, say
+from mynews.domain.conditions import parse_conditions
 from mynews.domain.interests import Interest, Stance
 from mynews.domain.queries import Query
 
@@ -29,6 +32,8 @@ def edition(
     explore: Annotated[
         int, typer.Option(help="Stories in every twenty that look for new interests, 0 to 5.")
     ] = 1,
+    where: Where = None,
+    where_not: WhereNot = None,
     json: Json = False,
 ) -> None:
     """Rank the stories that you most want now."""
@@ -38,8 +43,14 @@ def edition(
     from mynews.service.records import item_record
 
     preferences.check_explore(explore)
+    query = Query(
+        size,
+        literal_name(ranker) if paper else ranker,
+        explore=explore,
+        where=parse_conditions(where or ()),
+        where_not=parse_conditions(where_not or ()),
+    )
     with open_install() as install:
-        query = Query(size, literal_name(ranker) if paper else ranker, explore=explore)
         user, at = reader(install, user), time_or_now(at)
         items = recommend.edition(install, user, at, query)
         has_unread = bool(items) or marking.has_unread(install, user, at)
@@ -50,6 +61,8 @@ def edition(
         if len(items) < size:
             say()
             say("There was no more that seemed worth your time.")
+    elif has_unread and (where or where_not):
+        say("Nothing new that meets those conditions seems worth your time.")
     elif has_unread:
         say("Nothing new seems worth your time. Your unread articles were shown before,")
         say("are held back by your rules and mutes, or are unlikely to interest you.")

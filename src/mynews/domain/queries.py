@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from datetime import timedelta
 
+from mynews.domain.conditions import Condition
+
 
 @dataclass(frozen=True, slots=True)
 class Query:
@@ -23,6 +25,14 @@ class Query:
     sources: tuple[str, ...] = ()
     max_age: timedelta | None = None
     exclude: tuple[str, ...] = ()
+    """With `variety`, the other reports of their stories are left out too."""
+    where: tuple[Condition, ...] = ()
+    """Conditions on `extra`. Those on one key are alternatives, and every key must be met."""
+    where_not: tuple[Condition, ...] = ()
+    promotions: bool = True
+    """Whether editors' pins and boosts apply. What they hide or expire is always left out."""
+    earlier: tuple[int, ...] = ()
+    """The `page_key` of each item on the earlier pages."""
 
     @property
     def is_edition(self) -> bool:

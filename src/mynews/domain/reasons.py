@@ -6,6 +6,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from mynews.domain.overrides import OverrideAction
 from mynews.domain.times import DAY, Seconds
 
 Verb = Literal["read", "starred", "liked"]
@@ -28,6 +29,15 @@ class AlwaysRule:
 
     def __str__(self) -> str:
         return f"You asked always to see {quote_title(self.text)}."
+
+
+@dataclass(frozen=True, slots=True)
+class Overridden:
+    action: OverrideAction
+
+    def __str__(self) -> str:
+        done = {"pin": "Pinned", "boost": "Boosted", "expire": "Marked as expired"}[self.action]
+        return f"{done} by the editors."
 
 
 @dataclass(frozen=True, slots=True)
@@ -140,6 +150,7 @@ class Recent:
 
 Fact = (
     AlwaysRule
+    | Overridden
     | FollowedThread
     | TypedInterest
     | NearTypedInterest

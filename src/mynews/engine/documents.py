@@ -6,6 +6,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from mynews.domain.overrides import Override, OverrideAction
 from mynews.domain.subjects import SUBJECT_NAMES, SUBJECTS
 from mynews.domain.times import Seconds
 
@@ -80,10 +81,21 @@ class Document:
     extra: dict[str, Any] | None = None
     versions: tuple["Document", ...] = ()
     """Where readers' feeds gave them different texts: each text with its own `feeds`."""
+    overrides: tuple[Override, ...] = ()
+
+    def override(self, action: OverrideAction) -> Override | None:
+        return next((each for each in self.overrides if each.action == action), None)
+
+    def end_of(self, *actions: OverrideAction, default: Seconds = -np.inf) -> Seconds:
+        """The latest end time of its overrides with these actions."""
+        if not self.overrides:
+            return default
+        return max((each.end for each in self.overrides if each.action in actions), default=default)
 
     @property
     def embargo_end(self) -> Seconds:
-        return self.time if self.dated else -np.inf
+        """It is withheld until its date, and for as long as editors hide it."""
+        return max(self.time if self.dated else -np.inf, self.end_of(OverrideAction.HIDE))
 
     @property
     def is_private(self) -> bool:

@@ -1,7 +1,7 @@
 """The engine: give it the log in order, and ask it for rankings."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -9,12 +9,13 @@ from mynews.domain.events import Action, Event
 from mynews.domain.interests import Interest, MapUnit, Rule
 from mynews.domain.marks import Mark
 from mynews.domain.queries import Query
+from mynews.domain.reasons import Overridden
 from mynews.domain.times import Seconds
 from mynews.engine import profile
 from mynews.engine.archive import Archive, Snapshot, State
 from mynews.engine.documents import Document
 from mynews.engine.events import EventHandler
-from mynews.engine.ranking import candidates, pipeline, scoring
+from mynews.engine.ranking import candidates, pipeline, query_filters, scoring
 from mynews.engine.ranking.config import RankingConfig
 from mynews.engine.ranking.non_personal import Related, Trending
 from mynews.engine.ranking.pipeline import RankedId
@@ -102,22 +103,17 @@ class Engine:
 
     def recommend_after(self, reads: Sequence[str], now: Seconds, query: Query) -> list[RankedId]:
         """For an anonymous visitor who has just read these, in this order."""
-        request, found = self._request(None, now, query), self._articles.find(reads)
-        visitor = request.reader
-        for article in reads:
-            visitor.history.set_mark(article, Mark(read=True, weight=1.0))
-        for article in reads[-self._config.user.history.kept_reads :]:
-            if (document := found.get(article)) and document.analysis and document.feeds is None:
-                strengths = visitor.history.take_unlearned(article)
-                visitor.learn(document.quotable_at(now), now, *strengths)
-        return self._recommend(request, query)
+        return self._recommend(self._visit(reads, now, query), query)
 
     def rank(self, user: str, ids: Sequence[str], now: Seconds, query: Query) -> list[RankedId]:
         """Each known, visible id once, best first, with what the user has ruled out last."""
         ranker, request, ranked = self._ranked(user, ids, now, query)
-        scores = scoring.score(ranker, request, ranked).tolist()
-        reasons = scoring.explain(ranker, request, ranked)
-        return list(map(RankedId, [d.id for d in ranked.documents], scores, reasons))
+        return pipeline.rank(ranker, request, query, ranked)
+
+    def known(self, user: str, ids: Sequence[str], now: Seconds, query: Query) -> set[str]:
+        """Those of the ids that `rank` would give if the query had no conditions."""
+        request = candidates.including(self._request(user, now, query), ids)
+        return {request.index.documents[row].id for row in candidates.visible_among(request, ids)}
 
     def scores(
         self,
@@ -143,12 +139,20 @@ class Engine:
         request, row = self._with_article(self._request(user, now, query), article)
         request, allowed = candidates.eligible(request, query)
         allowed &= ~request.index.originals.sharing(np.array([row]), len(allowed))
+        if query.ranker != "default":
+            request = replace(request, reader=self._visit([article], now, query).reader)
+            ranker, request = self._rankers.for_request(query.ranker, request)
+            return pipeline.recommend(ranker, request, query, allowed, personal=False)
         picks = pipeline.recommend(Related(request, row), request, query, allowed, personal=False)
-        return [pick for pick in picks if pick.score >= request.config.candidates.related_score]
+        least = request.config.candidates.related_score
+        return [pick for pick in picks if pick.score >= least or isinstance(pick.why, Overridden)]
 
     def trending(self, user: str | None, now: Seconds, query: Query) -> list[RankedId]:
         request, allowed = candidates.eligible(self._request(user, now, query), query)
-        return pipeline.recommend(Trending(), request, query, allowed, personal=False)
+        ranker: Ranker = Trending()
+        if query.ranker != "default":
+            ranker, request = self._rankers.for_request(query.ranker, request)
+        return pipeline.recommend(ranker, request, query, allowed, personal=False)
 
     def edition(self, user: str, now: Seconds, query: Query) -> tuple[list[RankedId], LeftOut]:
         """What `recommend` gives, and why each other recent article is not in it."""
@@ -234,6 +238,17 @@ class Engine:
         articles, config = self._articles, self._config.ranking
         return Request(reader, now, articles, self._readers, config, query.k_anonymous, public)
 
+    def _visit(self, reads: Sequence[str], now: Seconds, query: Query) -> Request:
+        request, found = self._request(None, now, query), self._articles.find(reads)
+        visitor = request.reader
+        for article in reads:
+            visitor.history.set_mark(article, Mark(read=True, weight=1.0))
+        for article in reads[-self._config.user.history.kept_reads :]:
+            if (document := found.get(article)) and document.analysis and document.feeds is None:
+                strengths = visitor.history.take_unlearned(article)
+                visitor.learn(document.quotable_at(now), now, *strengths)
+        return request
+
     def _with_article(self, request: Request, article: str) -> tuple[Request, int]:
         """The store has already checked that the user may see it."""
         request = candidates.including(request, [article])
@@ -251,5 +266,7 @@ class Engine:
     ) -> tuple[Ranker, Request, Candidates]:
         ranker, request = self._rankers.for_request(query.ranker, self._request(user, now, query))
         request = candidates.including(request, ids)
-        pool = Candidates(request.index, candidates.visible_among(request, ids))
+        rows = candidates.visible_among(request, ids)
+        rows = rows[~query_filters.failing_conditions(request, query)[rows]]
+        pool = Candidates(request.index, rows)
         return ranker, request, scoring.ruled_out_last(ranker, request, pool)

@@ -1,21 +1,23 @@
 """The Python API."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
+from dataclasses import fields, replace
 from datetime import datetime
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self
 
 from mynews.domain.articles import Article, Item
+from mynews.domain.conditions import parse_conditions
 from mynews.domain.events import Event
 from mynews.domain.interests import Interest
+from mynews.domain.overrides import Override
 from mynews.domain.queries import Query
 from mynews.domain.times import now
 from mynews.engine.ranking.ranker import Ranker
 from mynews.errors import InputError
 from mynews.papers.rankers import literal_name
-from mynews.service import feedback, recommend
+from mynews.service import feedback, overrides, recommend
 from mynews.service.articles import every_article
 from mynews.service.install import Install
 from mynews.service.intake import ingest
@@ -24,6 +26,8 @@ from mynews.service.people import users
 from mynews.service.reading import descriptions, preferences
 from mynews.service.records import event_record
 from mynews.settings import load_settings
+from mynews.sources.names import refuse_unknown
+from mynews.sources.override_records import action_from, override_from
 from mynews.sources.records import ArticlePatch, Record, event_from, patch_from
 from mynews.sources.times import Time, utc_time
 from mynews.store import articles, log
@@ -78,6 +82,29 @@ class News:
         """The root of the user's interest tree."""
         return recommend.profile(self._install, self._reader(user), _clock(at))
 
+    def override(
+        self,
+        article: str,
+        action: str,
+        *,
+        until: Time | None = None,
+        position: int | None = None,
+        factor: float | None = None,
+    ) -> None:
+        """As an editor, "pin", "boost", "hide" or "expire" an article in everyone's lists."""
+        end = None if until is None else utc_time(until)
+        options = {"until": end, "position": position, "factor": factor}
+        override = override_from({"article": article, "action": action, **options}, now())
+        overrides.add(self._install, [override])
+
+    def overrides(self) -> list[Override]:
+        """The latest first, with those that have ended."""
+        return overrides.every(self._install)
+
+    def withdraw(self, article: str, action: str) -> None:
+        """Take back an override."""
+        overrides.withdraw(self._install, article, action_from(action))
+
     def history(self) -> tuple[list[Article], list[Event]]:
         """Every article and event, for an evaluation to replay."""
         with self._install.database.read() as db:
@@ -101,6 +128,9 @@ def _clock(at: Time | None) -> datetime:
 
 
 def _query(given: dict[str, Any]) -> Query:
+    refuse_unknown(given, ["paper", *(each.name for each in fields(Query))], "field of the query")
+    for field in given.keys() & {"where", "where_not"}:
+        given[field] = parse_conditions(() if given[field] is None else given[field])
     for field in given.keys() & {"categories", "sources", "exclude"}:
         # One name is a sequence too, of its letters, and would silently match nothing.
         given[field] = (given[field],) if isinstance(given[field], str) else tuple(given[field])

@@ -62,17 +62,18 @@ def rank(
     user: str,
     ids: Sequence[str],
     at: datetime,
-    ranker: str = "default",
-    *,
-    public: bool = False,
+    query: Query = Query(),  # noqa: B008
 ) -> list[Item]:
-    """Each of the ids once, best first, with those that are unknown last."""
-    query = _for_user(install, user, Query(ranker=ranker, public=public))
-    viewer = None if public else user
+    """Each of the ids that meets the query's conditions, once, best first, unknown ones last."""
+    query, viewer = _for_user(install, user, query), None if query.public else user
     items = _items(install, viewer, lambda engine: engine.rank(user, ids, at.timestamp(), query))
     ranked = {item.article.id for item in items}
     lowest = min(0.0, items[-1].score) if items else 0.0
-    unknown = (id for id in dict.fromkeys(ids) if id not in ranked)
+    # An unknown article has no `extra`, so it fails every `where` and passes every `where_not`.
+    unknown = [] if query.where else [id for id in dict.fromkeys(ids) if id not in ranked]
+    if unknown and query.where_not:
+        known = install.learner.ask(lambda e: e.known(user, unknown, at.timestamp(), query))
+        unknown = [id for id in unknown if id not in known]
     return items + [Item(Article(id, ""), lowest, "This article is not known.") for id in unknown]
 
 

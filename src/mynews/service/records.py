@@ -7,7 +7,8 @@ import msgspec
 from mynews.domain.articles import Article, Item
 from mynews.domain.events import Event
 from mynews.domain.interests import Interest
-from mynews.domain.times import iso
+from mynews.domain.overrides import Override
+from mynews.domain.times import iso, now
 
 if TYPE_CHECKING:
     from mynews.store.subscriptions import Subscription
@@ -72,6 +73,18 @@ def event_record(event: Event) -> Record:
         "position": event.position,
         "id": event.id or None,
         "weight": event.weight,
+    }
+
+
+def override_record(override: Override) -> Record:
+    return {
+        "article": override.article,
+        "action": override.action,
+        "until": override.until and iso(override.until),
+        "position": override.position,
+        "factor": override.factor,
+        "created": iso(override.created),
+        "active": override.is_active(now().timestamp()),
     }
 
 

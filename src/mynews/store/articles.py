@@ -48,6 +48,11 @@ def existing(db: Connection, ids: Collection[str]) -> set[str]:
     return {id for (id,) in rows_for(db, _EXISTING, ids)}
 
 
+def public(db: Connection, ids: Collection[str]) -> set[str]:
+    """Those that were posted or ingested, even if they are hidden."""
+    return {id for (id,) in rows_for(db, _EXISTING.where(articles.c.public), ids)}
+
+
 def visible(db: Connection, user: str | None, ids: Collection[str]) -> set[str]:
     """The subset of `ids` that exist and that the user may see."""
     query = select(articles.c.id).where(ID_IN_VALUES, visible_to(user))

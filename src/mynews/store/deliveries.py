@@ -13,7 +13,7 @@ from mynews.domain.selections import NO_FEED
 from mynews.store.articles import ID_IN_VALUES
 from mynews.store.database import Query, rows_for
 from mynews.store.tables import articles, postings, subscriptions
-from mynews.store.visibility import POSTING_JOIN, followed_by, unread_by
+from mynews.store.visibility import HIDDEN_FOR_GOOD, POSTING_JOIN, followed_by, unread_by
 
 PUBLIC_DELIVERY = case(
     (articles.c.time > articles.c.delivered, articles.c.time), else_=articles.c.delivered
@@ -61,7 +61,8 @@ def _postings(user: str) -> tuple[Query, Query]:
         .where(followed_by(user))
     )
     public = select(articles.c.id, literal(NO_FEED), *columns, PUBLIC_DELIVERY)
-    return subscribed, public.where(articles.c.public)
+    # These rows are cached, and no log entry would bring one back when a timed hide ends.
+    return subscribed, public.where(articles.c.public, ~HIDDEN_FOR_GOOD)
 
 
 def _among(

@@ -10,7 +10,7 @@ from sqlalchemy import Connection, bindparam, exists, func, select, update
 from mynews.domain.articles import Article
 from mynews.domain.times import Seconds
 from mynews.engine.documents import SUBJECT_TAG, SUMMARY_CHARACTERS, UNTAGGED, Analysis, Document
-from mynews.store import log, origins, regrouping, versions
+from mynews.store import log, origins, overrides, regrouping, versions
 from mynews.store.articles import COLUMNS, ID_IN_VALUES, article_of
 from mynews.store.database import VALUES, rows_for
 from mynews.store.tables import articles, marks, postings, subscriptions
@@ -53,6 +53,7 @@ def load(db: Connection, ids: Collection[str], position: int) -> list[Document]:
     for article, feed in rows_for(db, _FEEDS, [row[0] for row in rows if not row[6]]):
         feeds[article].append(feed)
     divided = versions.divided(db, [row[0] for row in rows])
+    overridden = overrides.of_articles(db, [row[0] for row in rows if row[6]])
     found = {}
     for id, title, source, time, terms, published, public, *rest in rows:
         analysed, vector, story, thread, former, category, *labels, subjects, extra, summary = rest
@@ -68,6 +69,8 @@ def load(db: Connection, ids: Collection[str], position: int) -> list[Document]:
         document = Document(
             id, title, source, time, terms, analysis, dated, audience, summary, extra
         )
+        if id in overridden:
+            document = replace(document, overrides=overridden[id])
         found[id] = _neutral(document, divided[id]) if id in divided else document
     return [found[id] for id in ids if id in found]
 

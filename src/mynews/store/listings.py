@@ -25,6 +25,7 @@ from mynews.store.deliveries import delivery_to
 from mynews.store.tables import articles, marks, postings, subscriptions
 from mynews.store.visibility import (
     POSTING_JOIN,
+    SHOWN_TO_ALL,
     followed_by,
     is_released,
     offered_to,
@@ -180,7 +181,7 @@ def _selected(
     if filters:
         query = query.where(visible_to(user))
     if feeds is not None:
-        filters.append((articles.c.public, _PUBLIC) if NO_FEED in feeds else _in_feeds(user, feeds))
+        filters.append((SHOWN_TO_ALL, _PUBLIC) if NO_FEED in feeds else _in_feeds(user, feeds))
     filters = filters or [_offered(user)]
     query = query.where(*(condition for condition, _ in filters))
     ids = filters[0][1]

@@ -11,7 +11,7 @@ from mynews.store import edition_entries, listings
 from mynews.store.database import Query
 from mynews.store.deliveries import PUBLIC_DELIVERY, delivery_to
 from mynews.store.tables import articles, marks, postings, subscriptions
-from mynews.store.visibility import followed_by, offered_to, unread_by
+from mynews.store.visibility import SHOWN_TO_ALL, followed_by, offered_to, unread_by
 
 _Source = tuple[Query, ColumnElement[Any]]
 """A query for the time and number of some articles, and the delivery of each."""
@@ -66,7 +66,7 @@ def _posted(user: str) -> _Source:
 
 def _public(now: Seconds) -> list[_Source]:
     """Those that were withheld until their date come apart, so that the rest need no sorting."""
-    query = select(*articles.c["time", "number"]).where(articles.c.public, articles.c.time <= now)
+    query = select(*articles.c["time", "number"]).where(SHOWN_TO_ALL, articles.c.time <= now)
     withheld = articles.c.time > articles.c.delivered
     return [
         (query.where(~withheld), articles.c.delivered),

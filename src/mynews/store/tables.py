@@ -112,6 +112,21 @@ articles = Table(
     sqlite_autoincrement=True,  # phone clients keep numbers, so none is ever used again
 )
 
+# Editors' overrides. A row outlives its article, so that sending the article again undoes nothing.
+overrides = Table(
+    "overrides",
+    metadata,
+    Column("article", Text, primary_key=True),
+    Column("action", Text, primary_key=True),
+    Column("number", BigInteger, nullable=False),  # of its entry in the log
+    Column("created", Double, nullable=False),
+    Column("until", Double),
+    Column("position", Integer),
+    Column("factor", Double),
+    Index("overrides_by_number", "number"),
+    sqlite_with_rowid=False,
+)
+
 # The queue of articles whose current text is not yet in the full-text index.
 unindexed = Table(
     "unindexed",

@@ -3,11 +3,13 @@
 from functools import lru_cache
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, exists, literal_column, or_, select
+from sqlalchemy import ColumnElement, Select, bindparam, exists, literal_column, or_, select
 
+from mynews.domain import times
+from mynews.domain.overrides import OverrideAction
 from mynews.domain.times import Seconds
 from mynews.store import origins
-from mynews.store.tables import articles, marks, postings, subscriptions
+from mynews.store.tables import articles, marks, overrides, postings, subscriptions
 
 # Adding 0 makes SQLite start from an article's few postings, and not the reader's many feeds.
 POSTING_JOIN = subscriptions.c.id == postings.c.subscription + 0
@@ -15,20 +17,32 @@ POSTING_JOIN = subscriptions.c.id == postings.c.subscription + 0
 # Building one of these conditions takes longer than running it.
 _cached = lru_cache(256)
 
+_NOW = bindparam("present", callable_=lambda: times.now().timestamp(), type_=overrides.c.until.type)
+_HIDES = (
+    exists()
+    .where(overrides.c.article == articles.c.id, overrides.c.action == OverrideAction.HIDE)
+    .correlate(articles)
+)
+HIDDEN_FOR_GOOD = _HIDES.where(overrides.c.until.is_(None))
+SHOWN_TO_ALL = articles.c.public & ~_HIDES.where(
+    overrides.c.until.is_(None) | (overrides.c.until > _NOW)
+)
+"""The public articles, less those that editors are hiding."""
+
 
 @_cached
 def offered_to(user: str | None) -> ColumnElement[bool]:
     """Public articles, and those of the feeds that the user subscribes to."""
     if user is None:
-        return articles.c.public
-    return or_(articles.c.public, _for_each_article(_postings_to(followed_by(user))))
+        return SHOWN_TO_ALL
+    return or_(SHOWN_TO_ALL, _for_each_article(_postings_to(followed_by(user))))
 
 
 @_cached
 def visible_to(user: str | None) -> ColumnElement[bool]:
     """Offered articles, the user's private articles, and those they marked in former feeds."""
     if user is None:
-        return articles.c.public
+        return SHOWN_TO_ALL
     # A cleared mark counts too, so that clearing it can be undone.
     marked = _for_each_article(_marks_of(user))
     # A mark alone is not enough, since an API key can post one on any id.

@@ -12,7 +12,7 @@ from mynews.domain.interests import Stance
 from mynews.domain.queries import Query
 from mynews.domain.reasons import quote_title
 from mynews.engine.documents import Mask, Rows
-from mynews.engine.ranking import interests
+from mynews.engine.ranking import interests, query_filters
 from mynews.engine.ranking.ranker import Candidates, Request
 from mynews.engine.ranking.rules import from_sources, rules
 from mynews.engine.ranking.threads import in_threads
@@ -33,6 +33,10 @@ def eligible(request: Request, query: Query) -> tuple[Request, Mask]:
     allowed, horizon = passing(request.visible, filters(request, query)), request.articles.horizon
     wanted = request.config.candidates.per_slot * query.size
     if horizon is None or (request.now > horizon and np.count_nonzero(allowed) >= wanted):
+        return request, allowed
+    # With this many live and unread, the archive would only give the same articles again.
+    unread = np.count_nonzero(request.visible & request.index.recent[: len(allowed)])
+    if request.now > horizon and unread - len(request.marked) >= 3 * wanted:
         return request, allowed
     reader = request.reader
     latest = request.articles.archive.latest(reader.user, request.now, 3 * wanted, reader.history)
@@ -79,8 +83,16 @@ def filters(request: Request, query: Query) -> Iterator[Filter]:
     if query.max_age is not None:
         oldest = request.now - query.max_age.total_seconds()
         yield Filter(index.times[:size] < oldest, "It is older than was asked for.")
-    if query.exclude:
-        yield Filter(_mask(index.live_rows(query.exclude), size), "It was excluded.")
+    if query.exclude or query.earlier:
+        yield Filter(query_filters.excluded(request, query), "It was excluded.")
+    if query.where or query.where_not:
+        failing = query_filters.failing_conditions(request, query)
+        yield Filter(failing, "It does not meet the conditions asked for.")
+    yield Filter(expired(request), "The editors had marked it as expired.")
+
+
+def expired(request: Request) -> Mask:
+    return request.index.expires[: len(request.index)] <= request.now
 
 
 def user_filters(request: Request) -> Iterator[Filter]:

@@ -1,9 +1,8 @@
 """Runs the stages for any ranker: shortlist the candidates, score, rerank, explain and fold."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import repeat
-from typing import NamedTuple
 
 import numpy as np
 
@@ -11,7 +10,7 @@ from mynews.domain.events import RuleEffect
 from mynews.domain.queries import Query
 from mynews.domain.reasons import AlwaysRule, Fact
 from mynews.engine.documents import Mask, Rows
-from mynews.engine.ranking import edition, extras, sections, threads
+from mynews.engine.ranking import edition, extras, overrides, sections, threads
 from mynews.engine.ranking.edition import Tier
 from mynews.engine.ranking.explain import coverage, exploring
 from mynews.engine.ranking.folding import user_stories
@@ -22,6 +21,7 @@ from mynews.engine.ranking.rules import rules
 from mynews.engine.ranking.scoring import by_relevance, estimate, explain, is_curated, score
 from mynews.engine.ranking.sections import DIFFERENT, TOP_STORIES
 from mynews.engine.ranking.shortlist import shortlist
+from mynews.engine.ranking.slots import Slot
 from mynews.engine.state.columns import among
 
 _NONE: Rows = np.zeros(0, np.intp)
@@ -43,13 +43,6 @@ class RankedId:
         return str(self.why)
 
 
-class Slot(NamedTuple):
-    row: int
-    score: float
-    why: Fact | str
-    section: str
-
-
 def recommend(
     ranker: Ranker, request: Request, query: Query, allowed: Mask, *, personal: bool = True
 ) -> list[RankedId]:
@@ -68,12 +61,21 @@ def recommend(
             break
     for rule, matches in rules(request, RuleEffect.ALWAYS) if personal else ():
         slots = [s._replace(why=AlwaysRule(rule.text)) if matches[s.row] else s for s in slots]
+    slots = overrides.promoted(ranker, request, query, allowed, slots)
     if personal and query.is_edition and is_curated(ranker):
         order = sections.reading_order([slot.section for slot in slots])
         slots = [slots[place]._replace(section=section) for place, section in order]
     else:
         slots = [slot._replace(section="") for slot in slots]
     return _folded(request, query, slots, allowed)
+
+
+def rank(ranker: Ranker, request: Request, query: Query, ranked: Candidates) -> list[RankedId]:
+    """A caller's own candidates, given best first, with reasons and editors' overrides."""
+    query = replace(query, size=len(ranked), variety=False)
+    slots = _slots(ranker, request, ranked, explain(ranker, request, ranked), repeat(""))
+    slots = overrides.applied_to_given(ranker, request, query, slots)
+    return [RankedId(request.index.documents[s.row].id, s.score, s.why) for s in slots]
 
 
 def _fill(

@@ -12,7 +12,7 @@ from mynews.engine.ranking import interests
 from mynews.engine.ranking.ranker import Candidates, Request
 from mynews.engine.ranking.topics import typed_topics
 
-TOP_STORIES, FOLLOWING = "Top stories", "Following"
+EDITORS_PICKS, TOP_STORIES, FOLLOWING = "Editors' picks", "Top stories", "Following"
 MORE, DIFFERENT = "More for you", "Something different"
 
 
@@ -53,7 +53,8 @@ def reading_order(sections: Sequence[str]) -> list[tuple[int, str]]:
     >>> reading_order(["Chess", "Bees", TOP_STORIES, "Chess"])
     [(2, 'Top stories'), (0, 'Chess'), (3, 'Chess'), (1, 'More for you')]
     """
-    first, last, counts = [TOP_STORIES, FOLLOWING], [MORE, DIFFERENT], Counter(sections)
+    first, last = [EDITORS_PICKS, TOP_STORIES, FOLLOWING], [MORE, DIFFERENT]
+    counts = Counter(sections)
     final = [each if counts[each] > 1 or each in first + last else MORE for each in sections]
     order = [*first, *(each for each in counts if each not in first + last), *last]
     return sorted(enumerate(final), key=lambda pair: order.index(pair[1]))

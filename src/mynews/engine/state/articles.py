@@ -165,7 +165,8 @@ class Articles:
             count = min(max(recent, config.fewest_live), config.most_live)
             if count < len(rows):
                 self.horizon = float(times[count])
-                index.recent[rows[count:]] = False
+                # A pinned or boosted article stays, however old.
+                index.recent[rows[count:]] = index.promoted_until[rows[count:]] > present
                 self._evict_unread()
         self._added = 0
         self._eviction_due = max(count, config.fewest_live) * 11 // 10 - count

@@ -10,6 +10,8 @@ from typing import Any, Self, TypeVar
 import numpy as np
 
 from mynews.domain.categories import section_of
+from mynews.domain.conditions import Condition
+from mynews.domain.overrides import PROMOTIONS, OverrideAction
 from mynews.domain.times import SKEW, Seconds
 from mynews.engine.archive import State
 from mynews.engine.clock import corrected
@@ -22,6 +24,7 @@ from mynews.engine.state.columns import (
     fork_list,
     with_room,
 )
+from mynews.engine.state.extra_index import ExtraIndex
 
 LEADING_TERMS = 20
 """The width of the `terms` column: a headline and the start of its summary."""
@@ -44,6 +47,7 @@ class LiveIndex:
         self._temporary_row_of: dict[str, int] = {}
         self._cache: dict[Hashable, Any] = {}
         self._latest_undated: Seconds = -np.inf
+        self._extras = ExtraIndex()
 
         self.vectors = Vectors()
         """Zero for an article that is not yet analysed."""
@@ -63,6 +67,10 @@ class LiveIndex:
         self.has_versions = np.zeros(0, np.bool_)
         self.hashes = np.zeros(0, np.int64)
         """Of the ids. They break ties, so that no order of input can favour an article."""
+        self.hidden_until = np.zeros(0)
+        self.promoted_until = np.zeros(0)
+        self.expires = np.zeros(0)
+        """These three are the end times of editors' overrides."""
 
         self.categories = Categorical[str]()
         self.sections = Categorical[str]()
@@ -107,9 +115,14 @@ class LiveIndex:
         """The articles that a subscriber to these feeds may see, and that are out by `now`."""
         size = len(self)
         published = (self.times[:size] <= now) | ~self.dated[:size]
+        published &= self.hidden_until[:size] <= now
         if not self.has_feeds:
             return published
         return published & self.feeds.where(lambda f: f is None or not f.isdisjoint(feeds), size)
+
+    def matching(self, conditions: Iterable[Condition]) -> Mask:
+        """The articles whose `extra` meets any of the conditions."""
+        return self._extras.matching(conditions, self.documents, len(self._row_of))
 
     def containing(self, phrase: Terms) -> Mask:
         """The articles whose headline or lead has these terms, one after another."""
@@ -182,6 +195,8 @@ class LiveIndex:
 
     def _write(self, row: int, document: Document) -> None:
         time = document.time
+        if not self._temporary_row_of:
+            self._extras.update(row, self.documents[row] if row < len(self) else None, document)
         if row < len(self):
             self.documents[row] = document
             if not document.dated:
@@ -195,6 +210,9 @@ class LiveIndex:
         if not document.dated:
             self._latest_undated = max(self._latest_undated, document.time)
         self.set_time(row, time)
+        self.hidden_until[row] = document.end_of(OverrideAction.HIDE)
+        self.promoted_until[row] = document.end_of(*PROMOTIONS)
+        self.expires[row] = document.end_of(OverrideAction.EXPIRE, default=np.inf)
 
         terms, analysis = document.terms[:LEADING_TERMS], document.analysis
         self.terms[row] = -1
@@ -227,6 +245,7 @@ class LiveIndex:
         for column in self._columns(Categorical | Vectors).values():
             column.keep(kept)
         self._cache.clear()
+        self._extras.clear()
 
     def _make_room(self, rows: int) -> None:
         self.vectors.make_room(rows)

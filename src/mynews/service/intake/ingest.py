@@ -9,6 +9,8 @@ from sqlalchemy import Connection
 
 from mynews.domain.articles import Article
 from mynews.domain.feeds import FeedDocument
+from mynews.domain.overrides import PROMOTIONS, Override, OverrideAction
+from mynews.domain.times import now
 from mynews.errors import InputError
 from mynews.service.articles import missing
 from mynews.service.install import Install
@@ -16,7 +18,7 @@ from mynews.service.progress import Progress, silent
 from mynews.sources.files import file_errors, files_under, read_file
 from mynews.sources.records import ArticlePatch
 from mynews.sources.strings import quoted
-from mynews.store import articles, merging, origins
+from mynews.store import articles, merging, origins, overrides
 from mynews.store.hashes import short_id
 
 BATCH = 2_000
@@ -30,6 +32,8 @@ class IngestResult:
     updated: int = 0
     problems: list[str] = field(default_factory=list)
     """One message for each file or feed that could not be read."""
+    skipped: list[str] = field(default_factory=list)
+    """The ids that were not stored, because they had been taken down."""
 
     def count(self, added: Sequence[str], updated: Sequence[str]) -> None:
         self.added += len(added)
@@ -72,9 +76,12 @@ def ingest_articles(
 
 
 def remove_article(install: Install, id: str) -> None:
+    """Take it down. It is not stored again until its `remove` override is withdrawn."""
     with install.database.write() as db:
-        if not articles.visible(db, None, [id]):
+        if not articles.public(db, [id]):
             raise missing(id)
+        overrides.withdraw(db, id, PROMOTIONS)
+        overrides.put(db, [Override(id, OverrideAction.REMOVE, now())])
         articles.remove(db, [id])
 
 
@@ -90,11 +97,13 @@ def _store(
     # Each batch is its own transaction, so validate the later ones before storing the first.
     for batch in batches[1:]:
         with install.database.read() as db:
-            _patched(db, batch)
+            _patched(db, batch, overrides.removed(db, batch))
     stored = []
     for batch in batches:
         with install.database.write() as db:
-            patched, changed = _patched(db, batch)
+            removed = overrides.removed(db, batch)
+            patched, changed = _patched(db, batch, removed)
+            totals.skipped += sorted(removed)
             totals.count(*articles.put(db, changed, at.timestamp()))
             _reset_times(db, [id for id, group in batch.items() if any(map(_clears_date, group))])
         stored += patched
@@ -102,9 +111,10 @@ def _store(
 
 
 def _patched(
-    db: Connection, by_id: Mapping[str, Sequence[ArticlePatch]]
+    db: Connection, by_id: Mapping[str, Sequence[ArticlePatch]], removed: set[str]
 ) -> tuple[list[Article], list[Article]]:
     """Each article after its patches, and those of them that differ from what is stored."""
+    by_id = {id: patches for id, patches in by_id.items() if id not in removed}
     rows = articles.stored_rows(db, by_id)
     # A private article counts as unknown, so that no field of it can reach a public one.
     public = articles.find(db, [id for id, row in rows.items() if row.public])
@@ -140,4 +150,6 @@ def _store_saved_feed(
     origin = merging.Origin(origins.of_saved_feed(short_id(feed.site_url, feed.title)))
     with install.database.write() as db:
         merged = merging.merge(db, origin, feed.entries, at.timestamp())
-    totals.count(merged.new, merged.changed)
+        removed = articles.remove(db, overrides.removed(db, merged.new))
+    totals.skipped += removed
+    totals.count([id for id in merged.new if id not in removed], merged.changed)

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from mynews.domain.times import DAY, now
 from mynews.service.install import Install
-from mynews.store import articles, clock, log, marks, retention, rules
+from mynews.store import articles, clock, log, marks, overrides, retention, rules
 
 BATCH = 500
 
@@ -21,6 +21,7 @@ def prune(
         return 0
     with install.database.write() as db:
         present = at.timestamp() if at else min(now().timestamp(), clock.record_reading(db))
+        overrides.drop_ended(db, present - days * DAY)
     with install.database.read() as db:
         position = log.head(db)
         expired = retention.expired(db, present - days * DAY, ingested)
@@ -30,6 +31,7 @@ def prune(
         with install.database.write() as db:
             # A reader may have starred or followed one since the query above, which held no lock.
             spared = marks.kept(db, batch) | rules.thread_anchors(db, after=position)
+            spared |= overrides.promoted(db, present)
             gone = articles.remove(db, batch - spared)
             marks.remove(db, gone)
         removed += len(gone)

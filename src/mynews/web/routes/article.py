@@ -16,7 +16,7 @@ from mynews.web.notices import Back, redirect
 from mynews.web.reader import OptionalNumber, Reader
 from mynews.web.security import allow_playing, frame_origins
 
-RELATED = Query(size=4)
+RELATED = Query(size=4, promotions=False)
 WORDS_PER_MINUTE = 230
 
 router = APIRouter()

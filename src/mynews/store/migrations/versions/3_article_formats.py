@@ -6,7 +6,7 @@ The latest articles, and those that teach a reader's model, are queued to be ana
 import sqlalchemy as sa
 from alembic import op
 
-from mynews.store.migrations import syncing_3
+from mynews.store.migrations import overrides_3, syncing_3
 
 revision = "3"
 down_revision = "2"
@@ -14,6 +14,7 @@ down_revision = "2"
 
 def upgrade() -> None:
     _add_mail()
+    overrides_3.upgrade()
     for name in ("format", "language", "url_section"):
         op.add_column("articles", sa.Column(name, sa.Text(), nullable=False, server_default=""))
     op.add_column("articles", sa.Column("subjects", sa.LargeBinary()))
