@@ -7,8 +7,8 @@ import pytest
 
 from mynews.service.records import article_record, event_record
 from tests.support import ferry
-from tests.support.lists import AT, LISTS, PAGED, ask, ids, shown
-from tests.support.news import newsroom, reads
+from tests.support.lists import AT, CATALOGUE, LISTS, PAGED, ask, ids, shown
+from tests.support.news import reads
 
 
 def with_extra(article, number):
@@ -16,7 +16,7 @@ def with_extra(article, number):
     return replace(article, extra=extra if number % 7 else None)
 
 
-ARTICLES = [with_extra(a, n) for n, a in enumerate([*newsroom(), *ferry.REPORTS])]
+ARTICLES = [with_extra(a, n) for n, a in enumerate(CATALOGUE)]
 EXTRA = {article.id: article.extra or {} for article in ARTICLES}
 
 

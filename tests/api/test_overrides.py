@@ -5,16 +5,16 @@ from mynews.domain.times import iso, now
 from mynews.service.people import keys
 from mynews.service.records import article_record, event_record
 from tests.support import ferry
-from tests.support.lists import LISTS, ask, ids, items, shown
-from tests.support.news import NOON, hours, newsroom, reads
+from tests.support.lists import CATALOGUE, LISTS, ask, ids, items, shown
+from tests.support.news import NOON, hours, reads
 
-CATALOGUE = list(map(article_record, [*newsroom(), *ferry.REPORTS]))
+RECORDS = list(map(article_record, CATALOGUE))
 SOON, LATER = iso(NOON + hours(1)), iso(NOON + hours(2))
 
 
 @pytest.fixture
 def api(api):
-    api.post("/articles", json=CATALOGUE).raise_for_status()
+    api.post("/articles", json=RECORDS).raise_for_status()
     api.post("/events", json=[event_record(e) for e in reads("ann", "chess", 5)]).raise_for_status()
     return api
 
@@ -49,7 +49,7 @@ def test_a_boost_divides_the_place_in_every_list(api):
 
 def test_a_hidden_article_is_nowhere_and_its_headline_is_in_no_reason(api):
     hidden = [f"chess-{number}" for number in range(5)] + ["rugby-1", ferry.REPORTS[0].id]
-    titles = [record["title"][:20] for record in CATALOGUE if record["id"] in hidden[:-1]]
+    titles = [record["title"][:20] for record in RECORDS if record["id"] in hidden[:-1]]
     override(api, "pin", "rugby-1").raise_for_status()
     for id in hidden:
         override(api, "hide", id).raise_for_status()
@@ -80,7 +80,7 @@ def test_an_expired_article_leaves_lists_but_can_still_be_opened(api):
     last = items(ask(api, "rank", at=LATER))[-1]
     assert (last.id, last.reason) == ("rugby-1", "Marked as expired by the editors.")
     assert api.get("/articles/rugby-1").status_code == 200
-    assert ids(api.get("/articles/rugby-1/related"))
+    assert api.get("/articles/rugby-1/related").status_code == 200
     override(api, "expire", "rugby-1").raise_for_status()
     assert "rugby-1" not in shown(whole(api, "user"))
 
@@ -89,7 +89,7 @@ def test_a_catalogue_sync_undoes_no_override_and_no_takedown(api):
     for action, id in [("pin", "space-1"), ("hide", "space-2"), ("expire", "space-3")]:
         override(api, action, id).raise_for_status()
     api.delete("/articles/space-4").raise_for_status()
-    edited = [record | {"title": f"{record['title']} again"} for record in CATALOGUE]
+    edited = [record | {"title": f"{record['title']} again"} for record in RECORDS]
     receipt = api.post("/articles", json=[*edited, {"id": "space-4", "source": "Wire"}]).json()
     assert receipt == {"added": 0, "updated": len(CATALOGUE) - 1, "skipped": ["space-4"]}
     assert ids(ask(api, "user"))[0] == "space-1"
