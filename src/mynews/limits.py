@@ -104,6 +104,15 @@ TOKEN_REPEATS = 10
 TOKEN_VOTE_REPEATS = 2
 """The same for stars, likes or dislikes."""
 
+CONDITIONS = 100
+CONDITION_KEYS = 20
+"""In one list's `where`, and again in its `where_not`."""
+
+PROMOTED = 1_000
+"""Articles that are pinned or boosted at one time."""
+
+BOOST_FACTOR = 1_000_000
+
 KEPT_ARTICLES = 200
 """Kept by a browser for reading offline."""
 

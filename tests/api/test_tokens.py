@@ -31,6 +31,7 @@ OWN_ROUTES = {
     "GET /api/v1/users/{user}/events",
     "GET /api/v1/articles/{id}/related",
     "GET /api/v1/trending",
+    "POST /api/v1/users/{user}/recommendations",
     "POST /api/v1/rank",
     "POST /api/v1/events",
     "GET /healthz",

@@ -10,9 +10,11 @@ from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
 from mynews.domain.articles import Item
+from mynews.domain.queries import Query
 from mynews.errors import InputError, LimitError, MyNewsError
 from mynews.routing import status_of
 from mynews.service.experiments.assignment import Assignment
+from mynews.service.paging import next_cursor
 from mynews.service.records import item_record
 
 PROBLEM_MEDIA_TYPE = "application/problem+json"
@@ -23,7 +25,10 @@ def json_response(value: object) -> Response:
     return Response(msgspec.json.encode(value), media_type="application/json")
 
 
-def ranking_response(items: Sequence[Item], assignment: Assignment | None = None) -> Response:
+def ranking_response(
+    items: Sequence[Item], query: Query | None = None, assignment: Assignment | None = None
+) -> Response:
+    """With the `query` of a list that can be paged, it has a cursor for the next page."""
     assignment = assignment or Assignment()
     return json_response(
         {
@@ -31,6 +36,7 @@ def ranking_response(items: Sequence[Item], assignment: Assignment | None = None
             "experiment": assignment.experiment,
             "variant": assignment.variant,
             "items": list(map(item_record, items)),
+            "next": next_cursor(query, items) if query else None,
         }
     )
 

@@ -77,6 +77,7 @@ class Ranking(BaseModel):
     items: list[Item]
     experiment: str | None = Field(description="The experiment that chose the ranker, if any.")
     variant: str | None = Field(description="The user's variant in it.")
+    next: str | None = Field(description="The `cursor` of the next page, or null at the end.")
 
 
 class Event(BaseModel):
@@ -123,6 +124,7 @@ class Interest(BaseModel):
 class ArticleReceipt(BaseModel):
     added: int
     updated: int
+    skipped: list[str] = Field([], description="Ids that were taken down, and so are not stored.")
 
 
 class EventReceipt(BaseModel):

@@ -15,6 +15,7 @@ from mynews.cli import (
     feeds,
     keys,
     maintenance,
+    overrides,
     reading,
     serve,
     users,
@@ -54,6 +55,7 @@ app.command()(maintenance.move)
 app.command()(maintenance.rebuild)
 app.command()(maintenance.prune)
 app.add_typer(feeds.app, name="feeds")
+app.add_typer(overrides.app, name="overrides")
 app.add_typer(users.app, name="users")
 app.add_typer(keys.app, name="keys")
 app.add_typer(experiments.app, name="experiments")
