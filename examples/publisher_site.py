@@ -11,6 +11,7 @@ import json
 import os
 import secrets
 import sys
+from functools import partial
 from html import escape
 from pathlib import Path
 from typing import Annotated, Any
@@ -51,19 +52,21 @@ def session_of(
 Session = Annotated[str, Depends(session_of)]
 
 
+def call(api: str, key: str, method: str, path: str, body: object = None) -> Any:
+    data = None if body is None else json.dumps(body).encode()
+    request = Request(f"{api}/api/v1{path}", data, method=method)
+    request.add_header("Authorization", f"Bearer {key}")
+    try:
+        with urlopen(request, timeout=10) as answer:
+            return json.loads(answer.read() or "null")
+    except HTTPError as error:
+        raise HTTPException(404 if error.code == 404 else 502) from error
+
+
 def create_site(api: str, key: str) -> FastAPI:
     site = FastAPI(openapi_url=None, default_response_class=HTMLResponse)
     members: dict[str, str] = {}  # by session
-
-    def mynews(method: str, path: str, body: object = None) -> Any:
-        data = None if body is None else json.dumps(body).encode()
-        request = Request(f"{api}/api/v1{path}", data, method=method)
-        request.add_header("Authorization", f"Bearer {key}")
-        try:
-            with urlopen(request, timeout=10) as answer:
-                return json.loads(answer.read() or "null")
-        except HTTPError as error:
-            raise HTTPException(404 if error.code == 404 else 502) from error
+    mynews = partial(call, api, key)
 
     def user_of(session: str) -> str:
         # The prefixes keep a name that someone chooses from being anyone else's id.

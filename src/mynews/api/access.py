@@ -36,10 +36,10 @@ def require_scope(*scopes: Scope, or_token: TokenCheck | None = None) -> list[pa
             if or_token is None:
                 raise forbidden("This route takes a key, and not a browser token.") from None
             state.token_user = user
-            return await or_token(request, user)
-        for scope in scopes:
-            if scope not in state.scopes:
-                raise missing_scope(scope)
+            await or_token(request, user)
+        else:
+            if lacking := [scope for scope in scopes if scope not in state.scopes]:
+                raise missing_scope(lacking[0])
 
     return [Depends(check)]
 
