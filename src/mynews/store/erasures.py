@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from math import inf
 
-from sqlalchemy import Connection, exists, func, insert, select, union
+from sqlalchemy import Connection, func, insert, select, union
 
 from mynews.limits import MEGABYTE
 from mynews.store import meta
@@ -12,6 +12,8 @@ from mynews.store.tables import accounts, erasures, log
 
 ALWAYS_VACUUM_BYTES = 256 * MEGABYTE
 """A larger file is vacuumed only after erasing an account, since publishers erase users often."""
+MERGE_VACUUM_BYTES = 16 * MEGABYTE
+"""The same after merging visitors, which happens at every login."""
 
 # Names in the `meta` table, each holding the number of an erasure.
 _REWRITTEN = "rewritten after erasure"
@@ -53,14 +55,19 @@ def scrub(database: Database) -> bool:
         rewritten, flushed = (int(meta.get(db, name) or 0) for name in (_REWRITTEN, _FLUSHED))
         if flushed == number:
             return True
-        of_accounts = exists().where(erasures.c.number > rewritten, erasures.c.account.is_not(None))
-        max_bytes = inf if db.scalar(select(of_accounts)) else ALWAYS_VACUUM_BYTES
+        max_bytes = _largest_to_vacuum(db, after=rewritten)
     if rewritten != number and database.truncate_wal():
         database.vacuum(max_bytes)
         _save_progress(database, _REWRITTEN, rewritten := number)
     if done := rewritten == number and database.truncate_wal():
         _save_progress(database, _FLUSHED, number)
     return done
+
+
+def _largest_to_vacuum(db: Connection, after: int) -> float:
+    counts = select(func.count(erasures.c.account), func.count(erasures.c.entry))
+    of_accounts, of_users = db.execute(counts.where(erasures.c.number > after)).one()
+    return inf if of_accounts else ALWAYS_VACUUM_BYTES if of_users else MERGE_VACUUM_BYTES
 
 
 def _save_progress(database: Database, name: str, number: int) -> None:
