@@ -4,12 +4,13 @@ import argparse
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.speed import commands, footprint, refreshing, replaying, serving
+from benchmarks.speed import commands, conditions, footprint, refreshing, replaying, serving
 from benchmarks.speed.installs import Installs
 
 PARTS = {
     "commands": commands.measure,
     "lists": serving.lists,
+    "conditions": conditions.measure,
     "large": serving.large,
     "events": serving.events,
     "refresh": refreshing.measure,
