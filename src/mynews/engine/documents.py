@@ -94,8 +94,9 @@ class Document:
 
     @property
     def embargo_end(self) -> Seconds:
-        """It is withheld until its date, and for as long as editors hide it."""
-        return max(self.time if self.dated else -np.inf, self.end_of(OverrideAction.HIDE))
+        """Its text, if it has any, is withheld until its date and while editors hide it."""
+        hidden_until = self.end_of(OverrideAction.HIDE) if self.title else -np.inf
+        return max(self.time if self.dated else -np.inf, hidden_until)
 
     @property
     def is_private(self) -> bool:

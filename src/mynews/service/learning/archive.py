@@ -1,5 +1,6 @@
 """The engine's archive, backed by the database."""
 
+import sys
 from collections.abc import Container, Iterable
 
 from mynews.domain.times import Seconds
@@ -38,7 +39,9 @@ class StoredArchive:
 
     def documents(self, ids: Iterable[str]) -> list[Document]:
         with self._database.read() as db:
-            return documents.load(db, list(ids), self.applying)
+            found = documents.load(db, list(ids), self.applying)
+        # What is hidden for good loses its text here, once, and not in each request of its readers.
+        return [document.quotable_at(sys.float_info.max) for document in found]
 
     def reader(self, user: str) -> State | None:
         with self._database.read() as db:
