@@ -77,10 +77,11 @@ class Ranking(BaseModel):
     items: list[Item]
     experiment: str | None = Field(description="The experiment that chose the ranker, if any.")
     variant: str | None = Field(description="The user's variant in it.")
+    next: str | None = Field(description="The `cursor` of the next page, or null at the end.")
 
 
 class Event(BaseModel):
-    user: Name
+    user: Name | None = Field(None, description="Required, unless a browser token names them.")
     article: Name
     type: EventType = EventType.READ
     at: datetime | None = None
@@ -99,6 +100,7 @@ class Event(BaseModel):
 
 
 class LoggedEvent(Event):
+    user: Name
     weight: float = Field(
         description="For `shown`, 1 if the user saw it and 0 if it was only sent to them. "
         "For `read`, 1 if they opened it, and less if they only marked it."
@@ -122,11 +124,13 @@ class Interest(BaseModel):
 class ArticleReceipt(BaseModel):
     added: int
     updated: int
+    skipped: list[str] = Field([], description="Ids that were taken down, and so are not stored.")
 
 
 class EventReceipt(BaseModel):
     accepted: int
     duplicates: int
+    ignored: int = Field(0, description="From a browser: unknown articles, and excess repeats.")
 
 
 class MergeReceipt(BaseModel):

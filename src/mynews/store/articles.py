@@ -48,9 +48,20 @@ def existing(db: Connection, ids: Collection[str]) -> set[str]:
     return {id for (id,) in rows_for(db, _EXISTING, ids)}
 
 
+def public(db: Connection, ids: Collection[str]) -> set[str]:
+    """Those that were posted or ingested, even if they are hidden."""
+    return {id for (id,) in rows_for(db, _EXISTING.where(articles.c.public), ids)}
+
+
 def visible(db: Connection, user: str | None, ids: Collection[str]) -> set[str]:
     """The subset of `ids` that exist and that the user may see."""
     query = select(articles.c.id).where(ID_IN_VALUES, visible_to(user))
+    return {id for (id,) in rows_for(db, query, ids)}
+
+
+def published(db: Connection, ids: Collection[str], now: Seconds) -> set[str]:
+    """The subset of `ids` that anyone may see at this time."""
+    query = select(articles.c.id).where(ID_IN_VALUES, visible_to(None), is_released(now))
     return {id for (id,) in rows_for(db, query, ids)}
 
 
