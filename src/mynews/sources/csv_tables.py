@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import deque
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import islice
 from typing import Any
 
@@ -33,11 +33,12 @@ Lines = Callable[[], Iterable[str]]
 
 
 def table_rows(
-    lines: Lines, required: Collection[str], field_of: Callable[[str], str]
+    lines: Lines, required: Mapping[str, str], field_of: Callable[[str], str]
 ) -> Iterator[Row]:
     """Each row with its line. The table is read twice, and never held in memory.
 
     The header is the first line that names the `required` fields, and two fields at least.
+    `required` gives each one's column, for the message if there is no such line.
     """
     # This limit is process-wide, and its default is shorter than a long article.
     csv.field_size_limit(max(csv.field_size_limit(), ARTICLE_CHARACTERS))
@@ -74,7 +75,7 @@ def _body(cells: Iterator[tuple[int, list[str]]]) -> Iterator[tuple[int, list[st
 
 
 def _find_header(
-    lines: Lines, required: Collection[str], field_of: Callable[[str], str]
+    lines: Lines, required: Mapping[str, str], field_of: Callable[[str], str]
 ) -> tuple[int, str, list[str]]:
     for index, line in enumerate(islice(lines(), _LINES_ABOVE_HEADER)):
         for separator in _SEPARATORS:
@@ -88,7 +89,7 @@ def _find_header(
                         raise InputError(f"line {index + 1}: two columns give {field}; keep one")
                 return index, separator, header
     number, first = next((n, line) for n, line in enumerate(lines(), start=1) if line.strip())
-    columns = " and ".join([*required, "another field"][: max(len(required), 2)])
+    columns = " and ".join([*required.values(), "another field"][: max(len(required), 2)])
     raise InputError(
         f"line {number}: expected a header with the columns {columns},"
         f" but found {quoted(first.strip())}"
