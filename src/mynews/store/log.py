@@ -96,9 +96,9 @@ def targets_since(db: Connection, user: str, types: Iterable[str], since: Second
 
 def counts_since(db: Connection, user: str, since: Seconds, most: int) -> Counter[tuple[str, str]]:
     """By type and target, how many of the user's `most` latest entries have a later time."""
-    own = select(log.c["type", "target", "at"]).where(log.c.user == user)
+    own = select(*log.c["type", "target", "at"]).where(log.c.user == user)
     latest = own.order_by(log.c.number.desc()).limit(most).subquery()
-    query = select(latest.c["type", "target"]).where(latest.c.at > since)
+    query = select(latest.c.type, latest.c.target).where(latest.c.at > since)
     return Counter((type, target) for type, target in db.execute(query).all())
 
 

@@ -35,7 +35,7 @@ def backfill(
 
     With `reorder`, events that were recorded before but happened later are put after them.
     """
-    result, times = BackfillResult(), []
+    result, times = BackfillResult(), list[Seconds]()
     with sorted_by_time(stream_events(path)) as (total, events):
         install.analysis.analyse_pending(progress)
         for batch in _batches(events):
