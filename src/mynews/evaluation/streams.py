@@ -1,5 +1,6 @@
 """A labelled stream: a folder of saved feeds for each poll, and each item's thread and subjects."""
 
+import io
 from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
@@ -67,7 +68,8 @@ def _labels(path: Path) -> dict[str, Label]:
     with file_errors(path):
         if not (text := utf8(path.read_bytes())).strip():
             raise InputError("it is empty")
-        rows = table_rows(text, {"guid": "guid", "thread": "thread"}, _column)
+        required = {"guid": "guid", "thread": "thread"}
+        rows = list(table_rows(lambda: io.StringIO(text, newline=""), required, _column))
     return {
         row.get("guid", ""): Label(row.get("thread", ""), tuple(row.get("subjects", "").split()))
         for _, row in rows
