@@ -109,7 +109,7 @@ class _Predictor:
         for article, at in reads:
             arrivals.mentioned([article], at)
         arrivals.mentioned(ids, now, shown=True)
-        self._replay.add(arrivals.take())
+        self._replay.add(arrivals.take(), arrivals.grouped.take_changed())
         self._replay.observe([Event(shown.user, article, moment(at)) for article, at in reads])
         return self._replay.engine.scores(shown.user, ids, now, _RANKER, len(ids))[0]
 

@@ -10,8 +10,10 @@ from mynews.domain.events import Event, EventType
 from mynews.domain.times import DAY, Seconds
 from mynews.engine.documents import SUMMARY_CHARACTERS, Document
 from mynews.engine.stories.analyser import Analyser
+from mynews.engine.stories.groups import Assignment
 from mynews.engine.text.tokens import article_terms
 from mynews.evaluation.logs import Log
+from mynews.evaluation.regrouping import Grouped
 from mynews.evaluation.trials import Trial, next_reads, shown_lists, without_repeat_reads
 from mynews.service.progress import Progress, silent
 
@@ -24,6 +26,7 @@ class Step:
     """What happens at one moment, in the order of these fields."""
 
     at: Seconds
+    regrouped: list[Document] = field(default_factory=list)
     documents: list[Document] = field(default_factory=list)
     histories: dict[str, list[str]] = field(default_factory=dict)
     trial: Trial | None = None
@@ -50,8 +53,22 @@ class Timeline:
         return {document.id: document for step in self.steps for document in step.documents}
 
     def with_documents(self, documents: Mapping[str, Document]) -> Self:
-        """The same timeline, with another form of each article."""
-        steps = [replace(s, documents=[documents[d.id] for d in s.documents]) for s in self.steps]
+        """The same timeline, with another form of each article. Later changes of story remain."""
+
+        def regrouped(old: Document) -> Document:
+            new = documents[old.id]
+            assert old.analysis
+            assert new.analysis
+            return replace(new, analysis=Assignment.of(old.analysis).given_to(new.analysis))
+
+        steps = [
+            replace(
+                step,
+                documents=[documents[document.id] for document in step.documents],
+                regrouped=list(map(regrouped, step.regrouped)),
+            )
+            for step in self.steps
+        ]
         return replace(self, steps=steps)
 
 
@@ -98,6 +115,7 @@ def timeline_with(
         elif not step.trial:
             arrivals.mentioned([event.article for event in step.events], step.at)
         step.documents = arrivals.take()
+        step.regrouped = arrivals.grouped.take_changed()
         # An article known only from this read was no candidate for it, and arrives just after.
         arrivals.mentioned([event.article for event in step.events], step.at)
     return Timeline(log.name, steps, shown, arrivals.encoded)
@@ -134,6 +152,7 @@ class Arrivals:
         self._waiting = {article.id: article for article in articles}
         times = [(a.published.timestamp(), a.id) for a in self._waiting.values() if a.published]
         self._schedule = sorted(times, reverse=True)
+        self.grouped = Grouped()
         self._arrived: list[tuple[Article, Document]] = []
 
     def published_by(self, now: Seconds) -> None:
@@ -155,8 +174,14 @@ class Arrivals:
         self._arrived = []
         encoded = self._analyser.encode(articles)
         self.encoded += sum(embedding is not None for embedding in encoded.embeddings)
-        analyses = self._analyser.analyse(articles, documents, encoded)
-        return [replace(d, analysis=a) for d, a in zip(documents, analyses, strict=True)]
+        analyses, changes = self._analyser.analyse_and_regroup(
+            articles, documents, encoded, {}, lambda *_: True
+        )
+        for change in changes:
+            self.grouped.apply(change)
+        analysed = [replace(d, analysis=a) for d, a in zip(documents, analyses, strict=True)]
+        self.grouped.add(analysed)
+        return analysed
 
 
 def _document(article: Article, time: Seconds) -> Document:
