@@ -18,6 +18,7 @@ def test_generated_requests_get_no_server_error_and_only_documented_answers(
     options = ["--checks", checks, "--phases", "fuzzing", "--max-examples", "15", "--seed", "1"]
     if caller == "token":
         key = api.post("/tokens", json={"user": "ann"}).json()["token"]
+        (tmp_path / "schemathesis.toml").write_text('[parameters]\n"path.user" = "ann"\n')
         options += ["--include-path-regex", "(events|recommendations|rank|related|trending)$"]
     header = ["--header", f"Authorization: Bearer {key}"]
     run = subprocess.run(command + options + header, capture_output=True, text=True, cwd=tmp_path)

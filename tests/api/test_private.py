@@ -74,6 +74,16 @@ def test_posting_a_mark_gives_a_key_no_sight_of_an_article(api, private):
     assert [article["id"] for article in answered["export"].json()["articles"]] == ["chess-0"]
 
 
+def test_merging_gives_a_key_no_sight_of_an_account(api, private):
+    assert api.post("/users/spy/merge", json={"visitor": "ann"}).status_code == 422
+    api.post("/events", json=[{"user": "spy", "article": id} | AT for id in private])
+    assert api.post("/users/ann/merge", json={"visitor": "spy"}).json() == {"events": len(private)}
+    for user in ("ann", "spy"):
+        answered = answers(api, user, private)
+        assert telling(answered) == []
+        assert not any(id in answered["events"].text for id in private)
+
+
 def test_a_key_that_names_the_private_scope_sees_what_the_reader_does(address, install, private):
     key = keys.create(install, "mine", [Scope.RECOMMEND, Scope.USERS, Scope.PRIVATE])
     headers = {"Authorization": f"Bearer {key}"}
