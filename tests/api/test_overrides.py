@@ -121,6 +121,8 @@ def test_a_batch_with_a_bad_override_is_refused_whole(api):
         ({"action": "remove"}, 422, "pin, boost, hide, expire"),
         ({"untill": SOON}, 422, "did you mean 'until'"),
         ({"until": "soon"}, 422, "until"),
+        ({"until": "0001-01-01T00:00+14:00"}, 422, "until"),
+        ({"until": "9999-12-31T23:59:59.999999-12:00"}, 422, "until"),
         ({"factor": 2}, 422, "'factor' is not a field of 'pin'"),
         ({"position": -1}, 422, "position"),
         ({"action": "boost", "factor": 1}, 422, "factor"),
@@ -137,3 +139,10 @@ def test_a_key_for_lists_cannot_override(api, install):
     assert override(api, "pin", "space-1").status_code == 403
     assert api.get("/overrides").status_code == 403
     assert api.delete("/overrides/pin/space-1").status_code == 403
+
+
+def test_the_last_instant_can_be_an_end_time(api):
+    for action in ("hide", "pin"):
+        override(api, action, "space-1", until="9999-12-31T23:59:59.999999Z").raise_for_status()
+    assert len(api.get("/overrides").raise_for_status().json()["items"]) == 2
+    assert "space-1" not in shown(whole(api, "user"))

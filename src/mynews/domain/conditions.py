@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Hashable, Iterable, Mapping
+from itertools import islice
 from typing import NamedTuple
 
 from mynews import limits
@@ -46,10 +47,9 @@ def parse_conditions(given: object) -> tuple[Condition, ...]:
     True
     """
     if isinstance(given, Mapping):
-        pairs = [(key, value) for key, values in given.items() for value in _some(key, values)]
-        found = [Condition(str(key), _text(value)) for key, value in pairs]
-    else:
-        found = list(map(_parsed, _listed(given)))
+        pairs = ((key, value) for key, values in given.items() for value in _some(key, values))
+        given = (Condition(str(key), _text(value)) for key, value in pairs)
+    found = list(map(_parsed, _listed(given)))
     if len(found) > limits.CONDITIONS or len({each.key for each in found}) > limits.CONDITION_KEYS:
         raise LimitError(
             f"The limit is {limits.CONDITIONS} conditions, on {limits.CONDITION_KEYS} keys."
@@ -62,8 +62,10 @@ def parse_conditions(given: object) -> tuple[Condition, ...]:
 
 
 def _listed(given: object) -> list[object]:
-    is_several = isinstance(given, Iterable) and not isinstance(given, str | Mapping | Condition)
-    return list(given) if is_several else [given]  # type: ignore[call-overload]
+    """No more of them than it takes to be past the limit."""
+    if isinstance(given, str | Mapping | Condition) or not isinstance(given, Iterable):
+        return [given]
+    return list(islice(given, limits.CONDITIONS + 1))
 
 
 def _some(key: object, values: object) -> list[object]:
