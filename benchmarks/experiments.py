@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from mynews.service.experiments import results
-from mynews.service.experiments.analysis import Results, Status
+from mynews.service.experiments.analysis import Results, Status, Verdict
 from mynews.service.install import Install
 from mynews.settings import Settings
 from tests.support.audiences import Site, Trial, run_on
@@ -29,6 +29,7 @@ SITES = {
     "10% lift, 5,000 users": Site(lift=0.1, users=5_000),
     "10% lift in one of three": Site(lift=0.1, shares=(1 / 3,) * 3),
     "Equal, but one loses 10% of its users": Site(lost=0.1),
+    "Equal, with verdicts on three placements too": Site(placements=3),
 }
 COLUMNS = (
     "Called different",
@@ -38,6 +39,12 @@ COLUMNS = (
     "Mismatch flagged",
     "A plain test over impressions calls different",
 )
+
+
+def is_called_different(found: Results) -> bool:
+    verdicts = {row.verdict for part in found.placements for row in part.variants}
+    in_a_placement = not verdicts.isdisjoint([Verdict.BETTER, Verdict.WORSE])
+    return in_a_placement or found.status in (Status.WINNER, Status.DIFFERENT)
 
 
 def plain_test(found: Results) -> bool:
@@ -72,7 +79,7 @@ def row(site: Site, runs: int, seed: tuple[int, int]) -> list[str]:
     won = first_days(is_right)
     median = statistics.median_low(won + [np.inf] * (runs - len(won)))
     return [
-        ever(lambda found: found.status in (Status.WINNER, Status.DIFFERENT)),
+        ever(is_called_different),
         ever(is_right) if site.lift else "",
         (str(median) if median < np.inf else f"after {site.days}") if site.lift else "",
         ever(misses),

@@ -167,3 +167,12 @@ def test_a_key_for_results_cannot_change_an_experiment(address, started, install
         assert editor.post("/experiments/front/stop").status_code == 403
         assert editor.post("/experiments", json={}).status_code == 403
         assert editor.delete("/experiments/front").status_code == 403
+
+
+def test_a_browser_token_takes_part_but_sees_no_results(api, address, started):
+    token = api.post("/tokens", json={"user": "u1"}).json()["token"]
+    headers = {"Authorization": f"Bearer {token}"}
+    with httpx2.Client(base_url=f"{address}/api/v1", headers=headers) as browser:
+        report(browser, "u1", listed(browser, "u1", n=3))
+        assert browser.get("/experiments/front").status_code == 403
+    assert totals(api) == [1, 3, 1]

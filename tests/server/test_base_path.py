@@ -12,8 +12,10 @@ from fastapi.routing import iter_route_contexts
 from lxml import etree
 
 from mynews.domain.articles import Article
+from mynews.domain.experiments import PlannedVariant
 from mynews.domain.times import now
 from mynews.errors import SetupError
+from mynews.service.experiments import lifecycle
 from mynews.service.install import Install
 from mynews.service.intake.ingest import ingest_articles
 from mynews.service.people import accounts, keys
@@ -106,6 +108,16 @@ def test_no_page_has_an_address_that_leaves_the_base_path(installs, nginx, ann):
             queue += [each for each, is_link in found if is_link]
     for expected in ("article?id=", "thread?id=", "feeds/1", "editions/1", "static/"):
         assert any(address.startswith(site + expected) for address in visited)
+
+
+def test_the_results_of_experiments_stay_under_the_base_path(installs, nginx):
+    key = keys.create(installs[BASE], "editor")
+    lifecycle.start(installs[BASE], "front", [PlannedVariant("default"), PlannedVariant("tree")])
+    with Browser(nginx) as editor:
+        form = editor.get(f"{BASE}/experiments/front")
+        page = editor.submit(form, f"{BASE}/experiments", key=key)
+    assert (page.status_code, page.url.path) == (200, f"{BASE}/experiments/front")
+    assert all(each.startswith(f"{nginx.address}{BASE}/") for each, _ in addresses_in(page))
 
 
 @pytest.mark.parametrize("file", sorted(WEB.rglob("*.html")), ids=lambda file: file.name)

@@ -9,7 +9,7 @@ from mynews.domain.events import Event, EventType
 from mynews.domain.experiments import Experiment, Variant
 from mynews.domain.times import now
 from mynews.service import feedback
-from mynews.service.experiments.analysis import DEFAULT_CONFIG, analyse
+from mynews.service.experiments.analysis import analyse
 from mynews.store import experiments
 from tests.support.news import NOON
 
@@ -30,6 +30,8 @@ class Site:
     """Users who take 5,000 lists a day, and click nothing."""
     arrival_days: int = 28
     """Users first come on any of this many days."""
+    placements: int = 0
+    """If any, `Trial.results` has them too. A user's lists of one day share a placement."""
 
 
 class Trial:
@@ -53,6 +55,7 @@ class Trial:
         self.arrivals = rng.integers(site.arrival_days, size=count)
         self.arrivals[is_last & (rng.random(count) < site.lost)] = site.days
         self.impressions, self.clicks = np.zeros((2, count), np.int64)
+        self.placed = np.zeros((site.placements, 2, count), np.int64)
 
     def days(self):
         """Yield each day's impressions and clicks by user, after adding them to the totals."""
@@ -63,15 +66,20 @@ class Trial:
             clicks = self.rng.binomial(impressions, np.minimum(self.rates * news_of_the_day, 1))
             self.impressions += impressions
             self.clicks += clicks
+            if self.site.placements:
+                chosen = self.places.integers(self.site.placements, size=self.site.users)
+                self.placed[chosen, :, np.arange(self.site.users)] += np.c_[impressions, clicks]
             yield impressions, clicks
 
-    def samples(self):
-        rows = np.column_stack([self.impressions, self.clicks, np.ones_like(self.clicks)])
-        seen = self.impressions > 0
+    def samples(self, placement=None):
+        totals = self.impressions, self.clicks
+        impressions, clicks = totals if placement is None else self.placed[placement]
+        rows, seen = np.column_stack([impressions, clicks, np.ones_like(clicks)]), impressions > 0
         return [rows[seen & (self.variants == index)] for index in range(len(self.site.shares))]
 
-    def results(self, config=DEFAULT_CONFIG):
-        return analyse(self.experiment.variants, self.samples(), {}, config)
+    def results(self):
+        placements = {str(each): self.samples(each) for each in range(self.site.placements)}
+        return analyse(self.experiment.variants, self.samples(), placements)
 
     def events(self, placements=("home",)):
         """Yield each day's events, as the site would report them."""
