@@ -11,6 +11,12 @@ FILE_BYTES = 512 * MEGABYTE
 BACKFILL_BYTES = 16 * 1024 * MEGABYTE
 """A file of events that is streamed. One line or JSON value in it is held to `FILE_BYTES`."""
 
+LOG_EVENTS = 30_000_000
+"""Events in a log that is replayed, which is held in memory. MIND-small has under a third."""
+
+PREDICTED_EVENTS = 500_000_000
+"""Articles in the lists and dated histories of a leaderboard's test set."""
+
 EXPORT_BYTES = 256 * MEGABYTE
 """Another reader's export, after decompression."""
 
