@@ -8,11 +8,12 @@ import numpy as np
 from mynews.domain.events import Action, ActionType, Event, EventType, ThreadStance
 from mynews.domain.interests import Stance
 from mynews.domain.marks import MARK_CHANGES, Mark
-from mynews.domain.times import Seconds
+from mynews.domain.times import DAY, Seconds
 from mynews.engine.archive import State
 from mynews.engine.documents import Document
 from mynews.engine.ranking.training import Trainer
 from mynews.engine.state.articles import Articles
+from mynews.engine.state.impressions import Impression
 from mynews.engine.state.user import UserState
 from mynews.engine.state.user_cache import UserCache
 
@@ -155,10 +156,8 @@ class EventHandler:
             impressions.add_skip(article, at)
         if is_new and row is not None:
             self._articles.backdate(row, at)
-        if is_newly_seen and row is not None:
-            self._articles.crowd.show(row, at)
-            if analysis:
-                reader.context_map.show(analysis.vector, at)
+        if is_newly_seen and row is not None and analysis:
+            reader.context_map.show(analysis.vector, at)
 
     def _mark(self, reader: UserState, article: str, mark: Mark, event: PendingEvent) -> None:
         has_changed = reader.history.set_mark(article, mark)
@@ -191,12 +190,21 @@ class EventHandler:
         if (row := articles.row_for_read(document, at)) is None:
             return
         impression = reader.impressions.source_of(document.id, event.request_id)
-        self._trainer.train(reader, row, at, impression)
-        articles.crowd.read(event.user, row, at)
+        earlier = reader.history.count_between(at - DAY, at + DAY)
+        is_counted = earlier < articles.crowd.config.reads_per_day
+        self._trainer.train(reader, row, at, impression, is_counted=is_counted)
+        if impression and document.id in impression.unseen:
+            impression.unseen.remove(document.id)
+        if not is_counted:
+            return
         if impression:
-            if document.id in impression.unseen:
-                impression.unseen.remove(document.id)
-                articles.crowd.show(row, at)
-            seen = impression.seen()
-            rows, positions = articles.index.rows(seen), np.fromiter(seen.values(), np.float32)
-            articles.crowd.choose(row, rows[rows >= 0], positions[rows >= 0], at)
+            self._pass_over(reader, impression, at)
+        articles.crowd.read(event.user, row, at, from_list=impression is not None)
+
+    def _pass_over(self, reader: UserState, impression: Impression, at: Seconds) -> None:
+        """An article that the user has read, or saw in another list, is not passed over again."""
+        seen, others = impression.seen(), reader.impressions.seen_before(impression)
+        counted = np.array([id_ not in others and id_ not in reader.history for id_ in seen])
+        rows, positions = self._articles.index.rows(seen), np.fromiter(seen.values(), np.float32)
+        live = rows >= 0
+        self._articles.crowd.pass_over(rows[live], positions[live], counted[live], at)

@@ -26,7 +26,7 @@ class Popular:
 
     def score(self, request: Request, candidates: Candidates) -> Scores:
         crowd = request.crowd
-        if crowd.has_quorum and crowd.total_chosen:
+        if crowd.has_quorum and crowd.has_choices:
             return np.asarray(crowd.appeal(candidates.rows, request.now)[-1])
         return np.asarray(crowd.reads.at(candidates.rows, request.now)[_HOUR])
 
@@ -52,7 +52,8 @@ class ItemNeighbours:
 
     def score(self, request: Request, candidates: Candidates) -> Scores:
         own, clicks, size = live_read_rows(request), request.crowd.clicks, len(request.index)
-        return clicks.item_similarities(own, np.ones(len(own)), size, clicks.size)[candidates.rows]
+        shared, scales = clicks.co_reads(own, np.ones(len(own)), size, clicks.size)
+        return (shared * scales)[candidates.rows]
 
 
 class Random:

@@ -56,6 +56,11 @@ class Posterior:
         self._precision += np.block([[a * b * curvature for a in parts] for b in parts])
         self._mean += np.linalg.solve(self._precision, np.outer(parts, gradient).ravel())
 
+    def keep_above(self, least: Doubles) -> None:
+        """Raise the weights that are below their bounds, both on a return and within a visit."""
+        always, in_visit = (np.maximum(self.mean(visiting=v), least) for v in (False, True))
+        self._mean = np.append(always, (in_visit - always) / self._config.visit_deviation)
+
     def state(self) -> State:
         return {"names": self._names, "mean": self._mean, "precision": self._precision}
 
@@ -119,7 +124,8 @@ class LinearScorer:
         names = [each.name for each in self.features]
         if len(set(names)) < len(names):
             raise ValueError(f"Two features are named {max(names, key=names.count)}")
-        self._means, self._prior_deviations = np.array([each.prior for each in self.features]).T
+        priors = np.array([each.prior for each in self.features])
+        self._means, self._prior_deviations, self._least = priors.T
         self._themes = np.array([[f.theme is t for t in Theme] for f in self.features], np.float32)
         self._shown, self._unshown = Posterior(names, self._config), Posterior(names, self._config)
         self._offsets = UserOffsets(names, self._config)
@@ -162,6 +168,7 @@ class LinearScorer:
         # Half of the curvature is the gradient's own, which bounds the step after an outlier.
         curvature = ((residuals * chances) @ residuals.T + np.outer(gradient, gradient)) / 2
         posterior.update(gradient, curvature, visiting=visiting)
+        posterior.keep_above((self._least - self._means) / (self._deviations(request) + 1e-9))
         self._offsets.update(request.user_state, gradient, curvature)
 
     def state(self) -> State:
@@ -179,4 +186,5 @@ class LinearScorer:
 
     def _unstandardised(self, shared: Doubles, request: Request) -> Doubles:
         offsets = self._offsets.mean(request.user_state)
-        return np.asarray(self._means + self._deviations(request) * (shared + offsets))
+        weights = self._means + self._deviations(request) * (shared + offsets)
+        return np.asarray(np.maximum(weights, self._least))

@@ -33,8 +33,10 @@ class Trainer:
         self._config, self._on_error = config, on_error
         self.budget = TrainingBudget(config.training)
 
-    def train(self, reader: UserState, row: int, at: Seconds, shown: Impression | None) -> None:
-        """Train on a read of `row` that has not yet been counted."""
+    def train(
+        self, reader: UserState, row: int, at: Seconds, shown: Impression | None, *, is_counted: bool
+    ) -> None:
+        """Train on a read of `row`, before the crowd counts it. `is_counted` is whether it will."""
         articles, reads = self._articles, reader.history.reads
         is_account = articles.archive.has_account(reader.user or "")
         published = (articles.index.stated_times if is_account else articles.index.times)[row]
@@ -42,7 +44,7 @@ class Trainer:
         if not shown and (at <= published or (reads and at <= reads[-1].at)):
             return
         # The budget depends on everyone's events, so it must not limit an account's training.
-        if not is_account and not self.budget.spend(shown=shown is not None):
+        if not (is_account or (is_counted and self.budget.spend(shown=shown is not None))):
             return
         read = Request(
             reader, at, articles, self._readers, self._config, is_account, impression=shown

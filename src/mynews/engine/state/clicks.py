@@ -1,5 +1,7 @@
 """The install's latest reads, each linked to the same user's previous and next one."""
 
+from enum import IntEnum
+
 import numpy as np
 
 from mynews.domain.times import Seconds
@@ -8,10 +10,19 @@ from mynews.engine.documents import Doubles, Rows
 from mynews.engine.state.columns import with_room
 
 
+class Arrival(IntEnum):
+    """How a user came to a read. One without an impression is direct, as from search or a link."""
+
+    FROM_LIST = 0
+    DIRECT = 1
+    DIRECT_FIRST = 2
+    """It also began a visit."""
+
+
 class ClickSequence:
     """Click 0 is a sentinel that links to itself and has no article, so walks need no checks."""
 
-    _COLUMNS = ("rows", "times", "users", "before", "after")
+    _COLUMNS = ("rows", "times", "users", "arrivals", "before", "after")
 
     def __init__(self, capacity: int) -> None:
         self.capacity, self.size = capacity, 1
@@ -20,6 +31,7 @@ class ClickSequence:
         self.times = np.zeros(1)
         self.users = np.zeros(1, np.intp)
         """A small number for each user."""
+        self.arrivals = np.zeros(1, np.int8)
         self.before = np.zeros(1, np.int32)
         self.after = np.zeros(1, np.int32)
         self.version = 0
@@ -56,8 +68,13 @@ class ClickSequence:
                 walk[step] = links[walk[step - 1] if step else clicks]
         return walks.reshape(2 * steps, -1)
 
-    def item_similarities(self, own: Rows, weights: Doubles, size: int, window: int) -> Doubles:
-        """For each of `size` rows, the weighted sum of its cosines, over users, to some rows."""
+    def co_reads(
+        self, own: Rows, weights: Doubles, size: int, window: int
+    ) -> tuple[Doubles, Doubles]:
+        """Two arrays of `size` rows, whose product is each one's cosine, over users, to some rows.
+
+        The first is the weighted sum of its shared readers, and the second scales it to unit length.
+        """
         latest = slice(max(self.size - window, 0), self.size)
         # Shifted by one, so that clicks whose article has gone fall into bin 0.
         rows, users = self.rows[latest] + 1, self.users[latest]
@@ -65,7 +82,7 @@ class ClickSequence:
         mine = np.zeros(size + 1)
         mine[own + 1] = weights * scales[own + 1]
         overlaps = np.bincount(users, mine[rows])
-        return np.asarray(np.bincount(rows, overlaps[users], size + 1) * scales)[1:]
+        return np.bincount(rows, overlaps[users], size + 1)[1:], scales[1:]
 
     def only(self, clicks: Rows) -> "ClickSequence":
         """These clicks, linked as if there were no others. It has no names, and cannot grow."""
@@ -80,7 +97,7 @@ class ClickSequence:
         part.after[earlier], part.before[later] = later, earlier
         return part
 
-    def append(self, user: str, row: int, at: Seconds) -> None:
+    def append(self, user: str, row: int, at: Seconds, arrival: Arrival) -> None:
         self.version += 1
         if self.size >= self.capacity:
             self._drop_older_half()
@@ -91,31 +108,30 @@ class ClickSequence:
                 setattr(self, name, with_room(getattr(self, name), self.size))
         self._latest[user] = click
         self.rows[click], self.times[click], self.before[click] = row, at, previous
+        self.arrivals[click] = arrival
         if previous:
             self.users[click], self.after[previous] = self.users[previous], click
         else:
             self.users[click] = self._numbered = self._numbered + 1
 
-    def remove(self, user: str, row: int) -> list[Seconds]:
-        """Blank the user's reads of an article. Returns when they were."""
-        clicks = self.latest_reads(row, self.size, self.size)
-        clicks = clicks[self.users[clicks] == self.number(user)]
+    def of_user(self, user: str) -> Rows:
+        """Their clicks whose article has not gone."""
+        is_own = self.users[: self.size] == self.number(user)
+        return np.flatnonzero(is_own & (self.rows[: self.size] >= 0))
+
+    def blank(self, clicks: Rows) -> None:
         self.rows[clicks] = -1
         self.version += 1
-        return list(self.times[clicks].tolist())
 
-    def erase(self, user: str) -> list[tuple[int, Seconds]]:
-        """Blank all the user's clicks. Returns the row and time of each that had an article."""
+    def erase(self, user: str) -> None:
         if user not in self._latest:
-            return []
+            return
         clicks = np.flatnonzero(self.users[: self.size] == self.number(user))
-        reads = list(zip(self.rows[clicks].tolist(), self.times[clicks].tolist(), strict=True))
         for name in self._COLUMNS:
             column = getattr(self, name)
             column[clicks] = column[0]
         del self._latest[user]
         self.version += 1
-        return [(row, at) for row, at in reads if row >= 0]
 
     def keep(self, kept: Rows, size: int) -> None:
         """Follow a live index of `size` rows as it drops all but the kept ones."""

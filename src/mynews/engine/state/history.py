@@ -1,8 +1,9 @@
 """What one user has read, starred and rated."""
 
-from bisect import insort
+from bisect import bisect, insort
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -132,6 +133,14 @@ class History:
             reads, limit = self.dislikes, self._config.kept_dislikes
         insort(reads, read, key=lambda kept: kept.at)
         del reads[:-limit]
+
+    def count_between(self, start: Seconds, end: Seconds) -> int:
+        """The kept reads and dislikes in a span of time."""
+        time = attrgetter("at")
+        return sum(
+            bisect(reads, end, key=time) - bisect(reads, start, key=time)
+            for reads in (self.reads, self.dislikes)
+        )
 
     def drop(self, article: str) -> Read | None:
         for reads in (self.reads, self.dislikes):

@@ -1,6 +1,7 @@
 """The lists that one user was last shown, and what they passed over in them."""
 
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import Any
 
 from mynews.domain.times import Seconds
@@ -80,6 +81,11 @@ class Impressions:
         offers = [each for each in reversed(self.lists) if article in each.positions]
         named = (each for each in offers if each.request_id == request_id)
         return next(named, offers[0] if offers else None)
+
+    def seen_before(self, impression: Impression) -> set[str]:
+        """The articles of the lists before this one."""
+        earlier = takewhile(lambda each: each is not impression, self.lists)
+        return {article for each in earlier for article in each.seen()}
 
     def state(self) -> State:
         lists = [[i.request_id, i.at, dict(i.positions), list(i.unseen)] for i in self.lists]

@@ -1,4 +1,8 @@
-"""What all users together have been shown and have read."""
+"""What all users together have read, and what they passed over in doing so.
+
+Nothing here counts an impression by itself, so visitors who only look change no list. A read adds
+to no count that is held against its article.
+"""
 
 from dataclasses import dataclass
 
@@ -6,13 +10,13 @@ import numpy as np
 
 from mynews.domain.times import DAY, HOUR, Seconds
 from mynews.engine.archive import State
-from mynews.engine.documents import Floats, Rows
-from mynews.engine.state.clicks import ClickSequence
+from mynews.engine.documents import Floats, Mask, Rows
+from mynews.engine.state.clicks import Arrival, ClickSequence
 from mynews.engine.state.counters import DecayedCounts
 from mynews.engine.state.index import LiveIndex
 
 HALF_LIVES = {"minutes": HOUR / 4, "hour": HOUR, "hours": 6 * HOUR, "day": DAY, "week": 7 * DAY}
-"""The rows of `Crowd.reads`."""
+"""The rows of `Crowd.reads` and `Crowd.direct_reads`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +27,8 @@ class CrowdConfig:
     """A longer pause between a user's reads ends a visit."""
     smoothing: float = 2.0
     """Reads added to both sides of a ratio."""
+    reads_per_day: int = 40
+    """A user's further reads count only for themselves, so that no one user moves a list far."""
     clicks: int = 100_000
     """When the click sequence is this long, its older half is dropped."""
     anonymous_clicks: int = 16_000
@@ -35,11 +41,13 @@ class Crowd:
     def __init__(self, config: CrowdConfig) -> None:
         self.config = config
         self.reads = DecayedCounts(list(HALF_LIVES.values()))
+        self.direct_reads = DecayedCounts(list(HALF_LIVES.values()))
+        """Those without an impression, whose number says nothing of what the lists promoted."""
         self.first_reads = DecayedCounts([HOUR, 7 * DAY])
-        """The reads that began a visit."""
-        self.shown, self.chosen, self.expected = (DecayedCounts([HOUR / 4, DAY]) for _ in range(3))
-        """Impressions; the reads that followed one; and those that an average article would get."""
-        self.total_shown = self.total_chosen = 0
+        """The direct reads that began a visit."""
+        self.chosen, self.expected = (DecayedCounts([HOUR / 4, DAY]) for _ in range(2))
+        """The reads from lists, and those that an average article would have had in its place."""
+        self.has_choices = False
         self.clicks = ClickSequence(config.clicks)
         self.make_room(0)
 
@@ -56,40 +64,44 @@ class Crowd:
         chosen, expected = self.chosen.at(rows, now), self.expected.at(rows, now)
         return np.log((chosen + self.config.smoothing) / (expected + self.config.smoothing))
 
-    def click_rate(self, rows: Rows, now: Seconds) -> Floats:
-        """(half-lives, rows): the log of reads per impression, over the install's own rate."""
-        usual = (self.total_chosen + 1) / (self.total_shown + 1)
-        return np.log((self.chosen.at(rows, now) + 1) / (usual * self.shown.at(rows, now) + 1))
+    def read(self, user: str, row: int, at: Seconds, *, from_list: bool) -> None:
+        is_first = at - self.clicks.last_read_at(user) > self.config.visit_gap
+        direct = Arrival.DIRECT_FIRST if is_first else Arrival.DIRECT
+        arrival = Arrival.FROM_LIST if from_list else direct
+        for counts in self._counts_of(arrival):
+            counts.add(row, at)
+        self.clicks.append(user, row, at, arrival)
+        self.has_choices |= from_list
 
-    def show(self, row: int, at: Seconds) -> None:
-        self.shown.add(row, at)
-        self.total_shown += 1
+    def pass_over(self, shown: Rows, positions: Floats, counted: Mask, at: Seconds) -> None:
+        """Count a read from a list against the `counted` others in it.
 
-    def read(self, user: str, row: int, at: Seconds) -> None:
-        self.reads.add(row, at)
-        if at - self.clicks.last_read_at(user) > self.config.visit_gap:
-            self.first_reads.add(row, at)
-        self.clicks.append(user, row, at)
-
-    def choose(self, row: int, shown: Rows, positions: Floats, at: Seconds) -> None:
-        """Count a read of `row` from a list.
-
-        Each article in the list is credited with the chance that an average one would have had in
-        its position and against these rivals: the minorise-maximise update of a Luce choice model.
+        Each is credited with the chance that an average article would have had in its position and
+        against these rivals, as in the minorise-maximise update of a Luce choice model.
         """
         prominence = 1 / np.sqrt(1 + np.maximum(positions, 0))
         _, strengths = np.exp(self.appeal(shown, at))
-        self.expected.add_each(shown, at, prominence / (prominence @ strengths))
-        self.chosen.add(row, at)
-        self.total_chosen += 1
+        self.expected.add_each(shown[counted], at, prominence[counted] / (prominence @ strengths))
 
     def unread(self, user: str, row: int) -> None:
-        for at in self.clicks.remove(user, row):
-            self.reads.remove(row, at)
+        clicks = self.clicks.of_user(user)
+        self._take_back(clicks[self.clicks.rows[clicks] == row])
 
     def erase(self, user: str) -> None:
-        for row, at in self.clicks.erase(user):
-            self.reads.remove(row, at)
+        self._take_back(self.clicks.of_user(user))
+        self.clicks.erase(user)
+
+    def _take_back(self, clicks: Rows) -> None:
+        for click in clicks.tolist():
+            for counts in self._counts_of(self.clicks.arrivals[click]):
+                counts.remove(self.clicks.rows[click], self.clicks.times[click])
+        self.clicks.blank(clicks)
+
+    def _counts_of(self, arrival: Arrival) -> list[DecayedCounts]:
+        if arrival == Arrival.FROM_LIST:
+            return [self.reads, self.chosen]
+        first = [self.first_reads] if arrival == Arrival.DIRECT_FIRST else []
+        return [self.reads, self.direct_reads, *first]
 
     def make_room(self, rows: int) -> None:
         # One spare row stays zero, and is what `DecayedCounts.at` reads for rows past the end.
@@ -109,14 +121,14 @@ class Crowd:
     def state(self, size: int) -> State:
         return {
             "counts": {name: counts.state(size) for name, counts in self._counts().items()},
-            "totals": [self.total_shown, self.total_chosen],
+            "has_choices": self.has_choices,
             "clicks": self.clicks.state(),
         }
 
     def load(self, state: State, size: int) -> None:
         for name, counts in self._counts().items():
             counts.load(state["counts"][name])
-        self.total_shown, self.total_chosen = state["totals"]
+        self.has_choices = state["has_choices"]
         self.clicks.load(state["clicks"])
         self.make_room(size)
 
@@ -141,6 +153,7 @@ class AnonymousCrowd(Crowd):
         rows, times = clicks.rows[1:], clicks.times[1:]
         first = times - clicks.times[clicks.before[1:]] > self.config.visit_gap
         self.reads.add_each(rows, times)
+        self.direct_reads = self.reads
         self.first_reads.add_each(rows[first], times[first])
         self.users = clicks.users[1:][clicks.after[1:] == 0][::-1]
         """Each user's number in the click sequence, those who read last first."""

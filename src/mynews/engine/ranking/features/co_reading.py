@@ -65,7 +65,7 @@ def _log_percentage(candidates: Candidates, rows: Rows, weights: Doubles) -> Flo
     return _log_count(candidates, rows, weights * (100 / (weights.sum() + 1)))
 
 
-@crowd_feature(Prior(0.3, 0.2))
+@crowd_feature(Prior(0.3, 0.2, least=0))
 def read_next(request: Request, candidates: Candidates) -> Floats | None:
     """How often it was read straight after the user's last read."""
     if not (walks := _walks(request)):
@@ -73,7 +73,7 @@ def read_next(request: Request, candidates: Candidates) -> Floats | None:
     return _log_count(candidates, walks.rows[0], 5 * walks.recency * (walks.anchors == 0))
 
 
-@crowd_feature(Prior(0.1, 0.2))
+@crowd_feature(Prior(0.1, 0.2, least=0))
 def read_next_after_two(request: Request, candidates: Candidates) -> Floats | None:
     """The same, by those who read the user's last two articles in the same order."""
     if not (walks := _walks(request)):
@@ -83,7 +83,7 @@ def read_next_after_two(request: Request, candidates: Candidates) -> Floats | No
     return _log_percentage(candidates, walks.rows[0], walks.weights[0] * same)
 
 
-@crowd_feature(Prior(0.1, 0.2))
+@crowd_feature(Prior(0.1, 0.2, least=0))
 def read_next_by_similar(request: Request, candidates: Candidates) -> Floats | None:
     """The first unread article after an anchor, weighted by the reads that the users share."""
     if not (walks := _walks(request)):
@@ -94,7 +94,7 @@ def read_next_by_similar(request: Request, candidates: Candidates) -> Floats | N
     return _log_percentage(candidates, walks.rows[: walks.forward], weights)
 
 
-@crowd_feature(Prior(0.1, 0.3))
+@crowd_feature(Prior(0.1, 0.3, least=0))
 def read_around(request: Request, candidates: Candidates) -> Floats | None:
     """How often it was read within a few steps of an anchor, in either direction."""
     if not (walks := _walks(request)):
@@ -105,12 +105,12 @@ def read_around(request: Request, candidates: Candidates) -> Floats | None:
     return _log_percentage(candidates, walks.rows, walks.weights * by_step * by_anchor)
 
 
-@crowd_feature(Prior(0.5, 0.5))
+@crowd_feature(Prior(0.5, 0.5, least=0))
 def item_neighbours(request: Request, candidates: Candidates) -> Floats | None:
     """Item-to-item cosines, over users, to the user's recent reads."""
     if not len(own := live_read_rows(request)):
         return None
     config, clicks = request.config.features, request.crowd.clicks
     weights = np.exp2(np.arange(1 - len(own), 1) / config.neighbour_half_life) / np.sqrt(len(own))
-    cosines = clicks.item_similarities(own, weights, len(request.index), config.click_window)
-    return np.log1p(30 * cosines.astype(np.float32)[candidates.rows])
+    shared, _ = clicks.co_reads(own, weights, len(request.index), config.click_window)
+    return np.log1p(3 * shared.astype(np.float32)[candidates.rows])

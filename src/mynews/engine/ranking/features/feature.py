@@ -1,5 +1,6 @@
 """How a feature is declared."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -25,6 +26,8 @@ class Prior(NamedTuple):
     mean: float
     deviation: float
     """At 0, the weight is never learned."""
+    least: float = -math.inf
+    """The weight is never below this."""
 
 
 class Theme(Enum):

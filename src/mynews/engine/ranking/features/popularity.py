@@ -1,4 +1,7 @@
-"""How much an article is being read, and how often it is chosen when it is shown."""
+"""How much an article is read directly, and how often it is chosen when it is shown.
+
+More reads never lower an article: no feature here falls with them, and no weight is negative.
+"""
 
 from functools import partial
 
@@ -14,7 +17,8 @@ crowd_feature = partial(feature, theme=Theme.POPULARITY, needs_crowd=True)
 
 @per_request
 def _reads(request: Request, candidates: Candidates) -> dict[str, Floats]:
-    return dict(zip(HALF_LIVES, request.crowd.reads.at(candidates.rows, request.now), strict=True))
+    reads = request.crowd.direct_reads.at(candidates.rows, request.now)
+    return dict(zip(HALF_LIVES, reads, strict=True))
 
 
 @per_request
@@ -27,74 +31,57 @@ def _appeal(request: Request, candidates: Candidates) -> list[Floats]:
     return list(request.crowd.appeal(candidates.rows, request.now))
 
 
-@per_request
-def _click_rate(request: Request, candidates: Candidates) -> list[Floats]:
-    return list(request.crowd.click_rate(candidates.rows, request.now))
-
-
-@crowd_feature(Cost.CHEAP, Prior(0.2, 0.2))
+@crowd_feature(Cost.CHEAP, Prior(0.2, 0.2, least=0))
 def reads_minutes(request: Request, candidates: Candidates) -> Floats:
     return np.log(1 + 3 * _reads(request, candidates)["minutes"])
 
 
-@crowd_feature(Cost.CHEAP, Prior(0.1, 0.2))
+@crowd_feature(Cost.CHEAP, Prior(0.1, 0.2, least=0))
 def reads_hour(request: Request, candidates: Candidates) -> Floats:
     return np.log(1 + 3 * _reads(request, candidates)["hour"])
 
 
-@crowd_feature(Cost.CHEAP, Prior(0.1, 0.2))
+@crowd_feature(Cost.CHEAP, Prior(0.1, 0.2, least=0))
 def reads_hours(request: Request, candidates: Candidates) -> Floats:
     return np.log(1 + 3 * _reads(request, candidates)["hours"])
 
 
-@crowd_feature(Cost.CHEAP, Prior(0.0, 0.2))
+@crowd_feature(Cost.CHEAP, Prior(0.0, 0.2, least=0))
 def reads_day(request: Request, candidates: Candidates) -> Floats:
     return np.log(1 + 3 * _reads(request, candidates)["day"])
 
 
-@crowd_feature(Cost.CHEAP, Prior(0.0, 0.2))
+@crowd_feature(Cost.CHEAP, Prior(0.0, 0.2, least=0))
 def reads_week(request: Request, candidates: Candidates) -> Floats:
     return np.log(1 + 3 * _reads(request, candidates)["week"])
 
 
-@crowd_feature(Cost.CHEAP, Prior(0.0, 0.2))
+@crowd_feature(Cost.CHEAP, Prior(0.0, 0.2, least=0))
 def first_reads(request: Request, candidates: Candidates) -> Floats:
     """The reads of the last hour that began a visit."""
     return np.log(1 + 3 * _first_reads(request, candidates)[0])
 
 
-@crowd_feature(Cost.CHEAP, Prior(0.1, 0.3))
-def first_read_share(request: Request, candidates: Candidates) -> Floats:
-    """The share of the week's reads that began a visit."""
-    first, every = _first_reads(request, candidates)[1], _reads(request, candidates)["week"]
-    return np.asarray(np.log((2 * first + 2) / (every + 2)))
+@crowd_feature(Cost.CHEAP, Prior(0.05, 0.2, least=0))
+def first_reads_week(request: Request, candidates: Candidates) -> Floats:
+    return np.log(1 + _first_reads(request, candidates)[1])
 
 
-@crowd_feature(Cost.CHEAP, Prior(0.2, 0.3))
+@crowd_feature(Cost.CHEAP, Prior(0.3, 0.3, least=0))
 def appeal_minutes(request: Request, candidates: Candidates) -> Floats | None:
-    return _appeal(request, candidates)[0] if request.crowd.total_chosen else None
+    return _appeal(request, candidates)[0] if request.crowd.has_choices else None
 
 
-@crowd_feature(Cost.CHEAP, Prior(0.3, 0.3))
+@crowd_feature(Cost.CHEAP, Prior(0.4, 0.3, least=0))
 def appeal_day(request: Request, candidates: Candidates) -> Floats | None:
-    return _appeal(request, candidates)[1] if request.crowd.total_chosen else None
+    return _appeal(request, candidates)[1] if request.crowd.has_choices else None
 
 
-@crowd_feature(Cost.CHEAP, Prior(0.1, 0.3))
-def click_rate_minutes(request: Request, candidates: Candidates) -> Floats | None:
-    return _click_rate(request, candidates)[0] if request.crowd.total_chosen else None
-
-
-@crowd_feature(Cost.CHEAP, Prior(0.1, 0.3))
-def click_rate_day(request: Request, candidates: Candidates) -> Floats | None:
-    return _click_rate(request, candidates)[1] if request.crowd.total_chosen else None
-
-
-@crowd_feature(Cost.COSTLY, Prior(0.3, 0.3))
+@crowd_feature(Cost.COSTLY, Prior(0.3, 0.3, least=0))
 def story_appeal(request: Request, candidates: Candidates) -> Floats | None:
     """The appeal of all a story's reports together, which a new report has from the start."""
     crowd, stories = request.crowd, request.index.stories
-    if not crowd.total_chosen:
+    if not crowd.has_choices:
         return None
     rows = np.flatnonzero(stories.sharing(candidates.rows, len(request.index)) & request.visible)
     chosen, expected = (
