@@ -12,7 +12,7 @@ from mynews.evaluation.tree_paper.daily import daily_lists, day_of, halfway
 from mynews.evaluation.tree_paper.hierarchy import with_hierarchy
 from mynews.evaluation.tree_paper.sweep import VALUES, mean_auc, periods, sweep
 from mynews.papers.rankers import RANKERS
-from mynews.papers.trees import CategoryTreeConfig, TreeVariant
+from mynews.papers.trees import TUNED, CategoryTreeConfig, TreeVariant
 from mynews.settings import Settings
 from tests.support.click_logs import START, click_log, timeline_of
 
@@ -61,6 +61,17 @@ def test_a_missing_hierarchy_is_clustered_from_earlier_titles_alone(log):
     assert [one[article] for article in early] == [other[article] for article in early]
 
 
+def test_an_article_whose_story_changes_keeps_the_category_that_it_was_given(log):
+    timeline = timeline_of(log)
+    first = timeline.steps[0].documents[0]
+    timeline.steps[1].regrouped = [replace(first, analysis=replace(first.analysis, story="new"))]
+
+    placed = with_hierarchy(timeline, {}, np.inf)
+
+    (analysis,) = (document.analysis for document in placed.steps[1].regrouped)
+    assert (analysis.story, analysis.category) == ("new", categories(placed)[first.id])
+
+
 def test_given_levels_are_kept(log):
     timeline, ids = timeline_of(log), [article.id for article in log.articles]
     deepened = with_hierarchy(timeline, dict.fromkeys(ids, "news"), np.inf)
@@ -80,7 +91,7 @@ def test_the_sweep_includes_the_defaults_and_can_be_sent_to_other_processes(log)
     def elsewhere(function, settings):
         return map(*pickle.loads(pickle.dumps((function, settings))))
 
-    found = sweep(users, CategoryTreeConfig(), elsewhere)
+    found = sweep(users, TUNED, elsewhere)
     for name in VALUES:
         assert found[name][str(getattr(CategoryTreeConfig(), name))] == mean_auc(
             users, TreeVariant(CategoryTreeConfig())

@@ -6,14 +6,20 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request, Response
 
 from mynews.api.access import is_public, require_scope
+from mynews.api.browsers import ListRoute, own_data
 from mynews.api.requests import Body, Conditions, ListRequest, PathName, RankRequest, VisitorRequest
 from mynews.api.responses import ranking_response
 from mynews.api.schemas import Ranking, body_of
 from mynews.domain.scopes import Scope
 from mynews.routing import CurrentInstall
 from mynews.service import recommend
+from mynews.service.experiments.assignment import assign
 
-router = APIRouter(tags=["Lists"], dependencies=require_scope(Scope.RECOMMEND))
+router = APIRouter(
+    tags=["Lists"],
+    dependencies=require_scope(Scope.RECOMMEND, or_token=own_data),
+    route_class=ListRoute,
+)
 ListParams = Annotated[ListRequest, Query()]
 ConditionParams = Annotated[Conditions, Query()]
 
@@ -23,8 +29,9 @@ def recommendations(
     user: PathName, params: ListParams, install: CurrentInstall, request: Request
 ) -> Response:
     """What a user most wants and has not read. An unknown user gets a cold-start list."""
-    query = replace(params.query, public=is_public(request))
-    return ranking_response(recommend.edition(install, user, params.time, query), query)
+    assignment = assign(install, user, params.ranker)
+    query = replace(params.query, ranker=assignment.ranker, public=is_public(request))
+    return ranking_response(recommend.edition(install, user, params.time, query), query, assignment)
 
 
 @router.post(
@@ -43,10 +50,10 @@ def rank(
 ) -> Response:
     """Each given article once, best first, unfolded, with unknown ids last."""
     params = RankRequest.read(body, address)
-    query = replace(params.query, public=is_public(request))
-    return ranking_response(
-        recommend.rank(install, params.user, params.articles, params.time, query)
-    )
+    assignment = assign(install, params.user, params.ranker)
+    query = replace(params.query, ranker=assignment.ranker, public=is_public(request))
+    items = recommend.rank(install, params.user, params.articles, params.time, query)
+    return ranking_response(items, assignment=assignment)
 
 
 @router.post("/recommendations", response_model=Ranking, openapi_extra=body_of(VisitorRequest))

@@ -54,17 +54,14 @@ _NAME = Field(min_length=1, max_length=limits.NAME_CHARACTERS, pattern=r"^[^\x00
 Name = Annotated[str, _NAME]
 PathName = Annotated[str, _NAME, Path()]
 Names = Annotated[list[Name], Field(max_length=limits.IDS)]
+RankerName = Annotated[
+    Name | None, Field(description="Without it, the user's variant in an experiment, or `default`.")
+]
 Time = Annotated[datetime, BeforeValidator(_time)]
 
 
-class TimedRequest(BaseModel):
+class JsonRequest(BaseModel):
     model_config = ConfigDict(coerce_numbers_to_str=True)
-
-    at: Time | None = Field(None, description="The time to rank at. By default, now.")
-
-    @property
-    def time(self) -> datetime:
-        return self.at or now()
 
     @classmethod
     def read(cls, body: bytes, address: BaseModel | None = None) -> Self:
@@ -86,6 +83,14 @@ class TimedRequest(BaseModel):
             raise RequestValidationError(error.errors()) from None
 
 
+class TimedRequest(JsonRequest):
+    at: Time | None = Field(None, description="The time to rank at. By default, now.")
+
+    @property
+    def time(self) -> datetime:
+        return self.at or now()
+
+
 def _conditions(value: object, as_list: ValidatorFunctionWrapHandler) -> object:
     """A body may also give one condition alone, or an object of keys and their values."""
     return parse_conditions(value) if isinstance(value, str | dict) else as_list(value)
@@ -102,13 +107,13 @@ class Conditions(BaseModel):
 class RankingRequest(TimedRequest, Conditions):
     """What every list takes."""
 
-    ranker: Name = "default"
+    ranker: RankerName = None
     promotions: bool = Field(True, description="With false, editors' pins and boosts do not apply.")
 
     @property
     def query(self) -> Query:
         return Query(
-            ranker=self.ranker,
+            ranker=self.ranker or "default",
             where=parse_conditions(self.where),
             where_not=parse_conditions(self.where_not),
             promotions=self.promotions,

@@ -1,6 +1,5 @@
 """JSON responses, and exception handlers that return RFC 9457 problem documents."""
 
-import secrets
 from collections.abc import Mapping, Sequence
 from http import HTTPStatus
 
@@ -14,6 +13,7 @@ from mynews.domain.articles import Item
 from mynews.domain.queries import Query
 from mynews.errors import InputError, LimitError, MyNewsError
 from mynews.routing import status_of
+from mynews.service.experiments.assignment import Assignment
 from mynews.service.paging import next_cursor
 from mynews.service.records import item_record
 
@@ -25,14 +25,18 @@ def json_response(value: object) -> Response:
     return Response(msgspec.json.encode(value), media_type="application/json")
 
 
-def ranking_response(items: Sequence[Item], query: Query | None = None) -> Response:
+def ranking_response(
+    items: Sequence[Item], query: Query | None = None, assignment: Assignment | None = None
+) -> Response:
     """With the `query` of a list that can be paged, it has a cursor for the next page."""
-    cursor = next_cursor(query, items) if query else None
+    assignment = assignment or Assignment()
     return json_response(
         {
-            "request_id": secrets.token_hex(12),
+            "request_id": assignment.request_id,
+            "experiment": assignment.experiment,
+            "variant": assignment.variant,
             "items": list(map(item_record, items)),
-            "next": cursor,
+            "next": next_cursor(query, items) if query else None,
         }
     )
 

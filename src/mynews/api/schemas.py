@@ -9,6 +9,7 @@ from mynews import limits
 from mynews.api.requests import Name
 from mynews.domain.events import EventType
 from mynews.domain.interests import Stance
+from mynews.domain.marks import BOUNCE_SECONDS
 
 
 class Media(BaseModel):
@@ -74,20 +75,32 @@ class Item(StoredArticle):
 class Ranking(BaseModel):
     request_id: str = Field(description="Send it back with the impressions and reads of this list.")
     items: list[Item]
+    experiment: str | None = Field(description="The experiment that chose the ranker, if any.")
+    variant: str | None = Field(description="The user's variant in it.")
     next: str | None = Field(description="The `cursor` of the next page, or null at the end.")
 
 
 class Event(BaseModel):
-    user: Name
+    user: Name | None = Field(None, description="Required, unless a browser token names them.")
     article: Name
     type: EventType = EventType.READ
     at: datetime | None = None
     request_id: str | None = None
     position: int | None = Field(None, ge=0)
     id: str | None = Field(None, description="A retry with the same id counts once.")
+    placement: str | None = Field(
+        None, max_length=limits.PLACEMENT_CHARACTERS, description="Where on the site the list was."
+    )
+    dwell: float | None = Field(
+        None,
+        ge=0,
+        le=limits.DWELL_SECONDS,
+        description=f"Seconds spent on the article. Under {BOUNCE_SECONDS:g} is a bounce.",
+    )
 
 
 class LoggedEvent(Event):
+    user: Name
     weight: float = Field(
         description="For `shown`, 1 if the user saw it and 0 if it was only sent to them. "
         "For `read`, 1 if they opened it, and less if they only marked it."
@@ -117,6 +130,11 @@ class ArticleReceipt(BaseModel):
 class EventReceipt(BaseModel):
     accepted: int
     duplicates: int
+    ignored: int = Field(0, description="From a browser: unknown articles, and excess repeats.")
+
+
+class MergeReceipt(BaseModel):
+    events: int = Field(description="How many were moved. 0 if the visitor is not known.")
 
 
 class Problem(BaseModel):
@@ -130,13 +148,13 @@ def batch_of(model: type[BaseModel]) -> dict[str, Any]:
     """The OpenAPI request body of a route that parses an array of records itself."""
     record = model.model_json_schema(ref_template="#/components/schemas/{model}")
     record.pop("$defs", None)
-    return _json_body({"type": "array", "items": record, "maxItems": limits.BATCH})
+    return json_body({"type": "array", "items": record, "maxItems": limits.BATCH})
 
 
 def body_of(model: type[BaseModel]) -> dict[str, Any]:
     """The OpenAPI request body of a route that parses one object itself."""
-    return _json_body(model.model_json_schema())
+    return json_body(model.model_json_schema())
 
 
-def _json_body(schema: dict[str, Any]) -> dict[str, Any]:
+def json_body(schema: dict[str, Any]) -> dict[str, Any]:
     return {"requestBody": {"required": True, "content": {"application/json": {"schema": schema}}}}

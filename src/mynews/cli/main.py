@@ -10,6 +10,8 @@ from mynews.cli import (
     articles,
     editions,
     evaluate,
+    events,
+    experiments,
     feeds,
     keys,
     maintenance,
@@ -35,6 +37,7 @@ app.command()(serve.demo)
 app.command()(serve.serve)
 app.command()(articles.refresh)
 app.command()(articles.ingest)
+app.command()(events.backfill)
 app.command()(articles.articles)
 app.command()(reading.edition)
 app.command()(reading.read)
@@ -55,6 +58,7 @@ app.add_typer(feeds.app, name="feeds")
 app.add_typer(overrides.app, name="overrides")
 app.add_typer(users.app, name="users")
 app.add_typer(keys.app, name="keys")
+app.add_typer(experiments.app, name="experiments")
 
 
 def _tune_process() -> None:

@@ -1,14 +1,16 @@
 """A log as the steps that a live server would have gone through, each knowing only its past."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import groupby
+from typing import Self
 
 from mynews.domain.articles import Article
 from mynews.domain.events import Event, EventType
 from mynews.domain.times import DAY, Seconds
 from mynews.engine.documents import SUMMARY_CHARACTERS, Document
 from mynews.engine.stories.analyser import Analyser
+from mynews.engine.stories.groups import Assignment
 from mynews.engine.text.tokens import article_terms
 from mynews.evaluation.logs import Log
 from mynews.evaluation.regrouping import Grouped
@@ -37,6 +39,8 @@ class Timeline:
     steps: list[Step]
     shown: bool
     """Whether the trials are lists that were shown, rather than picks from everything."""
+    encoded: int = 0
+    """How many of the articles the encoder understood. The others have TF-IDF vectors."""
 
     @property
     def history_time(self) -> Seconds:
@@ -48,6 +52,25 @@ class Timeline:
     def documents(self) -> dict[str, Document]:
         return {document.id: document for step in self.steps for document in step.documents}
 
+    def with_documents(self, documents: Mapping[str, Document]) -> Self:
+        """The same timeline, with another form of each article. Later changes of story remain."""
+
+        def regrouped(old: Document) -> Document:
+            new = documents[old.id]
+            assert old.analysis
+            assert new.analysis
+            return replace(new, analysis=Assignment.of(old.analysis).given_to(new.analysis))
+
+        steps = [
+            replace(
+                step,
+                documents=[documents[document.id] for document in step.documents],
+                regrouped=list(map(regrouped, step.regrouped)),
+            )
+            for step in self.steps
+        ]
+        return replace(self, steps=steps)
+
 
 def build_timeline(
     log: Log,
@@ -58,6 +81,19 @@ def build_timeline(
     progress: Progress = silent,
 ) -> Timeline:
     """`analyser` must be new, as it learns from the articles in the order of their arrival."""
+    arrivals = Arrivals(log.articles, analyser)
+    return timeline_with(log, arrivals, until=until, use_showings=use_showings, progress=progress)
+
+
+def timeline_with(
+    log: Log,
+    arrivals: "Arrivals",
+    *,
+    until: Seconds = float("inf"),
+    use_showings: bool = True,
+    progress: Progress = silent,
+) -> Timeline:
+    """`build_timeline`, for a caller that goes on to take later articles from `arrivals`."""
     events = _in_order(log.events)
     trials = shown_lists(events) if use_showings else {}
     shown = bool(trials)
@@ -66,7 +102,7 @@ def build_timeline(
         trials = next_reads(events, [user for user, reads in log.histories.items() if reads])
 
     steps = [step for step in _steps(events, trials) if step.at < until]
-    arrivals, histories = _Arrivals(log.articles, analyser), dict(log.histories)
+    histories = dict(log.histories)
     for done, step in enumerate(steps):
         progress("Analysing articles", done, len(steps))
         first = step.events[0]
@@ -82,7 +118,7 @@ def build_timeline(
         step.regrouped = arrivals.grouped.take_changed()
         # An article known only from this read was no candidate for it, and arrives just after.
         arrivals.mentioned([event.article for event in step.events], step.at)
-    return Timeline(log.name, steps, shown)
+    return Timeline(log.name, steps, shown, arrivals.encoded)
 
 
 def _in_order(events: list[Event]) -> list[Event]:
@@ -107,10 +143,11 @@ def _steps(events: list[Event], trials: dict[int, Trial]) -> Iterator[Step]:
         yield step
 
 
-class _Arrivals:
+class Arrivals:
     """An article arrives when it is published, or when the log first mentions it if sooner."""
 
     def __init__(self, articles: list[Article], analyser: Analyser) -> None:
+        self.encoded = 0
         self._analyser = analyser
         self._waiting = {article.id: article for article in articles}
         times = [(a.published.timestamp(), a.id) for a in self._waiting.values() if a.published]
@@ -136,6 +173,7 @@ class _Arrivals:
         articles, documents = zip(*self._arrived, strict=True)
         self._arrived = []
         encoded = self._analyser.encode(articles)
+        self.encoded += sum(embedding is not None for embedding in encoded.embeddings)
         analyses, changes = self._analyser.analyse_and_regroup(
             articles, documents, encoded, {}, lambda *_: True
         )

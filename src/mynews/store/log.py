@@ -1,5 +1,6 @@
 """The log: article changes, events and actions, numbered in commit order."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from typing import Any, NamedTuple
@@ -20,20 +21,34 @@ class Kind(StrEnum):
     REMOVAL = "removal"
     EVENT = "event"
     ACTION = "action"
+    MERGE = "merge"  # of the visitor in `target` into the user; see `visitors`
     RESET = "reset"  # the saved states were replaced, so every process loads them again
     UNREADABLE = "unreadable"  # never stored: returned in place of a corrupt row
+
+
+ANONYMISED = "anonymised"
+"""The type of a merge entry once a random id has replaced the visitor's."""
+
+
+class Merge(NamedTuple):
+    visitor: str
+    user: str
+    is_anonymised: bool
 
 
 class LogEntry(NamedTuple):
     number: int
     kind: Kind
     content: Any
-    """An `Event`, an `Action`, an article's id, or None for a reset."""
+    """An `Event`, an `Action`, a `Merge`, an article's id, or None for a reset."""
 
 
 _HEAD = select(func.coalesce(func.max(log.c.number), 0))
+_merge = log.alias()
+_USER_THEN = func.coalesce(_merge.c.target, log.c.user).label("user")
 _AFTER = (
-    select(log)
+    select(*(_USER_THEN if column is log.c.user else column for column in log.c))
+    .select_from(log.outerjoin(_merge, _merge.c.number == log.c.merged))
     .where(log.c.number > bindparam("after"))
     .order_by(log.c.number)
     .limit(bindparam("limit"))
@@ -46,6 +61,7 @@ def head(db: Connection) -> int:
 
 
 def after(db: Connection, number: int, limit: int) -> list[LogEntry]:
+    """The entries for an engine, to which a merged visitor is a user apart until their merge."""
     return [_entry(row) for row in db.execute(_AFTER, {"after": number, "limit": limit}).all()]
 
 
@@ -53,19 +69,19 @@ def of_user(
     db: Connection, user: str, kinds: Iterable[Kind], after: int = 0, limit: int | None = None
 ) -> list[LogEntry]:
     query = select(log).where(log.c.user == user, log.c.number > after, log.c.kind.in_(kinds))
-    return _readable(db.execute(query.order_by(log.c.number).limit(limit)))
+    return readable(db.execute(query.order_by(log.c.number).limit(limit)))
 
 
 def latest_events(db: Connection, user: str, entries: int) -> list[Event]:
     """The events among the user's latest entries, oldest first."""
     query = select(log).where(log.c.user == user).order_by(log.c.number.desc()).limit(entries)
-    found = _readable(db.execute(query))
+    found = readable(db.execute(query))
     return [entry.content for entry in reversed(found) if entry.kind == Kind.EVENT]
 
 
 def events(db: Connection) -> list[Event]:
     query = select(log).where(log.c.kind == Kind.EVENT).order_by(log.c.number)
-    return [entry.content for entry in _readable(db.execute(query))]
+    return [entry.content for entry in readable(db.execute(query))]
 
 
 def targets_after(db: Connection, number: int, kind: Kind) -> list[str]:
@@ -76,6 +92,14 @@ def targets_since(db: Connection, user: str, types: Iterable[str], since: Second
     """The targets of the user's events and actions of these types that have a later time."""
     query = select(log.c.target).where(log.c.user == user, log.c.type.in_(types), log.c.at > since)
     return set(db.scalars(query))
+
+
+def counts_since(db: Connection, user: str, since: Seconds, most: int) -> Counter[tuple[str, str]]:
+    """By type and target, how many of the user's `most` latest entries have a later time."""
+    own = select(*log.c["type", "target", "at"]).where(log.c.user == user)
+    latest = own.order_by(log.c.number.desc()).limit(most).subquery()
+    query = select(latest.c.type, latest.c.target).where(latest.c.at > since)
+    return Counter((type, target) for type, target in db.execute(query).all())
 
 
 def changes_for(db: Connection, user: str, after: int) -> list[tuple[str, str | None, str]]:
@@ -98,6 +122,10 @@ def append_reset(db: Connection, after: int = 0) -> int:
     number = max(head(db), after) + 1
     db.execute(log.insert(), {"number": number, "kind": Kind.RESET})
     return number
+
+
+def append_merge(db: Connection, visitor: str, user: str) -> int:
+    return _append(db, [{"kind": Kind.MERGE, "user": user, "target": visitor}]).start
 
 
 def append_actions(db: Connection, actions: Iterable[Action]) -> None:
@@ -137,6 +165,9 @@ def _append(db: Connection, rows: list[dict[str, Any]]) -> range:
 
 def _event_row(event: Event) -> dict[str, Any]:
     at = event.at.timestamp()
+    identity: tuple[object, ...] = event.type, event.article, at, event.request_id
+    if event.placement or event.dwell is not None:
+        identity += event.placement, None if event.dwell is None else float(event.dwell)
     return {
         "kind": Kind.EVENT,
         "type": event.type,
@@ -147,11 +178,13 @@ def _event_row(event: Event) -> dict[str, Any]:
         "request_id": event.request_id,
         "position": event.position,
         "detail": event.id,
-        "fingerprint": fingerprint(event.id or (event.type, event.article, at, event.request_id)),
+        "fingerprint": fingerprint(event.id or identity),
+        "placement": event.placement or None,
+        "dwell": event.dwell,
     }
 
 
-def _readable(rows: Iterable[Row[*tuple[Any, ...]]]) -> list[LogEntry]:
+def readable(rows: Iterable[Row[*tuple[Any, ...]]]) -> list[LogEntry]:
     return [entry for entry in map(_entry, rows) if entry.kind != Kind.UNREADABLE]
 
 
@@ -163,13 +196,25 @@ def _entry(row: Row[*tuple[Any, ...]]) -> LogEntry:
 
 
 def _decoded(row: Row[*tuple[Any, ...]]) -> LogEntry:
-    number, kind, type_, user, target, at, weight, request_id, position, detail, _ = row
+    number, kind, type_, user, target, at, weight, request_id, position, detail, _, *rest = row
     if kind == Kind.EVENT:
+        placement, dwell, _ = rest
         event = Event(
-            user, target, moment(at), EventType(type_), request_id, position, detail, weight
+            user,
+            target,
+            moment(at),
+            EventType(type_),
+            request_id,
+            position,
+            detail,
+            weight,
+            placement or "",
+            dwell,
         )
         return LogEntry(number, Kind.EVENT, event)
     if kind == Kind.ACTION:
         action = Action(user, ActionType(type_), target, moment(at), detail)
         return LogEntry(number, Kind.ACTION, action)
+    if kind == Kind.MERGE:
+        return LogEntry(number, Kind.MERGE, Merge(target, user, type_ == ANONYMISED))
     return LogEntry(number, Kind(kind), target)

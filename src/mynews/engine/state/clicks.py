@@ -1,6 +1,7 @@
 """The install's latest reads, each linked to the same user's previous and next one."""
 
 from enum import IntEnum
+from operator import itemgetter
 
 import numpy as np
 
@@ -132,6 +133,23 @@ class ClickSequence:
             column[clicks] = column[0]
         del self._latest[user]
         self.version += 1
+
+    def merge(self, visitor: str, user: str) -> Rows:
+        """Give the visitor's clicks to the user. Returns those on what the user has read too."""
+        if visitor not in self._latest:
+            return np.zeros(0, np.intp)
+        users = self.users[: self.size]
+        moved = np.flatnonzero(users == self.number(visitor))
+        own = np.flatnonzero(users == self.number(user)) if user in self._latest else moved[:0]
+        repeated = moved[np.isin(self.rows[moved], self.rows[own]) & (self.rows[moved] >= 0)]
+        clicks = np.union1d(moved, own)
+        users[clicks] = users[clicks[0]]
+        self.before[clicks], self.after[clicks] = np.r_[0, clicks[:-1]], np.r_[clicks[1:], 0]
+        del self._latest[visitor]
+        self._latest[user] = int(clicks[-1])
+        self._latest = dict(sorted(self._latest.items(), key=itemgetter(1)))
+        self.version += 1
+        return np.asarray(repeated)
 
     def keep(self, kept: Rows, size: int) -> None:
         """Follow a live index of `size` rows as it drops all but the kept ones."""

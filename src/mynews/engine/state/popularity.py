@@ -87,6 +87,10 @@ class Crowd:
         clicks = self.clicks.of_user(user)
         self._take_back(clicks[self.clicks.rows[clicks] == row])
 
+    def merge(self, visitor: str, user: str) -> None:
+        """The two are one person, so an article that both have read counts once."""
+        self._take_back(self.clicks.merge(visitor, user))
+
     def erase(self, user: str) -> None:
         self._take_back(self.clicks.of_user(user))
         self.clicks.erase(user)

@@ -6,13 +6,14 @@ The latest articles, and those that teach a reader's model, are queued to be ana
 import sqlalchemy as sa
 from alembic import op
 
-from mynews.store.migrations import overrides_3, syncing_3
+from mynews.store.migrations import events_3, experiments_3, overrides_3, syncing_3
 
 revision = "3"
 down_revision = "2"
 
 
 def upgrade() -> None:
+    experiments_3.upgrade()
     _add_mail()
     overrides_3.upgrade()
     for name in ("format", "language", "url_section"):
@@ -29,6 +30,7 @@ def upgrade() -> None:
     op.execute("UPDATE feeds SET etag = '', last_modified = '', digest = NULL")
     op.add_column("editions", sa.Column("left_out", sa.JSON(none_as_null=True)))
     syncing_3.upgrade()
+    events_3.upgrade()
     op.execute("""
         UPDATE articles SET pending = TRUE
         WHERE number IN (SELECT number FROM articles ORDER BY time DESC LIMIT 10000)
