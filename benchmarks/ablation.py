@@ -51,6 +51,12 @@ ROWS = {
 }
 
 
+def timeline_of(log: Path) -> Timeline:
+    encoder = load_encoder(DEFAULT)
+    analyser = Analyser(encoder and CachedEncoder(encoder), load_taxonomy(None))
+    return build_timeline(read_log(log), analyser)
+
+
 def measures(trial: Trial, ranking: Ranking) -> dict[str, float]:
     if trial.candidates:
         return {"AUC": ranking.auc(), "nDCG@10": ranking.ndcg(10)}
@@ -105,7 +111,4 @@ if __name__ == "__main__":
     parser.add_argument("--test-from", type=parse_time, required=True)
     parser.add_argument("--every", type=int, default=1, help="measure one trial in so many")
     options = parser.parse_args()
-    encoder = load_encoder(DEFAULT)
-    analyser = Analyser(encoder and CachedEncoder(encoder), load_taxonomy(None))
-    timeline = build_timeline(read_log(options.log), analyser)
-    report(timeline, options.test_from.timestamp(), options.every)
+    report(timeline_of(options.log), options.test_from.timestamp(), options.every)

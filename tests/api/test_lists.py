@@ -127,3 +127,11 @@ def test_a_recommended_story_has_a_thread_and_a_brief_that_cites_its_reports(api
     assert {(each.article, each.text, each.new) for each in story.brief} == {
         (report.id, report.summary, False) for report in ferry.REPORTS
     }
+
+
+def test_related_leaves_out_what_a_user_has_read(api):
+    first = ids(api.get("/articles/rugby-0/related", params=AT))[0]
+    api.post("/events", json=[{"user": "bo", "article": first} | AT])
+    for user, is_offered in (("bo", False), ("cy", True)):
+        offered = ids(api.get("/articles/rugby-0/related", params=AT | {"user": user}))
+        assert (len(offered), first in offered) == (20, is_offered)

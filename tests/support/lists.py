@@ -24,7 +24,6 @@ PAGED = [name for name in LISTS if name != "rank"]
 
 def ask(api, name, **given):
     path, body = LISTS[name]
-    given = {"ranker": "centroid"} | given if name == "related" else given
     if body is None:
         return api.get(path, params=AT | given)
     return api.post(path, json=body | AT | given)

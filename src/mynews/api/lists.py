@@ -7,7 +7,15 @@ from fastapi import APIRouter, Query, Request, Response
 
 from mynews.api.access import is_public, require_scope
 from mynews.api.browsers import ListRoute, own_data
-from mynews.api.requests import Body, Conditions, ListRequest, PathName, RankRequest, VisitorRequest
+from mynews.api.requests import (
+    Body,
+    Conditions,
+    ListRequest,
+    PathName,
+    RankRequest,
+    RelatedRequest,
+    VisitorRequest,
+)
 from mynews.api.responses import ranking_response
 from mynews.api.schemas import Ranking, body_of
 from mynews.domain.scopes import Scope
@@ -69,10 +77,13 @@ def visitor_recommendations(
 
 
 @router.get("/articles/{id:name}/related", response_model=Ranking)
-def related(id: PathName, params: ListParams, install: CurrentInstall) -> Response:
-    """What to read after this article."""
+def related(
+    id: PathName, params: Annotated[RelatedRequest, Query()], install: CurrentInstall
+) -> Response:
+    """What to read after this article, by what others read next and by its text."""
     query = params.query
-    return ranking_response(recommend.related(install, id, None, params.time, query), query)
+    items = recommend.read_next(install, id, params.user, params.time, query)
+    return ranking_response(items, query)
 
 
 @router.get("/trending", response_model=Ranking)

@@ -144,6 +144,10 @@ class ListRequest(RankingRequest):
         )
 
 
+class RelatedRequest(ListRequest):
+    user: Name | None = Field(None, description="Leaves out what this user has read.")
+
+
 class VisitorRequest(ListRequest):
     reads: Names = Field(description="What the visitor has read, oldest first.")
 

@@ -9,15 +9,14 @@ from mynews.domain.events import Action, Event
 from mynews.domain.interests import Interest, MapUnit, Rule
 from mynews.domain.marks import Mark
 from mynews.domain.queries import Query
-from mynews.domain.reasons import Overridden
 from mynews.domain.times import Seconds
 from mynews.engine import profile
 from mynews.engine.archive import Archive, Snapshot, State
-from mynews.engine.documents import Document
+from mynews.engine.documents import Document, Mask
 from mynews.engine.events import EventHandler
 from mynews.engine.ranking import candidates, pipeline, query_filters, scoring
 from mynews.engine.ranking.config import RankingConfig
-from mynews.engine.ranking.non_personal import Related, Trending
+from mynews.engine.ranking.non_personal import ReadNext, Related, Trending
 from mynews.engine.ranking.pipeline import RankedId
 from mynews.engine.ranking.ranker import Candidates, Ranker, Request, Scores
 from mynews.engine.ranking.registry import Rankers
@@ -140,16 +139,21 @@ class Engine:
         return [document.id for document in ranked.documents[:size]], scores[:size]
 
     def related(self, article: str, user: str | None, now: Seconds, query: Query) -> list[RankedId]:
-        request, row = self._with_article(self._request(user, now, query), article)
-        request, allowed = candidates.eligible(request, query)
-        allowed &= ~request.index.originals.sharing(np.array([row]), len(allowed))
-        if query.ranker != "default":
-            request = replace(request, reader=self._visit([article], now, query).reader)
-            ranker, request = self._rankers.for_request(query.ranker, request)
-            return pipeline.recommend(ranker, request, query, allowed, personal=False)
+        """Only articles whose text is like this one's, so there may be none."""
+        request, row, allowed = self._beside(article, self._request(user, now, query), query)
         picks = pipeline.recommend(Related(request, row), request, query, allowed, personal=False)
-        least = request.config.candidates.related_score
-        return [pick for pick in picks if pick.score >= least or isinstance(pick.why, Overridden)]
+        return [pick for pick in picks if pick.score >= request.config.candidates.related_score]
+
+    def read_next(
+        self, article: str, user: str | None, now: Seconds, query: Query
+    ) -> list[RankedId]:
+        """For a visitor who has read only this, less what the user has read or ruled out."""
+        request, row, allowed = self._beside(article, self._request(user, now, query), query)
+        request = replace(request, reader=self._visit([article], now, query).reader)
+        ranker, request = self._rankers.for_request(query.ranker, request)
+        if query.ranker == "default":
+            ranker = ReadNext(ranker, Related(request, row))
+        return pipeline.recommend(ranker, request, query, allowed, personal=False)
 
     def trending(self, user: str | None, now: Seconds, query: Query) -> list[RankedId]:
         request, allowed = candidates.eligible(self._request(user, now, query), query)
@@ -253,12 +257,17 @@ class Engine:
                 visitor.learn(document.quotable_at(now), now, *strengths)
         return request
 
-    def _with_article(self, request: Request, article: str) -> tuple[Request, int]:
-        """The store has already checked that the user may see it."""
+    def _beside(self, article: str, request: Request, query: Query) -> tuple[Request, int, Mask]:
+        """An article's row, and what may be offered beside it. The user may see the article."""
         request = candidates.including(request, [article])
         if (row := request.index.row(article)) is None:
             raise NotFoundError(f"There is no article {article!r}.")
-        return request, row
+        request, allowed = candidates.eligible(request, query)
+        return (
+            request,
+            row,
+            allowed & ~request.index.originals.sharing(np.array([row]), len(allowed)),
+        )
 
     def _recommend(self, request: Request, query: Query) -> list[RankedId]:
         ranker, request = self._rankers.for_request(query.ranker, request)

@@ -230,7 +230,7 @@ class EventHandler:
         impression = reader.impressions.source_of(document.id, event.request_id)
         earlier = reader.history.count_between(at - DAY, at + DAY)
         is_within_limit = earlier < articles.crowd.config.reads_per_day
-        self._trainer.train(reader, row, at, impression, is_within_limit=is_within_limit)
+        self._trainer.train(reader, row, at, impression, shared=is_within_limit)
         if impression and document.id in impression.unseen:
             impression.unseen.remove(document.id)
         if not is_within_limit:

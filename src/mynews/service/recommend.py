@@ -50,6 +50,15 @@ def related(install: Install, id: str, user: str | None, at: datetime, query: Qu
     return _items(install, user, lambda engine: engine.related(id, user, at.timestamp(), query))
 
 
+def read_next(
+    install: Install, id: str, user: str | None, at: datetime, query: Query
+) -> list[Item]:
+    """Public articles to follow a public one, leaving out what the user has read."""
+    require_visible(install, None, [id])
+    query = replace(_for_user(install, user, query), public=True)
+    return _items(install, None, lambda engine: engine.read_next(id, user, at.timestamp(), query))
+
+
 def trending(install: Install, user: str | None, at: datetime, query: Query) -> list[Item]:
     """It is nearly a count of reads, so with any account it is k-anonymous for everyone."""
     with install.database.read() as db:

@@ -95,9 +95,9 @@ def test_an_edition_has_a_pin_under_its_own_heading_and_only_once(install):
     assert "opera-29" not in install.ids()
 
 
-def test_related_has_a_pin_however_unlike_it_is(install):
+def test_read_next_has_a_pin_however_unlike_it_is(install):
     override(install, "pin", "opera-29", position=1)
-    assert install.engine.related("comet-0", None, NOON, Query())[1].id == "opera-29"
+    assert install.engine.read_next("comet-0", None, NOON, Query())[1].id == "opera-29"
 
 
 def test_coverage_does_not_count_a_hidden_report(install):

@@ -22,6 +22,8 @@ class CandidateConfig:
     """The best story of this many sources, sections and categories joins the shortlist."""
     related_score: float = 0.3
     """The least score of a related article."""
+    read_next_text: float = 2.0
+    """The log odds that read-next adds for each unit of that score."""
     trending_users: int = 3
     """Trending counts reads from this many users on. With two, each would see the other's."""
 

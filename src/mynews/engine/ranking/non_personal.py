@@ -1,11 +1,12 @@
-"""Rankers for lists that are the same for everyone: related articles, and what is trending."""
+"""Rankers for lists that are the same for everyone: related articles, read-next and trending."""
 
 import numpy as np
 
-from mynews.domain.reasons import quote_title
+from mynews.domain.reasons import Fact, quote_title
 from mynews.domain.times import DAY
 from mynews.engine.ranking.counts import article_counts
-from mynews.engine.ranking.ranker import Candidates, Request, Scores
+from mynews.engine.ranking.ranker import Candidates, Ranker, Request, Scores
+from mynews.engine.ranking.scoring import estimate, explain, score
 
 
 class Related:
@@ -28,6 +29,29 @@ class Related:
         cosines = candidates.dot(index.vectors[np.array([self._row])])[:, 0]
         analysed = index.analysed[candidates.rows] & index.analysed[self._row]
         return np.where(analysed, cosines * (1 + words), words)
+
+
+class ReadNext:
+    """The default ranker's scores for a visitor who has read one article, plus likeness to it."""
+
+    def __init__(self, default: Ranker, related: Related) -> None:
+        self._default, self._related = default, related
+        self.reason = related.reason
+
+    def estimate(self, request: Request, candidates: Candidates) -> Scores:
+        return estimate(self._default, request, candidates) + self._text(request, candidates)
+
+    def score(self, request: Request, candidates: Candidates) -> Scores:
+        return score(self._default, request, candidates) + self._text(request, candidates)
+
+    def explain(self, request: Request, picks: Candidates) -> list[Fact | str]:
+        is_related = score(self._related, request, picks) >= request.config.candidates.related_score
+        others = explain(self._default, request, picks)
+        return [self.reason if is_related[place] else why for place, why in enumerate(others)]
+
+    def _text(self, request: Request, candidates: Candidates) -> Scores:
+        weight = request.config.candidates.read_next_text
+        return np.asarray(weight * score(self._related, request, candidates))
 
 
 class Trending:

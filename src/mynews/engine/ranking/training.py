@@ -34,15 +34,12 @@ class Trainer:
         self.budget = TrainingBudget(config.training)
 
     def train(
-        self,
-        reader: UserState,
-        row: int,
-        at: Seconds,
-        shown: Impression | None,
-        *,
-        is_within_limit: bool,
+        self, reader: UserState, row: int, at: Seconds, shown: Impression | None, *, shared: bool
     ) -> None:
-        """Train on a read of `row`, before the crowd counts it. Past the daily limit it will not."""
+        """Train on a read of `row` that the crowd has not yet counted.
+
+        Unless it is `shared`, only an account's own copies of the rankers learn from it.
+        """
         articles, reads = self._articles, reader.history.reads
         is_account = articles.archive.has_account(reader.user or "")
         published = (articles.index.stated_times if is_account else articles.index.times)[row]
@@ -50,7 +47,7 @@ class Trainer:
         if not shown and (at <= published or (reads and at <= reads[-1].at)):
             return
         # The budget depends on everyone's events, so it must not limit an account's training.
-        if not (is_account or (is_within_limit and self.budget.spend(shown=shown is not None))):
+        if not (is_account or (shared and self.budget.spend(shown=shown is not None))):
             return
         read = Request(
             reader, at, articles, self._readers, self._config, is_account, impression=shown

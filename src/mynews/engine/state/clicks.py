@@ -74,7 +74,7 @@ class ClickSequence:
     ) -> tuple[Doubles, Doubles]:
         """Two arrays of `size` rows, whose product is each one's cosine, over users, to some rows.
 
-        The first is the weighted sum of its shared readers, and the second scales it to unit length.
+        The first sums its shared readers, with weights. The second scales it to unit length.
         """
         latest = slice(max(self.size - window, 0), self.size)
         # Shifted by one, so that clicks whose article has gone fall into bin 0.
