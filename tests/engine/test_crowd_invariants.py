@@ -59,9 +59,8 @@ def test_a_breaking_story_climbs_to_the_top_while_the_weights_learn(seed, from_l
         if reader % 10 == 0:
             places.append(install.ids("stranger", at, size=100, **LIST).index("breaking"))
         if from_lists:
-            install.send(
-                EventType.SHOWN, "breaking", *chance.sample(IDS, 7), user=str(reader), at=at
-            )
+            shown = ["breaking", *chance.sample(IDS, 7)]
+            install.send(EventType.SHOWN, *shown, user=str(reader), at=at)
         install.read("breaking", user=str(reader), at=at)
     assert places == sorted(places, reverse=True)
     assert places[-1] == 0
@@ -113,7 +112,7 @@ def read_next(install, id, user=None, **query):
 
 
 def test_read_next_has_both_what_others_read_next_and_what_is_alike():
-    install = Install(newsstand(8))
+    install = Install([*newsstand(5), *about("opera", 6)[5:]])
     for user in range(8):
         install.read("chess-0", "opera-5", user=str(user))
     picks = {pick.id: pick.reason for pick in read_next(install, "chess-0")}

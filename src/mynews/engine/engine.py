@@ -263,11 +263,8 @@ class Engine:
         if (row := request.index.row(article)) is None:
             raise NotFoundError(f"There is no article {article!r}.")
         request, allowed = candidates.eligible(request, query)
-        return (
-            request,
-            row,
-            allowed & ~request.index.originals.sharing(np.array([row]), len(allowed)),
-        )
+        copies = request.index.originals.sharing(np.array([row]), len(allowed))
+        return request, row, allowed & ~copies
 
     def _recommend(self, request: Request, query: Query) -> list[RankedId]:
         ranker, request = self._rankers.for_request(query.ranker, request)
