@@ -8,11 +8,12 @@ import numpy as np
 from mynews.domain.events import Action, ActionType, Event, EventType, ThreadStance
 from mynews.domain.interests import Stance
 from mynews.domain.marks import MARK_CHANGES, Mark
-from mynews.domain.times import Seconds
+from mynews.domain.times import DAY, Seconds
 from mynews.engine.archive import State
 from mynews.engine.documents import Document
 from mynews.engine.ranking.training import Trainer
 from mynews.engine.state.articles import Articles
+from mynews.engine.state.impressions import Impression
 from mynews.engine.state.user import UserState
 from mynews.engine.state.user_cache import UserCache
 
@@ -148,7 +149,7 @@ class EventHandler:
             if at >= reader.clock.latest:
                 reader.tick(at, index.document(article))
             if event.type == EventType.SHOWN:
-                self._show(reader, event, at, counted=True)
+                self._show(reader, event, at)
             elif mark := marks.pop(article, None):
                 pending = PendingEvent(user, at, event.request_id)
                 self._mark(reader, article, mark, pending, counted=True)
@@ -167,7 +168,7 @@ class EventHandler:
             case ActionType.WORD_RULE | ActionType.SOURCE_RULE:
                 reader.set_rule(action.type, target, action.detail)
 
-    def _show(self, reader: UserState, event: Event, at: Seconds, counted: bool = False) -> None:
+    def _show(self, reader: UserState, event: Event, at: Seconds) -> None:
         article, impressions, seen = event.article, reader.impressions, bool(event.weight)
         is_new, is_newly_seen = impressions.add(
             article, at, event.request_id, event.position, seen=seen
@@ -181,11 +182,8 @@ class EventHandler:
             impressions.add_skip(article, at)
         if is_new and row is not None:
             self._articles.backdate(row, at)
-        if is_newly_seen and row is not None:
-            if not counted:
-                self._articles.crowd.show(row, at)
-            if analysis:
-                reader.context_map.show(analysis.vector, at)
+        if is_newly_seen and row is not None and analysis:
+            reader.context_map.show(analysis.vector, at)
 
     def _mark(
         self,
@@ -230,12 +228,21 @@ class EventHandler:
         if (row := articles.row_for_read(document, at)) is None:
             return
         impression = reader.impressions.source_of(document.id, event.request_id)
-        self._trainer.train(reader, row, at, impression)
-        articles.crowd.read(event.user, row, at)
+        earlier = reader.history.count_between(at - DAY, at + DAY)
+        is_within_limit = earlier < articles.crowd.config.reads_per_day
+        self._trainer.train(reader, row, at, impression, shared=is_within_limit)
+        if impression and document.id in impression.unseen:
+            impression.unseen.remove(document.id)
+        if not is_within_limit:
+            return
         if impression:
-            if document.id in impression.unseen:
-                impression.unseen.remove(document.id)
-                articles.crowd.show(row, at)
-            seen = impression.seen()
-            rows, positions = articles.index.rows(seen), np.fromiter(seen.values(), np.float32)
-            articles.crowd.choose(row, rows[rows >= 0], positions[rows >= 0], at)
+            self._pass_over(reader, impression, at)
+        articles.crowd.read(event.user, row, at, from_list=impression is not None)
+
+    def _pass_over(self, reader: UserState, impression: Impression, at: Seconds) -> None:
+        """An article that the user has read, or saw in another list, is not passed over again."""
+        seen, others = impression.seen(), reader.impressions.seen_before(impression)
+        counted = np.array([id_ not in others and id_ not in reader.history for id_ in seen])
+        rows, positions = self._articles.index.rows(seen), np.fromiter(seen.values(), np.float32)
+        live = rows >= 0
+        self._articles.crowd.pass_over(rows[live], positions[live], counted[live], at)
