@@ -68,7 +68,8 @@ if (article) {
   history.replaceState(null, "", location.pathname + location.search);
   reportDwell(read);
   await report([read]);
-  show(await mynews(() => `/articles/${encodeURIComponent(article)}/related?n=3`), "read-next");
+  const path = (user) => `/articles/${encodeURIComponent(article)}/related?n=3&user=${user}`;
+  show(await mynews(path), "read-next");
 } else {
   show(await mynews((user) => `/users/${user}/recommendations?n=12`), "home");
 }
