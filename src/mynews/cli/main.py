@@ -10,9 +10,12 @@ from mynews.cli import (
     articles,
     editions,
     evaluate,
+    events,
+    experiments,
     feeds,
     keys,
     maintenance,
+    overrides,
     reading,
     serve,
     users,
@@ -34,6 +37,7 @@ app.command()(serve.demo)
 app.command()(serve.serve)
 app.command()(articles.refresh)
 app.command()(articles.ingest)
+app.command()(events.backfill)
 app.command()(articles.articles)
 app.command()(reading.edition)
 app.command()(reading.read)
@@ -51,8 +55,10 @@ app.command()(maintenance.move)
 app.command()(maintenance.rebuild)
 app.command()(maintenance.prune)
 app.add_typer(feeds.app, name="feeds")
+app.add_typer(overrides.app, name="overrides")
 app.add_typer(users.app, name="users")
 app.add_typer(keys.app, name="keys")
+app.add_typer(experiments.app, name="experiments")
 
 
 def _tune_process() -> None:

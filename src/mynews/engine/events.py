@@ -8,11 +8,12 @@ import numpy as np
 from mynews.domain.events import Action, ActionType, Event, EventType, ThreadStance
 from mynews.domain.interests import Stance
 from mynews.domain.marks import MARK_CHANGES, Mark
-from mynews.domain.times import Seconds
+from mynews.domain.times import DAY, Seconds
 from mynews.engine.archive import State
 from mynews.engine.documents import Document
 from mynews.engine.ranking.training import Trainer
 from mynews.engine.state.articles import Articles
+from mynews.engine.state.impressions import Impression
 from mynews.engine.state.user import UserState
 from mynews.engine.state.user_cache import UserCache
 
@@ -100,7 +101,7 @@ class EventHandler:
             self._show(reader, event, at)
         elif event.type in MARK_CHANGES:
             before = reader.history.mark_on(event.article)
-            mark = before.after(event.type, event.weight)
+            mark = before.after(event.type, event.weight, event.dwell)
             if event.type == EventType.READ and mark == before:
                 return
             self._mark(reader, event.article, mark, PendingEvent(event.user, at, event.request_id))
@@ -129,6 +130,32 @@ class EventHandler:
             case _:
                 self._steer(reader, action, at)
 
+    def merge(self, visitor: str, user: str, events: Sequence[Event]) -> None:
+        """Teach the user's profile the visitor's events. The crowd and rankers have had them."""
+        reader, index, crowd = self._readers.edit(user), self._articles.index, self._articles.crowd
+        if not self._articles.archive.has_account(user):
+            reader.ranker_states = self._readers.get(visitor).ranker_states | reader.ranker_states
+        self._readers.clear(visitor)
+        self.pending.erase(visitor)
+        crowd.merge(visitor, user)
+        # Each mark is set once, or a click that the visitor took back and made again would be lost.
+        marks: dict[str, Mark] = {}
+        for event in (event for event in events if event.type in MARK_CHANGES):
+            before = marks.get(event.article) or reader.history.mark_on(event.article)
+            marks[event.article] = before.after(event.type, event.weight, event.dwell)
+        for event in events:
+            article, at = event.article, event.at.timestamp()
+            # A run of earlier times would be taken as proof that the user's own were wrong.
+            if at >= reader.clock.latest:
+                reader.tick(at, index.document(article))
+            if event.type == EventType.SHOWN:
+                self._show(reader, event, at)
+            elif mark := marks.pop(article, None):
+                pending = PendingEvent(user, at, event.request_id)
+                self._mark(reader, article, mark, pending, counted=True)
+                if mark.strength < 1 and (row := index.row(article)) is not None:
+                    crowd.unread(user, row)
+
     def _steer(self, reader: UserState, action: Action, at: Seconds) -> None:
         target = action.target
         match action.type:
@@ -155,21 +182,31 @@ class EventHandler:
             impressions.add_skip(article, at)
         if is_new and row is not None:
             self._articles.backdate(row, at)
-        if is_newly_seen and row is not None:
-            self._articles.crowd.show(row, at)
-            if analysis:
-                reader.context_map.show(analysis.vector, at)
+        if is_newly_seen and row is not None and analysis:
+            reader.context_map.show(analysis.vector, at)
 
-    def _mark(self, reader: UserState, article: str, mark: Mark, event: PendingEvent) -> None:
+    def _mark(
+        self,
+        reader: UserState,
+        article: str,
+        mark: Mark,
+        event: PendingEvent,
+        counted: bool = False,
+    ) -> None:
         has_changed = reader.history.set_mark(article, mark)
         if mark.strength:
             reader.impressions.skips.pop(article, None)
         reader.history.pack(self._articles.index)
         if has_changed:
-            self._learn(reader, article, event)
+            self._learn(reader, article, event, counted)
 
-    def _learn(self, reader: UserState, article: str, event: PendingEvent) -> None:
-        """Update the profile and the crowd, or wait until the article has been analysed."""
+    def _learn(
+        self, reader: UserState, article: str, event: PendingEvent, counted: bool = False
+    ) -> None:
+        """Update the profile and the crowd, or wait until the article has been analysed.
+
+        `counted` says that the crowd has this read already, from a visitor who is being merged.
+        """
         document = self._articles.find([article]).get(article)
         # The user's clock may have been corrected while the event was pending.
         at = min(event.at, reader.clock.latest)
@@ -180,7 +217,7 @@ class EventHandler:
         else:
             learned, strength = reader.history.take_unlearned(article)
             # A strength below 1 teaches the user's own profile, but not the crowd or the rankers.
-            if learned < 1 <= strength:
+            if learned < 1 <= strength and not counted:
                 self._count_read(reader, document, event)
             elif strength < 1 <= learned and (row := self._articles.index.row(article)) is not None:
                 self._articles.crowd.unread(event.user, row)
@@ -191,12 +228,21 @@ class EventHandler:
         if (row := articles.row_for_read(document, at)) is None:
             return
         impression = reader.impressions.source_of(document.id, event.request_id)
-        self._trainer.train(reader, row, at, impression)
-        articles.crowd.read(event.user, row, at)
+        earlier = reader.history.count_between(at - DAY, at + DAY)
+        is_within_limit = earlier < articles.crowd.config.reads_per_day
+        self._trainer.train(reader, row, at, impression, shared=is_within_limit)
+        if impression and document.id in impression.unseen:
+            impression.unseen.remove(document.id)
+        if not is_within_limit:
+            return
         if impression:
-            if document.id in impression.unseen:
-                impression.unseen.remove(document.id)
-                articles.crowd.show(row, at)
-            seen = impression.seen()
-            rows, positions = articles.index.rows(seen), np.fromiter(seen.values(), np.float32)
-            articles.crowd.choose(row, rows[rows >= 0], positions[rows >= 0], at)
+            self._pass_over(reader, impression, at)
+        articles.crowd.read(event.user, row, at, from_list=impression is not None)
+
+    def _pass_over(self, reader: UserState, impression: Impression, at: Seconds) -> None:
+        """An article that the user has read, or saw in another list, is not passed over again."""
+        seen, others = impression.seen(), reader.impressions.seen_before(impression)
+        counted = np.array([id_ not in others and id_ not in reader.history for id_ in seen])
+        rows, positions = self._articles.index.rows(seen), np.fromiter(seen.values(), np.float32)
+        live = rows >= 0
+        self._articles.crowd.pass_over(rows[live], positions[live], counted[live], at)

@@ -1,8 +1,9 @@
 """What one user has read, starred and rated."""
 
-from bisect import insort
+from bisect import bisect, insort
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -82,8 +83,9 @@ class History:
     def mark_on(self, article: str) -> Mark:
         if (place := self._packed_place(article)) is None:
             return self.marks.get(article, _UNMARKED)
-        read, starred, rating, separated, weight = self._packed[place].tolist()
-        return Mark(bool(read), bool(starred), int(rating), bool(separated), weight)
+        read, starred, rating, separated, weight, dwell = self._packed[place].tolist()
+        dwell = None if np.isnan(dwell) else dwell
+        return Mark(bool(read), bool(starred), int(rating), bool(separated), weight, dwell)
 
     def set_mark(self, article: str, mark: Mark) -> bool:
         """Returns whether the profile now has something to learn or unlearn."""
@@ -137,6 +139,14 @@ class History:
             reads, limit = self.dislikes, self._config.kept_dislikes
         insort(reads, read, key=lambda kept: kept.at)
         del reads[:-limit]
+
+    def count_between(self, start: Seconds, end: Seconds) -> int:
+        """The kept reads and dislikes in a span of time."""
+        time = attrgetter("at")
+        return sum(
+            bisect(reads, end, key=time) - bisect(reads, start, key=time)
+            for reads in (self.reads, self.dislikes)
+        )
 
     def drop(self, article: str) -> Read | None:
         for reads in (self.reads, self.dislikes):

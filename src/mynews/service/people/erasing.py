@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 from mynews.errors import NotFoundError, StoreError
 from mynews.service.install import Install
 from mynews.service.learning.learner import Learner
-from mynews.store import accounts, erasures, states, users
+from mynews.store import accounts, erasures, states, tokens, users
 from mynews.store.database import Database
 
 BEFORE_RESTORE = "before-restore-"
@@ -31,12 +31,16 @@ def erase(install: Install, user: str) -> None:
     # Use a separate learner, so that ranking is not blocked while this waits for the write lock.
     install.learner.checkpoint()
     Learner(install.database, install.backlogs, install.own_rankers).erase(user, delete_rows)
-    for copy in install.settings.home.glob(f"{BEFORE_RESTORE}*.db"):
+    for copy in copies_in_home(install):
         _erase_from_file(copy, user)
     deadline = time.monotonic() + SCRUB_SECONDS
     with suppress(StoreError):
         while not erasures.scrub(install.database) and time.monotonic() < deadline:
             time.sleep(0.05)
+
+
+def copies_in_home(install: Install) -> list[Path]:
+    return list(install.settings.home.glob(f"{BEFORE_RESTORE}*.db"))
 
 
 def erase_from_copy(copy: Database, user: str) -> None:
@@ -59,4 +63,5 @@ def _erase_from_file(file: Path, user: str) -> None:
 
 
 def _user_exists(db: Connection, user: str) -> bool:
-    return users.known(db, user) or accounts.find(db, user) is not None
+    has_token = bool(tokens.every(db, tokens.TokenKind.BROWSER, user))
+    return has_token or users.known(db, user) or accounts.find(db, user) is not None
