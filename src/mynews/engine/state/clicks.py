@@ -83,7 +83,7 @@ class ClickSequence:
         mine = np.zeros(size + 1)
         mine[own + 1] = weights * scales[own + 1]
         overlaps = np.bincount(users, mine[rows])
-        return np.bincount(rows, overlaps[users], size + 1)[1:], scales[1:]
+        return np.asarray(np.bincount(rows, overlaps[users], size + 1), float)[1:], scales[1:]
 
     def only(self, clicks: Rows) -> "ClickSequence":
         """These clicks, linked as if there were no others. It has no names, and cannot grow."""
