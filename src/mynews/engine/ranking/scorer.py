@@ -57,9 +57,16 @@ class Posterior:
         self._mean += np.linalg.solve(self._precision, np.outer(parts, gradient).ravel())
 
     def keep_above(self, least: Doubles) -> None:
-        """Raise the weights that are below their bounds, both on a return and within a visit."""
-        always, in_visit = (np.maximum(self.mean(visiting=v), least) for v in (False, True))
-        self._mean = np.append(always, (in_visit - always) / self._config.visit_deviation)
+        """Move to the likeliest weights at which those below their bounds are on them instead.
+
+        The bounds hold on a return and within a visit. Correlated weights take up the difference.
+        """
+        parts = np.array([[1, 0], [1, self._config.visit_deviation]])
+        weights_of = np.kron(parts, np.eye(len(least)))
+        shortfalls = np.tile(least, 2) - weights_of @ self._mean
+        if len(bounded := weights_of[shortfalls > 0]):
+            gains = np.linalg.solve(self._precision, bounded.T)
+            self._mean += gains @ np.linalg.solve(bounded @ gains, shortfalls[shortfalls > 0])
 
     def state(self) -> State:
         return {"names": self._names, "mean": self._mean, "precision": self._precision}
@@ -161,7 +168,8 @@ class LinearScorer:
 
         values = feature_matrix(request, example.candidates, self.features).T
         scores = self._unstandardised(posterior.mean(visiting=visiting), request) @ values
-        chances = example.counts * np.exp(scores - scores.max())
+        # Sampled articles count once each, which fits the top of a list and not its long tail.
+        chances = np.exp(scores - scores.max())
         chances /= chances.sum()
         residuals = (values - (values @ chances)[:, None]) * self._deviations(request)[:, None]
         gradient = residuals[:, 0]

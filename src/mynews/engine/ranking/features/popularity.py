@@ -1,6 +1,6 @@
 """How much an article is read directly, and how often it is chosen when it is shown.
 
-More reads never lower an article: no feature here falls with them, and no weight is negative.
+More reads never lower an article: a feature that they raise has no negative weight.
 """
 
 from functools import partial
@@ -75,6 +75,14 @@ def appeal_minutes(request: Request, candidates: Candidates) -> Floats | None:
 @crowd_feature(Cost.CHEAP, Prior(0.4, 0.3, least=0))
 def appeal_day(request: Request, candidates: Candidates) -> Floats | None:
     return _appeal(request, candidates)[1] if request.crowd.has_choices else None
+
+
+@feature(Cost.COSTLY, Prior(-0.1, 0.2), needs_crowd=True)
+def passed_over(request: Request, candidates: Candidates) -> Floats | None:
+    """An article wears out as it is shown. Its own reads never add to this."""
+    if not request.crowd.has_choices:
+        return None
+    return np.log1p(request.crowd.expected.at(candidates.rows, request.now)[-1])
 
 
 @crowd_feature(Cost.COSTLY, Prior(0.3, 0.3, least=0))
