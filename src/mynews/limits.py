@@ -8,6 +8,9 @@ FEED_BYTES = 32 * MEGABYTE
 FILE_BYTES = 512 * MEGABYTE
 """One file of records, which is read whole so that a fault in it changes nothing."""
 
+BACKFILL_BYTES = 16 * 1024 * MEGABYTE
+"""A file of events that is streamed. One line or JSON value in it is held to `FILE_BYTES`."""
+
 LOG_EVENTS = 30_000_000
 """Events in a log that is replayed, which is held in memory. MIND-small has under a third."""
 
@@ -58,6 +61,11 @@ ARTICLE_CHARACTERS = 1_000_000
 NAME_CHARACTERS = 256
 """An id, a user's name, a category or a source."""
 
+PLACEMENT_CHARACTERS = 64
+
+DWELL_SECONDS = 7 * 24 * 3600
+"""A tab may be left open for days."""
+
 LINK_CHARACTERS = 8_192
 """An article's or image's address."""
 
@@ -86,6 +94,31 @@ MAIL_SESSION_SECONDS = 300.0
 BATCH = 1_000
 """Articles or events in one API request."""
 
+TOKEN_SECONDS = 24 * 3600
+"""A browser token's lifetime. The limits that follow are on requests with such a token."""
+
+TOKEN_REQUEST_BYTES = 64 * 1024
+
+TOKEN_LIST = 100
+
+TOKEN_EVENTS_AN_HOUR = 2_000
+"""For one user, however many tokens they have."""
+
+TOKEN_REPEATS = 10
+"""Impressions, or reads, of one article by one user in an hour."""
+
+TOKEN_VOTE_REPEATS = 2
+"""The same for stars, likes or dislikes."""
+
+CONDITIONS = 100
+CONDITION_KEYS = 20
+"""In one list's `where`, and again in its `where_not`."""
+
+PROMOTED = 1_000
+"""Articles that are pinned or boosted at one time."""
+
+BOOST_FACTOR = 1_000_000
+
 KEPT_ARTICLES = 200
 """Kept by a browser for reading offline."""
 
@@ -93,3 +126,14 @@ STARS_IN_FEED = 200
 
 IDS = 10_000
 """Ids in one request for a list: those to rank, to leave out, or that a visitor has read."""
+
+EXPERIMENT_NAME_CHARACTERS = 64
+
+VARIANTS = 10
+"""In one experiment."""
+
+SMALLEST_SHARE = 0.001
+"""Of an experiment's users, for one variant."""
+
+PLACEMENTS_IN_RESULTS = 20
+"""Those with the most users. The others count only in the totals."""

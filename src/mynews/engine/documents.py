@@ -6,6 +6,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from mynews.domain.overrides import Override, OverrideAction
 from mynews.domain.subjects import SUBJECT_NAMES, SUBJECTS
 from mynews.domain.times import Seconds
 
@@ -80,10 +81,22 @@ class Document:
     extra: dict[str, Any] | None = None
     versions: tuple["Document", ...] = ()
     """Where readers' feeds gave them different texts: each text with its own `feeds`."""
+    overrides: tuple[Override, ...] = ()
+
+    def override(self, action: OverrideAction) -> Override | None:
+        return next((each for each in self.overrides if each.action == action), None)
+
+    def end_of(self, *actions: OverrideAction, default: Seconds = -np.inf) -> Seconds:
+        """The latest end time of its overrides with these actions."""
+        if not self.overrides:
+            return default
+        return max((each.end for each in self.overrides if each.action in actions), default=default)
 
     @property
     def embargo_end(self) -> Seconds:
-        return self.time if self.dated else -np.inf
+        """Its text, if it has any, is withheld until its date and while editors hide it."""
+        hidden_until = self.end_of(OverrideAction.HIDE) if self.title else -np.inf
+        return max(self.time if self.dated else -np.inf, hidden_until)
 
     @property
     def is_private(self) -> bool:

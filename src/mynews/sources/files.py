@@ -1,11 +1,12 @@
 """Files of articles or events: saved feeds, JSON Lines, JSON arrays, CSV, TSV and Parquet."""
 
+import io
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import Self, TypeVar
 
@@ -13,16 +14,17 @@ from mynews.domain.articles import Article
 from mynews.domain.events import Event
 from mynews.domain.feeds import FeedDocument
 from mynews.errors import InputError, LimitError
-from mynews.limits import FILE_BYTES, MEGABYTE
+from mynews.limits import BACKFILL_BYTES, FILE_BYTES, MEGABYTE
 from mynews.sources import parquet
-from mynews.sources.csv_tables import Row, table_rows
-from mynews.sources.json_values import json_rows
+from mynews.sources.csv_tables import Lines, Row, table_rows
+from mynews.sources.json_values import streamed_json_rows
 from mynews.sources.records import ArticlePatch, Record, article_from, event_from, patch_from
 from mynews.sources.sniffing import looks_like_json, looks_like_json_feed, looks_like_xml
 from mynews.sources.strings import quoted, storable, utf8
-from mynews.sources.times import DateOrder, date_order
+from mynews.sources.times import DateOrder, date_order, has_year_last
 
 T = TypeVar("T")
+Build = Callable[[Record, DateOrder | None], T]
 
 _FEED_SUFFIXES = (".xml", ".rss", ".atom", ".rdf")
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
@@ -62,8 +64,8 @@ _EVENTS = _Layout(
     "events",
     ("user", "article"),
     "at",
-    ("type", "request_id", "position", "id", "weight"),
-    (("userid", "user"), ("articleid", "article"), ("timestamp", "at")),
+    ("type", "request_id", "position", "id", "weight", "placement", "dwell"),
+    (("userid", "user"), ("articleid", "article"), ("timestamp", "at"), ("dwelltime", "dwell")),
 )
 
 
@@ -102,13 +104,24 @@ def read_events(path: Path, now: datetime | None = None) -> list[Event]:
     return read_event_records(path, {}, lambda row, order: event_from(row, moment, order))
 
 
-def read_event_records(
-    path: Path, columns: Mapping[str, str], build: Callable[[Record, DateOrder | None], T]
-) -> list[T]:
+def read_event_records(path: Path, columns: Mapping[str, str], build: Build[T]) -> list[T]:
     """What `build` makes of each record. `columns` is as for articles, and may add fields."""
     with file_errors(path):
         records = _records(_read(path), path, _EVENTS.with_columns(columns), build)
     return [record for _, record in records]
+
+
+def stream_events(path: Path) -> Iterator[Event]:
+    """As `read_events`, for a file of any size. Every event must have a time."""
+    with file_errors(path):
+        _check_size(path, BACKFILL_BYTES)
+        if not path.is_file():
+            raise InputError("it must be a file, not a folder or a pipe")
+        with path.open("rb") as file:
+            start = file.read(MEGABYTE)
+        _refuse_compressed(start)
+        for _, event in _built(partial(_lines_of, path), start, path, _EVENTS, _dated_event):
+            yield event
 
 
 def files_under(paths: Iterable[Path]) -> list[Path]:
@@ -138,13 +151,33 @@ def file_errors(path: Path) -> Iterator[None]:
 
 
 def _read(path: Path) -> bytes:
-    if path.stat().st_size > FILE_BYTES:
-        raise LimitError(f"larger than the limit of {FILE_BYTES // MEGABYTE} MB; split it")
+    _check_size(path, FILE_BYTES)
     data = path.read_bytes()
+    _refuse_compressed(data)
+    return data
+
+
+def _lines_of(path: Path) -> Iterator[str]:
+    with path.open(encoding="utf-8-sig", errors="surrogateescape", newline="") as file:
+        for number, line in enumerate(iter(partial(file.readline, FILE_BYTES), ""), start=1):
+            if len(line) == FILE_BYTES:
+                raise LimitError(f"line {number}: over the limit of {FILE_BYTES // MEGABYTE} MB")
+            yield line if line.isascii() else utf8(line.encode(errors="surrogateescape"), number)
+
+
+def _dated_event(record: Record, order: DateOrder | None) -> Event:
+    return event_from(record, None, order)
+
+
+def _check_size(path: Path, limit: int) -> None:
+    if path.stat().st_size > limit:
+        raise LimitError(f"larger than the limit of {limit // MEGABYTE:,} MB; split it")
+
+
+def _refuse_compressed(data: bytes) -> None:
     for signature, kind in _COMPRESSED.items():
         if data.startswith(signature):
             raise InputError(f"{kind}; unpack it, or save it as CSV")
-    return data
 
 
 def _is_feed(data: bytes, path: Path) -> bool:
@@ -159,35 +192,54 @@ def _feed(data: bytes) -> FeedDocument:
     return parse_feed(data)
 
 
-def _records(
-    data: bytes, path: Path, layout: _Layout, build: Callable[[Record, DateOrder | None], T]
-) -> list[tuple[int, T]]:
+def _records(data: bytes, path: Path, layout: _Layout, build: Build[T]) -> list[tuple[int, T]]:
     """Each record with its line."""
-    rows = _rows(data, path, layout)
-    for field, column in layout.renamed:
-        if rows and not any(field in row for _, row in rows):
-            raise InputError(f"there is no column {quoted(column)} to give {field}")
-    order = date_order(str(row.get(layout.time)) for _, row in rows)
-    records = []
-    for line, row in rows:
+    text = cache(partial(utf8, data))  # not before it is needed, since Parquet is not text
+    return list(_built(lambda: io.StringIO(text(), newline=""), data, path, layout, build))
+
+
+def _built(
+    lines: Lines, start: bytes, path: Path, layout: _Layout, build: Build[T]
+) -> Iterator[tuple[int, T]]:
+    """`start` is the file's opening, which tells its format."""
+    rows = partial(_rows, lines, start, path, layout)
+    if layout.renamed:
+        _require_columns(rows(), dict(layout.renamed))
+
+    @cache
+    def order() -> DateOrder | None:
+        return date_order(str(row.get(layout.time)) for _, row in rows())
+
+    for line, row in rows():
+        # Finding the order of day and month takes another pass, which most files do not need.
+        its_order = order() if has_year_last(str(row.get(layout.time))) else None
         try:
-            records.append((line, build(row, order)))
+            yield line, build(row, its_order)
         except InputError as error:
-            raise type(error)(f"{_unit(data)} {line}: {error}") from None
-    return records
+            raise type(error)(f"{_unit(start)} {line}: {error}") from None
 
 
-def _rows(data: bytes, path: Path, layout: _Layout) -> list[Row]:
-    if data.startswith(parquet.SIGNATURE) or path.suffix.lower() == ".parquet":
+def _require_columns(rows: Iterable[Row], missing: dict[str, str]) -> None:
+    has_rows = False
+    for _, row in rows:
+        has_rows = True
+        if not (missing := {field: name for field, name in missing.items() if field not in row}):
+            return
+    if has_rows:
+        field, column = next(iter(missing.items()))
+        raise InputError(f"there is no column {quoted(column)} to give {field}")
+
+
+def _rows(lines: Lines, start: bytes, path: Path, layout: _Layout) -> Iterable[Row]:
+    if start.startswith(parquet.SIGNATURE) or path.suffix.lower() == ".parquet":
         return _parquet_records(path, layout)
-    text = utf8(data)
-    if not text.strip():
+    if not any(line.strip() for line in lines()):
         raise InputError("it is empty")
-    if looks_like_json(data) or path.suffix.lower() in _JSON_SUFFIXES:
-        return list(_json_records(text, layout))
+    if looks_like_json(start) or path.suffix.lower() in _JSON_SUFFIXES:
+        return _json_records(lines(), layout)
     names = dict(layout.renamed)
     required = {field: names.get(field, field) for field in layout.required}
-    return table_rows(text, required, lambda name: _field(name, layout))
+    return table_rows(lines, required, lambda name: _field(name, layout))
 
 
 def _unit(data: bytes) -> str:
@@ -208,8 +260,8 @@ def _parquet_records(path: Path, layout: _Layout) -> list[Row]:
     return [(number, dict(zip(columns, values, strict=True))) for number, values in rows]
 
 
-def _json_records(text: str, layout: _Layout) -> Iterator[Row]:
-    for line, value in json_rows(text):
+def _json_records(lines: Iterable[str], layout: _Layout) -> Iterator[Row]:
+    for line, value in streamed_json_rows(lines):
         for member in _unwrapped(value, layout):
             if not isinstance(member, dict):
                 raise InputError(f"line {line}: expected a JSON object, not {quoted(member)}")

@@ -14,11 +14,11 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 NOT_UTF8 = 'not UTF-8 text; save the file as UTF-8 ("CSV UTF-8" in a spreadsheet)'
 
 
-def utf8(data: bytes) -> str:
+def utf8(data: bytes, first_line: int = 1) -> str:
     try:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
+        line = error.object.count(b"\n", 0, error.start) + first_line
         raise InputError(f"line {line}: {NOT_UTF8}") from None
 
 

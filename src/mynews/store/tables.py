@@ -12,8 +12,10 @@ from sqlalchemy import (
     MetaData,
     Table,
     Text,
+    text,
 )
 
+from mynews.domain.experiments import REQUEST_PREFIX
 from mynews.store.media_column import MediaList
 
 metadata = MetaData()
@@ -27,6 +29,8 @@ meta = Table(
     Column("name", Text, primary_key=True),
     Column("value", Text, nullable=False),
 )
+
+_MERGED = text("merged IS NOT NULL")
 
 # Every change, event and action, in commit order. All learned state is derived from this.
 log = Table(
@@ -43,6 +47,10 @@ log = Table(
     Column("position", BigInteger),
     Column("detail", Text),  # an event's own id, or an action's detail
     Column("fingerprint", BigInteger),  # the same for every delivery of one event
+    Column("placement", Text),
+    Column("dwell", Double),
+    Column("merged", BigInteger),  # the merge entry that took it from a visitor; see `visitors`
+    Index("log_by_merge", "merged", sqlite_where=_MERGED, postgresql_where=_MERGED),
     Index("log_by_user", "user", "number"),
     Index("log_once", "user", "fingerprint", unique=True),
 )
@@ -110,6 +118,21 @@ articles = Table(
     Index("articles_by_analysis", "analysed"),
     Index("articles_pending", "pending", "time"),
     sqlite_autoincrement=True,  # phone clients keep numbers, so none is ever used again
+)
+
+# Editors' overrides. A row outlives its article, so that sending the article again undoes nothing.
+overrides = Table(
+    "overrides",
+    metadata,
+    Column("article", Text, primary_key=True),
+    Column("action", Text, primary_key=True),
+    Column("number", BigInteger, nullable=False),  # of its entry in the log
+    Column("created", Double, nullable=False),
+    Column("until", Double),
+    Column("position", Integer),
+    Column("factor", Double),
+    Index("overrides_by_number", "number"),
+    sqlite_with_rowid=False,
 )
 
 # The queue of articles whose current text is not yet in the full-text index.
@@ -237,6 +260,7 @@ marks = Table(
     Column("starred", Double),
     Column("rating", Integer),  # 1 liked, -1 disliked
     Column("separated", Double),  # "not the same story"
+    Column("dwell", Double),  # the longest that was reported with a read
     Index("marks_by_article", "article"),
     Index("marks_by_star", "user", "starred"),
     sqlite_with_rowid=False,
@@ -262,6 +286,8 @@ tokens = Table(
     Column("scopes", JSON, nullable=False),
     Column("created", Double, nullable=False),
     Column("expires", Double),
+    Index("tokens_by_user", "user"),
+    Index("tokens_by_expiry", "expires"),
 )
 
 editions = Table(
@@ -377,4 +403,40 @@ signs = Table(
     Column("number", BigInteger, nullable=False, unique=True),
     Column("bits", LargeBinary, nullable=False),
     sqlite_autoincrement=True,
+)
+
+experiments = Table(
+    "experiments",
+    metadata,
+    Column("key", Text, primary_key=True),
+    Column("name", Text, nullable=False, unique=True),
+    Column("variants", JSON, nullable=False),
+    Column("started", Double, nullable=False),
+    Column("stopped", Double),
+    Index("experiments_by_stop", "stopped"),
+)
+
+# Each user's counts in an experiment, kept in step with the log. `unit` stands for the id that was
+# assigned, so a visitor who is merged into another user stays in the variant that served them.
+experiment_counts = Table(
+    "experiment_counts",
+    metadata,
+    Column("experiment", Text, primary_key=True),  # its key
+    Column("variant", Integer, primary_key=True, autoincrement=False),
+    Column("unit", BigInteger, primary_key=True, autoincrement=False),
+    Column("placement", Text, primary_key=True),
+    Column("user", Text, nullable=False),
+    Column("impressions", BigInteger, nullable=False),
+    Column("clicks", BigInteger, nullable=False),
+    Index("experiment_counts_by_user", "user"),
+    sqlite_with_rowid=False,
+)
+
+# A query uses the partial index only if it has this very condition.
+IN_EXPERIMENT = text(f"substr(request_id, 1, {len(REQUEST_PREFIX)}) = '{REQUEST_PREFIX}'")
+Index(
+    "log_by_experiment_list",
+    log.c.request_id,
+    sqlite_where=IN_EXPERIMENT,
+    postgresql_where=IN_EXPERIMENT,
 )

@@ -56,6 +56,18 @@ class Posterior:
         self._precision += np.block([[a * b * curvature for a in parts] for b in parts])
         self._mean += np.linalg.solve(self._precision, np.outer(parts, gradient).ravel())
 
+    def keep_above(self, least: Doubles) -> None:
+        """Move to the likeliest weights at which those below their bounds are on them instead.
+
+        The bounds hold on a return and within a visit. Correlated weights take up the difference.
+        """
+        parts = np.array([[1, 0], [1, self._config.visit_deviation]])
+        weights_of = np.kron(parts, np.eye(len(least)))
+        shortfalls = np.tile(least, 2) - weights_of @ self._mean
+        if len(bounded := weights_of[shortfalls > 0]):
+            gains = np.linalg.solve(self._precision, bounded.T)
+            self._mean += gains @ np.linalg.solve(bounded @ gains, shortfalls[shortfalls > 0])
+
     def state(self) -> State:
         return {"names": self._names, "mean": self._mean, "precision": self._precision}
 
@@ -119,7 +131,8 @@ class LinearScorer:
         names = [each.name for each in self.features]
         if len(set(names)) < len(names):
             raise ValueError(f"Two features are named {max(names, key=names.count)}")
-        self._means, self._prior_deviations = np.array([each.prior for each in self.features]).T
+        priors = np.array([each.prior for each in self.features])
+        self._means, self._prior_deviations, self._least = priors.T
         self._themes = np.array([[f.theme is t for t in Theme] for f in self.features], np.float32)
         self._shown, self._unshown = Posterior(names, self._config), Posterior(names, self._config)
         self._offsets = UserOffsets(names, self._config)
@@ -155,13 +168,15 @@ class LinearScorer:
 
         values = feature_matrix(request, example.candidates, self.features).T
         scores = self._unstandardised(posterior.mean(visiting=visiting), request) @ values
-        chances = example.counts * np.exp(scores - scores.max())
+        # Sampled articles count once each, which fits the top of a list and not its long tail.
+        chances = np.exp(scores - scores.max())
         chances /= chances.sum()
         residuals = (values - (values @ chances)[:, None]) * self._deviations(request)[:, None]
         gradient = residuals[:, 0]
         # Half of the curvature is the gradient's own, which bounds the step after an outlier.
         curvature = ((residuals * chances) @ residuals.T + np.outer(gradient, gradient)) / 2
         posterior.update(gradient, curvature, visiting=visiting)
+        posterior.keep_above((self._least - self._means) / (self._deviations(request) + 1e-9))
         self._offsets.update(request.user_state, gradient, curvature)
 
     def state(self) -> State:
@@ -179,4 +194,5 @@ class LinearScorer:
 
     def _unstandardised(self, shared: Doubles, request: Request) -> Doubles:
         offsets = self._offsets.mean(request.user_state)
-        return np.asarray(self._means + self._deviations(request) * (shared + offsets))
+        weights = self._means + self._deviations(request) * (shared + offsets)
+        return np.asarray(np.maximum(weights, self._least))
