@@ -53,8 +53,8 @@ def after_700(timeline: Timeline) -> tuple[Engine, Seconds]:
     return replay.engine, next(islice(replay, 700, None)).at
 
 
-def listed(engine: Engine, at: Seconds, size: int = 10_000) -> list[str]:
-    return engine.scores("a stranger", None, at, size=size)[0]
+def listed(engine: Engine, at: Seconds) -> list[str]:
+    return engine.scores("a stranger", None, at, size=10_000)[0]
 
 
 def breaking_story(timeline: Timeline) -> None:
@@ -77,7 +77,7 @@ def displaced(timeline: Timeline, visitors: int, *, shown: bool, reading: bool) 
         page = [*ids[:12], other] if shown else []
         engine.observe([Event(user, id, when, EventType.SHOWN, request) for id in page])
         engine.observe([Event(user, other, when, request_id=request)] if reading else [])
-    return len(set(ids[:12]) - set(listed(engine, at, 12)))
+    return len(set(ids[:12]) - set(listed(engine, at)[:12]))
 
 
 def report(timeline: Timeline, start: Seconds, end: Seconds, every: int) -> None:

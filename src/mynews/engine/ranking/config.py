@@ -22,7 +22,7 @@ class CandidateConfig:
     """The best story of this many sources, sections and categories joins the shortlist."""
     related_score: float = 0.3
     """The least score of a related article."""
-    read_next_text: float = 2.0
+    read_next_text: float = 1.0
     """The log odds that read-next adds for each unit of that score."""
     trending_users: int = 3
     """Trending counts reads from this many users on. With two, each would see the other's."""
@@ -153,6 +153,8 @@ class FeatureConfig:
     density_cosine_cap: float = 0.6
     """So that near copies of one read do not dominate."""
     density_smoothing: float = 3.0
+    trusted_reads: float = 3
+    """The reads in about a week from which what the crowd says of an article counts in full."""
     neighbour_half_life: float = 10
     """In reads."""
     click_window: int = 30_000

@@ -27,7 +27,7 @@ class CrowdConfig:
     """A longer pause between a user's reads ends a visit."""
     smoothing: float = 2.0
     """Reads added to both sides of a ratio."""
-    reads_per_day: int = 40
+    reads_per_day: int = 30
     """A user's further reads count only for themselves, so that no one user moves a list far."""
     clicks: int = 100_000
     """When the click sequence is this long, its older half is dropped."""

@@ -1,6 +1,5 @@
 """What other users read before and after the articles that this user has just read."""
 
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -9,10 +8,9 @@ from mynews.domain.times import HOUR, SKEW
 from mynews.engine.clock import corrected
 from mynews.engine.documents import Doubles, Floats, Mask, Rows
 from mynews.engine.ranking.counts import live_read_rows
-from mynews.engine.ranking.features.feature import Cost, Prior, Theme, feature
+from mynews.engine.ranking.features.crowd import crowd_feature
+from mynews.engine.ranking.features.feature import Prior, Theme
 from mynews.engine.ranking.ranker import Candidates, Request, per_request
-
-crowd_feature = partial(feature, Cost.CHEAP, theme=Theme.CO_READING, needs_crowd=True)
 
 
 class Walks(NamedTuple):
@@ -65,7 +63,7 @@ def _log_percentage(candidates: Candidates, rows: Rows, weights: Doubles) -> Flo
     return _log_count(candidates, rows, weights * (100 / (weights.sum() + 1)))
 
 
-@crowd_feature(Prior(0.3, 0.2, least=0))
+@crowd_feature(Prior(0.3, 0.2), Theme.CO_READING)
 def read_next(request: Request, candidates: Candidates) -> Floats | None:
     """How often it was read straight after the user's last read."""
     if not (walks := _walks(request)):
@@ -73,7 +71,7 @@ def read_next(request: Request, candidates: Candidates) -> Floats | None:
     return _log_count(candidates, walks.rows[0], 5 * walks.recency * (walks.anchors == 0))
 
 
-@crowd_feature(Prior(0.1, 0.2, least=0))
+@crowd_feature(Prior(0.1, 0.2), Theme.CO_READING)
 def read_next_after_two(request: Request, candidates: Candidates) -> Floats | None:
     """The same, by those who read the user's last two articles in the same order."""
     if not (walks := _walks(request)):
@@ -83,7 +81,7 @@ def read_next_after_two(request: Request, candidates: Candidates) -> Floats | No
     return _log_percentage(candidates, walks.rows[0], walks.weights[0] * same)
 
 
-@crowd_feature(Prior(0.1, 0.2, least=0))
+@crowd_feature(Prior(0.1, 0.2), Theme.CO_READING)
 def read_next_by_similar(request: Request, candidates: Candidates) -> Floats | None:
     """The first unread article after an anchor, weighted by the reads that the users share."""
     if not (walks := _walks(request)):
@@ -94,7 +92,7 @@ def read_next_by_similar(request: Request, candidates: Candidates) -> Floats | N
     return _log_percentage(candidates, walks.rows[: walks.forward], weights)
 
 
-@crowd_feature(Prior(0.1, 0.3, least=0))
+@crowd_feature(Prior(0.1, 0.3), Theme.CO_READING)
 def read_around(request: Request, candidates: Candidates) -> Floats | None:
     """How often it was read within a few steps of an anchor, in either direction."""
     if not (walks := _walks(request)):
@@ -105,7 +103,7 @@ def read_around(request: Request, candidates: Candidates) -> Floats | None:
     return _log_percentage(candidates, walks.rows, walks.weights * by_step * by_anchor)
 
 
-@crowd_feature(Prior(0.5, 0.5, least=0))
+@crowd_feature(Prior(0.5, 0.5), Theme.CO_READING)
 def item_neighbours(request: Request, candidates: Candidates) -> Floats | None:
     """Item-to-item cosines, over users, to the user's recent reads."""
     if not len(own := live_read_rows(request)):

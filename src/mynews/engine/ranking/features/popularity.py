@@ -1,18 +1,12 @@
-"""How much an article is read directly, and how often it is chosen when it is shown.
-
-More reads never lower an article: a feature that they raise has no negative weight.
-"""
-
-from functools import partial
+"""How much an article is read directly, and how often it is chosen when it is shown."""
 
 import numpy as np
 
 from mynews.engine.documents import Floats
+from mynews.engine.ranking.features.crowd import confidence, crowd_feature
 from mynews.engine.ranking.features.feature import Cost, Prior, Theme, feature
 from mynews.engine.ranking.ranker import Candidates, Request, per_request
 from mynews.engine.state.popularity import HALF_LIVES
-
-crowd_feature = partial(feature, theme=Theme.POPULARITY, needs_crowd=True)
 
 
 @per_request
@@ -31,48 +25,48 @@ def _appeal(request: Request, candidates: Candidates) -> list[Floats]:
     return list(request.crowd.appeal(candidates.rows, request.now))
 
 
-@crowd_feature(Cost.CHEAP, Prior(0.2, 0.2, least=0))
+@crowd_feature(Prior(0.2, 0.2), Theme.POPULARITY)
 def reads_minutes(request: Request, candidates: Candidates) -> Floats:
     return np.log(1 + 3 * _reads(request, candidates)["minutes"])
 
 
-@crowd_feature(Cost.CHEAP, Prior(0.1, 0.2, least=0))
+@crowd_feature(Prior(0.1, 0.2), Theme.POPULARITY)
 def reads_hour(request: Request, candidates: Candidates) -> Floats:
     return np.log(1 + 3 * _reads(request, candidates)["hour"])
 
 
-@crowd_feature(Cost.CHEAP, Prior(0.1, 0.2, least=0))
+@crowd_feature(Prior(0.1, 0.2), Theme.POPULARITY)
 def reads_hours(request: Request, candidates: Candidates) -> Floats:
     return np.log(1 + 3 * _reads(request, candidates)["hours"])
 
 
-@crowd_feature(Cost.CHEAP, Prior(0.0, 0.2, least=0))
+@crowd_feature(Prior(0.0, 0.2), Theme.POPULARITY)
 def reads_day(request: Request, candidates: Candidates) -> Floats:
     return np.log(1 + 3 * _reads(request, candidates)["day"])
 
 
-@crowd_feature(Cost.CHEAP, Prior(0.0, 0.2, least=0))
+@crowd_feature(Prior(0.0, 0.2), Theme.POPULARITY)
 def reads_week(request: Request, candidates: Candidates) -> Floats:
     return np.log(1 + 3 * _reads(request, candidates)["week"])
 
 
-@crowd_feature(Cost.CHEAP, Prior(0.0, 0.2, least=0))
+@crowd_feature(Prior(0.0, 0.2), Theme.POPULARITY)
 def first_reads(request: Request, candidates: Candidates) -> Floats:
     """The reads of the last hour that began a visit."""
     return np.log(1 + 3 * _first_reads(request, candidates)[0])
 
 
-@crowd_feature(Cost.CHEAP, Prior(0.05, 0.2, least=0))
+@crowd_feature(Prior(0.05, 0.2), Theme.POPULARITY)
 def first_reads_week(request: Request, candidates: Candidates) -> Floats:
     return np.log(1 + _first_reads(request, candidates)[1])
 
 
-@crowd_feature(Cost.CHEAP, Prior(0.3, 0.3, least=0))
+@crowd_feature(Prior(0.3, 0.3), Theme.POPULARITY)
 def appeal_minutes(request: Request, candidates: Candidates) -> Floats | None:
     return _appeal(request, candidates)[0] if request.crowd.has_choices else None
 
 
-@crowd_feature(Cost.CHEAP, Prior(0.4, 0.3, least=0))
+@crowd_feature(Prior(0.4, 0.3), Theme.POPULARITY)
 def appeal_day(request: Request, candidates: Candidates) -> Floats | None:
     return _appeal(request, candidates)[1] if request.crowd.has_choices else None
 
@@ -85,7 +79,7 @@ def passed_over(request: Request, candidates: Candidates) -> Floats | None:
     return np.log1p(request.crowd.expected.at(candidates.rows, request.now)[-1])
 
 
-@crowd_feature(Cost.COSTLY, Prior(0.3, 0.3, least=0))
+@feature(Cost.COSTLY, Prior(0.3, 0.3, least=0), Theme.POPULARITY, needs_crowd=True)
 def story_appeal(request: Request, candidates: Candidates) -> Floats | None:
     """The appeal of all a story's reports together, which a new report has from the start."""
     crowd, stories = request.crowd, request.index.stories
@@ -97,4 +91,5 @@ def story_appeal(request: Request, candidates: Candidates) -> Floats | None:
         for counts in (crowd.chosen, crowd.expected)
     )
     own, smoothing = stories.codes[candidates.rows], crowd.config.smoothing
-    return np.asarray(np.log((chosen[own] + smoothing) / (expected[own] + smoothing), dtype="f4"))
+    appeal = np.log((chosen[own] + smoothing) / (expected[own] + smoothing), dtype="f4")
+    return np.minimum(appeal, appeal * confidence(request, chosen[own].astype("f4")))
