@@ -117,8 +117,9 @@ def test_asking_about_archived_articles_writes_nothing_to_the_index(seed):
     before = pickle.dumps((articles.index, articles.crowd))
     for user in USERS:
         assert len(install.rank(user, old, END)) == len(old)
-        assert install.edition(user, NOON + 20 * STEP)
+        assert install.edition(user, NOON + 20 * STEP, repeats=True)
         install.engine.related(old[0], user, END, Query())
+        install.engine.read_next(old[0], user, END, Query())
     articles.index._cache.clear()
     assert pickle.dumps((articles.index, articles.crowd)) == before
 
