@@ -76,7 +76,7 @@ def passed_over(request: Request, candidates: Candidates) -> Floats | None:
     """An article wears out as it is shown. Its own reads never add to this."""
     if not request.crowd.has_choices:
         return None
-    return np.log1p(request.crowd.expected.at(candidates.rows, request.now)[-1])
+    return np.asarray(np.log1p(request.crowd.expected.at(candidates.rows, request.now)[-1]))
 
 
 @feature(Cost.COSTLY, Prior(0.3, 0.3, least=0), Theme.POPULARITY, needs_crowd=True)
