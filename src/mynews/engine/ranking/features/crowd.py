@@ -20,7 +20,7 @@ def crowd_feature(prior: Prior, theme: Theme) -> Callable[[Compute], Feature]:
         def corroborated(request: Request, candidates: Candidates) -> Floats | None:
             if (values := compute(request, candidates)) is None:
                 return None
-            return np.minimum(values, values * _confidences(request, candidates))
+            return np.asarray(np.minimum(values, values * _confidences(request, candidates)))
 
         return feature(Cost.CHEAP, prior._replace(least=0), theme, needs_crowd=True)(corroborated)
 
