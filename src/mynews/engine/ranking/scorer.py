@@ -114,6 +114,10 @@ def _matching(ours: Sequence[str], theirs: Sequence[str]) -> tuple[Rows, Rows]:
     return in_ours, in_theirs
 
 
+def _is_lone(request: Request) -> bool:
+    return request.k_anonymous or not request.crowd.has_quorum
+
+
 class LinearScorer:
     """Its scores are in log odds of being read.
 
@@ -168,8 +172,9 @@ class LinearScorer:
 
         values = feature_matrix(request, example.candidates, self.features).T
         scores = self._unstandardised(posterior.mean(visiting=visiting), request) @ values
-        # Sampled articles count once each, which fits the top of a list and not its long tail.
-        chances = np.exp(scores - scores.max())
+        # With a crowd, sampled articles count once each, which fits the top of a list more closely.
+        counts = example.counts if _is_lone(request) else 1
+        chances = counts * np.exp(scores - scores.max())
         chances /= chances.sum()
         residuals = (values - (values @ chances)[:, None]) * self._deviations(request)[:, None]
         gradient = residuals[:, 0]
@@ -189,8 +194,8 @@ class LinearScorer:
         self._impressions = state["impressions"]
 
     def _deviations(self, request: Request) -> Doubles:
-        is_lone = request.k_anonymous or not request.crowd.has_quorum
-        return np.asarray(self._prior_deviations * (self._config.lone_share if is_lone else 1))
+        share = self._config.lone_share if _is_lone(request) else 1
+        return np.asarray(self._prior_deviations * share)
 
     def _unstandardised(self, shared: Doubles, request: Request) -> Doubles:
         offsets = self._offsets.mean(request.user_state)
