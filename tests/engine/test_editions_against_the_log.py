@@ -2,13 +2,15 @@
 
 import random
 from collections import Counter, defaultdict
+from dataclasses import replace
 
 import pytest
 
 from mynews.domain import reasons as facts
 from mynews.domain.categories import category_name, is_under, section_of
 from mynews.domain.events import ActionType, EventType
-from mynews.domain.times import DAY, HOUR
+from mynews.domain.overrides import Override, OverrideAction
+from mynews.domain.times import DAY, HOUR, moment
 from mynews.engine.state.popularity import CrowdConfig
 from tests.support.documents import NOON, TOPICS, document
 from tests.support.engines import RANKERS, Install
@@ -41,6 +43,9 @@ class Log:
             fields = {"story": f"story {story}", "source": f"Outlet {chance.randrange(7)}"}
             fields |= {"subject": SUBJECTS.get(topic), "thread": f"{topic} {story % 12}"}
             self.documents[id] = document(id, topic, hours_old=age, **fields)
+            if int(id) % 150 == 149:
+                pin = Override(id, OverrideAction.PIN, moment(self.now))
+                self.documents[id] = replace(self.documents[id], overrides=(pin,))
             self.topics[id] = topic
             self.install.add(self.documents[id])
         if chance.random() < 0.3:
@@ -192,6 +197,9 @@ class Checks:
         assert fact.subject == SUBJECTS.get(self.log.topics[id], "")
         assert self.log.topics[id] not in self.log.typed.values()
 
+    def overridden(self, id, fact):
+        assert fact.action in [each.action for each in self.log.documents[id].overrides]
+
     def recent(self, id, fact):
         assert fact.age == pytest.approx(self.log.now - self.log.documents[id].time)
         assert fact.section == self.log.section(id)
@@ -210,6 +218,7 @@ CHECKS = {
     facts.Popular: Checks.popular,
     facts.ReadTogether: Checks.read_together,
     facts.Exploring: Checks.exploring,
+    facts.Overridden: Checks.overridden,
     facts.Recent: Checks.recent,
 }
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from mynews.engine.state.clicks import ClickSequence
+from mynews.engine.state.clicks import Arrival, ClickSequence
 from mynews.engine.state.counters import DecayedCounts
 from tests.support.documents import NOON
 
@@ -31,7 +31,7 @@ def test_an_event_later_than_now_counts_at_age_zero():
 def test_the_clicks_follow_each_user_after_their_older_half_is_dropped():
     clicks = ClickSequence(30)
     for row in range(40):
-        clicks.append("ab"[row % 2], row, NOON)
+        clicks.append("ab"[row % 2], row, NOON, Arrival.DIRECT)
     walks = clicks.walk(clicks.latest_reads(36, 1, 30), 2)
     assert clicks.rows[walks].ravel().tolist() == [38, -1, 34, 32]
     assert clicks.size < 30
@@ -41,9 +41,8 @@ def test_co_reading_equals_cosines_from_the_whole_matrix():
     read = np.random.default_rng(0).random((20, 12)) < 0.3
     clicks = ClickSequence(1_000)
     for user, row in np.argwhere(read):
-        clicks.append(str(user), row, NOON)
+        clicks.append(str(user), row, NOON, Arrival.DIRECT)
     columns = read / np.sqrt(read.sum(axis=0) + 3)
     expected = (columns.T @ columns)[[2, 5]].sum(axis=0)
-    assert clicks.item_similarities(np.array([2, 5]), np.ones(2), 12, 1_000) == pytest.approx(
-        expected
-    )
+    shared, scales = clicks.co_reads(np.array([2, 5]), np.ones(2), 12, 1_000)
+    assert shared * scales == pytest.approx(expected)

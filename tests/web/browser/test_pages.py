@@ -154,6 +154,7 @@ def test_a_story_marked_as_read_leaves_the_unread_list_until_that_is_undone(toda
 
 def test_a_list_is_read_through_from_its_first_article(today):
     link(today, "Latest").click()
+    expect(link(today, "4 unread")).to_be_visible()
     link(today, FERRY).click()
     link(today, f"Next {CHESS}").click()
     expect(today.locator("h1")).to_have_text(CHESS)

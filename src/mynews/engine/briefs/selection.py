@@ -115,8 +115,6 @@ def _merit(candidate: _Candidate, topic: Content, title: Content) -> float:
 
 def _can_open(quote: Quote, title: Content, config: BriefConfig) -> bool:
     """A sentence from the middle of a report is mostly an aside."""
-    if quote.content.isdisjoint(title):
-        return False
     is_central = len(quote.content & title) >= config.opening_words
     return not quote.place or is_central or bool(quote.figures)
 

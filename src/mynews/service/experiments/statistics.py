@@ -101,10 +101,10 @@ def compare(
     # The ratios r for which (rate - r * base)² <= z² (rate.variance + r² base.variance).
     a = base.value**2 - z2 * base.variance
     b = rate.value * base.value
-    c = rate.value**2 - z2 * rate.variance
     if a <= 0:
         return differ, None
-    root = sqrt(b**2 - a * c)
+    # The discriminant, in a form that rounding cannot make negative.
+    root = sqrt(z2 * (base.variance * rate.value**2 + rate.variance * a))
     return differ, Interval(max((b - root) / a, 0.0) - 1, (b + root) / a - 1)
 
 
