@@ -65,7 +65,9 @@ def _rate(sample: Histogram, cap: int) -> Rate:
     weights, own = np.minimum(impressions, cap), clicks / impressions
     total = users @ weights
     value = users @ (weights * own) / total
-    return Rate(float(value), float(users @ (weights * (own - value)) ** 2 / total**2))
+    variance = users @ (weights * (own - value)) ** 2 / total**2
+    # Users with one and the same rate must give exactly 0, or rounding errors would decide.
+    return Rate(float(value), round(float(variance), 24))
 
 
 def critical_value(variance: float, deviation: float, alpha: float) -> float:
