@@ -17,14 +17,19 @@ from mynews.engine.ranking.ranker import Candidates, Request, per_request
 def crowd_feature(prior: Prior, theme: Theme) -> Callable[[Compute], Feature]:
     def declare(compute: Compute) -> Feature:
         @wraps(compute)
-        def corroborated(request: Request, candidates: Candidates) -> Floats | None:
+        def computed(request: Request, candidates: Candidates) -> Floats | None:
             if (values := compute(request, candidates)) is None:
                 return None
-            return np.asarray(np.minimum(values, values * _confidences(request, candidates)))
+            return corroborated(values, _confidences(request, candidates))
 
-        return feature(Cost.CHEAP, prior._replace(least=0), theme, needs_crowd=True)(corroborated)
+        return feature(Cost.CHEAP, prior._replace(least=0), theme, needs_crowd=True)(computed)
 
     return declare
+
+
+def corroborated(values: Floats, confidences: Floats) -> Floats:
+    """Those in an article's favour are scaled by the confidences. The others stay."""
+    return np.asarray(np.minimum(values, values * confidences))
 
 
 def confidence(request: Request, reads: Floats) -> Floats:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from mynews.engine.documents import Floats
-from mynews.engine.ranking.features.crowd import confidence, crowd_feature
+from mynews.engine.ranking.features.crowd import confidence, corroborated, crowd_feature
 from mynews.engine.ranking.features.feature import Cost, Prior, Theme, feature
 from mynews.engine.ranking.ranker import Candidates, Request, per_request
 from mynews.engine.state.popularity import HALF_LIVES
@@ -92,4 +92,4 @@ def story_appeal(request: Request, candidates: Candidates) -> Floats | None:
     )
     own, smoothing = stories.codes[candidates.rows], crowd.config.smoothing
     appeal = np.log((chosen[own] + smoothing) / (expected[own] + smoothing), dtype="f4")
-    return np.minimum(appeal, appeal * confidence(request, chosen[own].astype("f4")))
+    return corroborated(appeal, confidence(request, chosen[own].astype("f4")))
