@@ -29,11 +29,17 @@ def add_login(page, visitor, address):
 
 
 def button(within, name):
-    return within.get_by_role("button", name=name, exact=True)
+    return loaded(within).get_by_role("button", name=name, exact=True)
 
 
 def link(within, name):
-    return within.get_by_role("link", name=name, exact=True)
+    return loaded(within).get_by_role("link", name=name, exact=True)
+
+
+def loaded(within):
+    """A control is on the page, and can be pressed, before the page's scripts have run."""
+    getattr(within, "page", within).wait_for_load_state()
+    return within
 
 
 def assert_accessible(page):

@@ -11,7 +11,7 @@ from mynews.domain.times import now
 from mynews.service.intake import demo, import_jobs, ingest, subscribe
 from mynews.service.people import accounts
 from mynews.web.app import Access
-from tests.support.browsers import assert_accessible, button, link
+from tests.support.browsers import assert_accessible, button, link, loaded
 from tests.support.feeds import Response, item, rss
 from tests.support.pages import HEADLINES, PASSWORD, harbour_feed, serve_otters
 from tests.support.readers import seen_positions, stories
@@ -125,21 +125,21 @@ def test_a_hidden_tab_sees_nothing(install, long_edition):
 def test_an_edition_is_read_from_the_keyboard(today):
     _, second, third, _ = today.locator(".headline").all_inner_texts()
     for key in "jjjks":
-        today.keyboard.press(key)
+        loaded(today).keyboard.press(key)
     expect(today.get_by_role("status")).to_contain_text("Starred.")
     for key, heading in (("o", second), ("j", third)):
-        with today.expect_navigation():
+        with loaded(today).expect_navigation():
             today.keyboard.press(key)
         expect(today.locator("h1")).to_have_text(heading)
-    with today.expect_navigation():
+    with loaded(today).expect_navigation():
         today.keyboard.press("u")
     expect(today.locator(".story.read")).to_have_count(2)
     expect(today.locator(".story.current")).to_contain_text(third)
-    today.keyboard.press("?")
+    loaded(today).keyboard.press("?")
     expect(today.get_by_role("dialog")).to_be_visible()
     assert_accessible(today)
-    today.keyboard.press("Escape")
-    today.keyboard.type("gs")
+    loaded(today).keyboard.press("Escape")
+    loaded(today).keyboard.type("gs")
     expect(today.locator(".headline")).to_have_text([second])
 
 
@@ -173,16 +173,16 @@ def test_a_read_grows_an_interest_that_can_be_steered(today):
     button(today, "Forget it").click()
     expect(link(today, CHESS)).to_have_count(0)
     today.get_by_label("Words or source").fill("ferry")
-    today.keyboard.press("Enter")
+    loaded(today).keyboard.press("Enter")
     expect(link(today.locator("#rule-preview"), FERRY)).to_be_visible()
     button(today, "Add rule").click()
     expect(today.get_by_text("Never show articles with ferry")).to_be_visible()
 
 
 def test_search_by_words_and_by_meaning(today):
-    today.keyboard.press("/")
+    loaded(today).keyboard.press("/")
     today.get_by_role("searchbox").fill("chess")
-    today.keyboard.press("Enter")
+    loaded(today).keyboard.press("Enter")
     expect(today.locator(".headline")).to_have_text([CHESS])
     link(today, "By meaning").click()
     expect(link(today, "By meaning")).to_have_attribute("aria-current", "true")
@@ -227,7 +227,7 @@ def test_every_page_is_accessible_and_fits_its_screen(install, page, scheme, wid
     with serving(install, Access(demo_user=demo.READER)) as address:
         page.goto(address)
         id = page.locator(".headline a").first.evaluate("a => a.search")
-        page.keyboard.type("jF")
+        loaded(page).keyboard.type("jF")
         expect(page.get_by_role("status")).to_contain_text("Following")
         for path in (
             *(f"/{view}{id}" for view in ("article", "thread", "why")),

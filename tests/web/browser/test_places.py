@@ -9,7 +9,7 @@ from mynews.domain.articles import Article
 from mynews.domain.times import now
 from mynews.service.intake import ingest
 from mynews.service.reading import marking, waiting
-from tests.support.browsers import button, link
+from tests.support.browsers import button, link, loaded
 from tests.support.feeds import item
 from tests.support.pages import HEADLINES, harbour_feed
 
@@ -31,14 +31,13 @@ def latest(install, today):
 
 
 def press_to_leave(page, key):
-    page.wait_for_load_state()
-    with page.expect_navigation(url=lambda url, here=page.url: url != here):
+    here = loaded(page).url
+    with page.expect_navigation(url=lambda url: url != here):
         page.keyboard.press(key)
 
 
 def test_neither_reloading_nor_returning_undoes_mark_as_unread(install, ids, today):
     link(today, FERRY).click()
-    today.wait_for_load_state()
     button(today, "Read").click()
     expect(today.get_by_role("status")).to_contain_text("Marked as unread.")
     today.reload()
@@ -54,7 +53,6 @@ def test_back_after_loading_images_leaves_the_article(install, today, publisher,
     ingest.ingest_articles(install, [pictured], now())
     link(today, "Latest").click()
     link(today, "Otters").click()
-    today.wait_for_load_state()
     link(today, "Load images").click()
     today.wait_for_url("**images=1**")
     if way == "link":
@@ -69,15 +67,28 @@ def test_going_back_to_an_unread_list_keeps_the_place(latest, way):
     link(latest, "Tide table 30").click()
     press_to_leave(latest, "j")
     expect(latest.locator("h1")).to_have_text("Tide table 31")
-    latest.wait_for_load_state()
-    latest.keyboard.press("s")
+    loaded(latest).keyboard.press("s")
     expect(latest.get_by_role("status")).to_contain_text("Starred.")
     if way == "key":
-        latest.keyboard.press("u")
+        loaded(latest).keyboard.press("u")
     else:
         latest.go_back()
     expect(latest.locator(".story.current .headline")).to_have_text("Tide table 32")
     expect(latest.locator(".story.current")).to_be_in_viewport()
+
+
+def test_the_next_article_is_known_when_the_list_had_not_finished_loading(latest):
+    latest.route("**/slow.png", lambda _route: None)
+    latest.add_init_script(
+        """if (location.pathname === "/latest") addEventListener("DOMContentLoaded", () => {
+          document.body.append(Object.assign(new Image(), { src: "/slow.png" }));
+        })"""
+    )
+    latest.evaluate("sessionStorage.clear()")
+    latest.reload(wait_until="domcontentloaded")
+    assert latest.evaluate("document.readyState") == "interactive"
+    latest.get_by_role("link", name="Tide table 30", exact=True).click()
+    expect(latest.locator("#next-in-list .title")).to_have_text("Tide table 31")
 
 
 def test_mark_all_counts_down_as_articles_are_marked(latest):
@@ -93,18 +104,18 @@ def test_on_today_a_marks_the_stories_and_leaves_what_is_waiting(install, ann, t
     ann.submit("/feeds/1/check")
     today.reload()
     for _ in range(2):
-        today.keyboard.press("A")
+        loaded(today).keyboard.press("A")
         expect(today.locator(".card.read")).to_have_count(4)
     expect(today.locator("#standing")).to_contain_text("4 read")
     assert [post.title for post in waiting.posts(install, "ann")] == ["From the shed"]
-    today.keyboard.press("z")
+    loaded(today).keyboard.press("z")
     expect(today.locator(".card.read")).to_have_count(0)
 
 
 def test_a_thread_is_followed_from_the_keyboard_without_losing_the_place(today):
-    today.keyboard.type("jjF")
+    loaded(today).keyboard.type("jjF")
     expect(today.get_by_role("status")).to_contain_text("Following")
-    today.keyboard.press("c")
+    loaded(today).keyboard.press("c")
     second = today.locator(".card").nth(1)
     expect(button(second, "Follow")).to_have_attribute("aria-pressed", "true")
     title = second.locator(".headline").inner_text()

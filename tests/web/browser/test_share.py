@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browsers import add_login, button, link
+from tests.support.browsers import add_login, button, link, loaded
 from tests.support.pages import HEADLINES
 from tests.support.serving import serving
 
@@ -37,7 +37,7 @@ def test_closing_the_sheet_copies_nothing(article):
 
 
 def test_with_no_sheet_the_link_is_copied(article):
-    article.keyboard.press("S")
+    loaded(article).keyboard.press("S")
     expect(article.locator("#notices")).to_have_text("Link copied.")
     assert article.evaluate("navigator.clipboard.readText()") == LINK
 

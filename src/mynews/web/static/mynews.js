@@ -290,15 +290,22 @@ function linkToList() {
   one(".title", card).textContent = next.text;
 }
 
-function rememberList(wasCached) {
-  const [earlier, address] = [savedList(), location.pathname + location.search];
-  const links = all(":is(.compact, .timeline) .headline a");
+const listLinks = () => all(":is(.compact, .timeline) .headline a");
+const listAddress = location.pathname + location.search;
+
+// Save this page's list, and return the one that it replaces.
+function rememberList() {
+  const earlier = savedList();
+  saveList({ address: listAddress, links: listLinks().map(({ href, text }) => ({ href, text })) });
+  return earlier;
+}
+
+function resumeList(earlier, wasCached) {
   const [navigation] = performance.getEntriesByType("navigation");
   const wentBack = wasCached || navigation?.type === "back_forward";
-  if ((wentBack || location.hash === "#place") && earlier.address === address) {
-    returnToPlace(earlier, links);
+  if ((wentBack || location.hash === "#place") && earlier.address === listAddress) {
+    returnToPlace(earlier, listLinks());
   }
-  saveList({ address, links: links.map(({ href, text }) => ({ href, text })) });
 }
 
 // Select the article that was open or, if it has left the list, the nearest that has not.
@@ -328,12 +335,16 @@ for (const zone of all("[data-own-zone]")) {
   zone.value = Intl.DateTimeFormat().resolvedOptions().timeZone;
 }
 
+// At once, since a reader may go on before the page's pictures have loaded.
+const earlierList = article ? null : rememberList();
+if (article) linkToList();
+
 addEventListener("pageshow", (event) => {
   for (const form of all("form[aria-busy]")) form.ariaBusy = null;
   const story = document.getElementById(history.state?.story) ?? one(".story:target");
   if (story) selectStory(story);
   if (article) linkToList();
-  else rememberList(event.persisted);
+  else resumeList(event.persisted ? rememberList() : earlierList, event.persisted);
 });
 
 // A picture that fails to load leaves no hole.
