@@ -147,7 +147,7 @@ def test_an_accounts_reads_teach_only_its_own_copy_and_are_erased_with_it(instal
     erasing.erase(install, "ann")
     assert top(install, "ann")[1] == 0
     with install.database.read() as db:
-        assert states.position(db) == install.learner.position
+        assert states.earliest_position(db) == install.learner.position
 
 
 def test_a_ranker_that_fails_to_learn_loses_no_read(settings, caplog):

@@ -113,6 +113,7 @@ def test_asking_about_archived_articles_writes_nothing_to_the_index(seed):
     articles = install.engine._articles
     old = [d.id for d in install.archive.documents(["1", "2", "3", "4"]) if d.feeds is None]
     assert -1 in articles.index.rows(old)
+    install.engine.save()  # which adds up the reads that are waiting to be counted
     articles.index._cache.clear()
     before = pickle.dumps((articles.index, articles.crowd))
     for user in USERS:

@@ -55,7 +55,7 @@ def test_an_upgrade_stays_whole_and_ends_as_if_learned_afresh(format, tmp_path):
         install.learner.checkpoint()
         assert install.analysis.analyse_pending() == (21 if format < 3 else 0)
         with install.database.read() as db:
-            assert (states.position(db) == 0) == (format < 3)
+            assert (states.earliest_position(db) == 0) == (format < 3)
         assert_whole(install)
         assert [article.story for article in every_article(install)] == stories
         upgraded = edition(install, "ann")

@@ -1,27 +1,46 @@
 """Prometheus metrics."""
 
+import os
 import time
+from collections.abc import Iterator
 
-from prometheus_client import CollectorRegistry, Gauge, Histogram, ProcessCollector
+from prometheus_client import CollectorRegistry, Histogram, ProcessCollector
+from prometheus_client.core import GaugeMetricFamily
+from prometheus_client.multiprocess import MultiProcessCollector
+from prometheus_client.registry import Collector
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from mynews.service.install import Install
 
 BUCKET_SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5)
+SHARED_FOLDER = "PROMETHEUS_MULTIPROC_DIR"
+"""The environment variable that names the folder in which several workers add up their counts."""
 
 
 def registry_for(install: Install) -> CollectorRegistry:
-    registry, ask = CollectorRegistry(), install.learner.ask
-    ProcessCollector(registry=registry)
-    gauges = {
-        "log_position": ("Log entries learned from", lambda _: install.learner.position),
-        "live_articles": ("Articles in memory", lambda engine: engine.live),
-        "active_readers": ("Profiles in memory", lambda engine: engine.active),
-    }
-    for name, (meaning, read) in gauges.items():
-        gauge = Gauge(name, meaning, namespace="mynews", registry=registry)
-        gauge.set_function(lambda read=read: ask(read))  # type: ignore[misc]
+    registry = CollectorRegistry()
+    if SHARED_FOLDER in os.environ:
+        MultiProcessCollector(registry)  # type: ignore[no-untyped-call]
+    else:
+        ProcessCollector(registry=registry)
+    registry.register(_EngineGauges(install))
     return registry
+
+
+class _EngineGauges(Collector):
+    def __init__(self, install: Install) -> None:
+        self._learner = install.learner
+
+    def collect(self) -> Iterator[GaugeMetricFamily]:
+        learner = self._learner
+        live, active = learner.ask(lambda engine: (engine.live, engine.active))
+        for name, meaning, value in [
+            ("log_position", "Log entries learned from", learner.position),
+            ("live_articles", "Articles in memory", live),
+            ("active_readers", "Profiles in memory", active),
+            ("relearning", "1 while answers rest on the end of the log", learner.is_provisional),
+        ]:
+            yield GaugeMetricFamily(f"mynews_{name}", meaning, float(value))
 
 
 class TimingMiddleware:
@@ -33,7 +52,7 @@ class TimingMiddleware:
             "mynews_request_seconds",
             "Time to answer an API request",
             ["route", "status"],
-            registry=registry,
+            registry=None if SHARED_FOLDER in os.environ else registry,
             buckets=BUCKET_SECONDS,
         )
 

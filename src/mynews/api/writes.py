@@ -73,7 +73,6 @@ def add_events(body: Body, install: CurrentInstall, request: Request) -> Respons
         events = batch(body, lambda record: event_from(record, at))
         accepted = feedback.record(install, events)
         receipt = {"accepted": accepted, "duplicates": len(events) - accepted}
-    install.learner.catch_up()
     return json_response(receipt)
 
 

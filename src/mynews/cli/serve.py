@@ -1,5 +1,6 @@
 """Commands that run the server."""
 
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated
@@ -9,6 +10,8 @@ import typer
 from mynews.cli.options import open_install, settings
 from mynews.cli.output import progress, warn
 
+MOST_WORKERS = 64
+
 Host = Annotated[str, typer.Option(help="The address to listen on.")]
 Port = Annotated[int, typer.Option(min=0, max=65535, help="0 takes any that is free.")]
 
@@ -17,9 +20,13 @@ def serve(
     host: Host = "127.0.0.1",
     port: Port = 8000,
     refresh: Annotated[bool, typer.Option(help="Poll feeds as they fall due.")] = True,
+    workers: Annotated[
+        int, typer.Option(min=1, max=MOST_WORKERS, help="Serve from this many processes.")
+    ] = 1,
 ) -> None:
     """Serve the pages and the APIs, and poll the feeds."""
     from mynews.server.run import address_of, listen, run
+    from mynews.server.supervisor import supervise
     from mynews.service.people import accounts
     from mynews.web.app import Access
 
@@ -28,7 +35,13 @@ def serve(
         message = f"MyNews is at {address}"
         if not accounts.names(install):
             message += f"\nCreate your account at {address}/setup?token={access.setup_token}"
-        run(install, listener, access, polling=refresh, on_ready=lambda: warn(message))
+        on_ready = partial(warn, message)
+        if workers == 1:
+            run(install, listener, access, polling=refresh, on_ready=on_ready)
+        else:
+            supervise(
+                workers, install.settings, listener, access, polling=refresh, on_ready=on_ready
+            )
 
 
 def demo(host: Host = "127.0.0.1", port: Port = 8000) -> None:

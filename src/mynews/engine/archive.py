@@ -2,8 +2,9 @@
 
 from collections.abc import Container, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
+from mynews.domain.events import Action, Event
 from mynews.domain.times import Seconds
 from mynews.engine.documents import Document
 
@@ -18,7 +19,7 @@ class Stateful(Protocol):
 
 
 class UnusableStateError(Exception):
-    """A saved state is damaged, incomplete or another version's. Replaying the log restores it."""
+    """A saved state is damaged or incomplete. Replaying the log restores it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,12 +31,18 @@ class Snapshot:
     """Only the readers who have changed since the last checkpoint. A blank one's state is empty."""
 
 
+class SavedUser(NamedTuple):
+    state: State | None = None
+    """As last saved, if ever."""
+    entries: Sequence[Event | Action] = ()
+    """Their later entries, up to the engine's last call of `logged`."""
+
+
 class Archive(Protocol):
     def documents(self, ids: Sequence[str]) -> list[Document]:
         """Those of the articles that exist, in any order."""
 
-    def reader(self, user: str) -> State | None:
-        """The user's state as last saved."""
+    def reader(self, user: str) -> SavedUser: ...
 
     def has_account(self, user: str) -> bool: ...
 

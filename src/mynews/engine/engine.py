@@ -21,16 +21,17 @@ from mynews.engine.ranking.pipeline import RankedId
 from mynews.engine.ranking.ranker import Candidates, Ranker, Request, Scores
 from mynews.engine.ranking.registry import Rankers
 from mynews.engine.ranking.rules import matches_for_user
-from mynews.engine.ranking.training import OnError, Trainer
+from mynews.engine.ranking.training import Trainer
 from mynews.engine.ranking.why_not import LeftOut, left_out
+from mynews.engine.state.activity import ActivityConfig
 from mynews.engine.state.articles import Articles, ArticlesConfig
 from mynews.engine.state.following import ThreadChoice
 from mynews.engine.state.popularity import CrowdConfig
 from mynews.engine.state.user import UserConfig
-from mynews.engine.state.user_cache import UserCache, UserCacheConfig
+from mynews.engine.state.user_cache import OnError, UserCache, UserCacheConfig
 from mynews.errors import NotFoundError
 
-STATE_VERSION = 5
+STATE_VERSION = 6
 """Raise it when saved states change in form or meaning, and they are rebuilt from the log."""
 
 
@@ -38,6 +39,7 @@ STATE_VERSION = 5
 class EngineConfig:
     articles: ArticlesConfig = field(default_factory=ArticlesConfig)
     crowd: CrowdConfig = field(default_factory=CrowdConfig)
+    activity: ActivityConfig = field(default_factory=ActivityConfig)
     user: UserConfig = field(default_factory=UserConfig)
     user_cache: UserCacheConfig = field(default_factory=UserCacheConfig)
     ranking: RankingConfig = field(default_factory=RankingConfig)
@@ -58,23 +60,29 @@ class Engine:
         """`state` is the shared part of a `Snapshot`, whose readers must be in the archive."""
         self._config = config = config or EngineConfig()
         self._articles = Articles(archive, config.articles, config.crowd)
-        self._readers = UserCache(self._articles, config.user_cache, config.user)
+        self._readers = UserCache(self._articles, config.user_cache, config.user, on_error)
         self._rankers = Rankers(rankers)
         self._trainer = Trainer(
             self._rankers, self._articles, self._readers, config.ranking, on_error
         )
-        self._events = EventHandler(self._articles, self._readers, self._trainer)
+        self._events = EventHandler(self._articles, self._readers, self._trainer, config.activity)
         if state is not None:
             self._rankers.load(state["rankers"])
             self._articles.load(state["articles"])
             self._trainer.budget.load(state["budget"])
             self._events.pending.load(state["pending"])
+            self._events.activity.load(state["activity"])
 
     # The log
 
     def add(self, documents: Sequence[Document]) -> None:
         """New articles, or new forms of known ones."""
         self._events.add(documents)
+
+    def start_with(self, documents: Sequence[Document]) -> None:
+        """In place of the log's beginning: the latest articles. Others are in the archive."""
+        self._events.add(documents)
+        self._articles.horizon = min((document.time for document in documents), default=0.0)
 
     def regroup(self, documents: Sequence[Document]) -> None:
         """Known articles, whose story or thread has changed."""
@@ -84,8 +92,11 @@ class Engine:
         self._events.remove(ids)
 
     def observe(self, events: Sequence[Event]) -> None:
-        for event in events:
-            self._events.observe(event)
+        self._events.observe(events)
+
+    def logged(self) -> None:
+        """The archive can now give the events that were observed, so they need not be kept."""
+        self._readers.logged()
 
     def act(self, action: Action) -> None:
         self._events.act(action)
@@ -98,6 +109,7 @@ class Engine:
         self._readers.erase(user)
         self._articles.crowd.erase(user)
         self._events.pending.erase(user)
+        self._events.activity.erase(user)
 
     # Rankings
 
@@ -214,6 +226,13 @@ class Engine:
 
     # Checkpoints
 
+    def users_to_save(self) -> list[str]:
+        return self._readers.to_copy()
+
+    def prepare_to_save(self, user: str) -> None:
+        """Do one user's share of the next `save` now, so that others can run in between."""
+        self._readers.copy(user)
+
     def save(self) -> Snapshot:
         """A copy, which later entries do not change."""
         shared = {
@@ -221,6 +240,7 @@ class Engine:
             "rankers": self._rankers.state(),
             "budget": self._trainer.budget.state(),
             "pending": self._events.pending.state(),
+            "activity": self._events.activity.state(),
         }
         return Snapshot(shared, self._readers.snapshot())
 
@@ -231,6 +251,11 @@ class Engine:
     @property
     def unsaved(self) -> int:
         return self._readers.unsaved
+
+    @property
+    def replayed(self) -> int:
+        """How many entries profiles have caught up on since the last checkpoint."""
+        return self._readers.replayed
 
     @property
     def live(self) -> int:

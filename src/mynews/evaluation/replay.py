@@ -8,7 +8,7 @@ from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 
 from mynews.domain.events import Event
 from mynews.domain.times import Seconds, moment
-from mynews.engine.archive import Snapshot, State
+from mynews.engine.archive import SavedUser, Snapshot, State
 from mynews.engine.documents import Document
 from mynews.engine.engine import Engine
 from mynews.engine.ranking.ranker import Ranker
@@ -45,8 +45,8 @@ class MemoryArchive:
     def documents(self, ids: Sequence[str]) -> list[Document]:
         return [self._documents[id_] for id_ in ids if id_ in self._documents]
 
-    def reader(self, user: str) -> State | None:
-        return self._readers.get(user)
+    def reader(self, user: str) -> SavedUser:
+        return SavedUser(self._readers.get(user))
 
     def has_account(self, user: str) -> bool:
         return user in self.accounts
@@ -81,11 +81,11 @@ class SpillingArchive(MemoryArchive):
             ) from error
         self._stored.update(snapshot.readers)
 
-    def reader(self, user: str) -> State | None:
+    def reader(self, user: str) -> SavedUser:
         if user not in self._stored:
-            return None
+            return SavedUser()
         found = self._file.execute("SELECT state FROM readers WHERE user = ?", [user])
-        return unpack(found.fetchone()[0])
+        return SavedUser(unpack(found.fetchone()[0]))
 
 
 class Replay:

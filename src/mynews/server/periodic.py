@@ -11,13 +11,16 @@ from mynews.errors import MyNewsError
 from mynews.service.install import Install
 from mynews.service.intake import full_text, newsletters
 from mynews.service.intake.workers import BackgroundWorkers
-from mynews.service.learning.learner import TAIL_WORTH_SAVING
+from mynews.service.learning.checkpoints import TAIL_WORTH_SAVING
+from mynews.service.learning.learner import Learner
 from mynews.service.mail import sending
 from mynews.service.reading import editions, steering
 from mynews.service.upkeep.retention import prune
 from mynews.web.mail import letters
 
 WAIT_AFTER_FAILURE = 30
+CHECKPOINT_DELAY = 1.0
+"""Several times as long as other processes take to follow the log."""
 
 logger = logging.getLogger(__name__)
 
@@ -29,15 +32,31 @@ class PeriodicTask:
     work: Callable[[], object]
 
 
+def engine_tasks(learner: Learner) -> list[PeriodicTask]:
+    """What each serving process does for its own engine."""
+
+    def save() -> None:
+        learner.checkpoint(TAIL_WORTH_SAVING, CHECKPOINT_DELAY)
+
+    def save_if_overdue() -> None:
+        if learner.is_overdue:
+            save()
+
+    return [
+        PeriodicTask("Following the log", 0.2, learner.catch_up),
+        PeriodicTask("Saving a checkpoint", 60, save),
+        PeriodicTask("Saving an overdue checkpoint", 1, save_if_overdue),
+        PeriodicTask("Loading what was relearned", 1, learner.adopt_checkpoint),
+    ]
+
+
 def periodic_tasks(
     install: Install, workers: BackgroundWorkers, polling: bool
 ) -> list[PeriodicTask]:
+    """What one process of a server does for the install."""
     tasks = [
-        PeriodicTask("Following the log", 0.5, install.learner.catch_up),
+        PeriodicTask("Relearning", 1, workers.relearn),
         PeriodicTask("Analysing articles", 1, workers.analyse),
-        PeriodicTask(
-            "Saving a checkpoint", 60, lambda: install.learner.checkpoint(TAIL_WORTH_SAVING)
-        ),
         PeriodicTask("Making editions", 60, lambda: editions.make_due(install, now())),
         PeriodicTask("Tidying", 30, install.tidy),
         PeriodicTask(

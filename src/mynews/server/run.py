@@ -10,9 +10,10 @@ import uvicorn
 
 from mynews.errors import SetupError
 from mynews.server.app import create_app
-from mynews.server.periodic import periodic_tasks, running
+from mynews.server.periodic import engine_tasks, periodic_tasks, running
 from mynews.service.install import Install
 from mynews.service.intake.workers import BackgroundWorkers
+from mynews.service.learning import checkpoints
 from mynews.web.app import Access
 
 
@@ -46,25 +47,34 @@ def server_for(install: Install, access: Access) -> uvicorn.Server:
     return uvicorn.Server(config)
 
 
+def start_logging() -> None:
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+
+
 def run(
     install: Install,
     listener: socket.socket,
     access: Access,
     *,
     polling: bool,
+    chores: bool = True,
     on_ready: Callable[[], None],
 ) -> None:
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+    """Without `chores`, another process of this server runs the install's periodic tasks."""
+    start_logging()
     server = server_for(install, access)
     # Uvicorn raises a signal again after stopping, which would skip the last checkpoint.
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, server.handle_exit)
+    install.learner.is_served = True
     install.learner.catch_up()
     gc.freeze()  # what is loaded by now is never freed, so the collector can skip it
     with (
         install.analysis.method.held(),
+        checkpoints.held(install.leases),
         BackgroundWorkers(install) as workers,
-        running(periodic_tasks(install, workers, polling)),
+        running(engine_tasks(install.learner)),
+        running(periodic_tasks(install, workers, polling) if chores else []),
     ):
         on_ready()
         server.run([listener])

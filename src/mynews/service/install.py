@@ -7,6 +7,7 @@ from typing import Self
 from mynews.engine.ranking.ranker import Ranker
 from mynews.engine.ranking.registry import check_ranker
 from mynews.errors import SetupError, StoreError
+from mynews.service.learning import checkpoints
 from mynews.service.learning.analysis_queue import AnalysisQueue
 from mynews.service.learning.backlog import Backlogs
 from mynews.service.learning.learner import Learner
@@ -40,7 +41,7 @@ class Install:
         self.tidy()
 
     def tidy(self) -> None:
-        """Take a reading of the clock and finish any erasure, if either is due."""
+        """Take a reading of the clock, finish any erasure and remove old checkpoints, if due."""
         with suppress(StoreError):
             with self.database.read() as db:
                 clock_moved = clock.needs_reading(db)
@@ -48,12 +49,13 @@ class Install:
                 with self.database.write_if_free() as db:
                     clock.record_reading(db)
             erasures.scrub(self.database)
+            checkpoints.remove_unused(self.database, self.leases)
 
     def close(self) -> None:
         try:
             self.learner.close()
-            if self.learner.last_merge:
-                self.tidy()
+            with suppress(StoreError):  # the last checkpoint may have replaced a visitor's id
+                erasures.scrub(self.database)
         finally:
             self.database.close()
 

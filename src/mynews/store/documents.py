@@ -91,6 +91,12 @@ def latest_unread(db: Connection, user: str | None, before: Seconds, count: int)
     return list(db.scalars(query))
 
 
+def latest_logged(db: Connection, position: int, count: int) -> list[str]:
+    """The newest of the articles that had arrived by this place in the log, newest first."""
+    query = select(articles.c.id).where(articles.c.logged <= position)
+    return list(db.scalars(query.order_by(articles.c.time.desc()).limit(count)))
+
+
 def latest_analysed(db: Connection, count: int) -> list[str]:
     """The ids last analysed, in the order that they were, less imports, which join no story.
 

@@ -30,6 +30,7 @@ meta = Table(
     Column("value", Text, nullable=False),
 )
 
+_IS_MERGE = text("kind = 'merge'")
 _MERGED = text("merged IS NOT NULL")
 
 # Every change, event and action, in commit order. All learned state is derived from this.
@@ -51,6 +52,7 @@ log = Table(
     Column("dwell", Double),
     Column("merged", BigInteger),  # the merge entry that took it from a visitor; see `visitors`
     Index("log_by_merge", "merged", sqlite_where=_MERGED, postgresql_where=_MERGED),
+    Index("log_merges", "target", sqlite_where=_IS_MERGE, postgresql_where=_IS_MERGE),
     Index("log_by_user", "user", "number"),
     Index("log_once", "user", "fingerprint", unique=True),
 )
@@ -61,7 +63,7 @@ states = Table(
     metadata,
     Column("user", Text, primary_key=True),
     Column("position", BigInteger, nullable=False),
-    Column("version", Integer, nullable=False),
+    Column("version", Integer, primary_key=True),  # of the model
     Column("checksum", BigInteger, nullable=False),
     Column("data", LargeBinary, nullable=False),
 )

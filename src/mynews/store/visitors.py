@@ -2,8 +2,8 @@
 
 The visitor's log entries stay in their places, and become the user's. Each points at a merge entry,
 which alone keeps the visitor's id. An engine learns those entries under that id until it reaches
-the merge, so one that follows the log and one that replays it go through the same steps. The first
-checkpoint past the merge replaces the id with a random one.
+the merge, so one that follows the log and one that replays it go through the same steps. Once every
+checkpoint is past the merge, the id is replaced with a random one.
 """
 
 import secrets
@@ -11,7 +11,7 @@ import secrets
 from sqlalchemy import Connection, delete, exists, select, update
 
 from mynews.domain.events import Event
-from mynews.store import erasures, log, marks, states, tables, users
+from mynews.store import erasures, log, marks, tables, users
 from mynews.store.database import VALUES, rows_for
 from mynews.store.log import ANONYMISED, Kind
 
@@ -48,10 +48,10 @@ def events_moved_by(db: Connection, merge: int) -> list[Event]:
     return [entry.content for entry in entries if entry.kind == Kind.EVENT]
 
 
-def anonymise(db: Connection, position: int) -> None:
-    """Replace visitors' ids up to here. Call it just before saving a checkpoint at `position`."""
+def anonymise(db: Connection, start: int, end: int) -> None:
+    """Replace visitors' ids in this part of the log. No checkpoint may be before its end."""
     named = select(_LOG.c.number).where(
-        _LOG.c.number.between(states.position(db), position),
+        _LOG.c.number.between(start, end),
         _LOG.c.kind == Kind.MERGE,
         _LOG.c.type.is_(None),
     )

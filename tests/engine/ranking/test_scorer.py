@@ -104,7 +104,9 @@ def test_two_features_cannot_share_a_name():
         LinearScorer([planted, *FEATURES, planted])
 
 
-@pytest.mark.parametrize(("gap", "least", "most"), [(0.01, 3_000, 5_000), (900, 100_000, 100_000)])
+@pytest.mark.parametrize(
+    ("gap", "least", "most"), [(0.01, 2_500, 2_700), (1, 3_000, 5_000), (900, 100_000, 100_000)]
+)
 def test_a_busy_install_trains_on_some_reads_and_a_quiet_one_on_all(gap, least, most):
     budget, examples = TrainingBudget(TrainingConfig()), 0
     for number in range(100_000):

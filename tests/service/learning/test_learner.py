@@ -1,13 +1,13 @@
 """What is learned depends on the log alone: not on restarts, checkpoints or other processes."""
 
 import pytest
-from sqlalchemy import update
+from sqlalchemy import delete, update
 
 from mynews.domain.events import Action, ActionType, Event
 from mynews.service import feedback, recommend
 from mynews.service.install import Install
 from mynews.service.intake.ingest import ingest_articles
-from mynews.service.learning import learner
+from mynews.service.learning import checkpoints, learner
 from mynews.service.upkeep.doctor import examine
 from mynews.store import states
 from mynews.store.tables import log as log_table
@@ -54,7 +54,7 @@ def test_a_process_that_lags_behind_a_checkpoint_counts_nothing_twice(install):
 
 
 @pytest.mark.parametrize("user", [states.SHARED, "ann"])
-@pytest.mark.parametrize("damage", [{"data": b"\x00junk"}, {"version": -1}, {"position": 3}])
+@pytest.mark.parametrize("damage", [{"data": b"\x00junk"}, {"position": 3}])
 def test_a_damaged_checkpoint_is_made_again_from_the_log(install, user, damage):
     expected = edition(install, "ann")
     install.learner.checkpoint()
@@ -63,13 +63,21 @@ def test_a_damaged_checkpoint_is_made_again_from_the_log(install, user, damage):
     assert after_restart(install, "ann") == expected
 
 
+def test_profiles_without_their_shared_state_are_made_again_from_the_log(install):
+    expected = edition(install, "ann")
+    install.learner.checkpoint()
+    with install.database.write() as db:
+        db.execute(delete(states_table).where(states_table.c.user == states.SHARED))
+    assert after_restart(install, "ann") == expected
+
+
 def test_a_long_tail_is_checkpointed_as_it_is_replayed(install, monkeypatch):
     expected = edition(install, "ann")
     monkeypatch.setattr(learner, "PAGE", 7)
-    monkeypatch.setattr(learner, "LONGEST_TAIL", 20)
+    monkeypatch.setattr(checkpoints, "LONGEST_TAIL", 20)
     assert after_restart(install, "ann") == expected
     with install.database.read() as db:
-        assert install.learner.position - states.position(db) < 27
+        assert install.learner.position - states.earliest_position(db) < 27
 
 
 def test_an_event_that_comes_twice_counts_once(install):

@@ -1,7 +1,5 @@
 """Turns reads into training examples for the rankers that learn."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from mynews.domain.times import Seconds
@@ -14,10 +12,9 @@ from mynews.engine.ranking.scoring import estimate
 from mynews.engine.state.articles import Articles
 from mynews.engine.state.impressions import Impression
 from mynews.engine.state.user import UserState
-from mynews.engine.state.user_cache import UserCache
+from mynews.engine.state.user_cache import OnError, UserCache
 
-OnError = Callable[[str, Exception], None]
-"""Called with a ranker's name and what it raised while learning, in place of raising that."""
+_LEAST_GAP = 10.0
 
 
 class Trainer:
@@ -59,7 +56,7 @@ class Trainer:
             except Exception as error:
                 if self._on_error is None:
                     raise
-                self._on_error(name, error)
+                self._on_error(f"The ranker {name}", error)
 
 
 def training_example(ranker: Ranker, request: Request, row: int) -> TrainingExample | None:
@@ -106,7 +103,7 @@ def _sample(
 
 
 class TrainingBudget:
-    """An example costs as much as thirty events, so a busy install trains on only some reads.
+    """An example costs as much as hundreds of events, so a busy install trains on only some reads.
 
     A new install trains on every read, and so does a quiet one.
     """
@@ -116,27 +113,36 @@ class TrainingBudget:
         self._credit, self._events = 0.0, 0
         self._latest: Seconds = 0.0
         self._previous: Seconds = 0.0
+        self._time_credit = config.most_credit
+        """A second limit, by time alone, so that training takes a bounded share of a core."""
 
     def earn(self, at: Seconds) -> None:
         config = self._config
         self._events += 1
-        earned = max(config.head_start / self._events, 1 / config.events_per_example)
+        early, usual = config.head_start / self._events, 1 / config.events_per_example
         # The latest time may be wrong, so before it, measure idle time from the previous event.
-        since = self._latest if at >= self._latest else self._previous
-        earned += max(at - since, 0) / config.idle_per_example
+        idle = max(at - (self._latest if at >= self._latest else self._previous), 0)
         self._latest, self._previous = max(self._latest, at), at
+        earned = max(early, usual) + idle / config.idle_per_example
         self._credit = min(self._credit + earned, config.most_credit)
+        in_time = config.most_credit if early > usual else idle / _LEAST_GAP
+        self._time_credit = min(self._time_credit + in_time, config.most_credit)
+
+    def allows(self, *, shown: bool) -> bool:
+        """Half of the credit is kept for choices from impressions, which are better evidence."""
+        least = 1 if shown else self._config.most_credit / 2
+        return self._credit >= least and self._time_credit >= least
 
     def spend(self, *, shown: bool) -> bool:
-        """Half of the credit is kept for choices from impressions, which are better evidence."""
-        if self._credit < (1 if shown else self._config.most_credit / 2):
-            return False
-        self._credit -= 1
-        return True
+        if allowed := self.allows(shown=shown):
+            self._credit -= 1
+            self._time_credit -= 1
+        return allowed
 
     def state(self) -> State:
-        return {"counts": [self._credit, self._events], "times": [self._latest, self._previous]}
+        counts = [self._credit, self._time_credit, self._events]
+        return {"counts": counts, "times": [self._latest, self._previous]}
 
     def load(self, state: State) -> None:
-        self._credit, self._events = state["counts"]
+        self._credit, self._time_credit, self._events = state["counts"]
         self._latest, self._previous = state["times"]

@@ -54,7 +54,7 @@ class ClickSequence:
         return int(self.users[self._latest.get(user, 0)])
 
     def last_read_at(self, user: str) -> Seconds:
-        return float(self.times[self._latest.get(user, 0)])
+        return self.times.item(self._latest.get(user, 0))
 
     def latest_reads(self, row: int, count: int, window: int) -> Rows:
         """An article's last `count` clicks among the last `window` of all."""
@@ -109,7 +109,7 @@ class ClickSequence:
                 setattr(self, name, with_room(getattr(self, name), self.size))
         self._latest[user] = click
         self.rows[click], self.times[click], self.before[click] = row, at, previous
-        self.arrivals[click] = arrival
+        self.arrivals[click] = int(arrival)
         if previous:
             self.users[click], self.after[previous] = self.users[previous], click
         else:
@@ -119,6 +119,15 @@ class ClickSequence:
         """Their clicks whose article has not gone."""
         is_own = self.users[: self.size] == self.number(user)
         return np.flatnonzero(is_own & (self.rows[: self.size] >= 0))
+
+    def reads_of(self, user: str) -> list[tuple[int, Seconds]]:
+        """The row and time of each of `of_user`, oldest first, without a pass over all clicks."""
+        reads, click = [], self._latest.get(user, 0)
+        while click:
+            if (row := self.rows.item(click)) >= 0:
+                reads.append((row, self.times.item(click)))
+            click = self.before.item(click)
+        return reads[::-1]
 
     def blank(self, clicks: Rows) -> None:
         self.rows[clicks] = -1

@@ -18,6 +18,9 @@ JOURNAL = 20_000
 
 _LEAST_EXPONENT = -30.0
 """Smaller ones give denormal numbers, which are very slow."""
+_LEAST_SUM = 1e-9
+_FEW = 4
+"""So few events are quicker to add one at a time."""
 _FIELDS = {"row": np.intp, "at": np.float64, "amount": np.float32}
 _EVENT = np.dtype(list(_FIELDS.items()), align=True)
 
@@ -33,27 +36,39 @@ class DecayedCounts:
         self._all, self._before_journal = _Sums(half_lives), _Sums(half_lives)
         self._journal = np.zeros(0, _EVENT)
         self._length = 0
+        self._waiting: list[tuple[int, Seconds, float]] = []
+        """Events that are added together, when the counts are next used."""
 
     @property
     def room(self) -> int:
         return len(self._all.times)
 
-    def add(self, row: int, at: Seconds, amount: float = 1.0) -> None:
+    def add(self, row: int, at: Seconds) -> None:
         """Count an event, however late it comes."""
-        self._all.add(row, at, amount)
-        self._journal = with_room(self._journal, self._length + 1)
-        self._journal[self._length] = row, at, amount
-        self._advance(1)
+        self._waiting.append((row, at, 1.0))
+        if self._length + len(self._waiting) >= JOURNAL:
+            self._flush()
+
+    def _flush(self) -> None:
+        if self._waiting:
+            events, self._waiting = np.array(self._waiting, _EVENT), []
+            self._append(events)
 
     def add_each(self, rows: Rows, at: Seconds | Doubles, amounts: Floats | float = 1.0) -> None:
-        self._journal = with_room(self._journal, self._length + len(rows))
-        events = self._journal[self._length : self._length + len(rows)]
+        self._flush()
+        events = np.zeros(len(rows), _EVENT)
         events["row"], events["at"], events["amount"] = rows, at, amounts
+        self._append(events)
+
+    def _append(self, events: NDArray[np.void]) -> None:
+        self._journal = with_room(self._journal, self._length + len(events))
+        self._journal[self._length : self._length + len(events)] = events
         self._all.add_each(events)
-        self._advance(len(rows))
+        self._advance(len(events))
 
     def remove(self, row: int, at: Seconds) -> None:
         """Undo one `add` of 1."""
+        self._flush()
         self._all.add(row, at, -1)
         events = self._journal[: self._length]
         same = np.flatnonzero(
@@ -69,6 +84,7 @@ class DecayedCounts:
 
         A row past the end gets the last row's counts.
         """
+        self._flush()
         counts = self._all.at(rows, now)
         if (ahead := self._all.times.take(rows, mode="clip") > now + SKEW).any():
             counts[:, ahead] = self._from_journal(rows[ahead], now)
@@ -101,6 +117,7 @@ class DecayedCounts:
         self._before_journal.make_room(rows)
 
     def keep(self, kept: Rows) -> None:
+        self._flush()
         moved = np.full(self.room, -1)
         moved[kept] = np.arange(len(kept))
         events = self._journal[: self._length]
@@ -111,6 +128,7 @@ class DecayedCounts:
         self._before_journal.keep(kept)
 
     def state(self, size: int) -> State:
+        self._flush()
         events = self._journal[: self._length]
         return {
             "all": self._all.state(size),
@@ -128,15 +146,18 @@ class DecayedCounts:
 
 
 class _Sums:
-    """One sum for each row and half-life, as of the row's latest event."""
+    """One sum for each row and half-life, as of the row's latest event.
+
+    They are doubles and are read as floats, so that the order of adding up changes no count.
+    """
 
     def __init__(self, half_lives: Sequence[Seconds]) -> None:
-        self._rates = -math.log(2) / np.array(half_lives, np.float32)
-        self._counts = np.zeros((0, len(half_lives)), np.float32)
+        self._rates = -math.log(2) / np.array(half_lives, np.float64)
+        self._counts = np.zeros((0, len(half_lives)))
         self.times = np.zeros(0)
 
     def add(self, row: int, at: Seconds, amount: float) -> None:
-        counts, elapsed = self._counts[row], float(at - self.times[row])
+        counts, elapsed = self._counts[row], at - self.times.item(row)
         if elapsed > 0:
             counts *= np.exp(self._rates * elapsed)
             counts += amount
@@ -145,26 +166,37 @@ class _Sums:
             counts += amount * np.exp(self._rates * -elapsed)
 
     def add_each(self, events: NDArray[np.void]) -> None:
+        if len(events) <= _FEW:
+            for row, at, amount in events.tolist():
+                self.add(row, at, amount)
+            return
         # Copies, since NumPy is several times as fast on contiguous arrays.
         rows, times, amounts = (events[name].copy() for name in _FIELDS)
         before = self.times.take(rows)
         np.maximum.at(self.times, rows, times)
         latest = self.times.take(rows)
-        kept = self.decay(latest - before) if before.any() else None
-        for place, added in enumerate(amounts * self.decay(latest - times)):
+        kept = self._exact_decay(latest - before) if before.any() else None
+        for place, added in enumerate(amounts * self._exact_decay(latest - times)):
             counts = self._counts[:, place]
             if kept is not None:
                 counts[rows] *= kept[place]
             np.add.at(counts, rows, added)
 
+    def _exact_decay(self, ages: Doubles) -> Doubles:
+        return np.asarray(np.exp(np.maximum(self._rates[:, None] * ages, 10 * _LEAST_EXPONENT)))
+
     def at(self, rows: Rows, now: Seconds) -> Floats:
         counts = self.decay(now - self.times.take(rows, mode="clip"))
-        counts *= self._counts.take(rows, axis=0, mode="clip").T
-        return np.maximum(counts, 0, out=counts)
+        sums = self._counts.take(rows, axis=0, mode="clip").T
+        np.multiply(counts, sums, out=counts, dtype=np.float32, casting="same_kind")
+        # Taking an event back may leave a rounding error, of either sign.
+        counts[sums < _LEAST_SUM] = 0
+        return counts
 
     def decay(self, ages: Doubles) -> Floats:
         """(half-lives, ages): what is left of one event."""
-        exponents = self._rates[:, None] * np.maximum(ages, 0).astype(np.float32)
+        rates = self._rates.astype(np.float32)
+        exponents = rates[:, None] * np.maximum(ages, 0).astype(np.float32)
         np.maximum(exponents, _LEAST_EXPONENT, out=exponents)
         return np.asarray(np.exp(exponents, out=exponents))
 

@@ -1,9 +1,8 @@
 """What one user has read, starred and rated."""
 
-from bisect import bisect, insort
+from bisect import insort
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
-from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -100,10 +99,16 @@ class History:
             self._learned[article] = learned
         return article in self._learned
 
-    def take_unlearned(self, article: str) -> tuple[float, float]:
-        """The strength that the profile held, and the mark's, which it now counts as holding."""
+    def unlearned(self, article: str) -> tuple[float, float]:
+        """The strength that the profile holds, and the mark's."""
         strength = self.mark_on(article).strength
-        return self._learned.pop(article, strength), strength
+        return self._learned.get(article, strength), strength
+
+    def take_unlearned(self, article: str) -> tuple[float, float]:
+        """As `unlearned`, after which the profile counts as holding the mark's strength."""
+        strengths = self.unlearned(article)
+        self._learned.pop(article, None)
+        return strengths
 
     def marked_rows(self, index: LiveIndex) -> Rows:
         rows, hashes = index.live_rows(self.marks), self._hashes
@@ -139,14 +144,6 @@ class History:
             reads, limit = self.dislikes, self._config.kept_dislikes
         insort(reads, read, key=lambda kept: kept.at)
         del reads[:-limit]
-
-    def count_between(self, start: Seconds, end: Seconds) -> int:
-        """The kept reads and dislikes in a span of time."""
-        time = attrgetter("at")
-        return sum(
-            bisect(reads, end, key=time) - bisect(reads, start, key=time)
-            for reads in (self.reads, self.dislikes)
-        )
 
     def drop(self, article: str) -> Read | None:
         for reads in (self.reads, self.dislikes):

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 from typing import Any
 
+from mynews.domain.events import Event
 from mynews.domain.times import Seconds
 from mynews.engine.archive import State
 
@@ -34,72 +35,99 @@ class Impression:
         return {id_: place for id_, place in self.positions.items() if id_ not in self.unseen}
 
 
-class Impressions:
+class ShownLists:
+    __slots__ = ("_config", "lists")
+
     def __init__(self, config: ImpressionsConfig) -> None:
         self._config = config
         self.lists: list[Impression] = []
-        self.stories: dict[str, str] = {}
-        """The latest articles that were sent to the user, each with its story at the time."""
-        self.skips: dict[str, Seconds] = {}
-        """The latest that they saw and did not open, each with the time."""
 
-    def add(
-        self, article: str, at: Seconds, request_id: str, position: int | None, *, seen: bool
-    ) -> tuple[bool, bool]:
+    def add(self, event: Event, at: Seconds) -> tuple[bool, bool]:
         """Whether the article is new to its list, and whether it is newly seen there."""
-        config = self._config
+        config, article, request_id = self._config, event.article, event.request_id
         for impression in reversed(self.lists):
-            is_recent = abs(at - impression.at) < config.same_list_gap
-            if impression.request_id == request_id and (request_id or is_recent):
+            if impression.request_id == request_id and (
+                request_id or abs(at - impression.at) < config.same_list_gap
+            ):
                 break
         else:
             impression = Impression(request_id, at)
             self.lists = [*self.lists, impression][-config.kept_lists :]
-        if seen and article in impression.unseen:
+        if event.weight and article in impression.unseen:
             impression.unseen.remove(article)
             return False, True
         if article in impression.positions or len(impression.positions) >= config.list_length:
             return False, False
-        impression.positions[article] = -1 if position is None else position
-        if not seen:
+        impression.positions[article] = -1 if event.position is None else event.position
+        if not event.weight:
             impression.unseen.append(article)
-        return True, seen
-
-    def add_story(self, article: str, story: str) -> None:
-        _remember(self.stories, article, story, self._config.kept_stories)
-
-    def add_skip(self, article: str, at: Seconds) -> None:
-        _remember(self.skips, article, at, self._config.kept_skips)
-
-    def redate(self, after: Seconds, to: Seconds) -> None:
-        self.skips = {article: to if at > after else at for article, at in self.skips.items()}
-        for impression in self.lists:
-            impression.at = to if impression.at > after else impression.at
+        return True, bool(event.weight)
 
     def source_of(self, article: str, request_id: str) -> Impression | None:
         """The list from which a read was chosen: the one it names, or else the last that had it."""
-        offers = [each for each in reversed(self.lists) if article in each.positions]
-        named = (each for each in offers if each.request_id == request_id)
-        return next(named, offers[0] if offers else None)
+        last = None
+        for each in reversed(self.lists):
+            if article in each.positions:
+                if each.request_id == request_id:
+                    return each
+                last = last or each
+        return last
+
+    def open(self, article: str, request_id: str) -> Impression | None:
+        """As `source_of`, where the article now counts as seen."""
+        impression = self.source_of(article, request_id)
+        if impression and article in impression.unseen:
+            impression.unseen.remove(article)
+        return impression
 
     def seen_before(self, impression: Impression) -> set[str]:
         """The articles of the lists before this one."""
         earlier = takewhile(lambda each: each is not impression, self.lists)
         return {article for each in earlier for article in each.seen()}
 
-    def state(self) -> State:
-        lists = [[i.request_id, i.at, dict(i.positions), list(i.unseen)] for i in self.lists]
-        return {"lists": lists, "stories": dict(self.stories), "skips": dict(self.skips)}
+    def saved_lists(self) -> list[list[Any]]:
+        return [[i.request_id, i.at, dict(i.positions), list(i.unseen)] for i in self.lists]
 
-    def load(self, state: State) -> None:
+    def load_lists(self, saved: list[list[Any]]) -> None:
         self.lists = [
             Impression(id_, at, dict(positions), list(unseen))
-            for id_, at, positions, unseen in state["lists"]
+            for id_, at, positions, unseen in saved
         ]
+
+
+class Impressions(ShownLists):
+    def __init__(self, config: ImpressionsConfig) -> None:
+        super().__init__(config)
+        self.stories: dict[str, str] = {}
+        """The latest articles that were sent to the user, each with its story at the time."""
+        self.skips: dict[str, Seconds] = {}
+        """The latest that they saw and did not open, each with the time."""
+
+    def add_story(self, article: str, story: str) -> None:
+        remember(self.stories, article, story, self._config.kept_stories)
+
+    def add_skip(self, article: str, at: Seconds) -> None:
+        remember(self.skips, article, at, self._config.kept_skips)
+
+    def redate(self, after: Seconds, to: Seconds) -> None:
+        self.skips = {article: to if at > after else at for article, at in self.skips.items()}
+        for impression in self.lists:
+            impression.at = to if impression.at > after else impression.at
+
+    def state(self) -> State:
+        return {
+            "lists": self.saved_lists(),
+            "stories": dict(self.stories),
+            "skips": dict(self.skips),
+        }
+
+    def load(self, state: State) -> None:
+        self.load_lists(state["lists"])
         self.stories, self.skips = dict(state["stories"]), dict(state["skips"])
 
 
-def _remember(latest: dict[str, Any], key: str, value: object, most: int) -> None:
+def remember(latest: dict[str, Any], key: str, value: object, most: int) -> None:
+    """Put a key last, and drop the first if there are then too many."""
     latest.pop(key, None)
     latest[key] = value
     if len(latest) > most:

@@ -1,4 +1,4 @@
-"""Background workers: child processes that take a server's large polling and analysis jobs.
+"""Background workers: child processes that take a server's large jobs, such as polling.
 
 A request thread releases the GIL at every row that it fetches, so beside a busy thread it takes
 several times as long. A process costs memory, so it is started only for a large job, and exits
@@ -53,6 +53,10 @@ class BackgroundWorkers:
             return
         self._run(_analyse, offload=pending > MOST_ARTICLES_IN_PROCESS)
 
+    def relearn(self) -> None:
+        if self._install.learner.is_provisional:
+            self._run(_relearn, offload=True)
+
     def __enter__(self) -> Self:
         return self
 
@@ -84,6 +88,11 @@ def _poll(install: Install) -> None:
 
 def _analyse(install: Install) -> None:
     install.analysis.analyse_pending()
+
+
+def _relearn(install: Install) -> None:
+    install.learner.checkpoint()
+    install.learner.close()
 
 
 def _run_in_worker(task: Task, settings: Settings) -> None:

@@ -4,12 +4,14 @@ import sys
 from collections.abc import Container, Iterable
 
 from mynews.domain.times import Seconds
-from mynews.engine.archive import State
+from mynews.engine.archive import SavedUser, UnusableStateError
 from mynews.engine.documents import Document
 from mynews.engine.engine import STATE_VERSION
 from mynews.service.learning.backlog import Backlogs, newest
-from mynews.store import accounts, documents, listings, states, subscriptions
+from mynews.store import accounts, documents, listings, profile_entries, states, subscriptions
 from mynews.store.database import Database
+
+PROVISIONAL_IMPRESSIONS = 2_000
 
 
 class SupersededError(Exception):
@@ -19,12 +21,12 @@ class SupersededError(Exception):
 class StoredArchive:
     """Shows the database as it was at the engine's place in the log."""
 
-    def __init__(self, database: Database, backlogs: Backlogs) -> None:
+    def __init__(self, database: Database, backlogs: Backlogs, position: int) -> None:
         self._database = database
         self._backlogs = backlogs
-        self.applied = 0
+        self.applied = position
         """The last log entry that the engine has finished with."""
-        self._applying = 0
+        self._applying = position
         self._accounts: set[str] | None = None
         """Their names, read once for each run of entries."""
 
@@ -43,12 +45,13 @@ class StoredArchive:
         # What is hidden for good loses its text here, once, and not in each request of its readers.
         return [document.quotable_at(sys.float_info.max) for document in found]
 
-    def reader(self, user: str) -> State | None:
+    def reader(self, user: str) -> SavedUser:
         with self._database.read() as db:
-            saved = states.load(db, user, STATE_VERSION)
-        if saved and saved.position > self.applied:
-            raise SupersededError
-        return saved.state if saved else None
+            position, state = states.load(db, user, STATE_VERSION) or (0, None)
+            if position > self.applied:
+                is_whole = states.position(db, STATE_VERSION) >= position
+                raise SupersededError if is_whole else UnusableStateError
+            return SavedUser(state, profile_entries.events(db, user, position, self.applied))
 
     def has_account(self, user: str) -> bool:
         if self._accounts is None:
@@ -68,3 +71,12 @@ class StoredArchive:
             else:
                 ids = documents.latest_unread(db, user, before, count)
             return documents.load(db, ids, self.applying)
+
+
+class ProvisionalArchive(StoredArchive):
+    """For an engine with no checkpoint behind it: each profile is learned from its user's log."""
+
+    def reader(self, user: str) -> SavedUser:
+        with self._database.read() as db:
+            entries = profile_entries.history(db, user, self.applied, PROVISIONAL_IMPRESSIONS)
+        return SavedUser(None, entries)

@@ -2,9 +2,10 @@
 
 import logging
 import threading
+import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from itertools import groupby
+from functools import partial
 from typing import TypeVar
 
 from sqlalchemy import Connection
@@ -14,29 +15,21 @@ from mynews.engine.engine import STATE_VERSION, Engine
 from mynews.engine.ranking.ranker import Ranker
 from mynews.engine.ranking.registry import MissingRankerStateError
 from mynews.errors import MyNewsError, SetupError, StoreError
-from mynews.service.learning.archive import StoredArchive, SupersededError
+from mynews.service.learning import checkpoints
+from mynews.service.learning.archive import SupersededError
 from mynews.service.learning.article_cache import ArticleCache
 from mynews.service.learning.backlog import Backlogs
-from mynews.service.learning.checkpoints import PendingCheckpoint, write_snapshot
+from mynews.service.learning.checkpoints import TAIL_WORTH_SAVING, PendingCheckpoint
+from mynews.service.learning.follower import Faults, FaultyEntryError, Follower
 from mynews.service.rankers import available_rankers
-from mynews.store import log, states, visitors
+from mynews.store import log, states
 from mynews.store.database import Database
-from mynews.store.log import Kind, LogEntry, Merge
 
 PAGE = 5_000
 """Log entries read at a time."""
-LONGEST_TAIL = 100_000
-MOST_UNSAVED_READERS = 5_000
-"""Past either of these a checkpoint is made at once, to bound start-up time and memory."""
-TAIL_WORTH_SAVING = 200
 
 logger = logging.getLogger(__name__)
 Answer = TypeVar("Answer")
-_NOT_THE_ENTRYS_FAULT = SupersededError, UnusableStateError, StoreError, MemoryError
-
-
-class _FaultyEntryError(Exception):
-    """Learning stopped halfway through an entry, so the engine must be loaded again."""
 
 
 class Learner:
@@ -45,39 +38,121 @@ class Learner:
     def __init__(
         self, database: Database, backlogs: Backlogs, rankers: Mapping[str, Ranker]
     ) -> None:
-        self.articles = ArticleCache(database)
-        """For use inside a question, where it is as fresh as the engine."""
-        self.skipped: set[int] = set()
-        """Log entries that cannot be learned from."""
-        self.last_merge = 0
-        """The latest merge that named its visitor. Only a checkpoint past it removes the name."""
-        self._suspected: set[int] = set()
-        """Entries that failed together, and so are learned one at a time."""
-        self._database, self._own_rankers = database, rankers
-        self._archive = StoredArchive(database, backlogs)
+        self.is_served = False
+        """Set by a server, whose periodic tasks relearn and save so that no question has to."""
+        self._database, self._backlogs, self._own_rankers = database, backlogs, rankers
+        self._faults = Faults()
         self._lock = threading.RLock()
         self._saving = threading.Lock()
-        self._engine: Engine | None = None
-        self._checkpointed = 0
-        self._head_at_restore = 0
+        self._follower: Follower | None = None
 
     @property
     def position(self) -> int:
         """The last log entry that has been learned from."""
-        return self._archive.applied
+        return self._ask(lambda follower: follower.position)
+
+    @property
+    def skipped(self) -> set[int]:
+        """Log entries that cannot be learned from."""
+        return self._faults.skipped
+
+    @property
+    def is_provisional(self) -> bool:
+        """Whether answers rest on the end of the log alone, until there is a checkpoint."""
+        return self._ask(lambda follower: follower.is_provisional)
+
+    @property
+    def is_overdue(self) -> bool:
+        return self._ask(checkpoints.is_overdue)
+
+    @property
+    def articles(self) -> ArticleCache:
+        """For use inside a question, where it is as fresh as the engine."""
+        assert self._follower is not None
+        return self._follower.articles
 
     def ask(self, question: Callable[[Engine], Answer]) -> Answer:
         """Call a function on the engine, once it has learned all that has been committed."""
+        return self._ask(lambda follower: question(follower.engine))
+
+    def catch_up(self) -> None:
+        self._ask(lambda _: None)
+
+    def checkpoint(self, least_tail: int = 1, delay: float = 0) -> None:
+        """Save what has been learned. Questions wait for part of the copy, and not for the disk.
+
+        A process that meets a profile saved further along the log than it has come must start
+        again from the checkpoint. A `delay` before writing gives others the time to get there.
+        """
+        self.catch_up()  # first, so that a long replay can still save as it goes
+        with self._saving:
+            if not self._ask(partial(checkpoints.is_worth_saving, least_tail=least_tail)):
+                return
+            for user in self.ask(Engine.users_to_save):
+                self.ask(partial(Engine.prepare_to_save, user=user))
+            if not (pending := self._ask(PendingCheckpoint.of)):
+                return
+            rows = pending.rows()
+            time.sleep(delay)
+            with self._database.write() as db:
+                written = pending.write(db, rows)
+            if written:
+                with self._lock:
+                    pending.note_saved()
+
+    def adopt_checkpoint(self) -> None:
+        """Replace a provisional engine, once another process has learned as far as its start."""
+        provisional = self._follower
+        if provisional is None or not provisional.is_provisional:
+            return
+        with self._database.read() as db:
+            if states.position(db, STATE_VERSION) < provisional.start:
+                return
+        # Another learner loads it and catches up, so that no question waits for that.
+        other = Learner(self._database, self._backlogs, self._own_rankers)
+        other._faults = self._faults
+        other.catch_up()
+        with self._lock:
+            self._follower = other._follower
+
+    def rebuild(self) -> None:
+        """Learn everything again from the log, in this process and in every other."""
+        with self._database.write() as db:
+            states.discard(db)
+        self.checkpoint()
+
+    def erase(self, user: str, delete_rows: Callable[[Connection], None]) -> None:
+        """Take a user out of what was learned, in the transaction that deletes their rows."""
+
+        def erase(follower: Follower) -> None:
+            with self._database.write() as db:
+                self._follower = None
+                while entries := log.after(db, follower.position, PAGE):
+                    follower.learn(entries)
+                follower.engine.erase(user)
+                checkpoints.replace_all(db, follower.engine.save())
+                delete_rows(db)
+
+        self._ask(erase)
+
+    def close(self) -> None:
+        # A checkpoint only saves time, so failing to make one loses nothing.
+        with suppress(MyNewsError):
+            if self._follower:
+                self.checkpoint(TAIL_WORTH_SAVING)
+        self._follower = None
+
+    def _ask(self, question: Callable[[Follower], Answer]) -> Answer:
         has_relearned = False
         while True:
             with self._lock:
                 try:
                     return question(self._caught_up())
-                except (SupersededError, _FaultyEntryError):
-                    self._engine = None
+                except (SupersededError, FaultyEntryError):
+                    # An engine that was learning has been dropped. Any other need only catch up.
                     continue
                 except MissingRankerStateError as error:
-                    self._engine = None
+                    self._follower = None
                     if has_relearned:
                         raise SetupError(
                             f"Another process keeps saving checkpoints without the ranker {error}. "
@@ -88,171 +163,41 @@ class Learner:
                     )
                     has_relearned = True
                 except UnusableStateError:
-                    logger.warning("A checkpoint is damaged or outdated; learning from the log.")
-                    self._engine = None
-            self._start_over()
-
-    def catch_up(self) -> None:
-        self.ask(lambda _engine: None)
-
-    def checkpoint(self, least_tail: int = 1) -> None:
-        """Save what has been learned. Questions wait for the copy, but not for the disk."""
-        self.catch_up()  # first, so that a long replay can still save as it goes
-        with self._saving:
-            if not (pending := self.ask(lambda engine: self._pending(engine, least_tail))):
-                return
+                    logger.warning("A checkpoint is damaged; learning from the log.")
+                    self._follower = None
             with self._database.write() as db:
-                written = pending.write(db)
-            if written:
-                with self._lock:
-                    self._note_saved(pending)
+                states.discard(db, STATE_VERSION)
 
-    def rebuild(self) -> None:
-        """Learn everything again from the log, in this process and in every other."""
-        self._start_over()
-        self.checkpoint()
-
-    def erase(self, user: str, delete_rows: Callable[[Connection], None]) -> None:
-        """Take a user out of what was learned, in the transaction that deletes their rows."""
-
-        def erase(engine: Engine) -> None:
-            with self._database.write() as db:
-                self._engine = None
-                while entries := log.after(db, self.position, PAGE):
-                    self._learn(engine, entries)
-                engine.erase(user)
-                # First, so that the numbers of the deleted entries are never given out again.
-                reset = log.append_reset(db)
-                write_snapshot(db, engine.save(), reset)
-                delete_rows(db)
-
-        self.ask(erase)
-
-    def close(self) -> None:
-        # A checkpoint only saves time, so failing to make one loses nothing.
-        with suppress(MyNewsError):
-            if self._engine:
-                self.checkpoint(TAIL_WORTH_SAVING)
-        self._engine = None
-
-    def _start_over(self) -> None:
-        with self._database.write() as db:
-            states.discard(db)
-
-    def _caught_up(self) -> Engine:
-        engine = self._engine = self._engine or self._restored()
+    def _caught_up(self) -> Follower:
+        follower = self._follower = self._follower or Follower(
+            self._database,
+            self._backlogs,
+            available_rankers(self._own_rankers),
+            self._faults,
+            may_be_provisional=self.is_served,
+        )
         while True:
             with self._database.read() as db:
-                entries = log.after(db, self.position, PAGE)
+                entries = log.after(db, follower.position, PAGE)
             if entries:
-                self._engine = None  # so that an engine stopped halfway is never used again
-                self._learn(engine, entries)
-                self._engine = engine
-                self._save_if_overdue(engine)
+                self._follower = None  # so that an engine stopped halfway is never used again
+                follower.learn(entries)
+                self._follower = follower
+            if not self.is_served and checkpoints.is_overdue(follower):
+                self._save_without_waiting(follower)
             if len(entries) < PAGE:
-                return engine
+                return follower
 
-    def _learn(self, engine: Engine, entries: list[LogEntry]) -> None:
-        for kind, run in groupby(entries, lambda entry: entry.kind):
-            whole = list(run)
-            is_suspect = self._suspected and any(e.number in self._suspected for e in whole)
-            for part in [[entry] for entry in whole] if is_suspect else [whole]:
-                self._apply_or_skip(engine, kind, part)
-
-    def _apply_or_skip(self, engine: Engine, kind: Kind, run: list[LogEntry]) -> None:
-        """One entry that raises must not keep every later one from being learned."""
-        first = run[0].number
-        if kind == Kind.UNREADABLE:
-            self.skipped.update(entry.number for entry in run)
-        if first in self.skipped:
-            self._archive.applied = self._archive.applying = run[-1].number
-            return
-        try:
-            self._apply(engine, kind, run)
-        except _NOT_THE_ENTRYS_FAULT:
-            raise
-        except Exception as error:
-            if first in self._suspected:
-                logger.exception("Log entry %d cannot be learned from, and is skipped.", first)
-                self.skipped.add(first)
-            self._suspected.update(entry.number for entry in run)
-            raise _FaultyEntryError from error
-
-    def _restored(self) -> Engine:
-        with self._database.read() as db:
-            self._head_at_restore = log.head(db)
-            saved = states.load(db, states.SHARED, STATE_VERSION)
-        self._checkpointed = saved.position if saved else 0
-        self._archive.applied = self._archive.applying = self._checkpointed
-        self.articles.clear()
-        rankers, state = available_rankers(self._own_rankers), saved.state if saved else None
-        return Engine(self._archive, rankers, state=state, on_error=_log_ranker_error)
-
-    def _apply(self, engine: Engine, kind: Kind, run: list[LogEntry]) -> None:
-        contents = [entry.content for entry in run]
-        self._archive.applying = run[-1].number
-        match kind:
-            case Kind.EVENT:
-                engine.observe(contents)
-            case Kind.ACTION:
-                for action in contents:
-                    engine.act(action)
-            case Kind.ARTICLE | Kind.ANALYSIS:
-                self.articles.drop(contents)
-                engine.add(self._archive.documents(dict.fromkeys(contents)))
-            case Kind.REGROUPING:
-                self.articles.drop(contents)
-                engine.regroup(self._archive.documents(dict.fromkeys(contents)))
-            case Kind.REMOVAL:
-                self.articles.drop(contents)
-                engine.remove(contents)
-            case Kind.MERGE:
-                for entry in run:
-                    self._merge(engine, entry.number, entry.content)
-            case Kind.RESET if run[-1].number > self._head_at_restore:
-                raise SupersededError
-        self._archive.applied = run[-1].number
-
-    def _merge(self, engine: Engine, number: int, merge: Merge) -> None:
-        with self._database.read() as db:
-            # This engine may know the visitor by the id that a later checkpoint has replaced.
-            if merge.is_anonymised and states.position(db) >= number:
-                raise SupersededError
-            events = visitors.events_moved_by(db, number)
-        engine.merge(merge.visitor, merge.user, events)
-        if not merge.is_anonymised:
-            self.last_merge = number
-
-    def _save_if_overdue(self, engine: Engine) -> None:
-        least_tail = 1 if engine.unsaved > MOST_UNSAVED_READERS else LONGEST_TAIL
-        is_due = self.position - self._checkpointed >= least_tail
-        # Never wait: the thread that is saving may be waiting for this one.
-        if not is_due or not self._saving.acquire(blocking=False):
+    def _save_without_waiting(self, follower: Follower) -> None:
+        # The thread that is saving may be waiting for this one.
+        if not self._saving.acquire(blocking=False):
             return
         try:
             with suppress(StoreError):
                 with self._database.write_if_free() as db:
-                    written = (pending := self._pending(engine, 0)) and pending.write(db)
+                    pending = PendingCheckpoint.of(follower)
+                    written = pending and pending.write(db, pending.rows())
                 if pending and written:
-                    self._note_saved(pending)
+                    pending.note_saved()
         finally:
             self._saving.release()
-
-    def _pending(self, engine: Engine, least_tail: int) -> PendingCheckpoint | None:
-        is_short = self.position - self._checkpointed < least_tail
-        if is_short and self.last_merge <= self._checkpointed:
-            return None
-        known = max(self.position, self._head_at_restore)
-        return PendingCheckpoint(engine, engine.save(), self.position, known)
-
-    def _note_saved(self, pending: PendingCheckpoint) -> None:
-        if pending.engine is self._engine:
-            pending.engine.saved()
-            self._checkpointed = pending.position
-
-
-def _log_ranker_error(name: str, error: Exception) -> None:
-    """A ranker that fails to learn from a read must not make the rest of the engine skip it."""
-    if isinstance(error, _NOT_THE_ENTRYS_FAULT):
-        raise error
-    logger.error("The ranker %s failed to learn from a read.", name, exc_info=error)

@@ -33,4 +33,4 @@ def _merge_in_copy(copy: Database, visitor: str, user: str) -> None:
         if users.known(db, visitor) and not accounts.has_private_data(db, visitor):
             visitors.merge(db, visitor, user)
             states.discard(db)
-            visitors.anonymise(db, log.head(db))
+            visitors.anonymise(db, 0, log.head(db))

@@ -11,5 +11,7 @@ def upgrade() -> None:
     op.add_column("log", sa.Column("merged", sa.BigInteger()))
     merged = sa.text("merged IS NOT NULL")
     op.create_index("log_by_merge", "log", ["merged"], sqlite_where=merged, postgresql_where=merged)
+    merge = sa.text("kind = 'merge'")
+    op.create_index("log_merges", "log", ["target"], sqlite_where=merge, postgresql_where=merge)
     op.create_index("tokens_by_user", "tokens", ["user"])
     op.create_index("tokens_by_expiry", "tokens", ["expires"])

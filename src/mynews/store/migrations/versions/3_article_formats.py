@@ -31,6 +31,7 @@ def upgrade() -> None:
     op.add_column("editions", sa.Column("left_out", sa.JSON(none_as_null=True)))
     syncing_3.upgrade()
     events_3.upgrade()
+    _keep_states_by_version()
     op.execute("""
         UPDATE articles SET pending = TRUE
         WHERE number IN (SELECT number FROM articles ORDER BY time DESC LIMIT 10000)
@@ -46,6 +47,19 @@ def upgrade() -> None:
         INSERT INTO meta (name, value) SELECT 're-encoding', 'yes'
         WHERE EXISTS (SELECT 1 FROM articles)
     """)
+
+
+def _keep_states_by_version() -> None:
+    """The stored ones are an earlier model's, and are learned again from the log."""
+    op.drop_table("states")
+    op.create_table(
+        "states",
+        sa.Column("user", sa.Text(), primary_key=True),
+        sa.Column("position", sa.BigInteger(), nullable=False),
+        sa.Column("version", sa.Integer(), primary_key=True),
+        sa.Column("checksum", sa.BigInteger(), nullable=False),
+        sa.Column("data", sa.LargeBinary(), nullable=False),
+    )
 
 
 def _add_mail() -> None:
