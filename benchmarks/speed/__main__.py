@@ -4,7 +4,15 @@ import argparse
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.speed import commands, conditions, footprint, refreshing, replaying, serving
+from benchmarks.speed import (
+    capacity,
+    commands,
+    conditions,
+    footprint,
+    refreshing,
+    replaying,
+    serving,
+)
 from benchmarks.speed.installs import Installs
 
 PARTS = {
@@ -12,7 +20,10 @@ PARTS = {
     "lists": serving.lists,
     "conditions": conditions.measure,
     "large": serving.large,
-    "events": serving.events,
+    "mixed": capacity.mixed,
+    "events": capacity.events,
+    "bystander": capacity.bystander,
+    "relearning": capacity.relearning,
     "refresh": refreshing.measure,
     "replay": replaying.measure,
     "footprint": footprint.archive,
@@ -25,9 +36,11 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="holds topics/, stories/ and caixin/")
     parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
     parser.add_argument("--keep", type=Path, help="keep the installs here, for the next run")
+    parser.add_argument("--earlier", type=Path, help="a checkout of a release to compare with")
     arguments = parser.parse_args()
     with TemporaryDirectory() as scratch:
-        installs = Installs(arguments.data, arguments.keep or Path(scratch), Path(scratch))
+        kept = arguments.keep or Path(scratch)
+        installs = Installs(arguments.data, kept, Path(scratch), arguments.earlier)
         print("| Work | MyNews | Peer or limit | Ratio |\n|---|---|---|---|")
         for part in arguments.only:
             for row in PARTS[part](installs):

@@ -19,12 +19,19 @@ from tests.support.commands import started
 
 class Client:
     def __init__(self, address: str, key: str = "") -> None:
+        self._address, self._key = address, key
         self._connection = HTTPConnection(address.removeprefix("http://"), timeout=60)
         self._headers = {"Authorization": f"Bearer {key}", "Content-Type": "application/json"}
         self.seconds = 0.0
         """How long the last call took, until the whole answer had been received."""
 
+    def another(self) -> "Client":
+        return Client(self._address, self._key)
+
     def call(self, path: str, body: object = None) -> Any:
+        return json.loads(self.send(path, body))
+
+    def send(self, path: str, body: object = None) -> bytes:
         data = None if body is None else json.dumps(body).encode()
         start = time.perf_counter()
         try:
@@ -37,7 +44,7 @@ class Client:
         self.seconds = time.perf_counter() - start
         if response.status != 200:
             raise OSError(f"{path}: {response.status} {answer[:200]!r}")
-        return json.loads(answer)
+        return answer
 
     def close(self) -> None:
         self._connection.close()
@@ -47,6 +54,10 @@ class Server(Client):
     def __init__(self, address: str, key: str, pid: int, ready: float) -> None:
         super().__init__(address, key)
         self.process, self.ready = psutil.Process(pid), ready
+
+    @property
+    def cpu_seconds(self) -> float:
+        return sum(self.process.cpu_times()[:2])
 
     @property
     def megabytes(self) -> float:

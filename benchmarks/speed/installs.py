@@ -37,8 +37,10 @@ class Row(NamedTuple):
 
 
 class Installs:
-    def __init__(self, data: Path, kept: Path, scratch: Path) -> None:
-        self.data, self._kept, self._scratch = data, kept, scratch
+    def __init__(self, data: Path, kept: Path, scratch: Path, earlier: Path | None = None) -> None:
+        self.data, self.kept, self._scratch = data, kept, scratch
+        self.earlier = earlier
+        """A checkout of an earlier release, to compare with."""
 
     @cached_property
     def corpus(self) -> list[Article]:
@@ -83,7 +85,7 @@ class Installs:
         return self._built(f"crowded-{users}-{reads_each}", fill)
 
     def _built(self, name: str, fill: Callable[[Install], object]) -> Settings:
-        settings = Settings(home=self._kept / name)
+        settings = Settings(home=self.kept / name)
         if not (settings.home / "built").exists():
             shutil.rmtree(settings.home, ignore_errors=True)
             with Install(settings) as install:

@@ -1,20 +1,18 @@
-"""The HTTP API: fresh lists, reranking, and events."""
+"""The HTTP API: fresh lists and reranking."""
 
 import random
 import subprocess
 import sys
-import time
 import timeit
 from collections.abc import Iterator
 
 import numpy as np
 
 from benchmarks.speed.client import Client, Server, served, spread
-from benchmarks.speed.installs import READER, Installs, Row, crowd_reads
+from benchmarks.speed.installs import READER, Installs, Row
 from mynews.domain.times import now
 from mynews.service import feedback
 from mynews.service.install import Install
-from mynews.service.records import event_record
 
 REQUESTS = 300
 EMPTY_ROUTE = """
@@ -63,28 +61,6 @@ def large(installs: Installs) -> Iterator[Row]:
         f"bare product: {1000 * floor:.1f} ms",
         f"{np.median(fresh) / floor:.1f}× the limit",
     )
-
-
-def events(installs: Installs) -> Iterator[Row]:
-    """Every event is a new read, the costliest kind, by one of 5,000 readers of 60 articles."""
-    with served(installs.copy(installs.crowded(users=5_000, reads_each=60))) as server:
-        cold, warm = (_events_a_second(server, seed) for seed in (7, 8))
-        memory = server.megabytes
-    yield Row(
-        "Durable events, learned from, in batches of 100, on a log of 300,000",
-        f"{warm:,.0f}/s; {cold:,.0f}/s while the profiles load; {memory:.0f} MB",
-        "Metarank publishes 1,000 to 3,000/s",
-    )
-
-
-def _events_a_second(server: Server, seed: int) -> float:
-    batches = [
-        [event_record(event) | {"at": None} for event in batch]
-        for batch in crowd_reads(users=5_000, reads_each=5, batch=100, seed=seed)
-    ]
-    start = time.perf_counter()
-    accepted = sum(server.call("/api/v1/events", batch)["accepted"] for batch in batches)
-    return accepted / (time.perf_counter() - start)
 
 
 def fresh_lists(server: Server, users: list[str]) -> list[float]:
