@@ -5,7 +5,6 @@ import time
 
 import httpx2
 import psutil
-import pytest
 
 from mynews.domain.times import now
 from mynews.service.install import Install

@@ -3,13 +3,14 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
+from functools import cache
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Row, bindparam, func, select
 
 from mynews.domain.events import Action, ActionType, Event, EventType
 from mynews.domain.times import Seconds, moment
-from mynews.store.dialects import dialect_of
+from mynews.store.dialects import BulkInsert, Dialect, dialect_of
 from mynews.store.hashes import fingerprint
 from mynews.store.tables import log
 
@@ -145,10 +146,14 @@ def append_actions(db: Connection, actions: Iterable[Action]) -> None:
 
 def append_events(db: Connection, events: Sequence[Event]) -> list[Event]:
     """Log the events that are not there already, and return those."""
-    if not (numbers := _append(db, [_event_row(event) for event in events])):
+    if not events:
         return []
-    kept = set(db.scalars(select(log.c.number).where(log.c.number >= numbers.start)))
-    return [event for number, event in zip(numbers, events, strict=True) if number in kept]
+    first = head(db) + 1
+    rows = [_event_row(number, event) for number, event in enumerate(events, first)]
+    if _insert_events(dialect_of(db))(db, rows) == len(events):
+        return list(events)
+    kept = set(db.scalars(select(log.c.number).where(log.c.number >= first)))
+    return [event for number, event in enumerate(events, first) if number in kept]
 
 
 def _append(db: Connection, rows: list[dict[str, Any]]) -> range:
@@ -158,30 +163,36 @@ def _append(db: Connection, rows: list[dict[str, Any]]) -> range:
     first = head(db) + 1
     for number, row in enumerate(rows, first):
         row["number"] = number
-    insert = dialect_of(db).insert(log)
-    db.execute(insert.on_conflict_do_nothing(index_elements=["user", "fingerprint"]), rows)
+    db.execute(log.insert(), rows)
     return range(first, first + len(rows))
 
 
-def _event_row(event: Event) -> dict[str, Any]:
-    at = event.at.timestamp()
+@cache
+def _insert_events(dialect: Dialect) -> BulkInsert:
+    insert = dialect.insert(log).on_conflict_do_nothing(index_elements=["user", "fingerprint"])
+    return dialect.bulk(insert, [column.name for column in log.c if column is not log.c.merged])
+
+
+def _event_row(number: int, event: Event) -> tuple[Any, ...]:
+    at, dwell = event.at.timestamp(), None if event.dwell is None else float(event.dwell)
     identity: tuple[object, ...] = event.type, event.article, at, event.request_id
-    if event.placement or event.dwell is not None:
-        identity += event.placement, None if event.dwell is None else float(event.dwell)
-    return {
-        "kind": Kind.EVENT,
-        "type": event.type,
-        "user": event.user,
-        "target": event.article,
-        "at": at,
-        "weight": event.weight,
-        "request_id": event.request_id,
-        "position": event.position,
-        "detail": event.id,
-        "fingerprint": fingerprint(event.id or identity),
-        "placement": event.placement or None,
-        "dwell": event.dwell,
-    }
+    if event.placement or dwell is not None:
+        identity += event.placement, dwell
+    return (
+        number,
+        str(Kind.EVENT),
+        str(event.type),
+        event.user,
+        event.article,
+        at,
+        float(event.weight),
+        event.request_id,
+        event.position,
+        event.id,
+        fingerprint(event.id or identity),
+        event.placement or None,
+        dwell,
+    )
 
 
 def readable(rows: Iterable[Row[*tuple[Any, ...]]]) -> list[LogEntry]:

@@ -2,20 +2,23 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
+from functools import cache
 from typing import Any, Literal
 
-from sqlalchemy import Connection, bindparam, case, delete, func, or_, select, tuple_
+from sqlalchemy import Connection, bindparam, case, delete, func, null, or_, select, tuple_
 
 from mynews.domain.events import Action, Event
 from mynews.domain.marks import MARK_CHANGES, Mark, longer
 from mynews.domain.times import Seconds
 from mynews.store.database import VALUES, chunks, rows_for
-from mynews.store.dialects import dialect_of
+from mynews.store.dialects import BulkInsert, Dialect, dialect_of
 from mynews.store.tables import articles as article_rows
 from mynews.store.tables import marks
 from mynews.store.visibility import visible_to
 
 _ID_IN_VALUES = marks.c.article.in_(VALUES)
+_UNREAD = None, None, None
+"""The columns `read`, `weight` and `dwell`."""
 KEPT = or_(marks.c.weight > 0, marks.c.starred.is_not(None), marks.c.rating.is_not(None))
 """Opened, starred or rated. An article that was only marked as read is not worth keeping."""
 _MARKS = select(*marks.c["article", *Mark._fields]).where(
@@ -87,31 +90,38 @@ def remove(db: Connection, articles: Collection[str]) -> None:
 
 def apply(db: Connection, changes: Iterable[Event | Action]) -> None:
     """Set the marks that events make, and clear those that actions take back."""
-    rows = defaultdict[str, dict[tuple[str, str], dict[str, Any]]](dict)
+    values = defaultdict[str, dict[tuple[str, str], tuple[Any, ...]]](dict)
     for change in changes:
-        if change.type in MARK_CHANGES:
-            column, value = MARK_CHANGES[change.type]
-            article = change.article if isinstance(change, Event) else change.target
-            # A flag is stored as the time at which it was set, and a cleared mark as NULL.
-            stored = change.at.timestamp() if value is True else value or None
-            row: dict[str, Any] = {"user": change.user, "article": article, column: stored}
-            if column == "read":
-                row["weight"] = row["dwell"] = None
-                if isinstance(change, Event):
-                    earlier = rows[column].get((change.user, article), {})
-                    row["weight"] = max(change.weight, earlier.get("weight") or 0)
-                    row["dwell"] = longer(change.dwell, earlier.get("dwell"))
-            rows[column][change.user, article] = row
-    insert = dialect_of(db).insert(marks)
-    for column, latest in rows.items():
-        new: dict[str, object] = {column: insert.excluded[column]}
-        if column == "read":
-            stronger = marks.c.weight > insert.excluded.weight
-            new["weight"] = case((stronger, marks.c.weight), else_=insert.excluded.weight)
-            new["dwell"] = case(
-                (insert.excluded.read.is_(None), None),
-                (marks.c.dwell > insert.excluded.dwell, marks.c.dwell),
-                else_=func.coalesce(insert.excluded.dwell, marks.c.dwell),
-            )
-        upsert = insert.on_conflict_do_update(index_elements=["user", "article"], set_=new)
-        db.execute(upsert, list(latest.values()))
+        if change.type not in MARK_CHANGES:
+            continue
+        column, value = MARK_CHANGES[change.type]
+        key = change.user, change.article if isinstance(change, Event) else change.target
+        # A flag is stored as the time at which it was set, and a cleared mark as NULL.
+        stored = change.at.timestamp() if value is True else value or None
+        if column != "read":
+            values[column][key] = (stored,)
+        elif isinstance(change, Event):
+            _, weight, dwell = values[column].get(key, _UNREAD)
+            dwell = longer(change.dwell, dwell)
+            weight = float(max(change.weight, weight or 0))
+            values[column][key] = stored, weight, None if dwell is None else float(dwell)
+        else:
+            values[column][key] = _UNREAD
+    for column, latest in values.items():
+        _upsert(dialect_of(db), column)(db, [key + row for key, row in latest.items()])
+
+
+@cache
+def _upsert(dialect: Dialect, column: str) -> BulkInsert:
+    insert = dialect.insert(marks)
+    new: dict[str, object] = {column: insert.excluded[column]}
+    if column == "read":
+        stronger = marks.c.weight > insert.excluded.weight
+        new["weight"] = case((stronger, marks.c.weight), else_=insert.excluded.weight)
+        new["dwell"] = case(
+            (insert.excluded.read.is_(None), null()),
+            (marks.c.dwell > insert.excluded.dwell, marks.c.dwell),
+            else_=func.coalesce(insert.excluded.dwell, marks.c.dwell),
+        )
+    upsert = insert.on_conflict_do_update(index_elements=["user", "article"], set_=new)
+    return dialect.bulk(upsert, ["user", "article", *new])

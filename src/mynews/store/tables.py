@@ -252,6 +252,8 @@ postings = Table(
 )
 
 # Each reader's current read, star and rating state for an article, kept in step with the log.
+_STARRED = text("starred IS NOT NULL")
+
 marks = Table(
     "marks",
     metadata,
@@ -264,7 +266,7 @@ marks = Table(
     Column("separated", Double),  # "not the same story"
     Column("dwell", Double),  # the longest that was reported with a read
     Index("marks_by_article", "article"),
-    Index("marks_by_star", "user", "starred"),
+    Index("marks_by_star", "user", "starred", sqlite_where=_STARRED, postgresql_where=_STARRED),
     sqlite_with_rowid=False,
 )
 

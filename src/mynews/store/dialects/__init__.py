@@ -3,10 +3,10 @@
 from sqlalchemy import Connection
 
 from mynews.store.dialects.postgresql import PostgreSQL
-from mynews.store.dialects.protocol import WORDS, Dialect, Phrase
+from mynews.store.dialects.protocol import WORDS, BulkInsert, Dialect, Phrase
 from mynews.store.dialects.sqlite import SQLite
 
-__all__ = ["DIALECTS", "WORDS", "Phrase", "dialect_of"]
+__all__ = ["DIALECTS", "WORDS", "BulkInsert", "Dialect", "Phrase", "dialect_of"]
 
 DIALECTS: dict[str, Dialect] = {"sqlite": SQLite(), "postgresql": PostgreSQL()}
 

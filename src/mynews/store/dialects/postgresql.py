@@ -2,13 +2,16 @@
 
 from collections.abc import Sequence
 from importlib.util import find_spec
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from sqlalchemy import (
+    ARRAY,
     URL,
     Connection,
     Engine,
+    Insert,
     Table,
+    bindparam,
     create_engine,
     func,
     literal_column,
@@ -18,7 +21,7 @@ from sqlalchemy import (
 )
 
 from mynews.errors import missing_extra
-from mynews.store.dialects.protocol import LOCK_WAIT_SECONDS, WORDS, Match, Phrase
+from mynews.store.dialects.protocol import LOCK_WAIT_SECONDS, WORDS, BulkInsert, Match, Phrase
 
 if TYPE_CHECKING:
     from sqlalchemy.dialects import postgresql
@@ -73,6 +76,20 @@ class PostgreSQL:
         from sqlalchemy.dialects.postgresql import insert
 
         return insert(table)
+
+    def bulk(self, insert: Insert, columns: Sequence[str]) -> BulkInsert:
+        # An array for each column, so that the server plans one statement and not one a row.
+        names = [f"{column}_values" for column in columns]
+        types = [ARRAY(insert.table.c[column].type) for column in columns]
+        arrays = [bindparam(name, type_=type) for name, type in zip(names, types, strict=True)]
+        statement = insert.from_select(columns, select(*map(func.unnest, arrays)))
+        statement = statement.execution_options(preserve_rowcount=True)
+
+        def run(db: Connection, rows: Sequence[tuple[Any, ...]]) -> int:
+            values = map(list, zip(*rows, strict=True))
+            return db.execute(statement, dict(zip(names, values, strict=True))).rowcount
+
+        return run
 
     def vacuum(self, db: Connection, max_bytes: float) -> None:
         pass  # the server manages its own files

@@ -1,7 +1,7 @@
 """The operations that SQLite and PostgreSQL implement differently."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from collections.abc import Callable, Hashable, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from sqlalchemy import (
     URL,
@@ -9,6 +9,7 @@ from sqlalchemy import (
     Connection,
     Engine,
     FromClause,
+    Insert,
     Table,
     column,
     table,
@@ -28,6 +29,9 @@ SQLite requires the name `rowid`.
 Phrase = Sequence[str]
 """Consecutive words, made of letters and digits only."""
 
+BulkInsert = Callable[[Connection, Sequence[tuple[Any, ...]]], int]
+"""Inserts at least one row, and returns how many it has inserted or updated."""
+
 
 class Match(NamedTuple):
     rows: FromClause
@@ -37,7 +41,7 @@ class Match(NamedTuple):
     """Higher is better."""
 
 
-class Dialect(Protocol):
+class Dialect(Hashable, Protocol):
     def engine(self, url: URL) -> Engine:
         """An engine in autocommit mode. `lock` and `snapshot` begin transactions."""
 
@@ -64,6 +68,12 @@ class Dialect(Protocol):
 
     def insert(self, table: Table) -> "sqlite.Insert | postgresql.Insert":
         """An INSERT that takes ON CONFLICT."""
+
+    def bulk(self, insert: Insert, columns: Sequence[str]) -> BulkInsert:
+        """A quick way to run it on rows of plain values, which are in the table's order.
+
+        No two rows of one call may update the same stored row.
+        """
 
     def vacuum(self, db: Connection, max_bytes: float) -> None:
         """Rebuild the file without traces of deleted rows, unless it is over `max_bytes`."""

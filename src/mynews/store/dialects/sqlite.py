@@ -9,6 +9,7 @@ from sqlalchemy import (
     URL,
     Connection,
     Engine,
+    Insert,
     Table,
     create_engine,
     event,
@@ -16,7 +17,7 @@ from sqlalchemy import (
     text,
 )
 
-from mynews.store.dialects.protocol import LOCK_WAIT_SECONDS, WORDS, Match, Phrase
+from mynews.store.dialects.protocol import LOCK_WAIT_SECONDS, WORDS, BulkInsert, Match, Phrase
 
 if TYPE_CHECKING:
     from sqlalchemy.dialects import sqlite
@@ -76,6 +77,14 @@ class SQLite:
         from sqlalchemy.dialects.sqlite import insert
 
         return insert(table)
+
+    def bulk(self, insert: Insert, columns: Sequence[str]) -> BulkInsert:
+        from sqlalchemy.dialects.sqlite import dialect
+
+        compiled = insert.compile(dialect=dialect(), column_keys=list(columns))
+        assert compiled.positiontup == list(columns)
+        statement = str(compiled)
+        return lambda db, rows: db.exec_driver_sql(statement, list(rows)).rowcount
 
     def vacuum(self, db: Connection, max_bytes: float) -> None:
         # `secure_delete` misses the copies that a row left behind when it moved between pages.

@@ -13,5 +13,10 @@ def upgrade() -> None:
     op.create_index("log_by_merge", "log", ["merged"], sqlite_where=merged, postgresql_where=merged)
     merge = sa.text("kind = 'merge'")
     op.create_index("log_merges", "log", ["target"], sqlite_where=merge, postgresql_where=merge)
+    op.drop_index("marks_by_star", "marks")
+    starred, columns = sa.text("starred IS NOT NULL"), ["user", "starred"]
+    op.create_index(
+        "marks_by_star", "marks", columns, sqlite_where=starred, postgresql_where=starred
+    )
     op.create_index("tokens_by_user", "tokens", ["user"])
     op.create_index("tokens_by_expiry", "tokens", ["expires"])
