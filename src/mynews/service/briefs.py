@@ -1,7 +1,6 @@
 """Briefs for a reader, from the reports that they may see."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Container, Sequence
 from datetime import datetime
 
 from mynews.domain.articles import Article, Item, Sentence
@@ -20,7 +19,7 @@ def of_article(install: Install, user: str, id: str, at: datetime) -> Brief:
     """The brief of an article's story. Having opened this one article makes nothing less new."""
     others = [report for report in articles.timeline(install, user, id) if report.id != id]
     reports = _quotable(install, user, [[articles.article(install, user, id), *others[::-1]]], at)
-    read = _read(install, user, reports, at)
+    read = _read_of_each(install, user, reports, at)
     return brief(reports[0], [report for report in read[0] if report.id != id])
 
 
@@ -29,19 +28,31 @@ def of_stories(
 ) -> list[Brief]:
     """A brief for each story, given as reports that were loaded for this reader, the lead first."""
     quotable = _quotable(install, user, stories, at)
-    return list(map(brief, quotable, _read(install, user, quotable, at)))
+    return list(map(brief, quotable, _read_of_each(install, user, quotable, at)))
 
 
 def added_to(
-    install: Install, user: str | None, items: Sequence[Item], at: datetime, *, public: bool = False
+    install: Install,
+    user: str | None,
+    items: Sequence[Item],
+    at: datetime,
+    *,
+    public: bool = False,
+    unopened: Container[str] = (),
 ) -> list[Item]:
-    """Items that the engine has just ranked, with briefs. An update with nothing new is not one."""
-    stories = [(item.article, *item.also) for item in items]
-    reads = _read(install, user, stories, at, public)
-    briefed = []
-    for item, reports, read in zip(items, stories, reads, strict=True):
+    """Items that the engine has just ranked, with briefs. An update with nothing new is not one.
+
+    `unopened` has the ids of any in whose threads the user is known to have opened nothing.
+    """
+    threads = {item.article.thread for item in items if item.article.id not in unopened}
+    reads, briefed = _read(install, user, threads, at, public), []
+    for item in items:
+        reports, read = (item.article, *item.also), reads.get(item.article.thread)
         news = brief(reports, read, only_new=True) if item.update and read else ()
-        briefed.append(replace(item, brief=news or brief(reports, read), update=bool(news)))
+        told = news or (brief(reports, read) if read else install.learner.articles.brief(reports))
+        briefed.append(
+            Item(item.article, item.score, item.reason, item.also, bool(news), item.section, told)
+        )
     return briefed
 
 
@@ -63,22 +74,27 @@ def _quotable(
     ]
 
 
-def _read(
-    install: Install,
-    user: str | None,
-    stories: Sequence[Sequence[Article]],
-    at: datetime,
-    public: bool = False,
+def _read_of_each(
+    install: Install, user: str, stories: Sequence[Sequence[Article]], at: datetime
 ) -> list[list[Article]]:
-    """For each story, what the user has opened in its thread and may still see."""
     threads = [story[0].thread if story else "" for story in stories]
+    reads = _read(install, user, set(threads), at)
+    return [reads.get(thread, []) for thread in threads]
+
+
+def _read(
+    install: Install, user: str | None, threads: set[str], at: datetime, public: bool = False
+) -> dict[str, list[Article]]:
+    """By thread, what the user has opened in it and may still see."""
+    if not (user and threads):
+        return {}
     viewer, learner = None if public else user, install.learner
     with install.database.read() as db:
-        opened = briefs.opened(db, user, viewer, set(threads)) if user else {}
+        opened = briefs.opened(db, user, viewer, threads)
     ids = [id for latest in opened.values() for id in latest[:READS_COMPARED]]
     visible = learner.ask(lambda _: learner.articles.find(viewer, ids)) if ids else {}
     found = {id: report for id, report in visible.items() if not _is_embargoed(report, at)}
-    return [[found[id] for id in opened.get(thread, ()) if id in found] for thread in threads]
+    return {thread: [found[id] for id in each if id in found] for thread, each in opened.items()}
 
 
 def _is_embargoed(report: Article, at: datetime) -> bool:

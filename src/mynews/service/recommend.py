@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import datetime
+from typing import NamedTuple
 
 from mynews.domain.articles import Article, Item
 from mynews.domain.interests import Interest
@@ -16,10 +17,16 @@ from mynews.service.install import Install
 from mynews.store import accounts
 
 
+class _Ranked(NamedTuple):
+    picks: list[RankedId]
+    items: list[Item]
+    """Those of the picks that still exist."""
+
+
 def edition(install: Install, user: str, at: datetime, query: Query) -> list[Item]:
     query, viewer = _for_user(install, user, query), None if query.public else user
-    items = _items(install, viewer, lambda engine: engine.recommend(user, at.timestamp(), query))
-    return _briefed(install, user, items, at, query)
+    ranked = _ranked(install, viewer, lambda engine: engine.recommend(user, at.timestamp(), query))
+    return _briefed(install, user, ranked, at, query)
 
 
 def explained_edition(
@@ -28,20 +35,20 @@ def explained_edition(
     """An edition, and why each other recent article is not in it."""
     query = _for_user(install, user, query)
 
-    def explained(engine: Engine) -> tuple[list[Item], LeftOut]:
+    def explained(engine: Engine) -> tuple[_Ranked, LeftOut]:
         picks, left_out = engine.edition(user, at.timestamp(), query)
         return _loaded(install, user, picks), left_out
 
-    items, left_out = install.learner.ask(explained)
-    return _briefed(install, user, items, at, query), left_out
+    ranked, left_out = install.learner.ask(explained)
+    return _briefed(install, user, ranked, at, query), left_out
 
 
 def after_reading(install: Install, reads: Sequence[str], at: datetime, query: Query) -> list[Item]:
     """For a visitor who is known only by these reads."""
-    items = _items(
+    ranked = _ranked(
         install, None, lambda engine: engine.recommend_after(reads, at.timestamp(), query)
     )
-    return _briefed(install, None, items, at, query)
+    return _briefed(install, None, ranked, at, query)
 
 
 def related(install: Install, id: str, user: str | None, at: datetime, query: Query) -> list[Item]:
@@ -94,35 +101,43 @@ def _for_user(install: Install, user: str | None, query: Query) -> Query:
     """Every list for an account is k-anonymous. A publisher's users get the whole crowd."""
     with install.database.read() as db:
         is_account = user is not None and accounts.has_account(db, user)
-    return replace(query, k_anonymous=query.k_anonymous or is_account)
+    return replace(query, k_anonymous=True) if is_account else query
 
 
 def _briefed(
-    install: Install, user: str | None, items: list[Item], at: datetime, query: Query
+    install: Install, user: str | None, ranked: _Ranked, at: datetime, query: Query
 ) -> list[Item]:
     """A list in which nothing is folded has no stories to tell."""
     if not query.variety:
-        return items
-    return briefs.added_to(install, user, items, at, public=query.public)
+        return ranked.items
+    unopened = {pick.id for pick in ranked.picks if pick.is_unopened}
+    return briefs.added_to(install, user, ranked.items, at, public=query.public, unopened=unopened)
 
 
 def _items(
     install: Install, user: str | None, choose: Callable[[Engine], list[RankedId]]
 ) -> list[Item]:
+    return _ranked(install, user, choose).items
+
+
+def _ranked(
+    install: Install, user: str | None, choose: Callable[[Engine], list[RankedId]]
+) -> _Ranked:
     return install.learner.ask(lambda engine: _loaded(install, user, choose(engine)))
 
 
-def _loaded(install: Install, user: str | None, picks: list[RankedId]) -> list[Item]:
+def _loaded(install: Install, user: str | None, picks: list[RankedId]) -> _Ranked:
     found = install.learner.articles.find(user, (id for p in picks for id in (p.id, *p.also)))
-    return [
+    items = [
         Item(
             found[pick.id],
             pick.score,
             pick.reason,
-            tuple(found[id] for id in pick.also if id in found),
+            tuple([found[id] for id in pick.also if id in found]),
             pick.update,
             pick.section,
         )
         for pick in picks
         if pick.id in found  # another process may have removed it this instant
     ]
+    return _Ranked(picks, items)

@@ -2,20 +2,25 @@
 
 import zlib
 from collections.abc import Collection
-from functools import lru_cache
 from typing import NamedTuple, Self
 
-from sqlalchemy import Connection, Select, bindparam, select
+from sqlalchemy import Connection, bindparam, select
 
 from mynews.domain.articles import Article, Sentence
+from mynews.store.articles import visible
 from mynews.store.database import VALUES, rows_for
 from mynews.store.tables import articles, marks
-from mynews.store.visibility import visible_to
+from mynews.store.visibility import SHOWN_TO_ALL
 
 _QUOTED_FIELDS = ("summary", "body", "title")
 # A subquery, since with a join SQLite starts from all the user's marks and not from the threads.
 _WEIGHT = select(marks.c.weight).where(
     marks.c.user == bindparam("user"), marks.c.article == articles.c.id, marks.c.separated.is_(None)
+)
+_OPENED = (
+    select(articles.c.thread, articles.c.id, SHOWN_TO_ALL)
+    .where(articles.c.thread.in_(VALUES), _WEIGHT.scalar_subquery() > 0)
+    .order_by(articles.c.time.desc(), articles.c.number.desc())
 )
 
 
@@ -46,19 +51,15 @@ def opened(
     db: Connection, user: str, viewer: str | None, threads: Collection[str]
 ) -> dict[str, list[str]]:
     """By thread, the ids that the user has opened and `viewer` may see, the latest first."""
+    rows = rows_for(db, _OPENED, threads, user=user)
+    # Asked apart, since building one reader's condition takes longer than either query does.
+    restricted = [id for _, id, is_shown_to_all in rows if not is_shown_to_all]
+    permitted = visible(db, viewer, restricted) if restricted and viewer is not None else ()
     found: dict[str, list[str]] = {}
-    for thread, id in rows_for(db, _opened_query(viewer), threads, user=user):
-        found.setdefault(thread, []).append(id)
+    for thread, id, is_shown_to_all in rows:
+        if is_shown_to_all or id in permitted:
+            found.setdefault(thread, []).append(id)
     return found
-
-
-@lru_cache(256)  # Building it takes longer than running it.
-def _opened_query(viewer: str | None) -> Select[str, str]:
-    return (
-        select(articles.c.thread, articles.c.id)
-        .where(articles.c.thread.in_(VALUES), _WEIGHT.scalar_subquery() > 0, visible_to(viewer))
-        .order_by(articles.c.time.desc(), articles.c.number.desc())
-    )
 
 
 def _checksum(text: str) -> int:

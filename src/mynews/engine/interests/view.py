@@ -19,6 +19,16 @@ class Layout:
         self.parents = tuple(-1 if n.parent is None else self.index[n.parent] for n in nodes)
         self.layers = [node.layer for node in nodes]
 
+    def top_branches(self) -> list[list[int]]:
+        """The `branch` of each child of the root."""
+        found, branch_of = list[list[int]](), dict[int, list[int]]()
+        for index, parent in enumerate(self.parents[1:], 1):
+            if not parent:
+                found.append([])
+            branch_of[index] = branch_of[parent] if parent else found[-1]
+            branch_of[index].append(index)
+        return found
+
     def branch(self, index: int) -> list[int]:
         """A node, and all beneath it."""
         found = [index]

@@ -26,20 +26,16 @@ def live_read_rows(request: Request) -> Rows:
 
 @dataclass(frozen=True, eq=False)
 class ArticleCounts:
-    """Counts of the articles that one user may see, each indexed by a column's codes."""
+    """Counts of the articles that one user may see."""
 
     newest: Seconds
-    sources_by_story: NDArray[np.intp]
+    story_sources: NDArray[np.intp]
+    """For each row, the number of sources that carry its story."""
     by_category: NDArray[np.intp]
     by_language: NDArray[np.intp]
-    format_share_by_source: Floats
-    separated: Rows
-    """The rows that the user has taken out of their stories."""
-
-    def story_sources(self, index: LiveIndex, rows: Rows) -> NDArray[np.intp]:
-        """For each row, the number of sources that carry its story."""
-        counts = self.sources_by_story[index.stories.codes[rows]]
-        return np.where(np.isin(rows, self.separated), 1, counts) if len(self.separated) else counts
+    """These two are indexed by a column's codes."""
+    source_formats: Floats
+    """For a row of no known format, the share of its source's items that have one."""
 
     def ages(self, times: Doubles, now: Seconds) -> Doubles:
         """Counted from the newest article (or `now`, if sooner), so old news keeps its order."""
@@ -67,12 +63,14 @@ def _count_articles(index: LiveIndex, visible: Mask, separated: Rows) -> Article
     def count(column: Categorical[str], weights: Mask | None = None) -> NDArray[np.intp]:
         return np.bincount(column.codes[rows], weights, len(column.values))
 
-    formats = count(index.sources, index.formats.where(bool, len(index))[rows])
+    size, has_format = len(index), index.formats.where(bool, len(index))
+    story_sources = sources[index.stories.codes[:size]]
+    story_sources[separated] = 1
+    shares = count(index.sources, has_format[rows]) / (count(index.sources) + 3)
     return ArticleCounts(
         newest=float(index.times[rows].max(initial=0)),
-        sources_by_story=sources,
+        story_sources=story_sources,
         by_category=count(index.categories),
         by_language=count(index.languages),
-        format_share_by_source=(formats / (count(index.sources) + 3)).astype(np.float32),
-        separated=separated,
+        source_formats=shares.astype(np.float32)[index.sources.codes[:size]] * ~has_format,
     )

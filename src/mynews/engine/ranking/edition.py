@@ -124,7 +124,7 @@ def repeats_recent(request: Request, candidates: Candidates) -> Mask:
     apart = np.abs(candidates.times[:, None] - index.times[rows])
     in_thread = index.threads.codes[candidates.rows, None] == index.threads.codes[rows]
     # What many sources report is an event of its own, however like the last one it sounds.
-    sources = article_counts(request).story_sources(index, candidates.rows)
+    sources = article_counts(request).story_sources[candidates.rows]
     is_minor = (sources < config.top_story_sources)[:, None]
     is_retold = (apart < config.retold_gap) & (cosines > config.retold_cosine)
     is_same = (apart < config.same_story_gap) & (cosines > config.same_story_cosine)

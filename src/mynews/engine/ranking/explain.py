@@ -3,9 +3,9 @@
 A theme is skipped if none of its facts holds for the article. Age is the last resort.
 """
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
+from operator import attrgetter
 from typing import TypeVar
 
 import numpy as np
@@ -68,7 +68,7 @@ def drawbacks(by_theme: Floats) -> list[str]:
 
 
 def coverage(request: Request, top_stories: Candidates) -> list[Fact]:
-    counts = article_counts(request).story_sources(request.index, top_stories.rows)
+    counts = article_counts(request).story_sources[top_stories.rows]
     return [facts.Coverage(count, is_top_story=True) for count in counts.tolist()]
 
 
@@ -101,7 +101,7 @@ class _Facts:
         if read and cosine >= config.close_cosine:
             return self._similar_to(read, cosine)
         subject = _subject(self._documents[pick])
-        if subject and len(reads := self._opened(self._reads_by_subject[subject])) > 1:
+        if subject and len(reads := self._opened_by_subject[subject]) > 1:
             return facts.ReadsOnSubject(subject, reads)
         if typed_cosine >= max(cosine, config.related_cosine):
             return facts.NearTypedInterest(name)
@@ -116,7 +116,7 @@ class _Facts:
 
     def source(self, pick: int) -> Fact | None:
         source = self._documents[pick].source
-        reads = self._opened(r.document for r in self._history.reads if r.document.source == source)
+        reads = self._opened_by_source[source]
         is_often = source and len(reads) >= self._config.often
         return facts.ReadsFromSource(source, reads) if is_often else None
 
@@ -142,20 +142,26 @@ class _Facts:
         verb: facts.Verb = "starred" if mark.starred else "liked" if mark.rating > 0 else "read"
         return facts.SimilarTo(read.id, read.title, verb, cosine < self._config.similar_cosine)
 
-    def _opened(self, documents: Iterable[Document]) -> tuple[str, ...]:
-        """Not those that were only starred or liked."""
-        return tuple(each.id for each in documents if self._history.mark_on(each.id).read)
-
     @cached_property
     def _times(self) -> list[float]:
         return list(self._picks.times.tolist())
 
     @cached_property
-    def _reads_by_subject(self) -> dict[str, list[Document]]:
-        found = defaultdict(list)
+    def _opened_by_subject(self) -> dict[str, tuple[str, ...]]:
+        return self._opened_by(_subject)
+
+    @cached_property
+    def _opened_by_source(self) -> dict[str, tuple[str, ...]]:
+        return self._opened_by(attrgetter("source"))
+
+    def _opened_by(self, label_of: Callable[[Document], str]) -> dict[str, tuple[str, ...]]:
+        """For each label of a pick, the reads with it. Not those that were only starred or liked."""
+        found: dict[str, list[str]] = {label_of(document): [] for document in self._documents}
         for read in self._history.reads:
-            found[read.analysis.subject].append(read.document)
-        return found
+            ids = found.get(label_of(read.document))
+            if ids is not None and self._history.mark_on(read.document.id).read:
+                ids.append(read.document.id)
+        return {label: tuple(ids) for label, ids in found.items()}
 
     @cached_property
     def _nearest_typed(self) -> list[tuple[str, float]]:
@@ -170,7 +176,7 @@ class _Facts:
         """For each pick, the nearest of the reads that raise scores, and its cosine to that."""
         model = user_model(self._request)
         reads = {read.document for read in self._history.reads if read.document.title}
-        documents = model.examples.documents if model else []
+        documents = model.examples.documents if model else ()
         raising = np.flatnonzero(model.coefficients > 0).tolist() if model else []
         if not (places := [place for place in raising if documents[place] in reads]):
             return [(None, 0.0)] * len(self._picks)
@@ -179,7 +185,7 @@ class _Facts:
 
     @cached_property
     def _sources(self) -> list[int]:
-        counts = article_counts(self._request).story_sources(self._picks.index, self._picks.rows)
+        counts = article_counts(self._request).story_sources[self._picks.rows]
         return list(counts.tolist())
 
     @cached_property

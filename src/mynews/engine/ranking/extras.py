@@ -18,7 +18,7 @@ from mynews.engine.state.columns import among
 def top_stories(request: Request, pool: Candidates, size: int) -> Rows:
     """The place of a report of each story that most sources carry."""
     config, threads = request.config.edition, request.index.threads.codes[pool.rows]
-    sources = article_counts(request).story_sources(request.index, pool.rows).astype(np.float32)
+    sources = article_counts(request).story_sources[pool.rows].astype(np.float32)
     is_fresh = ~is_stale(request, config.top_story_chances)[pool.rows]
     wide = np.flatnonzero(is_fresh & (sources >= config.top_story_sources))
     others = _thread_sources(request, threads[wide]) - sources[wide]
@@ -43,20 +43,21 @@ def exploration_slots(request: Request, query: Query, size: int) -> int:
     return int(query.explore * query.size / 20 + 0.25) if size > query.explore else 0
 
 
-def least_known(request: Request, runners_up: Candidates, count: int) -> Rows:
-    """The places of those outside the user's interests with the fewest reads and skips near them.
+def least_known(request: Request, stories: Candidates, runners_up: Rows, count: int) -> Rows:
+    """Those outside the user's interests with the fewest reads and skips near them.
 
-    The runners-up are given best first, and only the first few are considered.
+    The runners-up are places in `stories`, best first, and only the first few are considered.
     """
     if not count or not user_model(request):
         return np.zeros(0, np.intp)
-    is_outside = request.index.analysed[runners_up.rows]
+    is_outside = request.index.analysed[stories.rows]
     if user_interests(request):
-        nearest = interest_cosines(request, runners_up).max(axis=1, initial=0)
+        nearest = interest_cosines(request, stories).max(axis=1, initial=0)
         is_outside &= nearest < request.config.edition.explored_cosine
-    places = np.flatnonzero(is_outside)[: count * request.config.edition.explored]
-    topics = unit(candidate_topics(request, runners_up)[places])
-    evidence = (np.maximum(example_cosines(request, runners_up)[places], 0) ** 2).sum(axis=1)
+    places = runners_up[is_outside[runners_up]][: count * request.config.edition.explored]
+    considered = stories[places]
+    topics = unit(candidate_topics(request, considered))
+    evidence = (np.maximum(example_cosines(request, considered), 0) ** 2).sum(axis=1)
     picks = []
     for _ in range(min(count, len(places))):
         picks.append(pick := int(evidence.argmin()))

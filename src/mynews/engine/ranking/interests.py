@@ -34,24 +34,28 @@ class Interests:
 
 @per_request
 def user_interests(request: Request) -> Interests | None:
-    view, stances = request.reader.tree.view(request.now), request.reader.stances
     if not request.index.vectors.dimensions:
         return None
-    layout, branches = view.layout, []
+    view, stances = request.reader.tree.view(request.now), request.reader.stances
+    key = view, user_model(request), *stances.items()
+    return request.index.cached(key, lambda: _interests(request, view))
+
+
+def _interests(request: Request, view: TreeView) -> Interests | None:
+    stances, branches = request.reader.stances, []
     sought = {read.document for read in request.reader.history.reads if read.sought}
-    for node, parent in enumerate(layout.parents):
-        if parent == 0 and stances.get(view.ids[node]) != Stance.MUTED:
-            branch = layout.branch(node)
-            reads = [read for each in branch for read in view.reads[each]]
-            if layout.names[node] or len(reads) > 1 or any(r.document in sought for r in reads):
-                branches.append(branch)
+    for branch in view.layout.top_branches():
+        reads = [read for each in branch for read in view.reads[each]]
+        is_sure = view.layout.names[branch[0]] or len(reads) > 1
+        is_kept = is_sure or (reads and reads[0].document in sought)
+        if is_kept and stances.get(view.ids[branch[0]]) != Stance.MUTED:
+            branches.append(branch)
     if not branches:
         return None
-    energies = np.array([view.energies[branch].sum() for branch in branches])
-    topics = _topics(request, view, branches)
-    return Interests(
-        [branch[0] for branch in branches], topics, energies, _uptakes(request, topics)
-    )
+    shares = _shares(view, branches)
+    topics = _topics(request, view, branches, shares)
+    nodes = [branch[0] for branch in branches]
+    return Interests(nodes, topics, shares.sum(axis=1), _uptakes(request, topics))
 
 
 def _uptakes(request: Request, topics: Floats) -> Floats:
@@ -126,7 +130,8 @@ def membership(request: Request, candidates: Candidates, interest: str) -> Float
     view, config = request.reader.tree.view(request.now), request.config.interests
     if not request.index.vectors.dimensions:
         return np.zeros(len(candidates), np.float32)
-    topics = _topics(request, view, [view.layout.branch(view.layout.index[interest])])
+    branches = [view.layout.branch(view.layout.index[interest])]
+    topics = _topics(request, view, branches, _shares(view, branches))
     low, high = config.unrelated_cosine, config.on_subject_cosine
     if view.layout.layers[view.layout.index[interest]] > 1:
         low, high = low + config.event_margin, high + config.event_margin
@@ -154,23 +159,30 @@ def cosines(request: Request, candidates: Candidates, topics: Floats) -> Floats:
     return np.asarray(candidate_topics(request, candidates) @ topics.T / _topic_length(request))
 
 
+@per_request
 def _topic_length(request: Request) -> float:
     """The usual length of an article's topic vector."""
     has_subjects = request.articles.mean_subjects.any()
     return float(np.hypot(1, request.config.model.subject_scale * has_subjects))
 
 
-def _topics(request: Request, view: TreeView, branches: list[list[int]]) -> Floats:
-    """Each branch's direction from the mean article. A typed interest stays near its own words."""
-    config = request.config.interests
+def _shares(view: TreeView, branches: list[list[int]]) -> Floats:
+    """(branches, nodes): the energies of each branch's own nodes."""
+    rows = [row for row, branch in enumerate(branches) for _ in branch]
+    nodes = np.array([node for branch in branches for node in branch])
     shares = np.zeros((len(branches), len(view.ids)), np.float32)
-    for row, branch in zip(shares, branches, strict=True):
-        row[branch] = view.energies[branch] + 1e-9
-    means = unit(shares @ view.vectors)
+    shares[rows, nodes] = view.energies[nodes] + 1e-9
+    return shares
+
+
+def _topics(request: Request, view: TreeView, branches: list[list[int]], shares: Floats) -> Floats:
+    """Each branch's direction from the mean article. A typed interest stays near its own words."""
+    config, means = request.config.interests, unit(shares @ view.vectors)
     # The tree's vectors are not centred. Remove the mean article's direction from them.
     common = unit(np.concatenate([request.articles.mean, request.articles.mean_subjects]))
-    topics = unit(means - np.outer(config.centring * means @ common, common).astype(np.float32))
-    for topic, branch in zip(topics, branches, strict=True):
-        if (own := typed_topics(request).get(view.layout.names[branch[0]])) is not None:
-            topic[:] = unit(topic + np.float32(config.typed_anchor) * own)
+    topics = unit(means - (config.centring * (means @ common))[:, None] * common)
+    typed = typed_topics(request)
+    for place, branch in enumerate(branches if typed else ()):
+        if (own := typed.get(view.layout.names[branch[0]])) is not None:
+            topics[place] = unit(topics[place] + np.float32(config.typed_anchor) * own)
     return topics

@@ -61,7 +61,7 @@ class Trending:
 
     def score(self, request: Request, candidates: Candidates) -> Scores:
         counts = article_counts(request)
-        sources = counts.story_sources(request.index, candidates.rows)
+        sources = counts.story_sources[candidates.rows]
         coverage = sources / (1 + counts.ages(candidates.times, request.now) / DAY)
         if request.crowd.population < request.config.candidates.trending_users:
             return np.asarray(coverage)

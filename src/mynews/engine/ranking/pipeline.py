@@ -37,6 +37,8 @@ class RankedId:
     also: tuple[str, ...] = ()
     update: bool = False
     section: str = ""
+    is_unopened: bool = False
+    """True only if the user has certainly opened no report in its thread."""
 
     @property
     def reason(self) -> str:
@@ -66,7 +68,7 @@ def recommend(
         order = sections.reading_order([slot.section for slot in slots])
         slots = [slots[place]._replace(section=section) for place, section in order]
     else:
-        slots = [slot._replace(section="") for slot in slots]
+        slots = [slot._replace(section="") if slot.section else slot for slot in slots]
     return _folded(request, query, slots, allowed)
 
 
@@ -108,7 +110,7 @@ def _fill(
         own = own[edition.is_wanted(request, stories)[own]]
     own = own[rerank(request, stories[own], room)] if tier.reranked else own[:room]
     others = others[~among(others, own)]
-    unknown = stories[others[extras.least_known(request, stories[others], spare)]]
+    unknown = stories[extras.least_known(request, stories, others, spare)]
 
     top_picks, picks = stories[top], stories[own]
     reasons = [tier.reason] * len(own) if tier.reason else explain(ranker, request, picks)
@@ -140,7 +142,8 @@ def _folded(request: Request, query: Query, slots: list[Slot], allowed: Mask) ->
         return [RankedId(documents[slot.row].id, slot.score, slot.why) for slot in slots]
     stories = user_stories(request)
     updates = (threads.follows_read(request, rows) | stories.updates[rows]).tolist()
+    details = stories.beneath(rows, allowed), updates, threads.are_unopened(request, rows).tolist()
     return [
-        RankedId(documents[slot.row].id, slot.score, slot.why, also, update, slot.section)
-        for slot, also, update in zip(slots, stories.beneath(rows, allowed), updates, strict=True)
+        RankedId(documents[slot.row].id, slot.score, slot.why, also, update, slot.section, unopened)
+        for slot, also, update, unopened in zip(slots, *details, strict=True)
     ]

@@ -5,6 +5,7 @@ like it. Costs are logarithms, so a factor that damps an interest is simply adde
 """
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -31,6 +32,7 @@ class Grouping(NamedTuple):
 
     codes: Rows
     cost: float | Doubles
+    """The same for all candidates with one code."""
     convexity: float = 1.0
 
 
@@ -80,19 +82,23 @@ def diversify(given: RerankInput, size: int, config: DiversityConfig) -> Rows:
         topics = _topic_vectors(given.fatigue.cosines)
         costs -= topics**2 @ np.log(1 - config.fatigue * (1 - given.fatigue.factors))
 
-    nearest_pick = np.zeros(len(costs), np.float32)
+    similarity, interest = np.float32(-math.log(config.similarity)), math.log(config.interest)
+    nearest_pick, damping = np.zeros(len(costs), np.float32), interest * topics
     picks: list[int] = []
-    while len(picks) < min(size, len(costs)):
-        pick = int((costs - math.log(config.similarity) * nearest_pick).argmin())
+    picked = [Counter[int]() for _ in given.groups]
+    for _ in range(min(size, len(costs))):
+        pick = int((costs + similarity * nearest_pick).argmin())
         if costs[pick] == np.inf:
             break
         picks.append(pick)
         costs[pick] = np.inf
-        costs -= topics @ (math.log(config.interest) * topics[pick])
-        for codes, cost, convexity in given.groups:
-            same = codes == codes[pick]
-            costs += same * (cost * convexity ** np.count_nonzero(same[picks]))
-        np.maximum(nearest_pick, given.vectors @ given.vectors[pick], out=nearest_pick)
+        costs -= topics.dot(damping[pick])
+        for (codes, cost, convexity), counts in zip(given.groups, picked, strict=True):
+            code = codes.item(pick)
+            counts[code] += 1
+            own = cost if isinstance(cost, float) else cost.item(pick)
+            costs[codes == code] += own * convexity ** counts[code]
+        np.maximum(nearest_pick, given.vectors.dot(given.vectors[pick]), out=nearest_pick)
         if given.penalties is not None:
             costs += given.penalties[pick]
     return np.array(picks, np.intp)

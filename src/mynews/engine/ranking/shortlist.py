@@ -20,7 +20,8 @@ def shortlist(
     """One place for each story: `top`, then the best, and the best of each source and category."""
     index, config, stories = request.index, request.config.candidates, user_stories(request)
     places = best_of_each(pool, stories.codes[pool.rows], estimates)
-    places = places[~among(stories.codes[pool.rows[places]], stories.codes[pool.rows[top]])]
+    if len(top):
+        places = places[~among(stories.codes[pool.rows[places]], stories.codes[pool.rows[top]])]
     updates = places[stories.updates[pool.rows[places]]]
     quota = -(-query.size // request.config.folding.slots_per_update)
     if limits_updates and len(updates) > quota and len(places) - len(updates) > query.size:
@@ -43,6 +44,8 @@ def best_of_each(pool: Candidates, codes: Rows, scores: Scores) -> Rows:
     best = np.full(codes.max(initial=0) + 1, -np.inf, scores.dtype)
     np.maximum.at(best, codes, scores)
     tied = np.flatnonzero(scores == best[codes])
+    if len(tied) == np.count_nonzero(best > -np.inf):
+        return tied
     hashes = pool.index.hashes[pool.rows[tied]]
     least = np.full(len(best), hashes.max(initial=0))
     np.minimum.at(least, codes[tied], hashes)

@@ -21,9 +21,24 @@ def in_threads(request: Request, stance: ThreadStance) -> Mask:
 def follows_read(request: Request, rows: Rows) -> Mask:
     """Whether each is later than a report that the user has read in its thread."""
     index, reads = request.index, request.reader.history.reads
-    same_thread = index.threads.codes[rows, None] == request.read_codes(index.threads, Read.thread)
-    is_later = index.times[rows, None] > [read.published() for read in reads]
-    return np.asarray((same_thread & is_later).any(axis=1))
+    picks, places = np.nonzero(index.threads.codes[rows, None] == _read_threads(request))
+    is_later = index.times[rows[picks]] > [reads[place].published() for place in places.tolist()]
+    return np.bincount(picks[is_later], minlength=len(rows)) > 0
+
+
+def are_unopened(request: Request, rows: Rows) -> Mask:
+    """Whether the user has certainly marked nothing in the thread of each."""
+    reader, codes = request.reader, request.index.threads.codes
+    # Of the articles that are not live, only the kept reads' threads are known here.
+    known = len(request.marked) + np.count_nonzero(request.read_rows < 0)
+    if len(reader.history.marks) > min(known, reader.config.history.kept_reads):
+        return np.zeros(len(rows), np.bool_)
+    return ~among(codes[rows], np.append(codes[request.marked], _read_threads(request)))
+
+
+@per_request
+def _read_threads(request: Request) -> Rows:
+    return request.read_codes(request.index.threads, Read.thread)
 
 
 def have_room(request: Request, rows: Rows, taken: Rows) -> Mask:

@@ -16,14 +16,12 @@ from mynews.engine.ranking.ranker import Candidates, Request, per_candidate, per
 @per_candidate
 def candidate_topics(request: Request, candidates: Candidates) -> Floats:
     """(candidates, topic dimensions). Zero for an article that is not yet analysed."""
-    return row_topics(request, candidates.rows)
+    return row_topics(request, candidates.rows, candidates.vectors)
 
 
-def row_topics(request: Request, rows: Rows) -> Floats:
+def row_topics(request: Request, rows: Rows, vectors: Floats) -> Floats:
     index = request.index
-    topics = _centred(
-        request, index.vectors[rows], index.subjects[rows], index.subject_weights[rows]
-    )
+    topics = _centred(request, vectors, index.subjects[rows], index.subject_weights[rows])
     topics[~index.analysed[rows]] = 0
     return topics
 
@@ -52,7 +50,7 @@ def products(request: Request, candidates: Candidates, topics: Floats) -> Floats
     It makes one pass over the vectors, taking all articles to be equally far from the mean.
     """
     index, articles, rows = request.index, request.articles, candidates.rows
-    meanings, subjects = np.split(topics, [len(articles.mean)], axis=1)
+    meanings, subjects = topics[:, : len(articles.mean)], topics[:, len(articles.mean) :]
     meanings = meanings / max(1 - float(articles.mean @ articles.mean), 0.01) ** 0.5
     subjects = subjects * np.float32(request.config.model.subject_scale)
     result = candidates.dot(meanings) - (
@@ -73,9 +71,10 @@ def unit(vectors: Floats) -> Floats:
 def _centred(request: Request, vectors: Floats, ids: Rows, weights: Floats) -> Floats:
     articles, scale = request.articles, np.float32(request.config.model.subject_scale)
     topics = np.empty((len(vectors), vectors.shape[1] + len(articles.mean_subjects)), np.float32)
-    meanings, subjects = np.split(topics, [vectors.shape[1]], axis=1)
-    np.subtract(vectors, articles.mean if articles.mean.size else 0, out=meanings)
-    meanings /= np.sqrt(np.vecdot(meanings, meanings))[:, None] + 1e-6
+    meanings = vectors - articles.mean if articles.mean.size else vectors
+    scales = 1 / (np.sqrt(np.vecdot(meanings, meanings)) + 1e-6)
+    np.multiply(meanings, scales[:, None], out=topics[:, : vectors.shape[1]])
+    subjects = topics[:, vectors.shape[1] :]
     subjects[:] = -scale * articles.mean_subjects
     subjects[np.arange(len(ids))[:, None], ids] += scale * weights
     return topics

@@ -8,11 +8,12 @@ evidence overrides earlier. The model is fitted when it is asked for, so undoing
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
-from operator import attrgetter
-from typing import Any
+from itertools import compress
+from operator import attrgetter, itemgetter
 
 import numpy as np
 
+from mynews.domain.times import Seconds
 from mynews.engine.documents import Document, Floats, Rows, Terms
 from mynews.engine.ranking.config import ModelConfig
 from mynews.engine.ranking.ranker import Candidates, Request, per_candidate, per_request
@@ -23,7 +24,7 @@ from mynews.engine.ranking.topics import (
     row_topics,
     typed_topics,
 )
-from mynews.engine.state.columns import Categorical, among
+from mynews.engine.state.columns import among
 from mynews.engine.state.history import Read
 
 LABELS: dict[str, Callable[[Document], str]] = {
@@ -35,12 +36,15 @@ LABELS: dict[str, Callable[[Document], str]] = {
 """The index's columns that the model learns from, and how to get each from a document."""
 TERM_SLOTS = 2**17
 
+_Example = tuple[Document, int, Seconds, float, float]
+"""An article, its row, the time, the target and the weight."""
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Examples:
     """Parallel arrays, oldest first."""
 
-    documents: list[Document]
+    documents: tuple[Document, ...]
     rows: Rows
     """-1 for an article that is not live, and for a typed description."""
     targets: Floats
@@ -58,8 +62,11 @@ class UserModel:
     """Their weighted sum. Its product with an article's topics is the prediction."""
     labels: dict[str, Floats]
     """For each of `LABELS`, by code: what that label adds to the prediction."""
-    term_weights: Floats
-    """What each term adds, at its place modulo `TERM_SLOTS`."""
+    term_slots: Terms
+    term_shares: Floats
+    """For each term of each example: its id modulo `TERM_SLOTS`, and what it adds."""
+    lengths: Floats
+    """Of the topics."""
 
 
 @per_request
@@ -67,7 +74,7 @@ def user_model(request: Request) -> UserModel | None:
     """None for a user who has neither read nor skipped anything."""
     if not request.index.vectors.dimensions or (examples := _examples(request)) is None:
         return None
-    key = (*examples.documents, examples.targets.tobytes(), examples.weights.tobytes())
+    key = (examples.documents, examples.targets.tobytes(), examples.weights.tobytes())
     return request.index.cached((key, examples.rows.tobytes()), lambda: _fit(request, examples))
 
 
@@ -86,54 +93,60 @@ def example_cosines(request: Request, candidates: Candidates) -> Floats:
     """(candidates, examples)."""
     model, topics = user_model(request), candidate_topics(request, candidates)
     assert model is not None
-    own, theirs = (np.sqrt(np.vecdot(each, each)) + 1e-6 for each in (topics, model.topics))
-    return np.asarray(topics @ model.topics.T / np.outer(own, theirs))
+    cosines: Floats = topics @ model.topics.T
+    cosines *= 1 / (model.lengths + 1e-6)
+    cosines *= 1 / (np.sqrt(np.vecdot(topics, topics)) + 1e-6)[:, None]
+    return cosines
 
 
-def word_vectors(request: Request, terms: Terms) -> Floats:
+def word_scores(request: Request, candidates: Candidates) -> Floats:
+    """What the terms of each add to the prediction."""
+    model, terms = user_model(request), candidates.index.terms[candidates.rows]
+    assert model is not None
+    # The table is not kept with the model, since it is quick to fill and many times its size.
+    table = np.zeros(TERM_SLOTS, np.float32)
+    np.add.at(table, model.term_slots, model.term_shares)
+    return np.asarray(
+        np.vecdot(table.take(terms & (TERM_SLOTS - 1)), _word_vectors(request, terms))
+    )
+
+
+def _word_vectors(request: Request, terms: Terms) -> Floats:
     """For rows of terms, padded with -1: each term's IDF, at unit length for the row."""
     weights = request.articles.frequencies.idf(terms) * (terms >= 0)
     return np.asarray(weights / (np.sqrt(np.vecdot(weights, weights))[:, None] + 1e-6))
 
 
 def _examples(request: Request) -> Examples | None:
-    reader, config, index = request.reader, request.config.model, request.index
-    reads, skips = reader.history.reads, reader.impressions.skips
+    config, reads = request.config.model, request.reader.history.reads
+    examples = [
+        (read.document, row, read.at, config.sought_target if read.sought else 1.0, read.weight)
+        for read, row in zip(reads, request.read_rows.tolist(), strict=True)
+    ]
+    examples += _skipped_examples(request) + _typed_examples(request)
+    if not examples:
+        return None
+    documents, rows, _, targets, weights = zip(*sorted(examples, key=itemgetter(2)), strict=True)
+    return Examples(
+        documents, np.array(rows), np.array(targets, np.float32), np.array(weights, np.float32)
+    )
+
+
+def _skipped_examples(request: Request) -> list[_Example]:
+    index, skips = request.index, request.reader.impressions.skips
     if request.impression:  # The list that is being trained on is not yet evidence.
         skips = {id_: at for id_, at in skips.items() if id_ not in request.impression.positions}
-    skipped = index.rows(skips)
-    usable = (skipped >= 0) & request.live[skipped] & index.analysed[skipped]
+    if not skips:
+        return []
+    rows, weight = index.rows(skips), request.config.model.skip_weight
+    usable = (rows >= 0) & request.live[rows] & index.analysed[rows]
     # Opening any report of a story means that it was not skipped.
-    read_stories = request.read_codes(index.stories, Read.story)
-    usable &= ~among(index.stories.codes[skipped], read_stories)
-    typed = _typed_examples(request)
-    if not (reads or usable.any() or typed):
-        return None
-
-    documents = [read.document for read in reads]
-    documents += [index.documents[row] for row in skipped[usable].tolist()]
-    read_targets = [config.sought_target if read.sought else 1.0 for read in reads]
-    parts: list[tuple[Any, ...]] = [
-        (request.read_rows, [r.at for r in reads], read_targets, [r.weight for r in reads]),
-        (skipped[usable], np.fromiter(skips.values(), float)[usable], 0.0, config.skip_weight),
-    ]
-    for document, row, at, target, weight in typed:
-        documents.append(document)
-        parts.append((np.array([row]), [at], target, weight))
-    rows, times, targets, weights = (
-        np.concatenate([np.broadcast_to(part[field], len(part[0])) for part in parts])
-        for field in range(4)
-    )
-    order = np.argsort(times, kind="stable")
-    return Examples(
-        [documents[place] for place in order.tolist()],
-        rows[order],
-        targets[order].astype(np.float32),
-        weights[order].astype(np.float32),
-    )
+    usable &= ~among(index.stories.codes[rows], request.read_codes(index.stories, Read.story))
+    skipped = compress(zip(rows.tolist(), skips.values(), strict=True), usable.tolist())
+    return [(index.documents[row], row, at, 0.0, weight) for row, at in skipped]
 
 
-def _typed_examples(request: Request) -> list[tuple[Document, int, float, float, float]]:
+def _typed_examples(request: Request) -> list[_Example]:
     """Each typed description, and the live articles nearest to it, which count as reads."""
     config, index, examples = request.config.model, request.index, []
     for name, topic in typed_topics(request).items():
@@ -159,40 +172,36 @@ def _nearest_rows(request: Request, topic: Floats) -> Rows:
 
 def _fit(request: Request, examples: Examples) -> UserModel:
     index, config, rows = request.index, request.config.model, examples.rows
-    topics, terms = row_topics(request, rows), index.terms[rows]
-    codes = {name: getattr(index, name).codes[rows] for name in LABELS}
-    if absent := np.flatnonzero(rows < 0).tolist():
+    topics, terms = row_topics(request, rows, index.vectors[rows]), index.terms[rows]
+    columns = {name: getattr(index, name) for name, _ in config.label_weights}
+    codes = np.array([column.codes[rows] for column in columns.values()], np.int32)
+    if absent := (rows < 0).nonzero()[0].tolist():
         documents = [examples.documents[place] for place in absent]
         topics[absent] = analysis_topics(request, [d.analysis for d in documents if d.analysis])
         terms[absent] = -1
         for place, document in zip(absent, documents, strict=True):
             terms[place, : len(document.terms)] = document.terms[: terms.shape[1]]
-        for name, label_of in LABELS.items():
-            codes[name][absent] = getattr(index, name).codes_of(map(label_of, documents))
+        codes[:, absent] = [each.codes_of(map(LABELS[n], documents)) for n, each in columns.items()]
+    # The empty label tells nothing, so it counts as unknown.
+    codes[codes == [column.codes_of([""]) for column in columns.values()]] = -1
 
     kernel, count = topics @ topics.T, len(rows)
-    for name, weight in config.label_weights:
-        codes[name] = _known(getattr(index, name), codes[name])
-        own = np.where(codes[name] < 0, -1 - np.arange(count), codes[name]).astype(np.int32)
+    lengths = np.sqrt(kernel.diagonal())
+    distinct = np.where(codes < 0, np.arange(-count, 0, dtype=np.int32), codes)
+    for (_, weight), own in zip(config.label_weights, distinct, strict=True):
         kernel += np.float32(weight) * (own[:, None] == own)
     decay = _decay(config, count)
     kernel *= decay[:count, :count]
-    kernel[np.diag_indices(count)] += config.ridge / examples.weights
+    kernel.flat[:: count + 1] += config.ridge / examples.weights
     coefficients = np.linalg.solve(kernel, examples.targets) * decay[count, :count]
 
     labels = {}
-    for name, weight in config.label_weights:
-        sums = np.bincount(codes[name] + 1, coefficients, len(getattr(index, name).values) + 1)
+    for (name, weight), bins in zip(config.label_weights, codes + 1, strict=True):
+        sums = np.bincount(bins, coefficients, len(columns[name].values) + 1)
         labels[name] = (weight * sums[1:]).astype(np.float32)
-    term_weights = np.zeros(TERM_SLOTS, np.float32)
-    shares = coefficients[:, None] * word_vectors(request, terms)
-    np.add.at(term_weights, terms.ravel() & (TERM_SLOTS - 1), shares.ravel())
-    return UserModel(examples, topics, coefficients, coefficients @ topics, labels, term_weights)
-
-
-def _known(column: Categorical[str], codes: Rows) -> Rows:
-    """The codes, with -1 for the empty label, which tells nothing."""
-    return np.where(codes == column.codes_of([""])[0], -1, codes)
+    shares = (coefficients[:, None] * _word_vectors(request, terms)).ravel()
+    slots, direction = terms.ravel() & (TERM_SLOTS - 1), coefficients @ topics
+    return UserModel(examples, topics, coefficients, direction, labels, slots, shares, lengths)
 
 
 def _decay(config: ModelConfig, count: int) -> Floats:

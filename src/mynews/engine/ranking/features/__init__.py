@@ -1,6 +1,7 @@
 """Stage 2: features. Any function marked `@feature` in one of these modules is in `FEATURES`."""
 
 from types import ModuleType
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,6 +21,24 @@ def features_in(*modules: ModuleType) -> Features:
 FEATURES = features_in(content, feeds, popularity, co_reading, steering)
 
 
+class _Values(NamedTuple):
+    """Of those features that have any, since the others are all zero."""
+
+    places: list[int]
+    """In `features`."""
+    matrix: Floats
+    """(places, candidates)."""
+
+
+@per_candidate
+def _matrix(request: Request, candidates: Candidates, features: Features) -> Floats:
+    matrix = np.zeros((len(features), len(candidates)), np.float32)
+    for cost in Cost:
+        places, values = _of_cost(request, candidates, features, cost)
+        matrix[places] = values
+    return matrix.T
+
+
 def feature_matrix(
     request: Request, candidates: Candidates, features: Features = FEATURES
 ) -> Floats:
@@ -31,12 +50,12 @@ def rough_scores(
     request: Request, candidates: Candidates, features: Features, weights: Floats
 ) -> Floats:
     """`feature_matrix @ weights`, with estimates in place of the costly features."""
-    scores = np.zeros(len(candidates), np.float32)
-    for place, values in _of_cost(request, candidates, features, Cost.CHEAP).items():
-        scores += weights[place] * values
-    for weight, each in zip(weights, features, strict=True):
+    places, values = _of_cost(request, candidates, features, Cost.CHEAP)
+    # Unlike a matrix product, this rounds every candidate alike, so equal candidates tie.
+    scores: Floats = np.einsum("i,ij->j", weights[places], values)
+    for place, each in enumerate(features):
         if each.estimate and (estimated := each.estimate(request, candidates)) is not None:
-            scores += weight * estimated
+            scores += weights[place] * estimated
     return scores
 
 
@@ -44,35 +63,23 @@ def typical_values(request: Request, candidates: Candidates, features: Features)
     """Each cheap feature's mean over the pool that the candidates were taken from; else zero."""
     while candidates.parent is not None:
         candidates = candidates.parent
+    places, values = _of_cost(request, candidates, features, Cost.CHEAP)
     means = np.zeros(len(features), np.float32)
-    for place, values in _of_cost(request, candidates, features, Cost.CHEAP).items():
-        means[place] = values.sum() / max(len(values), 1)
+    means[places] = values.sum(axis=1) / max(len(candidates), 1)
     return means
 
 
-@per_candidate
-def _matrix(request: Request, candidates: Candidates, features: Features) -> Floats:
-    matrix = np.zeros((len(features), len(candidates)), np.float32)
-    for cost in Cost:
-        for place, values in _of_cost(request, candidates, features, cost).items():
-            matrix[place] = values
-    return matrix.T
-
-
 @per_request
-def _of_cost(
-    request: Request, candidates: Candidates, features: Features, cost: Cost
-) -> dict[int, Floats]:
-    """What the features of one cost return, by their place in `features`."""
-    parent = candidates.parent
-    if cost is Cost.CHEAP and parent is not None:
+def _of_cost(request: Request, candidates: Candidates, features: Features, cost: Cost) -> _Values:
+    if cost is Cost.CHEAP and candidates.parent is not None:
         # The shortlist reuses what was computed for the whole pool.
-        whole = _of_cost(request, parent, features, cost)
-        return {place: values[candidates.places] for place, values in whole.items()}
-    has_crowd = request.crowd.has_quorum
-    results = {
-        place: each.compute(request, candidates)
-        for place, each in enumerate(features)
-        if each.cost is cost and (has_crowd or not each.needs_crowd)
-    }
-    return {place: result for place, result in results.items() if result is not None}
+        whole = _of_cost(request, candidates.parent, features, cost)
+        return _Values(whole.places, whole.matrix[:, candidates.places])
+    has_crowd, places = request.crowd.has_quorum, list[int]()
+    matrix = np.empty((len(features), len(candidates)), np.float32)
+    for place, each in enumerate(features):
+        is_wanted = each.cost is cost and (has_crowd or not each.needs_crowd)
+        if is_wanted and (values := each.compute(request, candidates)) is not None:
+            matrix[len(places)] = values
+            places.append(place)
+    return _Values(places, matrix[: len(places)])

@@ -8,7 +8,7 @@ from mynews.engine.ranking.features.feature import Cost, Prior, Theme, feature
 from mynews.engine.ranking.interests import interest_cosines, user_interests
 from mynews.engine.ranking.ranker import Candidates, Request
 from mynews.engine.ranking.topics import candidate_topics, products
-from mynews.engine.ranking.user_model import TERM_SLOTS, example_cosines, user_model, word_vectors
+from mynews.engine.ranking.user_model import example_cosines, user_model, word_scores
 from mynews.engine.state.history import Read
 
 
@@ -28,11 +28,7 @@ def meaning(request: Request, candidates: Candidates) -> Floats | None:
 @feature(Cost.COSTLY, Prior(3.0, 1.5), Theme.SUBJECT)
 def words(request: Request, candidates: Candidates) -> Floats | None:
     """Weighted by IDF, so names count most."""
-    if not (model := user_model(request)):
-        return None
-    terms = candidates.index.terms[candidates.rows]
-    learned = model.term_weights[terms & (TERM_SLOTS - 1)]
-    return np.asarray(np.vecdot(learned, word_vectors(request, terms)))
+    return word_scores(request, candidates) if user_model(request) else None
 
 
 @feature(Cost.COSTLY, Prior(6.0, 2.5), Theme.SUBJECT)

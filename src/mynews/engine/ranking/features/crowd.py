@@ -12,6 +12,7 @@ import numpy as np
 from mynews.engine.documents import Floats
 from mynews.engine.ranking.features.feature import Compute, Cost, Feature, Prior, Theme, feature
 from mynews.engine.ranking.ranker import Candidates, Request, per_request
+from mynews.engine.state.counters import DecayedCounts
 
 
 def crowd_feature(prior: Prior, theme: Theme) -> Callable[[Compute], Feature]:
@@ -38,5 +39,14 @@ def confidence(request: Request, reads: Floats) -> Floats:
 
 
 @per_request
+def counts_of(request: Request, candidates: Candidates, counts: DecayedCounts) -> Floats:
+    """(half-lives, candidates)."""
+    return counts.at(candidates.rows, request.now)
+
+
+@per_request
 def _confidences(request: Request, candidates: Candidates) -> Floats:
-    return confidence(request, request.crowd.reads.at(candidates.rows, request.now)[-1])
+    crowd = request.crowd
+    # Until a read comes from a list the two are equal, and features need the direct reads anyway.
+    reads = crowd.reads if crowd.has_choices else crowd.direct_reads
+    return confidence(request, counts_of(request, candidates, reads)[-1])

@@ -56,16 +56,14 @@ def time_from_last_read(request: Request, candidates: Candidates) -> Floats | No
 
 @feature(Cost.CHEAP, Prior(0.1, 0.3), Theme.COVERAGE)
 def coverage(request: Request, candidates: Candidates) -> Floats:
-    sources = counts.article_counts(request).story_sources(request.index, candidates.rows)
-    return np.log(np.maximum(sources, 1), dtype=np.float32)
+    sources = counts.article_counts(request).story_sources[candidates.rows]
+    return np.log(sources.astype(np.float32).clip(1))
 
 
 @feature(Cost.CHEAP, Prior(-1.0, 0.3))
 def source_formats(request: Request, candidates: Candidates) -> Floats:
     """For an item of no known format, the share of its source's items that have one."""
-    index, shares = request.index, counts.article_counts(request).format_share_by_source
-    is_ordinary = index.formats.codes[candidates.rows] == index.formats.codes_of([""])[0]
-    return np.asarray(shares[index.sources.codes[candidates.rows]] * is_ordinary)
+    return counts.article_counts(request).source_formats[candidates.rows]
 
 
 @feature(Cost.CHEAP, Prior(-0.7, 0.3), Theme.SHOWN_BEFORE)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from mynews.engine.documents import Floats
-from mynews.engine.ranking.features.crowd import confidence, corroborated, crowd_feature
+from mynews.engine.ranking.features.crowd import confidence, corroborated, counts_of, crowd_feature
 from mynews.engine.ranking.features.feature import Cost, Prior, Theme, feature
 from mynews.engine.ranking.ranker import Candidates, Request, per_request
 from mynews.engine.state.popularity import HALF_LIVES
@@ -11,13 +11,12 @@ from mynews.engine.state.popularity import HALF_LIVES
 
 @per_request
 def _reads(request: Request, candidates: Candidates) -> dict[str, Floats]:
-    reads = request.crowd.direct_reads.at(candidates.rows, request.now)
+    reads = counts_of(request, candidates, request.crowd.direct_reads)
     return dict(zip(HALF_LIVES, reads, strict=True))
 
 
-@per_request
-def _first_reads(request: Request, candidates: Candidates) -> list[Floats]:
-    return list(request.crowd.first_reads.at(candidates.rows, request.now))
+def _first_reads(request: Request, candidates: Candidates) -> Floats:
+    return counts_of(request, candidates, request.crowd.first_reads)
 
 
 @per_request
