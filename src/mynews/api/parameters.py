@@ -28,7 +28,8 @@ async def check_parameters(request: Request) -> None:
 
 def _declared(route: APIRoute) -> dict[str, bool]:
     """Whether each of the route's query parameters may be repeated."""
-    return {
+    read_by_route = (route.openapi_extra or {}).get("parameters", ())
+    return {each["name"]: each["schema"].get("type") == "array" for each in read_by_route} | {
         field.alias: get_origin(field.field_info.annotation) is list
         for field in get_flat_params(route.dependant)
         if not isinstance(field.field_info, Path | Header | Cookie)

@@ -1,8 +1,9 @@
 """The parameters and bodies that routes take."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from datetime import datetime, timedelta
-from typing import Annotated, Self
+from typing import Annotated, Self, TypeVar, get_origin
 
 from fastapi import Depends, Path, Request
 from fastapi.exceptions import RequestValidationError
@@ -26,6 +27,8 @@ from mynews.service.paging import earlier_pages
 from mynews.sources.json_values import load_json
 from mynews.sources.names import refuse_unknown
 from mynews.sources.times import parse_time
+
+Model = TypeVar("Model", bound=BaseModel)
 
 
 def _time(value: object) -> datetime:
@@ -60,6 +63,29 @@ RankerName = Annotated[
 Time = Annotated[datetime, BeforeValidator(_time)]
 
 
+def from_address(model: type[Model], request: Request) -> Model:
+    """The query parameters, read here since FastAPI inspects every field on every request."""
+    query = request.query_params
+    given = {
+        name: query.getlist(name) if _is_list(model, name) else query[name]
+        for name in query
+        if name in model.model_fields
+    }
+    return _validated(model, given, "query")
+
+
+def _is_list(model: type[BaseModel], name: str) -> bool:
+    return get_origin(model.model_fields[name].annotation) is list
+
+
+def _validated(model: type[Model], given: Mapping[str, object], *place: str) -> Model:
+    try:
+        return model.model_validate(given)
+    except ValidationError as error:
+        errors = [each | {"loc": (*place, *each["loc"])} for each in error.errors()]
+        raise RequestValidationError(errors) from None
+
+
 class JsonRequest(BaseModel):
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
@@ -77,10 +103,7 @@ class JsonRequest(BaseModel):
         for name, value in address.model_dump(exclude_defaults=True).items() if address else ():
             if given.setdefault(name, value) is not value:
                 raise InputError(f"{name!r} is given both in the address and in the body.")
-        try:
-            return cls.model_validate(given)
-        except ValidationError as error:
-            raise RequestValidationError(error.errors()) from None
+        return _validated(cls, given)
 
 
 class TimedRequest(JsonRequest):

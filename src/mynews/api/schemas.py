@@ -156,5 +156,17 @@ def body_of(model: type[BaseModel]) -> dict[str, Any]:
     return json_body(model.model_json_schema())
 
 
+def parameters_of(model: type[BaseModel]) -> dict[str, Any]:
+    """The OpenAPI query parameters of a route that reads them itself. None is required."""
+    parameters = []
+    for name, schema in model.model_json_schema()["properties"].items():
+        given = {key: value for key, value in schema.items() if value is not None}
+        described = {"description": given["description"]} if "description" in given else {}
+        parameters.append(
+            {"name": name, "in": "query", "required": False, "schema": given, **described}
+        )
+    return {"parameters": parameters}
+
+
 def json_body(schema: dict[str, Any]) -> dict[str, Any]:
     return {"requestBody": {"required": True, "content": {"application/json": {"schema": schema}}}}

@@ -155,7 +155,7 @@ class _Facts:
         return self._opened_by(attrgetter("source"))
 
     def _opened_by(self, label_of: Callable[[Document], str]) -> dict[str, tuple[str, ...]]:
-        """For each label of a pick, the reads with it. Not those that were only starred or liked."""
+        """For each label of a pick, the reads with it, less those only starred or liked."""
         found: dict[str, list[str]] = {label_of(document): [] for document in self._documents}
         for read in self._history.reads:
             ids = found.get(label_of(read.document))
