@@ -38,8 +38,13 @@ class Structure:
         return self.nodes[path]
 
     def attach(self, node: Node) -> Node:
+        """Add a node that has no reads yet."""
         self.nodes[node.id] = node
-        self._arrays = None
+        if self._arrays:
+            _, vectors = self._arrays
+            row = np.zeros((1, vectors.shape[1]), np.float32)
+            layout = Layout(list(self.nodes.values()), self._config)
+            self._arrays = layout, np.concatenate([vectors, row])
         return node
 
     def add(self, node: Node, read: NodeRead) -> None:

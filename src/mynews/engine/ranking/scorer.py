@@ -53,7 +53,8 @@ class Posterior:
     def update(self, gradient: Doubles, curvature: Doubles, *, visiting: bool) -> None:
         parts = np.array([1.0, self._config.visit_deviation * visiting])
         self._precision += (np.eye(len(self._mean)) - self._precision) / self._config.memory
-        self._precision += np.block([[a * b * curvature for a in parts] for b in parts])
+        blocks = np.outer(parts, parts)[:, None, :, None] * curvature[:, None]
+        self._precision += blocks.reshape(self._precision.shape)
         self._mean += np.linalg.solve(self._precision, np.outer(parts, gradient).ravel())
 
     def keep_above(self, least: Doubles) -> None:
@@ -61,12 +62,15 @@ class Posterior:
 
         The bounds hold on a return and within a visit. Correlated weights take up the difference.
         """
-        parts = np.array([[1, 0], [1, self._config.visit_deviation]])
-        weights_of = np.kron(parts, np.eye(len(least)))
-        shortfalls = np.tile(least, 2) - weights_of @ self._mean
-        if len(bounded := weights_of[shortfalls > 0]):
+        weights = np.concatenate([self.mean(visiting=False), self.mean(visiting=True)])
+        shortfalls = np.concatenate([least, least]) - weights
+        if len(low := np.flatnonzero(shortfalls > 0)):
+            # Each row gives one of the low weights from the mean.
+            bounded, rows = np.zeros((len(low), len(weights))), np.arange(len(low))
+            bounded[rows, low] = self._config.visit_deviation
+            bounded[rows, low % len(least)] = 1
             gains = np.linalg.solve(self._precision, bounded.T)
-            self._mean += gains @ np.linalg.solve(bounded @ gains, shortfalls[shortfalls > 0])
+            self._mean += gains @ np.linalg.solve(bounded @ gains, shortfalls[low])
 
     def state(self) -> State:
         return {"names": self._names, "mean": self._mean, "precision": self._precision}
