@@ -41,6 +41,12 @@ def test_an_unknown_parameter_or_field_is_refused_by_name(api):
     assert "only once" in refusal(api.get("/trending?n=3&n=4"))
 
 
+def test_a_bad_query_parameter_is_refused_by_name(api):
+    assert refusal(api.get("/users/ann/recommendations?n=0")).startswith("query.n: ")
+    assert refusal(api.get("/trending?source=a&source=")).startswith("query.source.1: ")
+    assert refusal(api.get(f"/trending?ranker={'a' * 2000}"), 413).startswith("query.ranker: ")
+
+
 def test_no_route_ignores_an_unknown_query_parameter(api, address):
     paths = api.get(f"{address}/openapi.json").json()["paths"]
     routes = [(m, p) for p, methods in paths.items() for m in methods if p.startswith("/api/v1")]

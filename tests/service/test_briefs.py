@@ -54,6 +54,33 @@ def test_a_stored_brief_holds_no_text_and_loses_what_is_removed_or_edited(instal
 
 
 @pytest.mark.usefixtures("ferry")
+def test_a_lists_brief_follows_each_edit_and_removal_of_a_report_beneath_its_lead(install):
+    def listed():
+        (item,) = recommend.edition(install, "ann", NOON, Query())
+        assert item.article.id == "herald"
+        return texts(item.brief)
+
+    assert listed() == listed() == {STRANDED, DEMAND, CAUSE}
+    corrected = CAUSE.replace("large", "small")
+    ingest.ingest_articles(install, [replace(REPORTS[2], summary=corrected)], NOON)
+    assert listed() == {STRANDED, DEMAND, corrected}
+    ingest.remove_article(install, "courier")
+    assert listed() == {STRANDED, corrected}
+
+
+@pytest.mark.usefixtures("ferry")
+def test_one_readers_brief_is_not_given_to_another_who_has_read_more_or_less(install):
+    def new(user):
+        (item,) = recommend.edition(install, user, NOON, Query(repeats=True))
+        return {sentence.text for sentence in item.brief if sentence.new}
+
+    assert not new("bob")
+    marking.opened(install, "ann", "courier", NOON)
+    assert new("ann") == {STRANDED, CAUSE}
+    assert not new("bob")
+
+
+@pytest.mark.usefixtures("ferry")
 def test_an_edition_stored_before_there_were_briefs_still_loads(install):
     editions.make(install, "ann", NOON)
     with install.database.write() as db:

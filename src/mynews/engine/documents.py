@@ -48,12 +48,13 @@ class Analysis:
     subjects: SubjectTags = field(default_factory=lambda: UNTAGGED)
     thread: str = ""
     """The id shared by the stories of one running event. Empty stands for the story's id."""
+    subject: str = field(init=False)
+    """The name of the nearest subject, if it stands out from the others; else ""."""
 
-    @property
-    def subject(self) -> str:
-        """The name of the nearest subject, if it stands out from the others; else ""."""
+    def __post_init__(self) -> None:
         nearest, weight = self.subjects.item(0)
-        return SUBJECT_NAMES[nearest] if weight >= CLEAR_SUBJECT else ""
+        subject = SUBJECT_NAMES[nearest] if weight >= CLEAR_SUBJECT else ""
+        object.__setattr__(self, "subject", subject)
 
     def topics(self) -> Floats:
         """The vector, followed by a weight for every subject."""

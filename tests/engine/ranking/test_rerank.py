@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from mynews.domain.events import EventType
 from mynews.domain.times import DAY
 from mynews.engine.ranking.config import DiversityConfig
-from mynews.engine.ranking.rerank import RerankInput, diversify
+from mynews.engine.ranking.rerank import Grouping, RerankInput, diversify
 from tests.support.documents import NOON, TOPICS, about, document
 from tests.support.engines import Install
 
@@ -52,6 +52,13 @@ def test_a_penalty_delays_a_candidate_and_an_infinite_one_drops_it():
     penalties[0, 1:3] = np.inf, 2
     given = RerankInput(np.arange(4) / 10, np.eye(4, dtype="f4"), [], None, penalties)
     assert list(diversify(given, 20, DiversityConfig())) == [0, 3, 2]
+
+
+def test_each_pick_from_a_group_costs_the_rest_of_it_more_than_the_last_did():
+    group = Grouping(np.array([-1, -1, -1, -1, 0, 1]), 0.1, convexity=2)
+    given = RerankInput(np.array([0, 0, 0, 0, 0.5, 1.3]), np.eye(6, dtype="f4"), [group])
+    # The group's cost is 0.2 after one pick, 0.6 after two, and 1.4 after three.
+    assert list(diversify(given, 6, DiversityConfig())) == [0, 1, 4, 2, 5, 3]
 
 
 def test_a_cold_start_is_varied():

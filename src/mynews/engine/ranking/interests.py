@@ -180,7 +180,8 @@ def _topics(request: Request, view: TreeView, branches: list[list[int]], shares:
     config, means = request.config.interests, unit(shares @ view.vectors)
     # The tree's vectors are not centred. Remove the mean article's direction from them.
     common = unit(np.concatenate([request.articles.mean, request.articles.mean_subjects]))
-    topics = unit(means - (config.centring * (means @ common))[:, None] * common)
+    likeness: Floats = means @ common
+    topics = unit(means - np.float32(config.centring) * likeness[:, None] * common)
     typed = typed_topics(request)
     for place, branch in enumerate(branches if typed else ()):
         if (own := typed.get(view.layout.names[branch[0]])) is not None:

@@ -96,7 +96,7 @@ def diversify(given: RerankInput, size: int, config: DiversityConfig) -> Rows:
         for (codes, cost, convexity), counts in zip(given.groups, picked, strict=True):
             code = codes.item(pick)
             counts[code] += 1
-            own = cost if isinstance(cost, float) else cost.item(pick)
+            own = cost.item(pick) if isinstance(cost, np.ndarray) else cost
             costs[codes == code] += own * convexity ** counts[code]
         np.maximum(nearest_pick, given.vectors.dot(given.vectors[pick]), out=nearest_pick)
         if given.penalties is not None:

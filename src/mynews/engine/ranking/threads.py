@@ -31,7 +31,8 @@ def are_unopened(request: Request, rows: Rows) -> Mask:
     reader, codes = request.reader, request.index.threads.codes
     # Of the articles that are not live, only the kept reads' threads are known here.
     known = len(request.marked) + np.count_nonzero(request.read_rows < 0)
-    if len(reader.history.marks) > min(known, reader.config.history.kept_reads):
+    marks = len(reader.history.marks)
+    if marks > known or marks >= reader.config.history.unpacked_marks:
         return np.zeros(len(rows), np.bool_)
     return ~among(codes[rows], np.append(codes[request.marked], _read_threads(request)))
 

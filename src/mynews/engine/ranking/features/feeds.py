@@ -57,7 +57,7 @@ def time_from_last_read(request: Request, candidates: Candidates) -> Floats | No
 @feature(Cost.CHEAP, Prior(0.1, 0.3), Theme.COVERAGE)
 def coverage(request: Request, candidates: Candidates) -> Floats:
     sources = counts.article_counts(request).story_sources[candidates.rows]
-    return np.log(sources.astype(np.float32).clip(1))
+    return np.log(np.maximum(sources, 1), dtype=np.float32)
 
 
 @feature(Cost.CHEAP, Prior(-1.0, 0.3))

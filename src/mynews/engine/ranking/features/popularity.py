@@ -15,8 +15,8 @@ def _reads(request: Request, candidates: Candidates) -> dict[str, Floats]:
     return dict(zip(HALF_LIVES, reads, strict=True))
 
 
-def _first_reads(request: Request, candidates: Candidates) -> Floats:
-    return counts_of(request, candidates, request.crowd.first_reads)
+def _first_reads(request: Request, candidates: Candidates) -> list[Floats]:
+    return list(counts_of(request, candidates, request.crowd.first_reads))
 
 
 @per_request
