@@ -80,6 +80,8 @@ class Settings(BaseSettings):
     """Requests a second from one address, averaged over ten seconds."""
     keep_days: int = Field(default=90, ge=0)
     """How long a feed's unread articles are kept. 0 means for ever."""
+    keep_impression_days: int = Field(default=0, ge=0, le=36_500)
+    """How long `shown` events are kept. 0 means for ever."""
     smtp_host: str = ""
     """Without it, no mail is sent."""
     smtp_port: int | None = Field(default=None, ge=1, le=65535)

@@ -4,7 +4,8 @@ import pytest
 
 from mynews.greader import account, streams, subscriptions
 from mynews.greader.app import FRESHRSS
-from mynews.service.people import accounts, logins, users
+from mynews.service.people import accounts, logins
+from tests.support.news import export_of
 from tests.support.phones import EDITION, READ, STARRED
 from tests.support.readers import follow, post
 
@@ -43,7 +44,7 @@ def test_nobody_gets_401_whatever_other_secret_or_cookie_they_hold(install, phon
 
 
 def test_a_second_reader_neither_sees_nor_changes_anything(install, phone, stranger, diary):
-    ids, before = phone.ids(), users.export(install, "ann")
+    ids, before = phone.ids(), export_of(install, "ann")
     stranger.log_in("bob")
     streams = [diary, f"feed/{PRIVATE}", EDITION, "user/ann/label/Confidential", STARRED]
     for answer in walk(stranger, streams, ids):
@@ -51,7 +52,7 @@ def test_a_second_reader_neither_sees_nor_changes_anything(install, phone, stran
         assert "confidential" not in answer.text.lower()
         assert "diary" not in answer.text
     assert stranger.ids() == stranger.ids(READ) == []
-    assert users.export(install, "ann") == before
+    assert export_of(install, "ann") == before
 
 
 def test_a_new_password_logs_phones_out(install, phone):

@@ -9,7 +9,7 @@ from mynews.domain.articles import Article
 from mynews.domain.times import now
 from mynews.service.intake.ingest import ingest_articles
 from mynews.service.mail import addresses
-from mynews.service.people import accounts, erasing, logins, users
+from mynews.service.people import accounts, erasing, logins
 from mynews.service.reading import editions
 from mynews.settings import Settings
 from tests.support.mailing import (
@@ -22,7 +22,7 @@ from tests.support.mailing import (
     subscribed,
     taught,
 )
-from tests.support.news import hours
+from tests.support.news import export_of, hours
 from tests.support.pages import PASSWORD, Visitor, notice, parsed, problem, text
 
 
@@ -95,7 +95,7 @@ def test_a_vote_takes_one_press_and_can_be_undone(install, mail):
         form = dict(parsed(reader.get(address)).forms[0].form_values()) | fields
         assert heading in reader.post(address, data=form, follow_redirects=True).text
     assert taught(install) == ["shown", "dislike"]
-    assert [action["type"] for action in users.export(install, "ann")["actions"]] == ["unrate"]
+    assert [action["type"] for action in export_of(install, "ann")["actions"]] == ["unrate"]
 
 
 def test_a_key_works_for_its_own_article_and_edition_only(install, mail):
@@ -145,7 +145,7 @@ def test_an_address_gets_no_edition_until_its_owner_confirms(install, smtp, mail
     stranger(install).post(link(mail, "Unsubscribe"))  # that of the old address
     send(install, now() + hours(24))
     assert [each.recipients for each in smtp.messages] == [["a@work.example"]]
-    assert users.export(install, "ann")["mail_address"] == "a@work.example"
+    assert export_of(install, "ann")["mail_address"] == "a@work.example"
 
 
 def test_a_confirmation_ends_when_replaced_or_after_a_day_and_five_go_a_day(install, smtp):

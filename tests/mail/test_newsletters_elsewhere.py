@@ -6,10 +6,11 @@ import pytest
 
 from mynews.domain.times import now
 from mynews.service.intake import senders
-from mynews.service.people import erasing, users
+from mynews.service.people import erasing
 from mynews.service.upkeep import backups
 from mynews.sources.mail.messages import read_issue
 from tests.support.mailing import confirmed, plain, send
+from tests.support.news import export_of
 from tests.support.newsletters import letter
 from tests.support.pages import Visitor
 from tests.support.phones import EDITION, READING_LIST, Phone
@@ -49,7 +50,7 @@ def test_it_is_in_her_brief_mail_and_app_and_in_nothing_of_his(install, smtp, id
             assert ("Wexcombe" in "".join(shown)) == (user == "ann")
     assert ids[ISSUE] not in visitor.get("/offline").text
     assert visitor.get(f"/article?id={ids[ISSUE]}").status_code == 404
-    assert "quay.example" not in json.dumps(users.export(install, "bob"))
+    assert "quay.example" not in json.dumps(export_of(install, "bob"))
 
 
 def test_erasing_her_takes_it_from_later_backups_and_leaves_his_story(install, ids, tmp_path):

@@ -5,14 +5,14 @@ import pytest
 from mynews.service.articles import every_article
 from mynews.service.install import Install
 from mynews.service.intake import subscribe
-from mynews.service.people import accounts, keys, users
+from mynews.service.people import accounts, keys
 from mynews.service.reading import editions, search
 from mynews.service.upkeep import backups
 from mynews.settings import Settings
 from mynews.store import states
 from mynews.store.database import FORMAT
 from tests.support.formats import unpack
-from tests.support.news import NOON, edition
+from tests.support.news import NOON, edition, export_of
 
 RELEASED = range(1, FORMAT + 1)
 
@@ -21,7 +21,7 @@ def assert_whole(install):
     accounts.check_password(install, "ann", "correct horse")
     assert len(list(every_article(install))) == 21
     assert [s.folders for s in subscribe.listing(install, "ann")] == [("Local",)]
-    assert [e["type"] for e in users.export(install, "ann")["events"]] == ["read", "read", "star"]
+    assert [e["type"] for e in export_of(install, "ann")["events"]] == ["read", "read", "star"]
     assert [key.name for key in keys.listing(install)] == ["site"]
     assert len(editions.past(install, "ann")) == 1
     assert [a.title for a in search.by_words(install, "ann", "dockers")] == ["Dockers strike"]

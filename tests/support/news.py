@@ -1,5 +1,6 @@
 """A small newsroom: articles on a few subjects, with enough words to tell them apart."""
 
+import json
 import random
 from datetime import UTC, datetime, timedelta
 
@@ -7,6 +8,7 @@ from mynews.domain.articles import Article
 from mynews.domain.events import Event
 from mynews.domain.queries import Query
 from mynews.service import recommend
+from mynews.service.people import exports
 
 NOON = datetime(2026, 3, 2, 12, tzinfo=UTC)
 
@@ -61,3 +63,7 @@ def titles(install, user, at=NOON):
     """Every title that may be offered to the user, with other coverage and those shown before."""
     items = recommend.edition(install, user, at, Query(size=100, repeats=True))
     return sorted(article.title for item in items for article in (item.article, *item.also))
+
+
+def export_of(install, user):
+    return json.loads(b"".join(exports.export(install, user)))

@@ -7,10 +7,11 @@ from fastapi.routing import iter_route_contexts
 
 from mynews.domain.times import iso, now
 from mynews.service.intake import subscribe
-from mynews.service.people import logins, users
+from mynews.service.people import logins
 from mynews.service.reading import editions
 from mynews.store.tokens import TokenKind
 from tests.support.feeds import item, rss
+from tests.support.news import export_of
 from tests.support.pages import PASSWORD, Visitor, parsed, text
 
 SECRET = "zanzibar"
@@ -77,7 +78,7 @@ def attempt(visitor, method, path, values):
 
 
 def everything_of(install, user):
-    export = users.export(install, user)
+    export = export_of(install, user)
     del export["profile"]  # its energies fade by the second
     tokens = logins.clients(install, user), logins.feed_token(install, user)
     subscriptions = [(s.title, s.folders, s.never_miss) for s in subscribe.listing(install, user)]

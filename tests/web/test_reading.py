@@ -6,9 +6,9 @@ from mynews.domain.articles import Article
 from mynews.domain.times import now
 from mynews.service import recommend
 from mynews.service.intake import ingest
-from mynews.service.people import users
 from mynews.service.reading import marking
 from tests.support.feeds import item, rss
+from tests.support.news import export_of
 from tests.support.pages import (
     HEADLINES,
     harbour_feed,
@@ -23,7 +23,7 @@ FERRY, CHESS = HEADLINES["ferry"], HEADLINES["chess"]
 
 
 def events(install, type):
-    return [event for event in users.export(install, "ann")["events"] if event["type"] == type]
+    return [event for event in export_of(install, "ann")["events"] if event["type"] == type]
 
 
 def test_today_gives_each_story_its_source_age_and_reason(ann):

@@ -4,12 +4,12 @@ import pytest
 
 from mynews.domain.times import now
 from mynews.evaluation.trials import shown_lists
-from mynews.service.people import users
 from mynews.service.reading import editions
 from mynews.sources.files import read_events
 from mynews.sources.records import event_from
 from mynews.store import articles
 from tests.support.feeds import item, rss
+from tests.support.news import export_of
 from tests.support.pages import HEADLINES, Visitor, headlines, story
 from tests.support.readers import events_of, seen_positions
 
@@ -47,7 +47,7 @@ def test_opening_a_story_logs_it_and_those_above_as_seen_before_the_read(install
     page = ann.page("/")
     for position in (2, 0):
         ann.open(page, headlines(page)[position])
-    events = users.export(install, "ann")["events"][4:]
+    events = export_of(install, "ann")["events"][4:]
     assert [(event["type"], event["position"], event["weight"]) for event in events] == [
         *(("shown", position, 1) for position in range(3)),
         *[("read", None, 1)] * 2,
@@ -119,7 +119,7 @@ def test_a_file_of_events_keeps_only_the_weight_that_means_sent(tmp_path):
 def test_an_evaluation_of_the_export_ranks_an_edition_once_from_before_it_was_sent(install, ann):
     page = ann.page("/")
     ann.open(page, headlines(page)[1])
-    events = [event_from(record, now()) for record in users.export(install, "ann")["events"]]
+    events = [event_from(record, now()) for record in export_of(install, "ann")["events"]]
     assert [event.weight for event in events] == [0, 0, 0, 0, 1, 1, 1]
     [(place, trial)] = shown_lists(events).items()
     assert (place, trial.wanted) == (0, {leads(page)[1]})

@@ -10,10 +10,11 @@ from mynews.domain.times import now
 from mynews.service import recommend
 from mynews.service.install import Install
 from mynews.service.intake import ingest
-from mynews.service.people import erasing, users
+from mynews.service.people import erasing
 from mynews.service.reading import following, timelines, waiting
 from mynews.service.upkeep.retention import prune
 from mynews.store import retention
+from tests.support.news import export_of
 from tests.support.pages import Visitor, headlines, notice, text
 from tests.support.readers import deliver, follow, post, sign_up, titles_of
 from tests.support.threads import DEAL, SUMMARIES, TALKS, WALKOUT, regroup, strike
@@ -177,7 +178,7 @@ def test_following_survives_pruning_a_rebuild_and_a_restart_but_not_erasure(
     install.learner.rebuild()
     with Install(settings) as restarted:
         assert following.stances(restarted, "ann") == {"strike": FOLLOW}
-    exported = users.export(install, "ann")
+    exported = export_of(install, "ann")
     assert ("thread", "follow") in [(a["type"], a["detail"]) for a in exported["actions"]]
     assert [article["id"] for article in exported["articles"]] == ids[WALKOUT][:1]
     erasing.erase(install, "ann")

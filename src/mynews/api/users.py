@@ -4,6 +4,7 @@ from http import HTTPStatus
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request, Response
+from fastapi.responses import StreamingResponse
 
 from mynews import limits
 from mynews.api import schemas
@@ -14,7 +15,7 @@ from mynews.api.responses import json_response
 from mynews.domain.scopes import Scope
 from mynews.routing import CurrentInstall
 from mynews.service import recommend
-from mynews.service.people import erasing, users, visitors
+from mynews.service.people import erasing, exports, users, visitors
 from mynews.service.records import event_record, interest_record
 
 router = APIRouter(prefix="/users/{user:name}", tags=["Users"])
@@ -60,9 +61,9 @@ def profile(
 @router.get("/export", dependencies=_BY_KEY, response_model=dict[str, Any])
 def export(user: PathName, install: CurrentInstall, request: Request) -> Response:
     """All that is stored about the user. For one with an account or feeds, it takes `private`."""
-    if (record := users.export_for_key(install, user, public=is_public(request))) is None:
+    if (chunks := exports.export_for_key(install, user, public=is_public(request))) is None:
         raise missing_scope(Scope.PRIVATE)
-    return json_response(record)
+    return StreamingResponse(chunks, media_type="application/json")
 
 
 @router.post(

@@ -73,7 +73,7 @@ def prune(
     ] = False,
     at: At = None,
 ) -> None:
-    """Remove old articles that nobody opened, starred or rated."""
+    """Remove old articles that nobody opened, starred or rated, and impressions if so set."""
     from mynews.domain.times import now
     from mynews.service.reading import steering
     from mynews.service.upkeep import retention

@@ -52,10 +52,10 @@ def list_(json: Json = False) -> None:
 @app.command()
 def export(name: str) -> None:
     """Print all that is stored about a user, as JSON."""
-    from mynews.service.people import users
+    from mynews.service.people import exports, users
 
     with open_install() as install:
-        print_json(users.export(install, users.reader(install, name)))
+        sys.stdout.buffer.writelines(exports.export(install, users.reader(install, name)))
 
 
 @app.command()

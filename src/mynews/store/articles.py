@@ -22,7 +22,7 @@ COLUMNS = articles.c[
 
 ID_IN_VALUES = articles.c.id.in_(VALUES)
 
-_DESCRIPTION_PREFIX = "interest-"
+DESCRIPTION_PREFIX = "interest-"
 _ANALYSED_FROM = ("title", "summary", "body", "given_category", "public")
 _FIND = select(*COLUMNS).where(ID_IN_VALUES)
 _EXISTING = select(articles.c.id).where(ID_IN_VALUES)
@@ -181,13 +181,13 @@ def remove(db: Connection, ids: Collection[str]) -> list[str]:
 
 def description_id(user: str, interest: str, text: str) -> str:
     """The id of the private article that holds a text describing one of the user's interests."""
-    return _DESCRIPTION_PREFIX + short_id(origins.of_user(user), interest, text)
+    return DESCRIPTION_PREFIX + short_id(origins.of_user(user), interest, text)
 
 
 def descriptions(db: Connection, user: str, before: Seconds) -> dict[str, str]:
     """By article id, the name of the interest that each of the user's descriptions belongs to."""
     query = select(articles.c.id, articles.c.source).where(
-        articles.c.id.between(f"{_DESCRIPTION_PREFIX}0", f"{_DESCRIPTION_PREFIX}g"),
+        articles.c.id.between(f"{DESCRIPTION_PREFIX}0", f"{DESCRIPTION_PREFIX}g"),
         articles.c.origin == origins.of_user(user),
         articles.c.arrived < before,
     )

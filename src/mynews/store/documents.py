@@ -108,13 +108,13 @@ def latest_analysed(db: Connection, count: int) -> list[str]:
     return [id for id, is_pending in reversed(rows) if not is_pending]
 
 
-def pressing_ids(db: Connection, most_imported: int) -> list[str]:
-    """What to analyse next: all the news or, once that is done, some imports."""
+def pending_ids(db: Connection) -> tuple[list[str], list[str]]:
+    """The news and the imports that await analysis, each in the order to take them."""
     query = select(articles.c.id).where(articles.c.pending)
     oldest_first = articles.c["time", "number"]  # as stories unfold, and as interests grew
     news = query.where(~_PRIVATE).order_by(*oldest_first)
-    imported = query.order_by(CAN_WAIT, *oldest_first).limit(most_imported)
-    return list(db.scalars(news)) or list(db.scalars(imported))
+    imported = query.where(_PRIVATE).order_by(CAN_WAIT, *oldest_first)
+    return list(db.scalars(news)), list(db.scalars(imported))
 
 
 def count_just_ingested(db: Connection, since: Seconds) -> int:

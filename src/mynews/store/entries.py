@@ -1,21 +1,34 @@
-"""Hashes of every item that a feed has listed, for matching the items of later polls."""
+"""Hashes of the items that a feed has listed, for matching the items of later polls."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from sqlalchemy import Connection, bindparam, delete, insert, literal, or_, select, update
+from sqlalchemy import (
+    Connection,
+    bindparam,
+    delete,
+    exists,
+    func,
+    insert,
+    literal,
+    or_,
+    select,
+    update,
+)
 
 from mynews.domain.feeds import Entry
 from mynews.store import dedup, versions
 from mynews.store.articles import ID_IN_VALUES
-from mynews.store.database import CHUNK_SIZE, VALUES, rows_for
+from mynews.store.database import CHUNK_SIZE, VALUES, chunks, rows_for
 from mynews.store.dedup import ItemText, Signature
 from mynews.store.hashes import fingerprint
 from mynews.store.tables import articles, entries
 
 MOST_SHARING = 20
 """A link, title or text that is shared by more entries than this is not used for matching."""
+TOMBSTONES_KEPT = 200
+"""For each feed, beside the pruned items that it still lists, in case it lists some again."""
 
 _HASHES = ("key", "link", "title", "text")
 _OF_ORIGIN = entries.c.scope == bindparam("scope")
@@ -32,6 +45,12 @@ _DELETE_REPLACED = delete(entries).where(
 )
 _INSERT = insert(entries)
 _CLEAR_DIGEST = update(entries).where(_OF_ARTICLE).values(digest=None)
+_TOMBSTONES = (
+    select(entries.c.article)
+    .where(_OF_ORIGIN, ~exists().where(articles.c.id == entries.c.article))
+    .group_by(entries.c.article)
+    .order_by(func.max(entries.c.published).nulls_first(), entries.c.article)
+)
 
 
 class StoredEntry(NamedTuple):
@@ -95,6 +114,18 @@ def save(db: Connection, origin: str, matches: Matches, ids: dict[int, str]) -> 
         )
     if rows:
         db.execute(_INSERT, [r | {"scope": origin, "article": ids[i]} for i, r in rows.items()])
+
+
+def trim(db: Connection, origin: str, listed: Collection[str], new: int) -> None:
+    """Forget the oldest pruned items that the origin no longer lists.
+
+    Two go for each new one, so a feed that is empty or cut short for a while loses hardly any.
+    """
+    if new:
+        unlisted = [id for id in db.scalars(_TOMBSTONES, {"scope": origin}) if id not in listed]
+        for part in chunks(unlisted[:-TOMBSTONES_KEPT][: 2 * new]):
+            forgotten = delete(entries).where(_OF_ORIGIN, entries.c.article.in_(VALUES))
+            db.execute(forgotten, {**part, "scope": origin})
 
 
 def has_any(db: Connection, origin: str) -> bool:

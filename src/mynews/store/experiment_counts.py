@@ -72,8 +72,8 @@ def apply(db: Connection, events: Sequence[Event]) -> None:
 
 
 def _experiments_of(db: Connection, lists: set[_List]) -> dict[_List, Experiment]:
-    """For those of the lists that an experiment served."""
-    known = experiments.with_keys(db, {key_in(request_id) for _, request_id in lists})
+    """For those of the lists that an experiment served, unless its results are final."""
+    known = {each.key: each for each in experiments.still_counting(db)} if lists else {}
     return {
         (user, request_id): experiment
         for user, request_id in lists

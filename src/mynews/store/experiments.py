@@ -1,19 +1,19 @@
 """Experiments' definitions."""
 
-from collections.abc import Collection
 from dataclasses import asdict
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Connection, Row, delete, insert, select, update
+from sqlalchemy import Connection, Row, delete, func, insert, select, update
 
 from mynews.domain.experiments import Experiment, Variant
-from mynews.domain.times import moment
-from mynews.store.database import VALUES, rows_for
+from mynews.domain.times import Seconds, moment
+from mynews.store import meta
 from mynews.store.tables import experiment_counts, experiments
 
 _RUNNING = select(experiments).where(experiments.c.stopped.is_(None))
-_WITH_KEYS = select(experiments).where(experiments.c.key.in_(VALUES))
+_CLOSED = "experiments closed until"
+"""In the `meta` table, the latest time at which an experiment that counts no more was stopped."""
 
 
 def add(db: Connection, experiment: Experiment) -> None:
@@ -32,8 +32,18 @@ def find(db: Connection, name: str) -> Experiment | None:
     return _experiment(row) if row else None
 
 
-def with_keys(db: Connection, keys: Collection[str]) -> dict[str, Experiment]:
-    return {row.key: _experiment(row) for row in rows_for(db, _WITH_KEYS, keys)}
+def still_counting(db: Connection) -> list[Experiment]:
+    """Those whose results a late event can change."""
+    stopped, closed = experiments.c.stopped, float(meta.get(db, _CLOSED) or 0)
+    query = select(experiments).where(stopped.is_(None) | (stopped > closed))
+    return list(map(_experiment, db.execute(query)))
+
+
+def stop_counting(db: Connection, stopped_before: Seconds) -> None:
+    """Make the results of these experiments final, so that their impressions may be pruned."""
+    latest = select(func.max(experiments.c.stopped)).where(experiments.c.stopped < stopped_before)
+    if (closed := db.scalar(latest) or 0) > float(meta.get(db, _CLOSED) or 0):
+        meta.put(db, _CLOSED, repr(closed))
 
 
 def every(db: Connection) -> list[Experiment]:

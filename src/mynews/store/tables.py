@@ -195,8 +195,8 @@ feeds = Table(
     sqlite_autoincrement=True,
 )
 
-# Every item seen in a feed or saved feed, whose origin is in `scope`, with a row for each title
-# that it has had. A row outlives its article, as a tombstone.
+# The items seen in a feed or saved feed, whose origin is in `scope`, with a row for each title
+# that one has had. A row outlives its article, as a tombstone, until `entries.trim` takes it.
 entries = Table(
     "entries",
     metadata,

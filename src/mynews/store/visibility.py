@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, bindparam, exists, literal_column, or_, select
+from sqlalchemy import Column, ColumnElement, Select, bindparam, exists, literal_column, or_, select
 
 from mynews.domain import times
 from mynews.domain.overrides import OverrideAction
@@ -66,11 +66,9 @@ def read_or_starred_by(user: str) -> ColumnElement[bool]:
 
 
 @_cached
-def unread_by(user: str | None) -> ColumnElement[bool]:
-    read = exists().where(
-        marks.c.user == user, marks.c.article == articles.c.id, marks.c.read.is_not(None)
-    )
-    return ~read.correlate(articles)
+def unread_by(user: str | None, id: Column[str] = articles.c.id) -> ColumnElement[bool]:
+    read = exists().where(marks.c.user == user, marks.c.article == id, marks.c.read.is_not(None))
+    return ~read.correlate(id.table)
 
 
 def _postings_to(chosen: ColumnElement[bool]) -> Select[str]:

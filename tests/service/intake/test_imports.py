@@ -20,7 +20,7 @@ from mynews.service.reading import browse, marking, search
 from mynews.store import articles
 from tests.support.commands import run, run_json
 from tests.support.feeds import FeedServer, Response
-from tests.support.news import NOON, hours, titles
+from tests.support.news import NOON, export_of, hours, titles
 from tests.support.readers import events_of, follow, post, sign_up, titles_of
 
 LAST_YEAR = NOON - hours(9_000)
@@ -63,9 +63,9 @@ def test_importing_again_changes_nothing_whatever_has_happened_since(install):
     imports.import_file(install, "ann", data, NOON)
     marking.undo(install, "ann", [listed(install, starred=True)[0].id], NOON, EventType.STAR)
     follow(install, "ann", "wire", [post("Comet"), post("Budget")])
-    before = users.export(install, "ann")
+    before = export_of(install, "ann")
     assert imports.import_file(install, "ann", data, NOON + hours(1)) == imports.ImportResult()
-    after = users.export(install, "ann")
+    after = export_of(install, "ann")
     assert (after["events"], after["articles"]) == (before["events"], before["articles"])
 
 

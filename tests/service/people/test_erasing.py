@@ -12,13 +12,13 @@ from mynews.service import feedback
 from mynews.service.intake import imports
 from mynews.service.intake.ingest import ingest_articles
 from mynews.service.intake.refresh import refresh
-from mynews.service.people import erasing, logins, users
+from mynews.service.people import erasing, logins
 from mynews.service.people.logins import TokenKind
 from mynews.service.reading import browse
 from mynews.service.upkeep import backups
 from mynews.store import copy, meta
 from tests.support.feeds import FeedServer, item, rss
-from tests.support.news import NOON, edition, newsroom, reads
+from tests.support.news import NOON, edition, export_of, newsroom, reads
 from tests.support.pages import Visitor, harbour_feed
 from tests.support.readers import titles_of
 from tests.support.traces import MARKER, traces
@@ -144,4 +144,4 @@ def test_ranking_goes_on_while_an_erasure_waits_for_the_database(install):
                 erasure.result(timeout=1)
             assert pool.submit(edition, install, "ann").result(timeout=20)
         erasure.result()
-    assert users.export(install, "bob")["events"] == []
+    assert export_of(install, "bob")["events"] == []

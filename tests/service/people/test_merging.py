@@ -11,12 +11,12 @@ from mynews.errors import InputError, NotFoundError
 from mynews.service import feedback, recommend
 from mynews.service.install import Install
 from mynews.service.intake.ingest import ingest_articles
-from mynews.service.people import erasing, users, visitors
+from mynews.service.people import erasing, visitors
 from mynews.service.reading import browse
 from mynews.service.upkeep import backups
 from mynews.store import copy, marks
 from tests.support.commands import run_json
-from tests.support.news import NOON, edition, hours, newsroom, reads
+from tests.support.news import NOON, edition, export_of, hours, newsroom, reads
 from tests.support.readers import follow, ids_by_title, post, sign_up
 from tests.support.traces import MARKER, traces
 
@@ -29,7 +29,7 @@ def _articles(install):
 
 
 def history(install, user):
-    return [(event["type"], event["article"]) for event in users.export(install, user)["events"]]
+    return [(event["type"], event["article"]) for event in export_of(install, user)["events"]]
 
 
 def interests(install, user):

@@ -13,7 +13,7 @@ from mynews.service.intake.refresh import refresh
 from mynews.service.people import accounts, erasing, users
 from mynews.store.tables import metadata
 from tests.support.feeds import FeedServer, item, rss
-from tests.support.news import NOON, edition, newsroom, reads
+from tests.support.news import NOON, edition, export_of, newsroom, reads
 
 PASSWORD = "correct horse"
 
@@ -83,7 +83,7 @@ def test_a_private_feed_that_two_readers_had_goes_only_with_the_last_of_them(ins
     feedback.react(install, "bob", [letter.id], NOON, EventType.STAR)
     subscribe.unsubscribe(install, "bob", subscribe.listing(install, "bob")[0].number, NOON)
     erasing.erase(install, "ann")
-    assert [kept["title"] for kept in users.export(install, "bob")["articles"]] == [letter.title]
+    assert [kept["title"] for kept in export_of(install, "bob")["articles"]] == [letter.title]
     erasing.erase(install, "bob")
     assert b"s3cr3t" not in everything_stored(install)
 
@@ -96,6 +96,6 @@ def test_erasing_nobody_is_an_error(install):
 def test_an_export_holds_the_users_own_history_and_no_other(install):
     ingest_articles(install, newsroom(), NOON)
     feedback.record(install, reads("ann", "chess", 2) + reads("bob", "space", 2))
-    exported = users.export(install, "ann")
+    exported = export_of(install, "ann")
     assert [event["article"] for event in exported["events"]] == ["chess-0", "chess-1"]
     assert {article["id"] for article in exported["articles"]} == {"chess-0", "chess-1"}

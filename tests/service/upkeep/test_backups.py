@@ -9,11 +9,11 @@ from mynews.service.articles import every_article
 from mynews.service.install import Install
 from mynews.service.intake import subscribe
 from mynews.service.intake.ingest import ingest_articles
-from mynews.service.people import accounts, users
+from mynews.service.people import accounts
 from mynews.service.upkeep import backups
 from mynews.service.upkeep.doctor import examine
 from mynews.settings import Settings
-from tests.support.news import NOON, edition, newsroom, reads
+from tests.support.news import NOON, edition, export_of, newsroom, reads
 
 
 @pytest.fixture
@@ -28,7 +28,7 @@ def install(install):
 
 
 def contents(install):
-    exported = users.export(install, "ann") | {"profile": None}
+    exported = export_of(install, "ann") | {"profile": None}
     return list(every_article(install)), exported, edition(install, "ann")
 
 
@@ -64,7 +64,7 @@ def test_an_event_accepted_during_a_restore_is_not_lost(install, tmp_path, monke
     with Install(install.settings) as command:
         backups.restore(command, tmp_path / "backup.db")
     writer.join()
-    assert len(users.export(install, "bob")["events"]) == 1
+    assert len(export_of(install, "bob")["events"]) == 1
 
 
 @pytest.mark.parametrize("content", [b"", b"my notes" * 100])

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mynews.domain.marks import Mark
 from mynews.domain.times import Seconds
@@ -14,6 +15,8 @@ from mynews.engine.documents import Analysis, Document, Rows
 from mynews.engine.state.index import LiveIndex, stable_hash
 
 _UNMARKED = Mark()
+_CLEARED = Mark(read=True)
+"""Marked as read without being opened, as a tidy reader does with nearly every article."""
 _PACK_EVERY = 1_000
 
 
@@ -61,9 +64,9 @@ class History:
         self.marks: dict[str, Mark] = {}
         """The latest marks. Every marked article is hidden from the user's editions."""
         self._hashes = np.zeros(0, np.int64)
-        """Of the older marks' ids, sorted."""
+        """Of the older marks' ids, in two sorted runs. The second is of those that are cleared."""
         self._packed = np.zeros((0, len(Mark._fields)))
-        """A row for each of those. Both arrays are replaced, and never written to."""
+        """A row for each in the first run. Both arrays are replaced, and never written to."""
         self._learned: dict[str, float] = {}
         """The strength that the profile holds, where it lags behind the mark's."""
 
@@ -82,6 +85,8 @@ class History:
     def mark_on(self, article: str) -> Mark:
         if (place := self._packed_place(article)) is None:
             return self.marks.get(article, _UNMARKED)
+        if place >= len(self._packed):
+            return _CLEARED
         read, starred, rating, separated, weight, dwell = self._packed[place].tolist()
         dwell = None if np.isnan(dwell) else dwell
         return Mark(bool(read), bool(starred), int(rating), bool(separated), weight, dwell)
@@ -91,7 +96,8 @@ class History:
         learned = self._learned.pop(article, self.mark_on(article).strength)
         if (place := self._packed_place(article)) is not None:
             self._hashes = np.delete(self._hashes, place)
-            self._packed = np.delete(self._packed, place, axis=0)
+            if place < len(self._packed):
+                self._packed = np.delete(self._packed, place, axis=0)
         self.marks[article] = mark
         if mark == _UNMARKED:
             del self.marks[article]
@@ -111,12 +117,11 @@ class History:
         return strengths
 
     def marked_rows(self, index: LiveIndex) -> Rows:
-        rows, hashes = index.live_rows(self.marks), self._hashes
-        if not len(hashes):
-            return rows
-        live = index.hashes[: len(index)]
-        packed = hashes.take(np.searchsorted(hashes, live), mode="clip") == live
-        return np.append(rows, np.flatnonzero(packed))
+        rows, live = index.live_rows(self.marks), index.hashes[: len(index)]
+        for hashes in filter(len, self._runs()):
+            packed = hashes.take(np.searchsorted(hashes, live), mode="clip") == live
+            rows = np.append(rows, np.flatnonzero(packed))
+        return rows
 
     def pack(self, index: LiveIndex) -> None:
         """Pack the oldest surplus marks, but none whose article is live or among the kept reads."""
@@ -125,17 +130,31 @@ class History:
             kept = {read.document.id for read in self.reads + self.dislikes}
             idle = [id_ for id_ in self.marks if index.row(id_) is None and id_ not in kept]
             if surplus := idle[:excess]:
-                hashes = np.append(self._hashes, list(map(stable_hash, surplus)))
-                marks = np.array([self.marks.pop(article) for article in surplus], np.float64)
-                order = np.argsort(hashes)
-                self._hashes, self._packed = hashes[order], np.vstack([self._packed, marks])[order]
+                self._pack({stable_hash(article): self.marks.pop(article) for article in surplus})
+
+    def _pack(self, by_hash: dict[int, Mark]) -> None:
+        whole = {hash_: mark for hash_, mark in by_hash.items() if mark != _CLEARED}
+        first, second = (
+            np.append(run, np.fromiter(new, np.int64))
+            for run, new in zip(self._runs(), (whole, by_hash.keys() - whole), strict=True)
+        )
+        marks = np.array(list(whole.values()), np.float64).reshape(-1, len(Mark._fields))
+        order = np.argsort(first)
+        self._hashes = np.append(first[order], np.sort(second, kind="stable"))
+        self._packed = np.vstack([self._packed, marks])[order]
+
+    def _runs(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        return self._hashes[: len(self._packed)], self._hashes[len(self._packed) :]
 
     def _packed_place(self, article: str) -> int | None:
         if not len(self._hashes) or article in self.marks:
             return None
         wanted = stable_hash(article)
-        place = int(np.searchsorted(self._hashes, wanted))
-        return place if wanted in self._hashes[place : place + 1] else None
+        for start, hashes in zip((0, len(self._packed)), self._runs(), strict=True):
+            place = int(hashes.searchsorted(wanted))
+            if place < len(hashes) and hashes[place] == wanted:
+                return start + place
+        return None
 
     def add(self, read: Read) -> None:
         """Old reads that arrive late, as in an import, cannot push out newer ones."""

@@ -93,6 +93,8 @@ def _store(
     if document := poll.document:
         given = _with_sources(document.entries, feed)
         merged, ttl = merging.merge(db, feed.origin, given, now, starting), document.ttl
+        if not starting:
+            entries.trim(db, feed.origin.name, set(merged.ids), len(merged.new))
         for sub in subscribers:
             _post(db, sub, merged, now)
         quiet = schedule.is_quiet(document.entries, feed.interval)

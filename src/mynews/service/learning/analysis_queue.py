@@ -74,11 +74,8 @@ class AnalysisQueue:
         def overall(task: str, of_these: int, _: int) -> None:
             progress(task, min(done + of_these, total), total)
 
-        while done < total:
-            with self._database.read() as db:
-                ids = documents.pressing_ids(db, IMPORTED_AT_A_TIME)
-            if not ids:
-                break
+        turns = self._turns()
+        while done < total and (ids := next(turns, None)):
             self.analyse(ids, overall)
             done += len(ids)
         if self.method.finish_change():
@@ -99,6 +96,24 @@ class AnalysisQueue:
         """A sentence vector to compare with articles', if the encoder knows the text's language."""
         [embedding] = self._for_encoding().embeddings([Article("", text)])
         return embedding
+
+    def _turns(self) -> Iterator[Sequence[str]]:
+        """What to analyse next: all the news or, once that is done, some imports."""
+        while True:
+            with self._database.read() as db:
+                position = log.head(db)
+                news, imported = documents.pending_ids(db)
+            if news or not imported:
+                yield news
+                continue
+            # Listing takes time for each article that waits, so it is redone only after a change.
+            for start in range(0, len(imported), IMPORTED_AT_A_TIME):
+                yield imported[start : start + IMPORTED_AT_A_TIME]
+                with self._database.read() as db:
+                    head = log.head(db)
+                    if log.targets_after(db, position, log.Kind.ARTICLE):
+                        break
+                position = head
 
     def _encoded_in_turn(self, parts: Sequence[Sequence[str]]) -> Iterator[_Batch | None]:
         """Encode each part while the one before is being stored, if that delays nobody."""

@@ -1,12 +1,12 @@
 """A cache of each reader's unread articles, as arrays. The log says which rows to reload.
 
-Every page shows unread counts, and counting 100,000 rows in SQL would take longer than the rest of
+Lists show unread counts, and counting 100,000 rows in SQL would take longer than the rest of
 the page. Pruning bounds a backlog, so this does not grow with the archive.
 """
 
 import threading
 from collections.abc import Collection, Iterable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,28 +36,38 @@ _OPAQUE = np.dtype((np.void, _ROW.itemsize))
 Backlog = NDArray[np.void]
 """A row for each unread article and each of the reader's feeds that carries it, in order of
 `time` and `number`. `key` is a hash of the article's id."""
+Feeds = frozenset[int] | None
+"""Feed numbers, or None for all that reaches the reader."""
+
+
+class _Held(NamedTuple):
+    position: int
+    """The log position that it is true of."""
+    feeds: Feeds
+    rows: Backlog
 
 
 class Backlogs:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._lock = threading.Lock()
-        self._held: dict[str, tuple[int, Backlog]] = {}
-        """With the log position that each is true of, the least recently used first."""
+        self._held: dict[tuple[str, bool], _Held] = {}
+        """Each reader's whole backlog and their latest part, the least recently used first."""
 
-    def of(self, user: str) -> Backlog:
+    def of(self, user: str, feeds: Feeds = None) -> Backlog:
+        """With `feeds`, only that part is loaded, which is far quicker for a few small feeds."""
+        key = user, feeds is None
         with self._database.read() as db:
-            head = log.head(db)
-            position, backlog = self._held.get(user, (0, None))
-            if backlog is None or head - position > LONGEST_TAIL:
-                backlog = _load(db, user)
-            elif head != position:
-                backlog = _caught_up(db, user, backlog, position)
+            head, held = log.head(db), self._held.get(key)
+            if held is None or held.feeds != feeds or head - held.position > LONGEST_TAIL:
+                backlog = _load(db, user, feeds)
+            else:
+                backlog = held.rows if head == held.position else _caught_up(db, user, held)
         with self._lock:
-            self._held.pop(user, None)
-            while self._held and sum(len(rows) for _, rows in self._held.values()) > CAPACITY:
+            self._held.pop(key, None)
+            while self._held and sum(len(each.rows) for each in self._held.values()) > CAPACITY:
                 del self._held[next(iter(self._held))]
-            self._held[user] = head, backlog
+            self._held[key] = _Held(head, feeds, backlog)
         return backlog
 
 
@@ -125,11 +135,11 @@ def _least_of_article(backlog: Backlog, name: str) -> NDArray[Any]:
     return values
 
 
-def _caught_up(db: Connection, user: str, backlog: Backlog, position: int) -> Backlog:
-    touched, feeds = set(), set()
-    for kind, type_, target in log.changes_for(db, user, position):
+def _caught_up(db: Connection, user: str, held: _Held) -> Backlog:
+    backlog, touched, feeds = held.rows, set(), set()
+    for kind, type_, target in log.changes_for(db, user, held.position):
         if kind in (Kind.RESET, Kind.MERGE):
-            return _load(db, user)
+            return _load(db, user, held.feeds)
         if type_ in (ActionType.SUBSCRIBE, ActionType.UNSUBSCRIBE) and target.isdecimal():
             feeds.add(int(target))
         elif type_ is None or type_ in _READ_TYPES:
@@ -138,11 +148,11 @@ def _caught_up(db: Connection, user: str, backlog: Backlog, position: int) -> Ba
     if not touched:
         return backlog
     stale = np.isin(backlog["key"], [hash(id) for id in touched])
-    return joined(backlog.compress(~stale), _load(db, user, touched))
+    return joined(backlog.compress(~stale), _load(db, user, held.feeds, touched))
 
 
-def _load(db: Connection, user: str, among: Collection[str] | None = None) -> Backlog:
-    return rows_of(deliveries.unread_postings(db, user, among))
+def _load(db: Connection, user: str, feeds: Feeds, among: Collection[str] | None = None) -> Backlog:
+    return rows_of(deliveries.unread_postings(db, user, among, feeds))
 
 
 def _in_order(rows: Backlog) -> Backlog:

@@ -59,12 +59,13 @@ def marked_page(
     except ValueError as error:
         raise InputError(_BAD_CURSOR) from error
     listed: list[tuple[Seconds, Article]] = []
+    count = size + 1
     with install.database.read() as db:
         # An API key can put a mark on any id, so some may be of no article that they can see.
-        while len(listed) <= size and (rows := marks.latest(db, user, flag, after, size + 1)):
+        while len(listed) <= size and (rows := marks.latest(db, user, flag, after, count)):
             found = listings.by_id(db, user, [id for _, id in rows])
             listed += [(at, found[id]) for at, id in rows if id in found]
-            after = rows[-1]
+            after, count = rows[-1], 2 * count  # each query sorts all their marks
         shown = [article for _, article in listed[:size]]
         marked = marks.of(db, user, [article.id for article in shown])
     more = len(listed) > size

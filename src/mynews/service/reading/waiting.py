@@ -28,7 +28,7 @@ def posts(
     """Newest first. A post is new if it came after the reader subscribed, whatever its date."""
     with install.database.read() as db:
         watched = subscriptions.quiet_or_never_miss(db, user)
-    backlog = install.backlogs.of(user)
+    backlog = install.backlogs.of(user, frozenset(feed for feed, *_ in watched))
     rows = backlog.compress(_is_new(backlog, watched))[::-1]
     numbers = _allowed(install, user, rows, at or now())
     with install.database.read() as db:

@@ -5,10 +5,10 @@ from typing import Annotated
 from zoneinfo import available_timezones
 
 from fastapi import APIRouter, Form, Response
-from fastapi.responses import JSONResponse
+from fastapi.responses import StreamingResponse
 
 from mynews.routing import address_of, base_of
-from mynews.service.people import accounts, erasing, logins, users
+from mynews.service.people import accounts, erasing, exports, logins
 from mynews.service.reading import preferences, steering
 from mynews.web.reader import Reader
 from mynews.web.routes import mail
@@ -109,7 +109,8 @@ def change_password(reader: Reader, password: Password, new_password: Password) 
 @router.get("/account/export")
 def export_account(reader: Reader) -> Response:
     download = {"Content-Disposition": 'attachment; filename="mynews-export.json"'}
-    return JSONResponse(users.export(reader.install, reader.name), headers=download)
+    chunks = exports.export(reader.install, reader.name)
+    return StreamingResponse(chunks, headers=download, media_type="application/json")
 
 
 @router.post("/account/delete")
