@@ -1,4 +1,8 @@
-"""Two replicas under mixed load, while one is killed and then PostgreSQL is restarted."""
+"""Two replicas of two workers each, under mixed load.
+
+Workers are killed again and again, then a whole replica is, and then PostgreSQL is restarted.
+Without a database's address, they share an SQLite file.
+"""
 
 import argparse
 import random
@@ -14,11 +18,11 @@ from benchmarks.speed.client import Client, new_key
 from mynews.domain.times import iso, now
 from mynews.service.records import article_record
 from mynews.settings import Settings
-from tests.support.commands import started
+from tests.support.commands import started, workers_of
 from tests.support.news import newsroom
 
-USERS, BATCHES, BATCH = 4, 300, 10
-TRIES = 200
+USERS, BATCHES, BATCH = 4, 600, 10
+TRIES, KILLS = 2_000, 6
 
 
 def load(user: str, addresses: list[str], key: str, progress: Counter[str]) -> list[str]:
@@ -67,18 +71,25 @@ def main(settings: Settings, restart: str) -> None:
         while progress["batches"] < share * USERS * BATCHES and not any(f.done() for f in loads):
             time.sleep(0.01)
 
-    serve = (settings, "serve", "--no-refresh")
+    serve = (settings, "serve", "--no-refresh", "--workers", "2")
     with (
         started(*serve) as (doomed, one),
-        started(*serve) as (_, two),
+        started(*serve) as (other, two),
         ThreadPoolExecutor() as pool,
     ):
         Client(one, key).call("/api/v1/articles", [article_record(a) for a in newsroom(40, now())])
         loads = [pool.submit(load, user, [one, two], key, progress) for user in users]
-        wait_for(1 / 3)
-        doomed.kill()
-        wait_for(2 / 3)
-        subprocess.run(restart, shell=True, check=True)
+        rng = random.Random(0)
+        for kill in range(1, KILLS + 1):
+            wait_for(kill / (KILLS + 3))
+            for worker in workers_of(rng.choice([doomed, other]))[:1]:
+                worker.kill()
+        wait_for((KILLS + 1) / (KILLS + 3))
+        for process in (*workers_of(doomed), doomed):
+            process.kill()
+        wait_for((KILLS + 2) / (KILLS + 3))
+        if restart:
+            subprocess.run(restart, shell=True, check=True)
         sent = [future.result() for future in loads]
         with started(*serve) as (_, three):
             survivor, newcomer = Client(two, key), Client(three, key)
@@ -95,8 +106,12 @@ def main(settings: Settings, restart: str) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("url", help="an empty PostgreSQL database on this machine")
-    parser.add_argument("restart", help="the shell command that restarts its server")
+    parser.add_argument(
+        "url", nargs="?", default="", help="an empty PostgreSQL database on this machine"
+    )
+    parser.add_argument(
+        "restart", nargs="?", default="", help="the shell command that restarts its server"
+    )
     arguments = parser.parse_args()
     with TemporaryDirectory() as home:
         given = Settings(home=Path(home), database_url=arguments.url, encoder="lexical")

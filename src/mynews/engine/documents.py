@@ -48,6 +48,9 @@ class Analysis:
     subjects: SubjectTags = field(default_factory=lambda: UNTAGGED)
     thread: str = ""
     """The id shared by the stories of one running event. Empty stands for the story's id."""
+    first_story: str = ""
+    """Its story before any regrouping. Profiles keep this one, which is the same whenever they
+    catch up."""
     subject: str = field(init=False)
     """The name of the nearest subject, if it stands out from the others; else ""."""
 
@@ -55,6 +58,7 @@ class Analysis:
         nearest, weight = self.subjects.item(0)
         subject = SUBJECT_NAMES[nearest] if weight >= CLEAR_SUBJECT else ""
         object.__setattr__(self, "subject", subject)
+        object.__setattr__(self, "first_story", self.first_story or self.story)
 
     def topics(self) -> Floats:
         """The vector, followed by a weight for every subject."""

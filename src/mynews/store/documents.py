@@ -60,9 +60,13 @@ def load(db: Connection, ids: Collection[str], position: int) -> list[Document]:
         analysis = None
         if vector is not None and analysed <= position:
             tags = np.frombuffer(subjects, SUBJECT_TAG) if subjects else UNTAGGED
+            first, _ = regrouping.groups_at(0, story, thread, former)
             story, thread = regrouping.groups_at(position, story, thread, former)
             vector = np.frombuffer(vector, "<f4")
-            analysis = Analysis(vector, category, story, *labels, subjects=tags, thread=thread)  # type: ignore[misc]
+            original, format, language, section = labels
+            analysis = Analysis(
+                vector, category, story, original, format, language, section, tags, thread, first
+            )
         audience = None if public else frozenset(feeds[id])
         terms = np.frombuffer(terms, "<i4")
         dated = published is not None

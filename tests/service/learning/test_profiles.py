@@ -9,10 +9,12 @@ from sqlalchemy import select
 
 from mynews.domain.events import Action, ActionType, Event, EventType
 from mynews.engine import engine
+from mynews.engine.stories.groups import Merge
 from mynews.service import feedback, recommend
 from mynews.service.install import Install
 from mynews.service.intake.ingest import ingest_articles
 from mynews.service.people import erasing, visitors
+from mynews.store import regrouping
 from mynews.store.tables import states
 from tests.support.engines import configured
 from tests.support.news import NOON, edition, newsroom, reads
@@ -113,6 +115,14 @@ def step(install, rng, number, late):
         ingest_articles(install, [late.pop()], at)
 
 
+def join_two_stories(install, rng):
+    subject = rng.choice(["chess", "rugby", "space"])
+    with install.database.write() as db:
+        found = regrouping.assignments(db, [f"{subject}-{number}" for number in range(10)])
+        old, new = rng.sample(sorted({each.story for each in found.values()}), 2)
+        regrouping.apply(db, [Merge("story", old, new)])
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_replicas_agree_with_a_full_replay_whichever_of_them_was_asked(configure, settings, seed):
     configure(
@@ -124,6 +134,8 @@ def test_replicas_agree_with_a_full_replay_whichever_of_them_was_asked(configure
         ingest_articles(one, articles[:-4], NOON)
         for number in range(70):
             step(rng.choice([one, two]), rng, number, late)
+            if number % 8 == 7:
+                join_two_stories(one, rng)
             if rng.random() < 0.4:
                 edition(rng.choice([one, two]), rng.choice(USERS), LATER)
             if rng.random() < 0.1:

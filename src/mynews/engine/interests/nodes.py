@@ -181,13 +181,13 @@ class Node:
             self.set_reads([*self.reads, read], config)
         else:
             self.reads.append(read)
-            self.stories.append(read.analysis.story)
+            self.stories.append(read.analysis.first_story)
             self.content.add(config.vector_of(read.analysis), read.period, read.weight, config)
 
     def set_reads(self, reads: Iterable[NodeRead], config: TreeConfig) -> None:
         """Replace the reads, and recompute content and energy (equations 2 and 4)."""
         self.reads = sorted(reads, key=lambda read: read.period)
-        self.stories = [read.analysis.story for read in self.reads]
+        self.stories = [read.analysis.first_story for read in self.reads]
         self.content = copy(self.past)
         for read in self.reads:
             self.content.add(config.vector_of(read.analysis), read.period, read.weight, config)

@@ -122,10 +122,10 @@ def should_split(node: Node, config: TreeConfig) -> bool:
 
 def same_story(node: Node, read: NodeRead) -> list[NodeRead]:
     """The node's reads of this read's story, if it has several reports of it."""
-    story = read.analysis.story
+    story = read.analysis.first_story
     if not story or node.stories.count(story) < 2:
         return []
-    reads = [held for held in node.reads if held.analysis.story == story]
+    reads = [held for held in node.reads if held.analysis.first_story == story]
     several = any(held.document.id != read.document.id for held in reads)
     # An event that is already about this story gains nothing from a child about it.
     is_about_it = node.layer > 0 and 2 * len(reads) >= len(node.reads)

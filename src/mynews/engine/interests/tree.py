@@ -171,7 +171,7 @@ class InterestTree:
 
     def _holder_of_story(self, read: NodeRead) -> Node | None:
         """A follow-up belongs with the earlier reports, however differently it is worded."""
-        nodes, story = reversed(self._structure.nodes.values()), read.analysis.story
+        nodes, story = reversed(self._structure.nodes.values()), read.analysis.first_story
         holders = (node for node in nodes if story in node.stories and node.id != ROOT)
         return next(holders, None) if self.config.split_stories and story else None
 

@@ -179,6 +179,8 @@ class TrainingConfig:
     most_credit: float = 20.0
     """The `TrainingBudget` earns one example for each of the first `head_start` events, falling to
     one in `events_per_example`, and one for each `idle_per_example` without any."""
+    least_gap: Seconds = 10.0
+    """Once the head start is over, examples are on average at least this far apart."""
 
 
 @dataclass(frozen=True, slots=True)

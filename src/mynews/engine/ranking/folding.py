@@ -40,8 +40,9 @@ class UserStories:
         # The extra last place takes the -1 of a story that is no longer live.
         is_shown = np.zeros(self._count + 1, np.bool_)
         is_shown[self.codes[request.index.live_rows(sent)]] = True
-        joined = (story for id_, story in sent.items() if id_ not in request.reader.separated)
-        is_shown[request.index.stories.codes_of(joined)] = True
+        separated, row = request.reader.separated, request.index.row
+        evicted = (s for id_, s in sent.items() if row(id_) is None and id_ not in separated)
+        is_shown[request.index.stories.codes_of(evicted)] = True
         return is_shown[self.codes]
 
     def beneath(self, leads: Rows, allowed: Mask) -> list[tuple[str, ...]]:

@@ -14,8 +14,6 @@ from mynews.engine.state.impressions import Impression
 from mynews.engine.state.user import UserState
 from mynews.engine.state.user_cache import OnError, UserCache
 
-_LEAST_GAP = 10.0
-
 
 class Trainer:
     def __init__(
@@ -125,7 +123,7 @@ class TrainingBudget:
         self._latest, self._previous = max(self._latest, at), at
         earned = max(early, usual) + idle / config.idle_per_example
         self._credit = min(self._credit + earned, config.most_credit)
-        in_time = config.most_credit if early > usual else idle / _LEAST_GAP
+        in_time = config.most_credit if early > usual else idle / config.least_gap
         self._time_credit = min(self._time_credit + in_time, config.most_credit)
 
     def allows(self, *, shown: bool) -> bool:

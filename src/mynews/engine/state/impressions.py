@@ -99,7 +99,7 @@ class Impressions(ShownLists):
     def __init__(self, config: ImpressionsConfig) -> None:
         super().__init__(config)
         self.stories: dict[str, str] = {}
-        """The latest articles that were sent to the user, each with its story at the time."""
+        """The latest articles that were sent to the user, each with its first story."""
         self.skips: dict[str, Seconds] = {}
         """The latest that they saw and did not open, each with the time."""
 

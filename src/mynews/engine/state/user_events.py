@@ -107,7 +107,7 @@ def show(reader: UserState, event: Event, document: Document | None) -> None:
     article, impressions, at = event.article, reader.impressions, event.at.timestamp()
     _, is_newly_seen = impressions.add(event, at)
     analysis = document.analysis if document else None
-    impressions.add_story(article, analysis.story if analysis else article)
+    impressions.add_story(article, analysis.first_story if analysis else article)
     if event.weight and not reader.history.mark_on(article).strength:
         impressions.add_skip(article, at)
     if is_newly_seen and analysis:
