@@ -1,9 +1,10 @@
 """How long each page takes, with 500 feeds and 100,000 articles, at rest and during a refresh.
 
-    python -m benchmarks.pages [--keep FOLDER]
+    python -m benchmarks.pages [--keep FOLDER] [--postgresql]
 
 A real `serve` process answers one client on loopback. During the refresh, its feeds are polled
 again as soon as they all have been, and each poll brings new articles for the real encoder.
+With `--postgresql`, two replicas on the server in TEST_POSTGRESQL_URL answer rounds in turn.
 """
 
 import argparse
@@ -14,8 +15,9 @@ import threading
 import time
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, nullcontext
 from http.client import HTTPConnection
+from itertools import cycle, islice
 from multiprocessing.connection import Connection
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -31,7 +33,8 @@ from mynews.service.install import Install
 from mynews.service.people import logins
 from mynews.settings import Settings
 from mynews.store import feeds, tables
-from tests.support.commands import started
+from tests.support import postgresql
+from tests.support.commands import run, started
 from tests.support.feeds import FeedServer, Response, item, rss
 
 FEEDS, ARTICLES = 500, 100_000
@@ -81,10 +84,10 @@ def visits(rng: np.random.Generator) -> dict[str, tuple[str, str]]:
     )
 
 
-def browse(address: str, secrets: dict[str, str], rounds: int, seed: int) -> Times:
+def browse(addresses: list[str], secrets: dict[str, str], rounds: int, seed: int) -> Times:
     rng, times = np.random.default_rng(seed), defaultdict(list)
-    with closing(HTTPConnection(address.removeprefix("http://"), timeout=60)) as connection:
-        for _ in range(rounds):
+    for address in islice(cycle(addresses), rounds):
+        with closing(HTTPConnection(address.removeprefix("http://"), timeout=60)) as connection:
             for name, (user, path) in visits(rng).items():
                 headers = {"Cookie": f"mynews={secrets[user]}", "Sec-Fetch-Site": "same-origin"}
                 start = time.perf_counter()
@@ -165,17 +168,19 @@ def _count(install: Install, condition) -> int:
 def measure(settings: Settings, rounds: int) -> None:
     with Install(settings) as install, published(install):
         secrets = {user: logins.start(install, user) for user in (READER, NEIGHBOUR, TIDY)}
-        with started(settings, "serve") as (_, address):
-            first = browse(address, secrets, 1, seed=0)
-            at_rest = browse(address, secrets, rounds, seed=1)
+        with ExitStack() as stack:
+            replicas = range(2 if settings.database_url else 1)
+            addresses = [stack.enter_context(started(settings, "serve"))[1] for _ in replicas]
+            first = browse(addresses, secrets, len(addresses), seed=0)
+            at_rest = browse(addresses, secrets, rounds, seed=1)
             with refreshing(install):
                 start = time.perf_counter()
-                busy = browse(address, secrets, rounds, seed=2)
+                busy = browse(addresses, secrets, rounds, seed=2)
                 seconds = time.perf_counter() - start
         stored = _count(install, tables.articles.c.number > ARTICLES)
     print("| Page (ms) | First visit | Median | p95 | Median, refreshing | p95, refreshing |")
     print("|---|--:|--:|--:|--:|--:|")
-    for name, [cold] in first.items():
+    for name, [cold, *_] in first.items():
         spread = [
             cold,
             *np.percentile(at_rest[name], [50, 95]),
@@ -189,6 +194,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--keep", type=Path, help="build the install here, and reuse it next time")
     parser.add_argument("--rounds", type=int, default=60)
+    parser.add_argument("--postgresql", action="store_true")
     arguments = parser.parse_args()
     with TemporaryDirectory() as scratch:
         built, home = arguments.keep or Path(scratch, "built"), Path(scratch, "home")
@@ -196,7 +202,11 @@ def main() -> None:
             with Install(Settings(home=built, database_url="")) as install:
                 library.build(install, FEEDS, ARTICLES)
         shutil.copytree(built, home)
-        measure(Settings(home=home, database_url="", fetch_allow=("127.0.0.1",)), arguments.rounds)
+        settings = Settings(home=home, database_url="", fetch_allow=("127.0.0.1",))
+        with postgresql.empty_database() if arguments.postgresql else nullcontext("") as url:
+            if url:
+                run(settings, "move", url, check=True)
+            measure(settings.model_copy(update={"database_url": url}), arguments.rounds)
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ import numpy as np
 
 from benchmarks.speed.client import Server
 from benchmarks.speed.installs import Installs, Row, crowd_reads
-from benchmarks.speed.releases import Release
+from benchmarks.speed.releases import Release, compared, releases
 from mynews.service.records import event_record
 from mynews.settings import Settings
 from tests.support import postgresql
@@ -40,7 +40,7 @@ def events(installs: Installs) -> Iterator[Row]:
 def _on_each_database(installs: Installs, work: str, measure: Measure) -> Iterator[Row]:
     for replicas in (1, 2) if postgresql.SERVER else (1,):
         results = []
-        for release in _releases(installs):
+        for release in releases(installs):
             settings = release.crowded(USERS, READS_EACH)
             workers = 1 if release.checkout or replicas > 1 else CORES
             with (
@@ -48,21 +48,7 @@ def _on_each_database(installs: Installs, work: str, measure: Measure) -> Iterat
             ):
                 results.append(measure(release, given, workers, replicas))
         where = "PostgreSQL, two replicas" if replicas > 1 else f"SQLite, {CORES} workers"
-        yield _compared(f"{work}: {where}", results, "{:.1f}× as many")
-
-
-def _releases(installs: Installs) -> list[Release]:
-    earlier = [Release(installs, installs.earlier)] if installs.earlier else []
-    return [Release(installs), *earlier]
-
-
-def _compared(work: str, results: list[tuple[float, str]], ratio: str) -> Row:
-    (ours, said), *earlier = results
-    if not earlier:
-        return Row(work, said)
-    return Row(
-        work, said, f"the earlier release: {earlier[0][1]}", ratio.format(ours / earlier[0][0])
-    )
+        yield compared(f"{work}: {where}", results, "{:.1f}× as many")
 
 
 def _mixed(release: Release, settings: Settings, workers: int, replicas: int) -> tuple[float, str]:
@@ -124,7 +110,7 @@ def _learned(server: Server) -> None:
 def bystander(installs: Installs) -> Iterator[Row]:
     """One of two servers on a database takes all the events, and the other is asked nothing."""
     results, batches = [], _batches(EVENTS)
-    for release in _releases(installs):
+    for release in releases(installs):
         with release.served(release.crowded(5_000, 60), replicas=2) as (busy, idle):
             before = idle.cpu_seconds
             accepted = _post(busy, batches)
@@ -132,12 +118,12 @@ def bystander(installs: Installs) -> Iterator[Row]:
             each = 1e6 * (idle.cpu_seconds - before) / accepted
         results.append((each, f"{each:.0f} µs an event"))
     work = "CPU that a replica spends on events of users it doesn't serve"
-    yield _compared(work, results, "{:.2f}× as much")
+    yield compared(work, results, "{:.2f}× as much")
 
 
 def relearning(installs: Installs) -> Iterator[Row]:
     results = []
-    for release in _releases(installs):
+    for release in releases(installs):
         settings = release.crowded(100_000, 10)
         _pass_for_an_older_model(settings)
         with release.served(settings) as (server,), closing(server.another()) as client:
@@ -151,7 +137,7 @@ def relearning(installs: Installs) -> Iterator[Row]:
                 relearned = server.ready + time.perf_counter() - start
                 said += f"; exact after {relearned:.0f} s; slowest list {max(seconds):.2f} s"
         results.append((1 / server.ready, said))
-    yield _compared("A change of model, on a log of a million", results, "{:.0f}× as soon")
+    yield compared("A change of model, on a log of a million", results, "{:.0f}× as soon")
 
 
 def _pass_for_an_older_model(settings: Settings) -> None:

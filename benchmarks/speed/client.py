@@ -3,7 +3,7 @@
 import json
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from http.client import HTTPConnection
 from typing import Any
 
@@ -19,14 +19,14 @@ from tests.support.commands import started
 
 class Client:
     def __init__(self, address: str, key: str = "") -> None:
-        self._address, self._key = address, key
+        self.address, self._key = address, key
         self._connection = HTTPConnection(address.removeprefix("http://"), timeout=60)
         self._headers = {"Authorization": f"Bearer {key}", "Content-Type": "application/json"}
         self.seconds = 0.0
         """How long the last call took, until the whole answer had been received."""
 
-    def another(self) -> "Client":
-        return Client(self._address, self._key)
+    def another(self, key: str = "") -> "Client":
+        return Client(self.address, key or self._key)
 
     def call(self, path: str, body: object = None) -> Any:
         return json.loads(self.send(path, body))
@@ -42,7 +42,7 @@ class Client:
             self._connection.close()
             raise
         self.seconds = time.perf_counter() - start
-        if response.status != 200:
+        if response.status >= 300:
             raise OSError(f"{path}: {response.status} {answer[:200]!r}")
         return answer
 
@@ -61,8 +61,16 @@ class Server(Client):
 
     @property
     def megabytes(self) -> float:
-        family = [self.process, *self.process.children(recursive=True)]
-        return sum(member.memory_info().rss for member in family) / 2**20
+        return megabytes(self.process)
+
+
+def megabytes(process: psutil.Process) -> float:
+    """Resident, with all its children."""
+    total = 0
+    for member in [process, *process.children(recursive=True)]:
+        with suppress(psutil.NoSuchProcess):
+            total += member.memory_info().rss
+    return total / 2**20
 
 
 def new_key(settings: Settings) -> str:

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from benchmarks import library
 from mynews.domain.articles import Article
 from mynews.domain.events import Event
 from mynews.domain.feeds import Outline
@@ -83,6 +84,11 @@ class Installs:
                 feedback.record(install, batch)
 
         return self._built(f"crowded-{users}-{reads_each}", fill)
+
+    def heavy_reader(self, scale: int) -> Settings:
+        return self._built(
+            f"reader-{scale}", lambda install: library.build(install, 50 * scale, 10_000 * scale)
+        )
 
     def _built(self, name: str, fill: Callable[[Install], object]) -> Settings:
         settings = Settings(home=self.kept / name)

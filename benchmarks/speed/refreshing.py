@@ -3,12 +3,13 @@
 import multiprocessing
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, contextmanager
 from multiprocessing.connection import Connection
 
 from reader import make_reader
 
 from benchmarks.speed.installs import READER, Installs, Row
+from benchmarks.speed.releases import compared, releases
 from mynews.domain.articles import Article
 from mynews.domain.feeds import Outline
 from mynews.domain.times import now
@@ -21,18 +22,34 @@ FEEDS, ENTRIES, HOSTS = 300, 27, 10
 READER_WORKERS = (1, 4, 16)
 
 
-def measure(installs: Installs) -> Iterator[Row]:
+@contextmanager
+def _published(installs: Installs) -> Iterator[list[str]]:
     context = multiprocessing.get_context("spawn")
     ours, theirs = context.Pipe()
     server = context.Process(target=_serve, args=(installs.corpus, theirs))
     server.start()
     try:
-        urls = ours.recv()
-        timed = _mynews(installs, urls)
-        peers = [_reader(installs, urls, workers) for workers in READER_WORKERS]
+        yield ours.recv()
     finally:
         ours.send("stop")
         server.join()
+
+
+def memory(installs: Installs) -> Iterator[Row]:
+    results = []
+    with _published(installs) as urls:
+        for release in releases(installs):
+            release.run(settings := installs.empty(), "feeds", "add", "--no-fetch", *urls[:200])
+            peak = release.peak_megabytes(settings, "refresh")
+            results.append((peak, f"{peak:.0f} MB"))
+    work = "Peak memory of `mynews refresh`, 200 feeds, children included"
+    yield compared(work, results, "{:.2f}× as much")
+
+
+def measure(installs: Installs) -> Iterator[Row]:
+    with _published(installs) as urls:
+        timed = _mynews(installs, urls)
+        peers = [_reader(installs, urls, workers) for workers in READER_WORKERS]
     best = map(min, zip(*peers, strict=True))
     for case, seconds, peer in zip(("all new", "nothing new"), timed, best, strict=True):
         yield Row(

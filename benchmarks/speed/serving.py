@@ -5,16 +5,18 @@ import subprocess
 import sys
 import timeit
 from collections.abc import Iterator
+from contextlib import ExitStack
 
 import numpy as np
 
 from benchmarks.speed.client import Client, Server, served, spread
 from benchmarks.speed.installs import READER, Installs, Row
+from benchmarks.speed.releases import compared, releases
 from mynews.domain.times import now
 from mynews.service import feedback
 from mynews.service.install import Install
 
-REQUESTS = 300
+REQUESTS, TURNS = 300, 10
 EMPTY_ROUTE = """
 import fastapi, socket, uvicorn
 app = fastapi.FastAPI()
@@ -27,21 +29,30 @@ uvicorn.Server(uvicorn.Config(app, log_level="error")).run([listener])
 
 
 def lists(installs: Installs) -> Iterator[Row]:
-    with served(installs.copy(installs.usual())) as server:
-        fresh = fresh_lists(server, [READER] * REQUESTS)
-        floor = _bare_product(10_000) + _empty_route()
-        yield Row(
-            "Fresh top 20 over HTTP: 10,000 live, 200 reads, after a new read",
-            spread(fresh),
-            f"bare product and empty route: {1000 * floor:.2f} ms",
-            f"{np.median(fresh) / floor:.1f}× the limit",
-        )
-        rng, reranks = random.Random(0), []
-        for _ in range(3 * REQUESTS):
-            ids = [f"a{number}" for number in rng.sample(range(10_000), 100)]
-            server.call("/api/v1/rank", {"user": READER, "articles": ids})
-            reranks.append(server.seconds)
-        yield Row("Rerank 100 over HTTP", spread(reranks), "Metarank publishes 10 to 30 ms")
+    """The releases take turns, so that a change in the machine's speed affects them alike."""
+    with ExitStack() as stack:
+        servers = [stack.enter_context(each.served(each.usual()))[0] for each in releases(installs)]
+        fresh, reranks = ([[] for _ in servers] for _ in range(2))
+        for turn in range(TURNS):
+            for server, own_fresh, own_reranks in zip(servers, fresh, reranks, strict=True):
+                own_fresh += fresh_lists(server, [READER] * (REQUESTS // TURNS))
+                own_reranks += _reranks(server, random.Random(turn))
+    floor = _bare_product(10_000) + _empty_route()
+    limit = f"{1000 * floor:.2f} ms for a bare product and an empty route"
+    yield compared(
+        f"Fresh top 20 over HTTP: 10,000 live, 200 reads, after a new read. Limit: {limit}",
+        [(np.median(s), f"{spread(s)}; {np.median(s) / floor:.1f}× the limit") for s in fresh],
+        "{:.1f}× as long",
+    )
+    results = [(np.percentile(seconds, 95), spread(seconds)) for seconds in reranks]
+    yield compared("Rerank 100 over HTTP", results, "{:.1f}× as long at p95")
+
+
+def _reranks(server: Server, rng: random.Random) -> Iterator[float]:
+    for _ in range(3 * REQUESTS // TURNS):
+        ids = [f"a{number}" for number in rng.sample(range(10_000), 100)]
+        server.call("/api/v1/rank", {"user": READER, "articles": ids})
+        yield server.seconds
 
 
 def large(installs: Installs) -> Iterator[Row]:
@@ -56,7 +67,7 @@ def large(installs: Installs) -> Iterator[Row]:
             feedback.react(install, READER, quick[:10], now())
     floor = _bare_product(100_000)
     yield Row(
-        "The same with 100,000 live",
+        "Fresh top 20 of 100,000 live",
         f"{spread(fresh)}; {np.mean(kept):.1%} of the exact top 20",
         f"bare product: {1000 * floor:.1f} ms",
         f"{np.median(fresh) / floor:.1f}× the limit",

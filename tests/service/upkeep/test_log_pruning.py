@@ -228,7 +228,7 @@ def test_a_restore_during_pruning_loses_none_of_its_entries(site, tmp_path, monk
 
 def test_an_experiment_counts_late_clicks_until_its_impressions_go(site):
     def totals():
-        variants = results.of(site, "front")[1].variants
+        variants = results.of(site, "front")[1].overall
         return sum(row.impressions for row in variants), sum(row.clicks for row in variants)
 
     with time_machine.travel(NOON):
