@@ -10,6 +10,7 @@ from mynews.domain.queries import Query
 from mynews.domain.selections import Selection
 from mynews.service import articles, briefs, recommend
 from mynews.service.intake import ingest, subscribe
+from mynews.service.learning.article_cache import ArticleCache
 from mynews.service.reading import editions, marking, rules
 from mynews.store import tables
 from tests.support.ferry import CAUSE, DEMAND, REPORTS, STRANDED, TITLE
@@ -101,12 +102,12 @@ def test_an_update_says_only_what_is_new_and_with_nothing_new_is_not_one(install
     lead, *others = (articles.article(install, "ann", report.id) for report in REPORTS)
     proposed = [Item(lead, 1, "", tuple(others), update=True)]
     marking.opened(install, "ann", "courier", NOON)
-    (item,) = briefs.added_to(install, "ann", proposed, NOON)
+    (item,) = briefs.added_to(install, "ann", proposed, NOON, ArticleCache(install.database))
     assert item.update
     assert {(s.text, s.new) for s in item.brief} == {(STRANDED, True), (CAUSE, True)}
     for id in ("herald", "beacon"):
         marking.opened(install, "ann", id, NOON)
-    (item,) = briefs.added_to(install, "ann", proposed, NOON)
+    (item,) = briefs.added_to(install, "ann", proposed, NOON, ArticleCache(install.database))
     assert not item.update
     assert item.brief
     assert not any(sentence.new for sentence in item.brief)
@@ -183,5 +184,6 @@ def test_a_public_list_takes_no_account_of_reads_in_the_users_own_feeds(install)
     follow(install, "ann", "beacon", REPORTS[2:])
     marking.opened(install, "ann", ids_by_title(install)[REPORTS[2].title], NOON)
     items = [Item(articles.article(install, "ann", "herald"), 1, "", update=True)]
-    assert briefs.added_to(install, "ann", items, NOON)[0].update
-    assert not briefs.added_to(install, "ann", items, NOON, public=True)[0].update
+    cache = ArticleCache(install.database)
+    assert briefs.added_to(install, "ann", items, NOON, cache)[0].update
+    assert not briefs.added_to(install, "ann", items, NOON, cache, public=True)[0].update

@@ -100,4 +100,4 @@ def test_undo_says_when_it_is_too_late_for_a_typed_interest(install, ann, time_m
 
 
 class _NoWorkers:
-    analyse = None
+    analyse = relearn = None

@@ -7,6 +7,7 @@ from mynews.domain.articles import Article, Item, Sentence
 from mynews.engine.briefs.selection import brief
 from mynews.service import articles
 from mynews.service.install import Install
+from mynews.service.learning.article_cache import ArticleCache
 from mynews.store import briefs, marks
 
 Brief = tuple[Sentence, ...]
@@ -36,6 +37,7 @@ def added_to(
     user: str | None,
     items: Sequence[Item],
     at: datetime,
+    cache: ArticleCache,
     *,
     public: bool = False,
     unopened: Container[str] = (),
@@ -49,7 +51,7 @@ def added_to(
     for item in items:
         reports, read = (item.article, *item.also), reads.get(item.article.thread)
         news = brief(reports, read, only_new=True) if item.update and read else ()
-        told = news or (brief(reports, read) if read else install.learner.articles.brief(reports))
+        told = news or (brief(reports, read) if read else cache.brief(reports))
         briefed.append(
             Item(item.article, item.score, item.reason, item.also, bool(news), item.section, told)
         )

@@ -14,6 +14,7 @@ from mynews.engine.ranking.why_not import LeftOut
 from mynews.service import briefs
 from mynews.service.articles import require_visible
 from mynews.service.install import Install
+from mynews.service.learning.article_cache import ArticleCache
 from mynews.store import accounts
 
 
@@ -21,6 +22,8 @@ class _Ranked(NamedTuple):
     picks: list[RankedId]
     items: list[Item]
     """Those of the picks that still exist."""
+    cache: ArticleCache
+    """Where their articles came from."""
 
 
 def edition(install: Install, user: str, at: datetime, query: Query) -> list[Item]:
@@ -111,7 +114,9 @@ def _briefed(
     if not query.variety:
         return ranked.items
     unopened = {pick.id for pick in ranked.picks if pick.is_unopened}
-    return briefs.added_to(install, user, ranked.items, at, public=query.public, unopened=unopened)
+    return briefs.added_to(
+        install, user, ranked.items, at, ranked.cache, public=query.public, unopened=unopened
+    )
 
 
 def _items(
@@ -127,7 +132,8 @@ def _ranked(
 
 
 def _loaded(install: Install, user: str | None, picks: list[RankedId]) -> _Ranked:
-    found = install.learner.articles.find(user, (id for p in picks for id in (p.id, *p.also)))
+    cache = install.learner.articles
+    found = cache.find(user, (id for p in picks for id in (p.id, *p.also)))
     items = [
         Item(
             found[pick.id],
@@ -140,4 +146,4 @@ def _loaded(install: Install, user: str | None, picks: list[RankedId]) -> _Ranke
         for pick in picks
         if pick.id in found  # another process may have removed it this instant
     ]
-    return _Ranked(picks, items)
+    return _Ranked(picks, items, cache)

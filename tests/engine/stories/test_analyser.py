@@ -23,7 +23,7 @@ SAMPLE = read_articles(files("mynews") / "data" / "demo" / "articles.jsonl")
 
 
 def plain(analyses):
-    return [(a.vector.tolist(), *astuple(a)[1:-2], a.subjects.tolist(), a.thread) for a in analyses]
+    return [[np.asarray(value).tolist() for value in astuple(each)] for each in analyses]
 
 
 @pytest.fixture(scope="module")

@@ -1,6 +1,7 @@
 """A profile is learned when it is used, and ends as if it had kept up."""
 
 import random
+from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 from math import inf
 
@@ -92,6 +93,19 @@ def test_a_read_counts_once_after_the_crowd_has_dropped_the_users_activity(confi
         feedback.record(install, [Event(user, "space-3", at) for user in USERS])
     clicks = install.learner.ask(lambda engine: engine._articles.crowd.clicks.size - 1)
     assert clicks == len(USERS)
+
+
+def test_lists_are_made_while_other_threads_learn_and_save(untrained):
+    def visit(user):
+        for _ in range(25):
+            first = edition(untrained, user)[0][0]
+            feedback.record(untrained, [Event(user, first, NOON)])
+            untrained.learner.checkpoint(least_tail=10)
+        return dict(edition(untrained, user, size=100))
+
+    with ThreadPoolExecutor(4) as pool:
+        lists = list(pool.map(visit, USERS[:4]))
+    assert [len(each) for each in lists] == [len(newsroom()) - 25] * 4
 
 
 def step(install, rng, number, late):
