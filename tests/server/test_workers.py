@@ -1,7 +1,9 @@
 """`serve --workers`, as real processes."""
 
 import re
+import socket
 import time
+from contextlib import ExitStack
 
 import httpx2
 import psutil
@@ -65,6 +67,19 @@ def test_a_click_through_one_worker_counts_in_the_other_and_metrics_add_up(tmp_p
         metrics = site.call("/metrics").text
     assert len(read) == 3
     assert re.findall(r'seconds_count\{route="add_events".*\} (\S+)', metrics) == ["3.0"]
+
+
+def test_connections_that_come_together_are_spread_over_the_workers(tmp_path):
+    def held(worker):
+        return sum(each.status == psutil.CONN_ESTABLISHED for each in worker.net_connections())
+
+    settings = Settings(home=tmp_path, encoder="lexical")
+    with started(settings, *SERVE) as (server, address), ExitStack() as stack:
+        port, workers = httpx2.URL(address).port, workers_of(server)
+        for _ in range(40):
+            stack.enter_context(socket.create_connection(("127.0.0.1", port)))
+        eventually(lambda: sum(map(held, workers)) == 40)
+        assert min(map(held, workers)) >= 10
 
 
 def test_a_worker_that_dies_is_replaced_and_all_stop_with_the_server(install):

@@ -3,7 +3,9 @@
 import threading
 from contextlib import contextmanager
 
-from mynews.server.run import address_of, listen, server_for
+import uvicorn
+
+from mynews.server.run import address_of, config_for, listen
 from mynews.web.app import Access
 
 
@@ -11,7 +13,7 @@ from mynews.web.app import Access
 def serving(install, access=None):
     """Yield the server's address. No periodic tasks run, so nothing is polled."""
     with listen("127.0.0.1", 0) as listener:
-        server = server_for(install, access or Access())
+        server = uvicorn.Server(config_for(install, access or Access()))
         address = address_of(listener)
         thread = threading.Thread(target=server.run, args=([listener],))
         thread.start()

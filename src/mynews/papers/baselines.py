@@ -52,8 +52,8 @@ class ItemNeighbours:
 
     def score(self, request: Request, candidates: Candidates) -> Scores:
         own, clicks, size = live_read_rows(request), request.crowd.clicks, len(request.index)
-        shared, scales = clicks.co_reads(own, np.ones(len(own)), size, clicks.size)
-        return (shared * scales)[candidates.rows]
+        shared = clicks.co_reads(own, np.ones(len(own)), size, clicks.size)
+        return (shared * clicks.scales(size))[candidates.rows]
 
 
 class Random:

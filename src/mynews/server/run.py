@@ -10,11 +10,15 @@ import uvicorn
 
 from mynews.errors import SetupError
 from mynews.server.app import create_app
+from mynews.server.balancing import BalancedServer, Share
 from mynews.server.periodic import engine_tasks, periodic_tasks, running
 from mynews.service.install import Install
 from mynews.service.intake.workers import BackgroundWorkers
 from mynews.service.learning import checkpoints
 from mynews.web.app import Access
+
+OBJECTS_BETWEEN_COLLECTIONS = 20_000
+"""At Python's 700, loading profiles sets off full collections, which stall every request."""
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -33,9 +37,9 @@ def address_of(listener: socket.socket) -> str:
     return f"http://{f'[{host}]' if ':' in host else host}:{port}"
 
 
-def server_for(install: Install, access: Access) -> uvicorn.Server:
+def config_for(install: Install, access: Access) -> uvicorn.Config:
     # No access log: addresses hold users' names and the private feed's token.
-    config = uvicorn.Config(
+    return uvicorn.Config(
         create_app(install, access),
         lifespan="off",
         ws="none",
@@ -44,7 +48,6 @@ def server_for(install: Install, access: Access) -> uvicorn.Server:
         server_header=False,
         timeout_graceful_shutdown=5,
     )
-    return uvicorn.Server(config)
 
 
 def start_logging() -> None:
@@ -57,18 +60,21 @@ def run(
     access: Access,
     *,
     polling: bool,
-    chores: bool = True,
+    share: Share | None = None,
     on_ready: Callable[[], None],
 ) -> None:
-    """Without `chores`, another process of this server runs the install's periodic tasks."""
+    """With a `share`, this is one of several workers. The first runs the install's tasks."""
     start_logging()
-    server = server_for(install, access)
+    config = config_for(install, access)
+    server = BalancedServer(config, share, on_ready) if share else uvicorn.Server(config)
+    chores = share is None or share.place == 0
     # Uvicorn raises a signal again after stopping, which would skip the last checkpoint.
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, server.handle_exit)
     install.learner.is_served = True
     install.learner.catch_up()
     gc.freeze()  # what is loaded by now is never freed, so the collector can skip it
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     with (
         install.analysis.method.held(),
         checkpoints.held(install.leases),
@@ -76,5 +82,6 @@ def run(
         running(engine_tasks(install.learner)),
         running(periodic_tasks(install, workers, polling) if chores else []),
     ):
-        on_ready()
+        if share is None:
+            on_ready()
         server.run([listener])

@@ -11,9 +11,11 @@ from contextlib import suppress
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from mynews.api.metrics import SHARED_FOLDER
 from mynews.errors import MyNewsError, SetupError
+from mynews.server.balancing import ABSENT, Share
 from mynews.server.run import run, start_logging
 from mynews.service.install import Install
 from mynews.settings import Settings
@@ -40,10 +42,12 @@ def supervise(
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stop.set())
     workers: dict[int, BaseProcess] = {}
+    connections: Any = context.RawArray("i", count)
 
     def start(place: int) -> Connection:
         ours, theirs = context.Pipe(duplex=False)
-        arguments = settings, listener, access, polling, place == 0, theirs
+        connections[place] = ABSENT
+        arguments = settings, listener, access, polling, Share(place, connections), theirs
         workers[place] = context.Process(target=_work, args=arguments)
         with theirs:
             workers[place].start()
@@ -90,7 +94,7 @@ def _work(
     listener: socket.socket,
     access: Access,
     polling: bool,
-    chores: bool,
+    share: Share,
     pipe: Connection,
 ) -> None:
     threading.Thread(target=_stop_with_supervisor, daemon=True).start()
@@ -101,7 +105,7 @@ def _work(
                 listener,
                 access,
                 polling=polling,
-                chores=chores,
+                share=share,
                 on_ready=lambda: pipe.send(""),
             )
     except MyNewsError as error:

@@ -44,5 +44,5 @@ def test_co_reading_equals_cosines_from_the_whole_matrix():
         clicks.append(str(user), row, NOON, Arrival.DIRECT)
     columns = read / np.sqrt(read.sum(axis=0) + 3)
     expected = (columns.T @ columns)[[2, 5]].sum(axis=0)
-    shared, scales = clicks.co_reads(np.array([2, 5]), np.ones(2), 12, 1_000)
-    assert shared * scales == pytest.approx(expected)
+    shared = clicks.co_reads(np.array([2, 5]), np.ones(2), 12, 1_000)
+    assert shared * clicks.scales(12) == pytest.approx(expected)

@@ -69,21 +69,24 @@ class ClickSequence:
                 walk[step] = links[walk[step - 1] if step else clicks]
         return walks.reshape(2 * steps, -1)
 
-    def co_reads(
-        self, own: Rows, weights: Doubles, size: int, window: int
-    ) -> tuple[Doubles, Doubles]:
-        """Two arrays of `size` rows, whose product is each one's cosine, over users, to some rows.
+    def co_reads(self, own: Rows, weights: Doubles, size: int, window: int) -> Doubles:
+        """For each of `size` rows, a weighted sum of the readers that it shares with some rows.
 
-        The first sums its shared readers, with weights. The second scales it to unit length.
+        Times its `scales`, that is its cosine to them, over users.
         """
         latest = slice(max(self.size - window, 0), self.size)
-        # Shifted by one, so that clicks whose article has gone fall into bin 0.
-        rows, users = self.rows[latest] + 1, self.users[latest]
-        scales = 1 / np.sqrt(np.bincount(rows, minlength=size + 1) + 3)
-        mine = np.zeros(size + 1)
-        mine[own + 1] = weights * scales[own + 1]
-        overlaps = np.bincount(users, mine[rows])
-        return np.asarray(np.bincount(rows, overlaps[users], size + 1), float)[1:], scales[1:]
+        rows, users = self.rows[latest], self.users[latest]
+        # The extra last place takes the -1 of a click whose article has gone.
+        mine, is_mine = np.zeros(size + 1), np.zeros(size + 1, np.bool_)
+        is_mine[own] = True
+        shared = np.flatnonzero(is_mine.take(rows))
+        mine[own] = weights * _scales(np.bincount(rows[shared], minlength=size)[own])
+        overlaps = np.bincount(users[shared], mine[rows[shared]], users.max() + 1)
+        return np.asarray(np.bincount(rows + 1, overlaps.take(users), size + 1), float)[1:]
+
+    def scales(self, size: int) -> Doubles:
+        """For each of `size` rows, what brings its vector of readers to about unit length."""
+        return _scales(np.bincount(self.rows[: self.size] + 1, minlength=size + 1)[1:])
 
     def only(self, clicks: Rows) -> "ClickSequence":
         """These clicks, linked as if there were no others. It has no names, and cannot grow."""
@@ -191,3 +194,7 @@ class ClickSequence:
             setattr(self, name, state[name].copy())
         self.size, self._numbered = len(self.rows), int(self.users.max())
         self._latest = dict(state["latest"])
+
+
+def _scales(readers: Rows) -> Doubles:
+    return np.asarray(1 / np.sqrt(readers + 3))

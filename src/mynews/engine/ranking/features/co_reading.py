@@ -110,5 +110,5 @@ def item_neighbours(request: Request, candidates: Candidates) -> Floats | None:
         return None
     config, clicks = request.config.features, request.crowd.clicks
     weights = np.exp2(np.arange(1 - len(own), 1) / config.neighbour_half_life) / np.sqrt(len(own))
-    shared, _ = clicks.co_reads(own, weights, len(request.index), config.click_window)
+    shared = clicks.co_reads(own, weights, len(request.index), config.click_window)
     return np.log1p(3 * shared.astype(np.float32)[candidates.rows])
