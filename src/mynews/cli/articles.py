@@ -49,6 +49,7 @@ def refresh(
         totals = poll(install, time_or_now(at), every=every, progress=report)
         newsletters.check_due(install, time_or_now(at), totals, every=every)
         install.analysis.analyse_pending(report)
+        install.analysis.unload()
         install.learner.catch_up()
     _print_totals(totals, json)
     # A feed that is down is ordinary: it is tried again, and `feeds list` shows the cause.

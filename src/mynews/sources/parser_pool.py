@@ -7,7 +7,8 @@ stopped.
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from queue import LifoQueue
+from contextlib import suppress
+from queue import Empty, LifoQueue
 from typing import TypeVar
 
 from loky import BrokenProcessPool, ProcessPoolExecutor, cpu_count
@@ -33,7 +34,7 @@ class _Worker:
             try:
                 return self._attempt(parse, *arguments)
             except BrokenProcessPool:
-                self._stop()
+                self.stop()
             except MyNewsError:
                 raise
             except Exception as error:
@@ -45,11 +46,11 @@ class _Worker:
         self._pool = self._pool or ProcessPoolExecutor(1, timeout=IDLE_SECONDS)
         task: Future[Parsed] = self._pool.submit(parse, *arguments)
         if not wait([task], PARSE_SECONDS).done:
-            self._stop()
+            self.stop()
             raise LimitError(f"parsing it took longer than the limit of {PARSE_SECONDS:g} seconds")
         return task.result()
 
-    def _stop(self) -> None:
+    def stop(self) -> None:
         if self._pool:
             self._pool.shutdown(kill_workers=True)
         self._pool = None
@@ -69,6 +70,17 @@ async def in_worker(parse: Callable[..., Parsed], *arguments: object) -> Parsed:
     A parser that overruns raises `LimitError`, and one that fails or dies raises `InputError`.
     """
     return await asyncio.wrap_future(_threads.submit(_run, parse, *arguments))
+
+
+def stop_idle_workers() -> None:
+    """Free their memory now. The next documents start new ones."""
+    stopped = []
+    with suppress(Empty):
+        while True:
+            stopped.append(_idle.get_nowait())
+    for worker in stopped:
+        worker.stop()
+        _idle.put(worker)
 
 
 def _run(parse: Callable[..., Parsed], *arguments: object) -> Parsed:

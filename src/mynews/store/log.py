@@ -47,6 +47,8 @@ class LogEntry(NamedTuple):
 _HEAD = select(func.coalesce(func.max(log.c.number), 0))
 _merge = log.alias()
 _USER_THEN = func.coalesce(_merge.c.target, log.c.user).label("user")
+# An engine decodes every event, and these are several times as quick as asking the enum.
+_EVENT, _EVENT_TYPES = Kind.EVENT, {each.value: each for each in EventType}
 _AFTER = (
     select(*(_USER_THEN if column is log.c.user else column for column in log.c))
     .select_from(log.outerjoin(_merge, _merge.c.number == log.c.merged))
@@ -202,27 +204,18 @@ def readable(rows: Iterable[Row[*tuple[Any, ...]]]) -> list[LogEntry]:
 def _entry(row: Row[*tuple[Any, ...]]) -> LogEntry:
     try:
         return _decoded(row)
-    except (ValueError, TypeError, OverflowError, OSError):
+    except (KeyError, ValueError, TypeError, OverflowError, OSError):
         return LogEntry(row.number, Kind.UNREADABLE, None)
 
 
 def _decoded(row: Row[*tuple[Any, ...]]) -> LogEntry:
-    number, kind, type_, user, target, at, weight, request_id, position, detail, _, *rest = row
-    if kind == Kind.EVENT:
-        placement, dwell, _ = rest
+    number, kind, type_, user, target, at, weight, request, place, detail, _, where, dwell, _ = row
+    if kind == _EVENT:
+        type_ = _EVENT_TYPES[type_]
         event = Event(
-            user,
-            target,
-            moment(at),
-            EventType(type_),
-            request_id,
-            position,
-            detail,
-            weight,
-            placement or "",
-            dwell,
+            user, target, moment(at), type_, request, place, detail, weight, where or "", dwell
         )
-        return LogEntry(number, Kind.EVENT, event)
+        return LogEntry(number, _EVENT, event)
     if kind == Kind.ACTION:
         action = Action(user, ActionType(type_), target, moment(at), detail)
         return LogEntry(number, Kind.ACTION, action)

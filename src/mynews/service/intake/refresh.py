@@ -16,10 +16,13 @@ from mynews.service.progress import Progress, silent
 from mynews.sources.feeds import parse_feed
 from mynews.sources.fetch import Fetched, Fetcher, FetchError
 from mynews.sources.links import redact
-from mynews.sources.parser_pool import in_worker
+from mynews.sources.parser_pool import in_worker, stop_idle_workers
 from mynews.store import feeds
 from mynews.store.feeds import Feed
 from mynews.store.subscriptions import Subscription
+
+MANY_ARTICLES = 500
+"""Analysing this many takes much memory, so the parsers' is freed first."""
 
 PollResult = tuple[Feed, Poll | MyNewsError]
 
@@ -48,7 +51,10 @@ def refresh(
     with install.leases.hold("refresh") as lease:
         with install.database.write() as db:
             claimed = feeds.claim(db, chosen(db), lease)
-        return asyncio.run(_poll_all(install, claimed, at, progress))
+        totals = asyncio.run(_poll_all(install, claimed, at, progress))
+    if totals.added >= MANY_ARTICLES:
+        stop_idle_workers()
+    return totals
 
 
 def poll_now(install: Install, user: str, number: int, at: datetime) -> Subscription:

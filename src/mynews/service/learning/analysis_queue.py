@@ -97,6 +97,11 @@ class AnalysisQueue:
         [embedding] = self._for_encoding().embeddings([Article("", text)])
         return embedding
 
+    def unload(self) -> None:
+        """Free the encoder and the latest articles' index until they are next needed."""
+        with self._lock:
+            self._analyser = None
+
     def _turns(self) -> Iterator[Sequence[str]]:
         """What to analyse next: all the news or, once that is done, some imports."""
         while True:
