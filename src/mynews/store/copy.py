@@ -26,3 +26,4 @@ def replace_all(source: Connection, target: Connection, mail_passwords: bool = T
         dialect_of(target).reset_sequence(target, table)
     indexing.rebuild(target)
     log.append_reset(target, after=previous_head)
+    dialect_of(target).update_statistics(target)

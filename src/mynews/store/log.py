@@ -6,7 +6,7 @@ from enum import StrEnum
 from functools import cache
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Row, bindparam, func, select
+from sqlalchemy import Connection, Row, bindparam, case, func, select
 
 from mynews.domain.events import Action, ActionType, Event, EventType
 from mynews.domain.times import Seconds, moment
@@ -46,12 +46,13 @@ class LogEntry(NamedTuple):
 
 _HEAD = select(func.coalesce(func.max(log.c.number), 0))
 _merge = log.alias()
-_USER_THEN = func.coalesce(_merge.c.target, log.c.user).label("user")
+# A subquery, since for a join PostgreSQL may read the whole log.
+_VISITOR = select(_merge.c.target).where(_merge.c.number == log.c.merged).scalar_subquery()
+_USER_THEN = func.coalesce(case((log.c.merged.is_not(None), _VISITOR)), log.c.user).label("user")
 # An engine decodes every event, and these are several times as quick as asking the enum.
 _EVENT, _EVENT_TYPES = Kind.EVENT, {each.value: each for each in EventType}
 _AFTER = (
     select(*(_USER_THEN if column is log.c.user else column for column in log.c))
-    .select_from(log.outerjoin(_merge, _merge.c.number == log.c.merged))
     .where(log.c.number > bindparam("after"))
     .order_by(log.c.number)
     .limit(bindparam("limit"))

@@ -22,6 +22,7 @@ from sqlalchemy import (
 
 from mynews.errors import missing_extra
 from mynews.store.dialects.protocol import LOCK_WAIT_SECONDS, WORDS, BulkInsert, Match, Phrase
+from mynews.store.tables import metadata
 
 if TYPE_CHECKING:
     from sqlalchemy.dialects import postgresql
@@ -68,6 +69,9 @@ class PostgreSQL:
             sequence = func.pg_get_serial_sequence(table.name, column.name)
             highest = func.greatest(func.max(column), func.nextval(sequence))
             db.execute(select(func.setval(sequence, highest)))
+
+    def update_statistics(self, db: Connection) -> None:
+        db.exec_driver_sql(f"ANALYZE {', '.join([*metadata.tables, WORDS.name])}")
 
     def integrity_errors(self, db: Connection) -> list[str]:
         return []  # the server manages its own files

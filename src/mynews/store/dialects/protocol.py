@@ -63,6 +63,9 @@ class Dialect(Hashable, Protocol):
     def reset_sequence(self, db: Connection, table: Table) -> None:
         """Move the table's auto-increment sequence past rows that were copied in."""
 
+    def update_statistics(self, db: Connection) -> None:
+        """Tell the query planner that the tables have been filled."""
+
     def integrity_errors(self, db: Connection) -> list[str]:
         """The errors from an integrity check of the files. Empty if a server manages them."""
 

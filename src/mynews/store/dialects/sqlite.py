@@ -70,6 +70,9 @@ class SQLite:
     def reset_sequence(self, db: Connection, table: Table) -> None:
         pass  # SQLite always continues from the highest number
 
+    def update_statistics(self, db: Connection) -> None:
+        pass  # the queries are written for the plans that SQLite makes without any
+
     def integrity_errors(self, db: Connection) -> list[str]:
         return [line for line in db.exec_driver_sql("PRAGMA quick_check").scalars() if line != "ok"]
 
