@@ -187,10 +187,9 @@ class _Sums:
 
     def at(self, rows: Rows, now: Seconds) -> Floats:
         counts = self.decay(now - self.times.take(rows, mode="clip"))
-        sums = self._counts.take(rows, axis=0, mode="clip").T
-        np.multiply(counts, sums, out=counts, dtype=np.float32, casting="same_kind")
+        sums = self._counts.take(rows, axis=0, mode="clip").T.astype(np.float32, order="C")
         # Taking an event back may leave a rounding error, of either sign.
-        counts[sums < _LEAST_SUM] = 0
+        counts *= np.abs(sums) * (sums >= _LEAST_SUM)
         return counts
 
     def decay(self, ages: Doubles) -> Floats:
