@@ -97,19 +97,16 @@ def _work(
     share: Share,
     pipe: Connection,
 ) -> None:
+    def report(problem: str = "") -> None:
+        with suppress(BrokenPipeError):  # the supervisor is already stopping
+            pipe.send(problem)
+
     threading.Thread(target=_stop_with_supervisor, daemon=True).start()
     try:
         with Install(settings) as install:
-            run(
-                install,
-                listener,
-                access,
-                polling=polling,
-                share=share,
-                on_ready=lambda: pipe.send(""),
-            )
+            run(install, listener, access, polling=polling, share=share, on_ready=report)
     except MyNewsError as error:
-        pipe.send(str(error))
+        report(str(error))
 
 
 def _stop_with_supervisor() -> None:
