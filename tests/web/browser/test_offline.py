@@ -1,5 +1,6 @@
 """Reading in Chromium with the network cut."""
 
+import threading
 import time
 from contextlib import ExitStack, contextmanager
 from datetime import timedelta
@@ -189,6 +190,26 @@ def test_nothing_is_kept_once_the_login_has_ended(install, line, kept, how):
         kept.goto(line.address)
 
 
+def test_a_sync_that_is_under_way_at_logout_keeps_nothing(kept, monkeypatch):
+    asked, logged_out = threading.Event(), threading.Event()
+    expiry = logins.expiry
+
+    def late_expiry(*given):
+        answer = expiry(*given)
+        asked.set()
+        logged_out.wait(30)
+        return answer
+
+    monkeypatch.setattr(logins, "expiry", late_expiry)
+    link(kept, "Settings").click()
+    wait_until(kept, asked.is_set)
+    button(kept, "Log out").click()
+    expect(button(kept, "Log in")).to_be_visible()
+    wait_until(kept, lambda: caches_of(kept) == [])
+    logged_out.set()
+    assert kept.evaluate("navigator.locks.request('mynews /', () => caches.keys())") == []
+
+
 def test_a_login_that_expires_offline_takes_the_copy_with_it(line, kept):
     [worker] = kept.context.service_workers
     line.is_cut = True
@@ -294,7 +315,7 @@ def test_two_installs_behind_nginx_keep_their_own_editions(browser, settings, tm
             page.goto(f"{nginx.address}/one/settings")
             button(page, "Log out").click()
             wait_until(page, lambda: page.url.endswith("/one/login"))
-            assert caches_of(page) == ["mynews /two/"]
+            wait_until(page, lambda: caches_of(page) == ["mynews /two/"])
             page.goto(f"{nginx.address}/two/")
             settle(page)
             assert [marks_logged(install) for install in installs.values()] == [[], ["star"]]
